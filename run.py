@@ -1,0 +1,137 @@
+"""Sets Thoughtline up in .venv, then runs it.
+
+python run.py            opens the window
+python run.py test       runs the tests
+python run.py check      runs ruff, mypy and import-linter
+python run.py ARGUMENTS  runs thoughtline with those arguments
+"""
+
+from __future__ import annotations
+
+import ctypes
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PINS = ROOT / "packaging" / "constraints.txt"
+OLDEST_PYTHON = (3, 11)
+# Each library that Qt needs on Linux, with its package under apt and under dnf.
+QT_LIBRARIES = {
+    "libEGL.so.1": ("libegl1", "mesa-libEGL"),
+    "libGL.so.1": ("libgl1", "mesa-libGL"),
+    "libxkbcommon.so.0": ("libxkbcommon0", "libxkbcommon"),
+    "libdbus-1.so.3": ("libdbus-1-3", "dbus-libs"),
+    "libfontconfig.so.1": ("libfontconfig1", "fontconfig"),
+    "libglib-2.0.so.0": ("libglib2.0-0", "glib2"),
+}
+X11_LIBRARIES = {
+    "libxcb-cursor.so.0": ("libxcb-cursor0", "xcb-util-cursor"),
+    "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
+    "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
+    "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libxkbcommon-x11.so.0": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
+}
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info[:2] < OLDEST_PYTHON:
+        sys.exit("Thoughtline needs Python 3.11 or later.")
+    command = arguments[0] if arguments else "window"
+    if command in ("window", "test"):
+        on_x11 = command == "window" and "DISPLAY" in os.environ
+        require_libraries({**QT_LIBRARIES, **(X11_LIBRARIES if on_x11 else {})})
+    set_up(for_development=command in ("test", "check"))
+    if command == "test":
+        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if command == "check":
+        checks = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
+        return max(subprocess.call([PYTHON.parent / c[0], *c[1:]], cwd=ROOT) for c in checks)
+    return subprocess.call([PYTHON.parent / "thoughtline", *arguments])
+
+
+def require_libraries(libraries: dict[str, tuple[str, str]]) -> None:
+    missing = {name: packages for name, packages in libraries.items() if not has_library(name)}
+    if missing and sys.platform == "linux":
+        sys.exit(
+            f"Missing {', '.join(missing)}. Install with: {install_command(*missing.values())}"
+        )
+
+
+def has_library(name: str) -> bool:
+    try:
+        ctypes.CDLL(name)
+    except OSError:
+        return False
+    return True
+
+
+def install_command(*packages: tuple[str, str]) -> str:
+    uses_dnf = shutil.which("dnf") is not None
+    names = " ".join(pair[uses_dnf] for pair in packages)
+    return f"sudo {'dnf' if uses_dnf else 'apt'} install {names}"
+
+
+def set_up(*, for_development: bool) -> None:
+    """Each step is marked when it is done, so a later run starts at once or picks up from there."""
+    inputs = b"".join(
+        [PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)]
+    )
+    version = hashlib.sha256(inputs).hexdigest()
+    pip: list[str | Path] = [
+        PYTHON,
+        "-m",
+        "pip",
+        "install",
+        "--disable-pip-version-check",
+        "-c",
+        PINS,
+    ]
+    steps: list[tuple[str, str, list[str | Path]]] = [
+        ("venv", "Making .venv", [sys.executable, "-m", "venv", VENV]),
+        (
+            "llama",
+            "Compiling llama.cpp, about 10 minutes the first time",
+            [*pip, "llama-cpp-python"],
+        ),
+        ("app", "Installing the libraries", [*pip, "-e", ROOT]),
+        ("dev", "Installing the test tools", [*pip, "-e", f"{ROOT}[dev]"]),
+    ][: 4 if for_development else 3]
+    for number, (name, doing, command) in enumerate(steps, start=1):
+        mark = VENV / f".done-{name}"
+        if PYTHON.exists() and mark.exists() and mark.read_text() == version:
+            continue
+        require_tools(name)
+        print(f"[{number}/{len(steps)}] {doing}…", file=sys.stderr, flush=True)
+        started = time.monotonic()
+        # Progress goes to stderr, since stdout belongs to the command's results.
+        if subprocess.call(command, stdout=sys.stderr):
+            sys.exit("Set-up stopped at the error above. Run the same command again to resume.")
+        mark.write_text(version)
+        print(f"Done in {time.monotonic() - started:.0f} s.", file=sys.stderr, flush=True)
+
+
+def require_tools(step: str) -> None:
+    if step == "venv" and importlib.util.find_spec("ensurepip") is None:
+        sys.exit(
+            f"Missing Python's venv. Install with: {install_command(('python3-venv', 'python3'))}"
+        )
+    has_compiler = any(shutil.which(name) for name in ("c++", "g++", "clang++"))
+    if step == "llama" and sys.platform == "linux" and not has_compiler:
+        sys.exit(
+            f"Missing a C++ compiler. Install with: {install_command(('build-essential', 'gcc-c++'))}"
+        )
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
