@@ -1,0 +1,1 @@
+"""The machine-learning runtime. It knows nothing of therapy or the vault."""

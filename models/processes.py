@@ -1,0 +1,59 @@
+"""The app's handles on the two model processes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from models.values import Passage, Prompt, Scores, Speed, Vectors
+from models.worker import Worker
+
+# Calls are kept short, so that an urgent one from another thread soon gets its turn.
+_TEXTS_A_CALL = 128
+
+
+class EncoderProcess(Worker):
+    def __init__(self) -> None:
+        super().__init__("reading model", "models.encoders:Encoders")
+
+    def in_parts(self, method: str, texts: Sequence[Any], *paths: Path) -> Iterator[Any]:
+        stops = self.stops
+        for start in range(0, len(texts), _TEXTS_A_CALL):
+            yield from self.call(method, texts[start : start + _TEXTS_A_CALL], *paths, since=stops)
+
+
+@dataclass(frozen=True)
+class RemoteClassifier:
+    process: EncoderProcess
+    encoder: Path
+    weights: Path
+
+    def classify(self, passages: Sequence[Passage]) -> list[Scores]:
+        # Passages of like length go together, so that little time is spent on padding.
+        distinct = sorted(dict.fromkeys(passages), key=lambda p: len(p.context) + len(p.text))
+        answers = self.process.in_parts("classify", distinct, self.encoder, self.weights)
+        scores = dict(zip(distinct, answers, strict=True))
+        return [scores[passage] for passage in passages]
+
+
+@dataclass(frozen=True)
+class RemoteEmbedder:
+    process: EncoderProcess
+    encoder: Path
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        return np.array(list(self.process.in_parts("embed", texts, self.encoder)), np.float32)
+
+
+class WriterProcess(Worker):
+    def __init__(self, gguf: Path) -> None:
+        super().__init__("wording model", "models.llama:LlamaWriter", gguf)
+        self.gguf = gguf
+
+    def write(self, prompt: Prompt) -> str | None:
+        return cast(str | None, self.call("write", prompt))
+
+    def speed(self) -> Speed:
+        return cast(Speed, self.call("speed"))

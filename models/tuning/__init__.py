@@ -1,0 +1,1 @@
+"""Trains small weights from plain files. Needs the `train` extra."""

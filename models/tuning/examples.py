@@ -1,0 +1,29 @@
+"""The plain file that a classifier is trained from."""
+
+from pydantic import BaseModel
+
+
+class Example(BaseModel):
+    """A head or kind of evidence that is left out is unknown, and teaches nothing."""
+
+    context: str
+    text: str
+    labels: dict[str, dict[str, float]]
+    evidence: dict[str, list[tuple[int, int]]] = {}
+
+
+class HeadPlan(BaseModel):
+    labels: list[str]
+    exclusive: bool
+    loss_weight: float = 1.0
+
+
+class TrainingSet(BaseModel):
+    """Each epoch has its own examples, so that each can vary them in its own way."""
+
+    heads: dict[str, HeadPlan]
+    evidence: list[str]
+    epochs: list[list[Example]]
+    calibration: list[Example]
+    learning_rate: float
+    rank: int

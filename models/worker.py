@@ -1,0 +1,125 @@
+"""Runs one object in a spawned child process, which may crash or be killed at any time."""
+
+import multiprocessing
+import os
+import pkgutil
+import sys
+import threading
+import time
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from models.errors import Cancelled, ModelError, WorkerStopped
+
+_POLL_SECONDS = 0.1
+
+
+class Worker:
+    """Calls methods of `factory(*arguments)` in a child that starts, and restarts, on demand.
+
+    The factory is named as "module:attribute", so that the parent never imports it.
+    """
+
+    def __init__(self, title: str, factory: str, *arguments: object) -> None:
+        self._title = title
+        self._recipe = (factory, arguments)
+        self._child: tuple[BaseProcess, Connection] | None = None
+        self._one_call = threading.Lock()
+        self.stops = 0
+        self._retired = False
+
+    def call(
+        self, method: str, *arguments: object, timeout: float = 600, since: int | None = None
+    ) -> Any:
+        """A series of calls passes `stops` as `since`, so that a close between two ends it too."""
+        stops = self.stops if since is None else since
+        with self._one_call:
+            if self.stops != stops or self._retired:
+                raise Cancelled
+            try:
+                connection = self._connect()
+                connection.send((method, arguments))
+                self._await_answer(connection, stops, timeout)
+                succeeded, answer = connection.recv()
+            except (EOFError, OSError):
+                self._end_child()
+                raise WorkerStopped(
+                    f"The {self._title} stopped unexpectedly; your records are not affected."
+                ) from None
+            except BaseException:
+                self._end_child()
+                raise
+        if not succeeded:
+            raise ModelError(answer)
+        return answer
+
+    def close(self) -> None:
+        """End the child from any thread. A call in progress raises Cancelled."""
+        self.stops += 1
+        with self._one_call:
+            self._end_child()
+
+    def retire(self) -> None:
+        """Close for good, so that a job still under way cannot start the child again."""
+        self._retired = True
+        self.close()
+
+    def _await_answer(self, connection: Connection, stops: int, timeout: float) -> None:
+        deadline = time.monotonic() + timeout
+        while not connection.poll(_POLL_SECONDS):
+            if self.stops != stops:
+                raise Cancelled
+            if time.monotonic() > deadline:
+                raise WorkerStopped(f"The {self._title} did not answer in time and was stopped.")
+
+    def _connect(self) -> Connection:
+        if self._child is None or not self._child[0].is_alive():
+            self._end_child()
+            spawn = multiprocessing.get_context("spawn")
+            ours, theirs = spawn.Pipe()
+            process = spawn.Process(
+                target=_serve, args=(theirs, self._title, *self._recipe), daemon=True
+            )
+            process.start()
+            theirs.close()
+            self._child = (process, ours)
+        return self._child[1]
+
+    def _end_child(self) -> None:
+        if self._child is not None:
+            process, connection = self._child
+            self._child = None
+            process.kill()
+            process.join()
+            connection.close()
+
+
+def _serve(connection: Connection, title: str, factory: str, arguments: tuple[object, ...]) -> None:
+    _keep_text_private()
+    service = None
+    while True:
+        try:
+            method, call_arguments = connection.recv()
+        except EOFError:
+            return
+        try:
+            service = service or pkgutil.resolve_name(factory)(*arguments)
+            connection.send((True, getattr(service, method)(*call_arguments)))
+        except ModelError as error:
+            connection.send((False, str(error)))
+        except Exception as error:
+            # A library's message may quote its input, so only the kind of error leaves the child.
+            connection.send((False, f"The {title} failed ({type(error).__name__})."))
+
+
+def _keep_text_private() -> None:
+    """No network, no library logging and no core dump."""
+    os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 1)
+    os.dup2(nowhere, 2)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
