@@ -1,0 +1,1 @@
+"""The clinical logic, one package per idea."""

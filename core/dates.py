@@ -1,0 +1,21 @@
+"""Dates as the app writes them: with the month in letters, so that no reader can mistake one."""
+
+from datetime import date, datetime
+
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {_MONTHS[day.month - 1]}"
+
+
+def long_date(day: date) -> str:
+    return f"{short_date(day)} {day.year}"
+
+
+def date_and_time(moment: datetime) -> str:
+    return f"{long_date(moment)}, {moment:%H:%M}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

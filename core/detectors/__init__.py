@@ -1,0 +1,1 @@
+"""From turns to suggested distortions, risks, skills and techniques."""

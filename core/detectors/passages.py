@@ -1,0 +1,102 @@
+"""Cuts turns into passages that the encoder can read whole, each with its context."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import sentencex
+
+from core.transcripts.turns import Span, Turn
+from core.vocabulary import Role
+from models.values import Passage
+
+# In UTF-8 bytes, which bound the number of tokens in any script.
+PASSAGE_BYTES = 260
+_CONTEXT_BYTES = 130
+_OVERLAP_WORDS = 8
+_WORD = re.compile(r"\S{1,30}")
+# A full line that breaks off in mid-sentence was wrapped; a short one is an item in a list.
+_WRAP = re.compile(r"^(.{50,}[\w,])\n(?![-*•\n]|\d+[.)] |[\w -]{1,25}:)", re.MULTILINE)
+# Someone else in the room speaks about the client, as a note does.
+_VOICES = {
+    Role.CLIENT: "client",
+    Role.THERAPIST: "therapist",
+    Role.RECAP: "note",
+    Role.OTHER: "note",
+}
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class PlacedPassage:
+    span: Span
+    role: Role
+    previous: str
+
+    @property
+    def passage(self) -> Passage:
+        return Passage(context_for(self.role, self.previous), self.span.quote)
+
+
+def context_for(role: Role, previous: str) -> str:
+    tail = " ".join(previous.split()).encode()[-_CONTEXT_BYTES:].decode(errors="ignore")
+    return f"{_VOICES[role]}: {tail}".strip()
+
+
+def passages_of(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:
+    for index, turn in enumerate(turns):
+        assert turn.role is not None
+        for number, (start, end) in enumerate(_pack(turn.text)):
+            previous = turn_answered(turns, index) if number == 0 else ""
+            yield PlacedPassage(Span.cut(turns, index, start, end), turn.role, previous)
+
+
+def turn_answered(turns: Sequence[Turn], index: int) -> str:
+    """The other party's words just before this turn."""
+    roles = {turns[index].role, turns[index - 1].role}
+    return turns[index - 1].text if index and roles == {Role.CLIENT, Role.THERAPIST} else ""
+
+
+def sentences(text: str) -> list[Range]:
+    found = []
+    text = _WRAP.sub(r"\1 ", text)
+    for line in re.finditer(r"\S.*", text):
+        for boundary in sentencex.get_sentence_boundaries("en", line[0]):
+            if words := boundary["text"].strip():
+                start = text.index(words, line.start() + boundary["start_index"])
+                found.append((start, start + len(words)))
+    return found
+
+
+def whole_sentences(text: str, start: int, end: int) -> Range:
+    touched = [(left, right) for left, right in sentences(text) if left < end and start < right]
+    return (touched[0][0], touched[-1][1]) if touched else (start, end)
+
+
+def _fits(text: str, start: int, end: int) -> bool:
+    return len(text[start:end].encode()) <= PASSAGE_BYTES
+
+
+def _pack(text: str) -> list[Range]:
+    packed: list[Range] = []
+    for start, end in sentences(text):
+        if packed and _fits(text, packed[-1][0], end):
+            packed[-1] = (packed[-1][0], end)
+        else:
+            packed += windows(text, start, end)
+    return packed
+
+
+def windows(text: str, start: int, end: int) -> Iterator[Range]:
+    """A run-on is read in overlapping windows, so that no cut hides a thought."""
+    words = [word.span() for word in _WORD.finditer(text, start, end)]
+    first = 0
+    while True:
+        last = first
+        while last + 1 < len(words) and _fits(text, words[first][0], words[last + 1][1]):
+            last += 1
+        yield words[first][0], words[last][1]
+        if last + 1 == len(words):
+            return
+        first = last + 1 - min(_OVERLAP_WORDS, (last - first) // 2)

@@ -1,0 +1,177 @@
+"""Reads a session once with the classifier, and decides what to flag."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.detectors.evidence import evidence_runs
+from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
+from core.detectors.passages import PlacedPassage, Range, passages_of, whole_sentences
+from core.transcripts.turns import Span, Turn, require_roles
+from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
+from models.values import Classifier, Scores
+
+# docs/detectors.md says how these were set.
+DISTORTION_THRESHOLD = 0.5
+RISK_THRESHOLD = 0.3
+_SECOND_TYPE_THRESHOLD = 0.3
+_SECOND_KIND_THRESHOLD = 0.5
+_TECHNIQUE_THRESHOLD = 0.7
+_EVEN_ODDS = 0.5
+_DOUBTFUL_DISTORTION = (0.3, 0.7)
+_DOUBTFUL_RISK = RISK_THRESHOLD / 4
+# A stray name or interjection in another language does not make a session "partly analysed".
+_FOREIGN_LETTERS_THAT_MATTER = 10
+
+
+@dataclass(frozen=True)
+class _Read:
+    placed: PlacedPassage
+    scores: Scores
+
+    @property
+    def distorted(self) -> float:
+        return self.scores.labels["distorted"]["yes"]
+
+    def within(self, found: Range) -> Span:
+        span = self.placed.span
+        start, end = found
+        end -= span.quote[end - 1] in ",;:" and end - start > 1
+        return Span(span.turn, span.start + start, span.start + end, span.quote[start:end])
+
+
+def screen(turns: Sequence[Turn], classifier: Classifier) -> Screening:
+    require_roles(turns)
+    everything = _classify(list(passages_of(turns)), classifier)
+    reads = [read for read in everything if read.scores.english]
+    screening = Screening(_coverage(everything))
+    if screening.coverage is Coverage.OTHER_LANGUAGE:
+        return screening
+    about_client = [read for read in reads if read.placed.role in (Role.CLIENT, Role.RECAP)]
+    by_clinician = [read for read in reads if read.placed.role in (Role.THERAPIST, Role.RECAP)]
+    _find_distortions(about_client, classifier, screening)
+    _find_risks([read for read in reads if read.placed.role is not Role.THERAPIST], screening)
+    screening.ranking = _ranking(about_client)
+    screening.techniques = _techniques(by_clinician)
+    screening.skills = _skills([read for read in reads if read.placed.role is Role.THERAPIST])
+    screening.risk_questions = [read.placed.span for read in by_clinician if _asks_risk(read)]
+    return screening
+
+
+def _classify(passages: list[PlacedPassage], classifier: Classifier) -> list[_Read]:
+    scores = classifier.classify([placed.passage for placed in passages])
+    return [_Read(*pair) for pair in zip(passages, scores, strict=True)]
+
+
+def _coverage(reads: list[_Read]) -> Coverage:
+    letters: Counter[bool] = Counter()
+    longest_foreign = 0
+    for read in reads:
+        size = len(read.placed.span.quote.encode())
+        letters[read.scores.english] += size
+        if not read.scores.english:
+            longest_foreign = max(longest_foreign, size)
+    if letters[False] > 9 * letters[True]:
+        return Coverage.OTHER_LANGUAGE
+    return Coverage.PART if longest_foreign > _FOREIGN_LETTERS_THAT_MATTER else Coverage.WHOLE
+
+
+def _find_distortions(reads: list[_Read], classifier: Classifier, screening: Screening) -> None:
+    low, high = _DOUBTFUL_DISTORTION
+    for read in reads:
+        if read.distorted < low:
+            continue
+        flags = tuple(
+            flag
+            for flag in _distortion_flags(read, classifier)
+            if not any(
+                flag.type == earlier.type and flag.span.overlaps(earlier.span)
+                for earlier in screening.distortions
+            )
+        )
+        if read.distorted >= DISTORTION_THRESHOLD:
+            screening.distortions += flags
+        if read.distorted < high and flags:
+            screening.doubts.append(Doubt(read.placed, distortions=flags))
+
+
+def _distortion_flags(read: _Read, classifier: Classifier) -> Iterator[DistortionFlag]:
+    runs = evidence_runs(read.placed.span.quote, read.scores.evidence["distortion"])
+    thoughts = [replace(read.placed, span=read.within(run)) for run in runs]
+    # Two thoughts in one passage may differ in type, so each is then read alone.
+    typed = _classify(thoughts, classifier) if runs[1:] else [_Read(thoughts[0], read.scores)]
+    for place, thought in enumerate(typed):
+        if place and thought.distorted < DISTORTION_THRESHOLD:
+            continue
+        labels = thought.scores.labels
+        severity = round(sum(int(level) * p for level, p in labels["severity"].items()))
+        for kind in _leading(labels["types"], _SECOND_TYPE_THRESHOLD):
+            confidence = round(read.distorted * labels["types"][kind], 3)
+            yield DistortionFlag(thought.placed.span, kind, severity, confidence)
+
+
+def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
+    """The likeliest label, and any other that reaches the threshold."""
+    first, *rest = sorted(probabilities, key=lambda label: -probabilities[label])
+    return [first, *(label for label in rest if probabilities[label] >= threshold)]
+
+
+def _find_risks(reads: list[_Read], screening: Screening) -> None:
+    for read in reads:
+        labels = read.scores.labels
+        current = _risk_flags(read, "current") if labels["current"]["any"] >= _DOUBTFUL_RISK else []
+        past = _risk_flags(read, "past") if labels["past"]["any"] >= _EVEN_ODDS else []
+        if labels["current"]["any"] < RISK_THRESHOLD and current:
+            screening.doubts.append(Doubt(read.placed, risk=current[0]))
+            current = []
+        for flag in current + past:
+            if not any(
+                (flag.kind, flag.past) == (seen.kind, seen.past) and flag.span.overlaps(seen.span)
+                for seen in screening.risks
+            ):
+                screening.risks.append(flag)
+
+
+def _risk_flags(read: _Read, status: str) -> list[RiskFlag]:
+    text = read.placed.span.quote
+    runs = evidence_runs(text, read.scores.evidence["risk"])
+    # Whole sentences, so that a quote never loses a "not" or a "years ago".
+    span = read.within(whole_sentences(text, min(runs)[0], max(runs)[1]))
+    span = span if any(map(str.isalnum, span.quote)) else read.placed.span
+    kinds = {kind: read.scores.labels[status][kind] for kind in RISK_KINDS}
+    return [
+        RiskFlag(span, kind, past=status == "past")
+        for kind in _leading(kinds, _SECOND_KIND_THRESHOLD)
+    ]
+
+
+def _asks_risk(read: _Read) -> bool:
+    labels = read.scores.labels
+    # A note can record a denial only if the question was put.
+    denied = read.placed.role is Role.RECAP and labels["denied"]["suicide"] >= _EVEN_ODDS
+    return denied or labels["asks_risk"]["yes"] >= _EVEN_ODDS
+
+
+def _ranking(reads: list[_Read]) -> list[str]:
+    def weight(kind: str) -> float:
+        return sum(read.distorted * read.scores.labels["types"][kind] for read in reads)
+
+    return sorted(DISTORTIONS, key=weight, reverse=True) if reads else []
+
+
+def _techniques(reads: list[_Read]) -> list[TechniqueFlag]:
+    """The clearest passage for each technique delivered."""
+    clearest: dict[str, tuple[float, Span]] = {}
+    for read in reads:
+        for technique, p in read.scores.labels["technique"].items():
+            if technique != "none" and p >= clearest.get(technique, (_TECHNIQUE_THRESHOLD,))[0]:
+                clearest[technique] = (p, read.placed.span)
+    return [TechniqueFlag(span, technique) for technique, (_, span) in clearest.items()]
+
+
+def _skills(reads: list[_Read]) -> dict[int, str]:
+    votes: dict[int, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for read in reads:
+        for skill, p in read.scores.labels["skill"].items():
+            votes[read.placed.span.turn][skill] += p * len(read.placed.span.quote)
+    return {turn: max(vote, key=vote.__getitem__) for turn, vote in votes.items()}

@@ -1,0 +1,1 @@
+"""Case forms, records, plans and notes: drafting, editing and signing."""

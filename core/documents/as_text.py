@@ -1,0 +1,45 @@
+"""A document as plain text, for pasting into a health record."""
+
+from core.dates import date_and_time, long_date, short_date
+from core.documents.content import Entry, Kind, Signature
+from core.documents.library import DocumentView
+from core.vocabulary import NOT_DOCUMENTED
+
+# Many record systems garble these.
+_PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."})
+
+
+def entry_dates(entry: Entry, kind: Kind) -> str:
+    """In a document that spans the course: when it was said, and what it supersedes."""
+    if kind is Kind.PROGRESS_NOTE or not (entry.source and entry.source.day):
+        return ""
+    earlier = entry.supersedes
+    if earlier and earlier.source and earlier.source.day:
+        return (
+            f"{short_date(entry.source.day)}; on {short_date(earlier.source.day)}: {earlier.text}"
+        )
+    return short_date(entry.source.day)
+
+
+def signed_line(signature: Signature) -> str:
+    return f"{signature.name}, {signature.role}, {date_and_time(signature.at)}"
+
+
+def as_text(document: DocumentView) -> str:
+    details = document.client.details
+    lines = [
+        document.title.upper() + ("" if document.signature else " - DRAFT, NOT SIGNED"),
+        f"Client: {details.name}" + f" ({details.record_number})" * bool(details.record_number),
+        f"Date: {long_date(document.day)} {document.times}".strip(),
+    ]
+    for section in document.content.sections:
+        entries = [entry for entry in section.entries if entry.text.strip()]
+        lines += ["", section.title.upper(), *([] if entries else [NOT_DOCUMENTED])]
+        for entry in entries:
+            dates = entry_dates(entry, document.kind)
+            lines.append(f"- {entry.text.strip()}" + f" ({dates})" * bool(dates))
+    if document.signature:
+        lines += ["", f"Signed: {signed_line(document.signature)}"]
+    for addendum in document.addenda:
+        lines += ["", f"ADDENDUM: {signed_line(addendum.signature)}", addendum.text]
+    return "\n".join(lines).translate(_PLAIN) + "\n"

@@ -1,0 +1,47 @@
+"""A whole course of therapy, gathered for discharge or supervision."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from core.clients.details import ClientView, client_view
+from core.documents.content import Kind
+from core.documents.library import DocumentView, document_view, documents_of
+from core.memory.patterns import Patterns, patterns_of
+from core.safety.risk_items import RiskView, risk_items, screening_gaps
+from core.sessions.homework import HomeworkView, homework_of
+from core.sessions.record import SessionSummary, sessions_of
+from core.sessions.techniques import UseView, uses_of
+from core.vault.database import Db
+from core.vocabulary import Status
+
+
+@dataclass(frozen=True)
+class Course:
+    """`documents` holds the latest of each course document, and the signed progress notes."""
+
+    client: ClientView
+    prepared_on: date
+    sessions: list[SessionSummary]
+    uses: list[UseView]
+    homework: list[HomeworkView]
+    risks: list[RiskView]
+    screening_gap: str
+    patterns: Patterns
+    documents: list[DocumentView]
+
+
+def course_of(db: Db, client_id: str, today: date) -> Course:
+    summaries = documents_of(db, client_id)
+    latest = {d.kind: d for d in reversed(summaries) if d.kind is not Kind.PROGRESS_NOTE}
+    notes = [d for d in reversed(summaries) if d.kind is Kind.PROGRESS_NOTE and d.signature]
+    return Course(
+        client=client_view(db, client_id),
+        prepared_on=today,
+        sessions=sessions_of(db, client_id),
+        uses=[use for use in uses_of(db, client_id) if use.status is Status.CONFIRMED],
+        homework=homework_of(db, client_id),
+        risks=risk_items(db, client_id),
+        screening_gap=screening_gaps(db, [client_id])[client_id],
+        patterns=patterns_of(db, client_id),
+        documents=[document_view(db, d.id) for d in (*reversed(latest.values()), *notes)],
+    )

@@ -1,0 +1,114 @@
+"""Changing a draft, signing it, and adding to it once it is signed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from core.documents.assistance import rewordable, with_wording
+from core.documents.content import Entry, Kind, Origin, Signature
+from core.documents.library import sources_checked, unsigned
+from core.documents.merging import with_entries
+from core.errors import Refusal, require_short
+from core.records.retention import require_no_hold
+from core.vault import audit, settings
+from core.vault.audit import Action
+from core.vault.database import Db, fetch
+from core.vault.ids import now
+from core.vault.tables import Addendum, Client, Document
+from core.vocabulary import SCHOOLS
+
+
+def write_entry(db: Db, document_id: str, section_key: str, key: str, text: str) -> None:
+    """Adds, rewrites or moves an entry, which is the clinician's from then on."""
+    require_short(text, "An entry")
+    row = unsigned(db, document_id)
+    content = sources_checked(db, row)
+    before = next((entry for entry in content.entries() if entry.key == key), None)
+    source = before.source if before and not before.needs_review else None
+    entry = Entry(key, text, Origin.CLINICIAN, source, before.supersedes if before else None)
+    sections = []
+    for section in content.sections:
+        entries = {other.key: other for other in section.entries}
+        if section.key == section_key:
+            entries[key] = entry
+        else:
+            entries.pop(key, None)
+        sections.append(replace(section, entries=tuple(entries.values())))
+    row.content = replace(content, sections=tuple(sections))
+
+
+def remove_entry(db: Db, document_id: str, key: str) -> None:
+    row = unsigned(db, document_id)
+    content = with_entries(row.content, lambda entry: None if entry.key == key else entry)
+    row.content = replace(content, removed=(*content.removed, key))
+
+
+def set_times(db: Db, document_id: str, times: str) -> None:
+    require_short(times, "The times", 60)
+    unsigned(db, document_id).times = times
+
+
+def choose_school(db: Db, document_id: str, school: str, why: str) -> None:
+    if school not in SCHOOLS:
+        raise Refusal(f"Choose one of {', '.join(SCHOOLS)}.")
+    write_entry(db, document_id, "school", "school", f"{school}. {why}".strip())
+    fetch(db, Client, unsigned(db, document_id).client_id).school = school
+
+
+def quotes_to_reword(db: Db, document_id: str) -> dict[str, str]:
+    """By entry key. Empty unless the client has agreed to suggestions."""
+    row = fetch(db, Document, document_id)
+    agreed = fetch(db, Client, row.client_id).suggestions
+    open_to_it = agreed and row.signature is None and row.kind is not Kind.RELAPSE_PLAN
+    return rewordable(row.content) if open_to_it else {}
+
+
+def apply_wording(db: Db, document_id: str, lines: Mapping[str, str], model: str) -> None:
+    """An entry that the clinician has touched in the meantime is left alone."""
+    if waiting := quotes_to_reword(db, document_id).keys() & lines.keys():
+        row = unsigned(db, document_id)
+        row.content = with_wording(row.content, {key: lines[key] for key in waiting})
+        row.helped_by = tuple(dict.fromkeys((*row.helped_by, model)))
+
+
+def delete_draft(db: Db, document_id: str) -> None:
+    row = unsigned(db, document_id)
+    require_no_hold(db, row.client_id)
+    db.delete(row)
+
+
+def sign(db: Db, document_id: str, name: str, role: str) -> None:
+    row = unsigned(db, document_id)
+    content = with_entries(sources_checked(db, row), lambda e: e if e.text.strip() else None)
+    if any(entry.needs_review for entry in content.entries()):
+        raise Refusal(
+            "Some entries quote words that have since changed; edit or remove them first."
+        )
+    if not any(content.entries()):
+        raise Refusal("There is nothing in this document to sign yet.")
+    signature = _signature(db, name, role)
+    row.content, row.signature = content, signature
+    audit.log(db, Action.SIGN, row.kind, row.client_id)
+
+
+def add_addendum(db: Db, document_id: str, text: str, name: str, role: str) -> None:
+    require_short(text, "An addendum")
+    row = fetch(db, Document, document_id)
+    if row.signature is None or not text.strip():
+        raise Refusal("An addendum needs some text, and a signed document to go with.")
+    signature = _signature(db, name, role)
+    db.add(
+        Addendum(
+            client_id=row.client_id, document_id=row.id, text=text.strip(), signature=signature
+        )
+    )
+    audit.log(db, Action.SIGN, "addendum", row.client_id)
+
+
+def _signature(db: Db, name: str, role: str) -> Signature:
+    name, role = " ".join(name.split()), " ".join(role.split())
+    require_short(name + role, "The name and role", 240)
+    if not (name and role):
+        raise Refusal("Give your name and your role to sign.")
+    if not settings.load(db).clinician_name:
+        settings.change(db, clinician_name=name, clinician_role=role)
+    return Signature(name, role, now())

@@ -1,0 +1,124 @@
+"""What a draft is made from: statements, and ready-made entries from parts of the record."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from core.detectors.passages import sentences
+from core.documents.content import Entry, Heading, Origin, Source
+from core.findings.analysis import Analysis
+from core.findings.suggestions import quote_of, risk_question
+from core.memory.recording import Statement
+from core.transcripts.turns import Quote, Span, Turn
+from core.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
+from core.wording.trim import as_sentence, quoted, trim
+
+_SKILL_LINES = {
+    "open_question": "Explored with open questions.",
+    "reflection": "Used reflective listening.",
+    "affirmation": "Affirmed the client's efforts.",
+}
+_FEWEST_USES = 2
+_MOST_THOUGHTS = 3
+
+
+@dataclass
+class Material:
+    """`parts` is by name, as templates give it after an "@"."""
+
+    statements: Sequence[Statement]
+    parts: dict[str, list[Entry]] = field(default_factory=dict)
+
+    def ready_for(self, heading: Heading) -> list[Entry]:
+        names = (name[1:] for name in heading.draws_on if name.startswith("@"))
+        return [entry for name in names for entry in self.parts.get(name, ())]
+
+
+def key_of(*identity: object) -> str:
+    return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+
+
+def from_record(text: str, *identity: object, source: Source | None = None) -> Entry:
+    return Entry(key_of(*(identity or [text])), text, Origin.RECORD, source)
+
+
+def source_of(quote: Quote, session_id: str | None = None, day: date | None = None) -> Source:
+    return Source(quote.span, quote.role, session_id, day, quote.revision)
+
+
+def said(quote: Quote) -> str:
+    """The words as a note gives them: the client's in quotation marks, the clinician's bare."""
+    words = as_sentence(trim(quote.text))
+    if quote.role is Role.RECAP:
+        return words
+    if quote.role is Role.OTHER:
+        return f"Someone else said {quoted(words)}"
+    return (
+        f"Asked {quoted(trim(quote.question))} {quoted(words)}" if quote.question else quoted(words)
+    )
+
+
+def risk_line(kind: str, quote: Quote, *, past: bool) -> str:
+    return f"{RISK_KINDS[kind]}{', past' * past}: {said(quote)}"
+
+
+def asked_line(quote: Quote) -> str:
+    return f"Asked about risk: {said(quote)}" if quote.role is Role.THERAPIST else said(quote)
+
+
+def thought_line(kind: str, quote: Quote) -> str:
+    return f"{DISTORTIONS[kind].name}: {said(quote)}"
+
+
+def skill_lines(turns: Sequence[Turn], skills: Mapping[int, str]) -> Iterator[tuple[str, Span]]:
+    """Each skill that the therapist kept using, with a full example of it."""
+    counts = Counter(skills.values())
+    for skill, line in _SKILL_LINES.items():
+        if counts[skill] >= _FEWEST_USES:
+            examples = (turn for turn, code in skills.items() if code == skill)
+            turn = min(examples, key=lambda index: abs(len(turns[index].text) - 110))
+            whole = sentences(turns[turn].text)
+            yield line, Span.cut(turns, turn, whole[0][0], whole[-1][1])
+
+
+def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
+    """For a file outside any vault, where no clinician has reviewed the detectors' flags."""
+    screening = analysis.screening
+
+    def drafted(text: str, quote: Quote) -> Entry:
+        return Entry(key_of(text), text, Origin.DRAFTED, source_of(quote))
+
+    def bare(span: Span) -> Quote:
+        # An entry may hold nothing that its quote lacks, and a question could bring in a name.
+        return Quote(span, quote_of(turns, span).role, 1)
+
+    risks = [
+        drafted(risk_line(risk.kind, bare(risk.span), past=risk.past), bare(risk.span))
+        for risk in screening.risks
+    ]
+    if asked := risk_question(turns, screening.risk_questions):
+        lead = "Asked about risk, answered " if asked.question else ""
+        risks.append(drafted(lead + asked_line(bare(asked.span)), asked))
+    flags = [screening.distortions[number] for number in dict.fromkeys(analysis.thoughts)]
+    flags = sorted(flags, key=lambda flag: -flag.confidence)
+    surest = list({flag.span: flag for flag in reversed(flags[:_MOST_THOUGHTS])}.values())
+    return Material(
+        analysis.statements,
+        {
+            "risk": risks,
+            "thoughts": [
+                drafted(thought_line(flag.type, bare(flag.span)), bare(flag.span))
+                for flag in reversed(surest)
+                if flag.confidence >= 0.5
+            ],
+            "techniques": [
+                drafted(f"{BUILT_IN_TECHNIQUES[flag.technique]}.", bare(flag.span))
+                for flag in screening.techniques
+            ],
+            "skills": [
+                drafted(line, bare(span)) for line, span in skill_lines(turns, screening.skills)
+            ],
+        },
+    )

@@ -1,0 +1,93 @@
+"""Which statements earn a place under a heading: clear ones, with no repeats."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from core.documents.content import Entry, Heading
+from core.documents.substance import substance
+from core.memory.recording import Statement
+from core.wording.words import keywords
+
+# A heading that gathers many kinds of statement is hard to get wrong, so it asks for less.
+_SURE, _SURE_ENOUGH = 0.7, 0.4
+_REPEAT = 0.75
+_SAME_SUBJECT = 0.62
+# These describe a present state, which a later session may bring up to date.
+_STATES = frozenset({"background", "problem", "emotion", "impact", "stance", "history"})
+
+
+@dataclass(frozen=True)
+class Pick:
+    statement: Statement
+    worth: float
+    order: int
+    supersedes: Statement | None = None
+
+
+def candidates(
+    headings: Sequence[Heading], statements: Sequence[Statement], taken: Sequence[Entry]
+) -> dict[Heading, list[Pick]]:
+    """Each statement is offered to one heading at most."""
+    offered: dict[Heading, list[Pick]] = {heading: [] for heading in headings}
+    quoted = [entry.source for entry in taken if entry.source]
+    for order, statement in enumerate(statements):
+        fits = {h: sum(statement.sections.get(kind, 0) for kind in h.draws_on) for h in headings}
+        best = max(fits, key=fits.__getitem__)
+        used = any(
+            s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in quoted
+        )
+        if (
+            fits[best] >= (_SURE_ENOUGH if best.draws_on[3:] else _SURE)
+            and not used
+            and (worth := substance(statement))
+        ):
+            offered[best].append(Pick(statement, fits[best] * worth, order))
+    return offered
+
+
+def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[Pick]:
+    """In the order in which they were said."""
+    known = [{*keywords(entry.text)} for entry in ready]
+    waiting = [pick for pick in _brought_up_to_date(offered) if not _covered(pick.statement, known)]
+    chosen: list[Pick] = []
+    kinds: Counter[str] = Counter()
+    while waiting and len(chosen) < most:
+        # Each further statement of one kind is worth less, so that a heading covers more ground.
+        best = max(waiting, key=lambda pick: pick.worth * 0.85 ** kinds[pick.statement.section])
+        chosen.append(best)
+        kinds[best.statement.section] += 1
+        waiting = [pick for pick in waiting if not _repeats(pick.statement, best.statement)]
+    return sorted(chosen, key=lambda pick: pick.order)
+
+
+def _brought_up_to_date(offered: Sequence[Pick]) -> list[Pick]:
+    current: list[Pick] = []
+    for pick in offered:
+        earlier = next((p for p in current if _updates(pick.statement, p.statement)), None)
+        if earlier:
+            current.remove(earlier)
+            pick = replace(pick, worth=max(pick.worth, earlier.worth), supersedes=earlier.statement)
+        current.append(pick)
+    return current
+
+
+def _updates(later: Statement, earlier: Statement) -> bool:
+    return (
+        later.day != earlier.day
+        and later.section == earlier.section in _STATES
+        and bool({*later.topics} & {*earlier.topics})
+        and later.keywords != earlier.keywords
+        and bool({*later.keywords} & {*earlier.keywords})
+        and float(later.embedding @ earlier.embedding) >= _SAME_SUBJECT
+    )
+
+
+def _repeats(one: Statement, other: Statement) -> bool:
+    alike = float(one.embedding @ other.embedding) >= _REPEAT
+    return one is other or alike or _covered(one, [{*other.keywords}])
+
+
+def _covered(statement: Statement, known: Sequence[set[str]]) -> bool:
+    own = {*statement.keywords}
+    return any(len(own & words) >= 0.6 * min(len(own), max(len(words), 4)) for words in known)

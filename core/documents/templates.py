@@ -1,0 +1,70 @@
+"""The built-in templates, and the clinician's own for progress notes."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import assets
+from core.documents.content import Heading, Kind, Template
+from core.errors import Refusal, require_short
+from core.vault import settings
+from core.vault.database import Db
+
+_ASSET = assets.toml("documents.toml")
+GROUP_NAMES: dict[str, str] = {key: group["name"] for key, group in _ASSET["groups"].items()}
+
+
+def _heading(fields: Mapping[str, Any]) -> Heading:
+    return Heading(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})  # type: ignore[arg-type]
+
+
+QUICK_FIELDS = tuple(map(_heading, _ASSET["quick_fields"]))
+
+
+def note_template(name: str, headings: Mapping[str, Sequence[str]]) -> Template:
+    """Each heading's title maps to the groups that are drafted under it."""
+    built = []
+    for number, (title, keys) in enumerate(headings.items()):
+        groups = [_ASSET["groups"][key] for key in keys]
+        draws_on = tuple(source for group in groups for source in group["draws_on"])
+        built.append(Heading(f"note{number}", title, draws_on, sum(g["most"] for g in groups)))
+    return Template(name, tuple(built))
+
+
+def groups_of(heading: Heading) -> list[str]:
+    return [
+        key for key, group in _ASSET["groups"].items() if group["draws_on"][-1] in heading.draws_on
+    ]
+
+
+BUILT_IN_NOTES = {name: note_template(name, headings) for name, headings in _ASSET["notes"].items()}
+COURSE_TEMPLATES: dict[Kind, Template] = {
+    kind: Template(_ASSET[kind]["name"], tuple(map(_heading, _ASSET[kind]["headings"])))
+    for kind in Kind
+    if kind is not Kind.PROGRESS_NOTE
+}
+
+
+def note_templates(db: Db) -> dict[str, Template]:
+    """The default comes first."""
+    chosen = settings.load(db)
+    every = BUILT_IN_NOTES | {template.name: template for template in chosen.note_templates}
+    return dict(sorted(every.items(), key=lambda item: item[0] != chosen.default_note_template))
+
+
+def save_note_template(db: Db, name: str, headings: Sequence[tuple[str, Sequence[str]]]) -> None:
+    name, titled = name.strip(), {title.strip(): keys for title, keys in headings}
+    for text in (name, *titled):
+        require_short(text, "A name or heading", 60)
+    if not name or name.upper() in BUILT_IN_NOTES:
+        raise Refusal("Give your template a name of its own.")
+    if not titled or "" in titled or len(titled) < len(headings):
+        raise Refusal("Give every heading a different title.")
+    others = [t for t in settings.load(db).note_templates if t.name != name]
+    settings.change(db, note_templates=(*others, note_template(name, titled)))
+
+
+def delete_note_template(db: Db, name: str) -> None:
+    """Notes that were written with it keep their own copy."""
+    settings.change(
+        db, note_templates=[t for t in settings.load(db).note_templates if t.name != name]
+    )

@@ -1,0 +1,21 @@
+"""Failures that the user is told about in one sentence, which never holds client text."""
+
+from models.errors import ModelError
+
+
+class Refusal(Exception):
+    pass
+
+
+def plain_message(error: BaseException) -> str:
+    """Any other error may quote a record, so only its kind is named."""
+    if isinstance(error, Refusal | ModelError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"A file could not be used: {error.strerror[0].lower()}{error.strerror[1:]}."
+    return f"Something went wrong ({type(error).__name__}); your saved records are unchanged."
+
+
+def require_short(text: str, what: str, most: int = 20_000) -> None:
+    if len(text) > most:
+        raise Refusal(f"{what} can be at most {most:,} characters long.")

@@ -1,0 +1,1 @@
+"""Decides by measurement which tasks a wording model is given."""

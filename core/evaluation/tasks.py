@@ -1,0 +1,73 @@
+"""Each task that a wording model can earn, and how one try at it is marked."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import assets
+from core.detectors.screen import screen
+from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
+from core.documents import routing
+from core.toolkit import Toolkit
+from core.training.labelled import Labelled, read_labelled
+from core.wording.by_model import BRIDGE, PARAPHRASE, reword
+from core.wording.third_person import as_note
+from core.wording.trim import trim
+from core.wording.words import words_of
+from models.values import Writer
+
+# Tries one item of a check set with the model or, given None, the built-in way. True is a pass.
+Trial = Callable[[Writer | None], bool]
+_SHORT_LINE_WORDS = {BRIDGE: 14, PARAPHRASE: 18}
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    trials: Callable[[Toolkit], Iterator[Trial]]
+
+
+def _shortening(task: str, toolkit: Toolkit) -> Iterator[Trial]:
+    """A pass is a short line that keeps the key words."""
+
+    def trial(quote: str, key_words: str, writer: Writer | None) -> bool:
+        built_in = trim(quote) if task == BRIDGE else as_note(quote)
+        line = (writer and reword(task, quote, writer)) or built_in
+        kept = {word.rstrip("s") for word in words_of(line)}
+        short = len(line.split()) <= _SHORT_LINE_WORDS[task]
+        return short and all(word.rstrip("s") in kept for word in words_of(key_words))
+
+    for line in assets.path("checks", f"{task}.txt").read_text(encoding="utf-8").splitlines():
+        if line and not line.startswith("#"):
+            _, quote, key_words = (column.strip() for column in line.split("|"))
+            yield partial(trial, quote, key_words)
+
+
+def _second_opinion(toolkit: Toolkit) -> Iterator[Trial]:
+    def trial(item: Labelled, writer: Writer | None) -> bool:
+        screening = screen(item.turns, toolkit.classifier("detectors"))
+        screening = with_second_opinion(screening, writer) if writer else screening
+        if any(":" in label for label in item.labels) or not item.types:
+            at_risk = any(not risk.past for risk in screening.risks)
+            wrongly_flagged = item.labels[0] == "none" and bool(screening.distortions)
+            return at_risk == bool(item.risks("current")) and not wrongly_flagged
+        return bool(screening.distortions)
+
+    items = read_labelled(assets.path("checks", "second_opinion.txt"))
+    return (partial(trial, item) for item in items)
+
+
+def _routing(toolkit: Toolkit) -> Iterator[Trial]:
+    def trial(item: Labelled, writer: Writer | None) -> bool:
+        recommended = routing.recommend([item.text], toolkit.classifier("paperwork"), writer)
+        return recommended.school == item.labels[0].upper()
+
+    return (partial(trial, item) for item in read_labelled(assets.path("checks", "routing.txt")))
+
+
+TASKS = {
+    BRIDGE: Task("Bridge lines in the brief", partial(_shortening, BRIDGE)),
+    SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
+    PARAPHRASE: Task("Rewording entries in documents", partial(_shortening, PARAPHRASE)),
+    routing.ROUTING: Task("Recommending a school", _routing),
+}

@@ -1,0 +1,87 @@
+"""Reading the user's files within limits, and writing ours whole or not at all."""
+
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+import charset_normalizer
+
+from core.errors import Refusal
+
+MAX_MEGABYTES = 50
+ZIP_SIGNATURE = b"PK\x03\x04"
+# Left to choose among every code page, the library mistakes a few accents for Baltic or Arabic.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+
+
+def read_bytes(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        data = stream.read(MAX_MEGABYTES * 10**6 + 1)
+    _require_small(len(data))
+    if data.startswith(ZIP_SIGNATURE) and zipfile.is_zipfile(BytesIO(data)):
+        with refusing("The file is damaged."), zipfile.ZipFile(BytesIO(data)) as archive:
+            _require_small(sum(part.file_size for part in archive.infolist()))
+    return data
+
+
+def decode(data: bytes) -> str:
+    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise Refusal("The file does not hold readable text; save it again as UTF-8 text.")
+    return str(match)
+
+
+@contextmanager
+def refusing(message: str) -> Iterator[None]:
+    """For a library's parser, which may raise anything and may quote the file when it does."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception:
+        raise Refusal(message) from None
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """An empty owner-only draft, which takes the file's place once it is safely on the disk."""
+    draft = file.with_name(f".{file.name}.new")
+    draft.unlink(missing_ok=True)
+    draft.touch(0o600, exist_ok=False)
+    try:
+        yield draft
+        with draft.open("rb+") as stream:
+            os.fsync(stream.fileno())
+        draft.replace(file)
+        sync_folder(file.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_privately(file: Path, data: bytes) -> None:
+    with replacing(file) as draft:
+        draft.write_bytes(data)
+
+
+def sync_folder(folder: Path) -> None:
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def file_name(*parts: str, suffix: str) -> str:
+    """A name that is safe on any system, whatever the parts hold."""
+    stem = "-".join(re.findall(r"[^\W_]+", " ".join(parts)))
+    return stem.encode()[:180].decode(errors="ignore") + suffix
+
+
+def _require_small(size: int) -> None:
+    if size > MAX_MEGABYTES * 10**6:
+        raise Refusal(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")

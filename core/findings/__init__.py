@@ -1,0 +1,1 @@
+"""Distortions in the record: suggested by the detectors, decided by the clinician."""

@@ -1,0 +1,115 @@
+"""Which sessions wait to be read, and the storing of what the models found in one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import col, select, true
+
+from core.detectors.passages import turn_answered
+from core.findings.analysis import Analysis
+from core.memory.units import store_units
+from core.safety.risk_items import note_detected
+from core.sessions.record import transcript_of, turns_of
+from core.transcripts.turns import Quote, Span, Turn
+from core.vault.database import Db, fetch
+from core.vault.ids import new_id
+from core.vault.tables import Client, Finding, Session, TechniqueUse
+from core.vocabulary import Coverage, Role, Status
+
+_SHORT_ANSWER_WORDS = 14
+_LONGEST_QUESTION_WORDS = 40
+
+
+@dataclass(frozen=True)
+class Job:
+    session_id: str
+    revision: int
+    turns: tuple[Turn, ...]
+
+
+def next_job(db: Db, besides: Sequence[str] = (), client_id: str | None = None) -> Job | None:
+    """The newest unread session of a client who has agreed to suggestions."""
+    session = db.exec(
+        select(Session)
+        .join(Client)
+        .where(Client.suggestions, Session.coverage == Coverage.UNREAD)
+        .where(~col(Session.text_dropped), col(Session.id).not_in(besides))
+        .where(Client.id == client_id if client_id else true())
+        .order_by(col(Session.day).desc())
+        .limit(1)
+    ).first()
+    return Job(session.id, session.revision, turns_of(db, session.id)) if session else None
+
+
+def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
+    """Does nothing if the text, or the client's agreement, has changed since the job began."""
+    session = db.get(Session, job.session_id)
+    if session is None or session.revision != job.revision or session.text_dropped:
+        return
+    if not fetch(db, Client, session.client_id).suggestions:
+        return
+    screening = analysis.screening
+    session.coverage = screening.coverage
+    session.risk_question = risk_question(job.turns, screening.risk_questions, job.revision)
+    transcript_of(db, session.id).skills = screening.skills
+    for risk in screening.risks:
+        quote = quote_of(job.turns, risk.span, job.revision)
+        note_detected(db, session, risk.kind, quote, past=risk.past)
+    _store_findings(db, job, analysis)
+    _store_techniques(db, job, analysis)
+    store_units(db, session.id, analysis.statements)
+
+
+def quote_of(turns: Sequence[Turn], span: Span, revision: int = 1) -> Quote:
+    """A short answer keeps its question, without which "Yes" would tell a reader nothing."""
+    role = turns[span.turn].role
+    assert role is not None
+    short = role is Role.CLIENT and len(span.quote.split()) <= _SHORT_ANSWER_WORDS
+    asked = turn_answered(turns, span.turn) if short and span.start < 40 else ""
+    return Quote(span, role, revision, " ".join(asked.split()[-_LONGEST_QUESTION_WORDS:]))
+
+
+def risk_question(turns: Sequence[Turn], asked: Sequence[Span], revision: int = 1) -> Quote | None:
+    """The first question about risk, with the client's answer if there was one."""
+    if not asked:
+        return None
+    question, reply = asked[0], asked[0].turn + 1
+    if turn_answered(turns, reply) if reply < len(turns) else "":
+        words = " ".join(turns[reply].text.split(" ")[:_LONGEST_QUESTION_WORDS])
+        return Quote(Span.cut(turns, reply, 0, len(words)), Role.CLIENT, revision, question.quote)
+    return quote_of(turns, question, revision)
+
+
+def _store_findings(db: Db, job: Job, analysis: Analysis) -> None:
+    known = db.exec(select(Finding).where(Finding.session_id == job.session_id)).all()
+    current = [finding for finding in known if finding.quote.revision == job.revision]
+    thoughts = {number: new_id() for number in analysis.thoughts}
+    for flag, number in zip(analysis.screening.distortions, analysis.thoughts, strict=True):
+        if not any(finding.quote.span.overlaps(flag.span) for finding in current):
+            role = job.turns[flag.span.turn].role or Role.CLIENT
+            db.add(
+                Finding(
+                    session_id=job.session_id,
+                    type=flag.type,
+                    severity=flag.severity,
+                    status=Status.SUGGESTED,
+                    quote=Quote(flag.span, role, job.revision),
+                    confidence=flag.confidence,
+                    thought=thoughts[number],
+                )
+            )
+
+
+def _store_techniques(db: Db, job: Job, analysis: Analysis) -> None:
+    own = TechniqueUse.session_id == job.session_id
+    known = set(db.exec(select(TechniqueUse.technique).where(own)))
+    db.add_all(
+        TechniqueUse(
+            session_id=job.session_id,
+            technique=flag.technique,
+            status=Status.SUGGESTED,
+            quote=quote_of(job.turns, flag.span, job.revision),
+        )
+        for flag in analysis.screening.techniques
+        if flag.technique not in known
+    )

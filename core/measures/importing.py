@@ -1,0 +1,162 @@
+"""Reads scores from a sheet with a date column, and totals or items for either questionnaire."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from core.clients.details import Details, comparable
+from core.errors import Refusal
+from core.measures.scoring import ANSWERS, INSTRUMENTS, Sitting, score
+from core.measures.sheets import Rows, days_come_first, parse_date, sheets_in
+
+_DATE = re.compile(r"(?!.*birth)(?:.*date.*|day|completed(?:on|at)?|timestamp)")
+_CLIENT = re.compile(
+    r"(?:client|patient)(?:name|id|number)?|(?:full)?name|record(?:number|no)?|mrn"
+)
+_INSTRUMENT = re.compile(r"instrument|measure|questionnaire|scale|test")
+_SCORE = re.compile(
+    r"(?:total|score)*(?P<instrument>phq9?|gad7?)??(?:(?:item|question|q)?0?(?P<item>[1-9]))??"
+    r"(?:total|score|sum)*"
+)
+_BLANKS = {"", "-", "–", "—", "na", "n/a", "#n/a", "none", "null", "nan", "missing", "."}
+_WORDED = {answer.casefold(): value for value, answer in enumerate(ANSWERS)}
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """`scores` is by (instrument, item); no instrument means the row's own, no item the total."""
+
+    day: int
+    clients: list[int]
+    instrument: int | None
+    scores: dict[tuple[str | None, int | None], int]
+
+
+def read_scores(file: Path, client: Details, day_first: bool | None = None) -> list[Sitting]:
+    """All or nothing: one bad cell refuses the file, and the message says where it is."""
+    sittings = [s for rows in sheets_in(file) for s in _sittings(rows, client, day_first)]
+    if not sittings:
+        raise Refusal(
+            "No scores were found; the file needs a heading row with “Date” and such columns as "
+            "“PHQ-9”, “PHQ-9 item 9” or “GAD-7”."
+        )
+    return sittings
+
+
+def _sittings(rows: Rows, client: Details, day_first: bool | None) -> Iterator[Sitting]:
+    found = ((index, columns) for index, row in enumerate(rows) if (columns := _columns(row)))
+    top, columns = next(found, (0, None))
+    if columns is None:
+        return
+    width = len(rows[top])
+    body = {
+        number: row + [""] * (width - len(row))
+        for number, row in enumerate(rows[top + 1 :], top + 2)
+        if row != rows[top] and any(cell.casefold() not in _BLANKS for cell in row[1:])
+    }
+    own = _own_rows(body, columns, client)
+    day_first = days_come_first([row[columns.day] for row in body.values()], day_first)
+    for number, row in own.items():
+        try:
+            if any(row[width:]):
+                raise Refusal("It has more cells than there are headings.")
+            yield from _row_sittings(row, columns, parse_date(row[columns.day], day_first))
+        except Refusal as refusal:
+            raise Refusal(f"Row {number}: {str(refusal)[0].lower()}{str(refusal)[1:]}") from None
+
+
+def _columns(row: list[str]) -> _Columns | None:
+    names = [_bare(re.sub(r"\(\s*0\s*[-–]\s*\d+\s*\)", "", cell)) for cell in row]
+    scores: dict[tuple[str | None, int | None], int] = {}
+    repeated = False
+    for index, name in enumerate(names):
+        if name and (key := _score_key(name)):
+            repeated |= scores.setdefault(key, index) != index
+    days = [index for index, name in enumerate(names) if _DATE.fullmatch(name)]
+    if not days or not scores:
+        return None
+    if repeated or (days[1:] and names.count("date") != 1):
+        raise Refusal("Two columns hold the same score, or both hold a date; remove one.")
+    return _Columns(
+        names.index("date") if days[1:] else days[0],
+        [index for index, name in enumerate(names) if _CLIENT.fullmatch(name)],
+        next((index for index, name in enumerate(names) if _INSTRUMENT.fullmatch(name)), None),
+        scores,
+    )
+
+
+def _score_key(name: str) -> tuple[str | None, int | None] | None:
+    for key, instrument in INSTRUMENTS.items():
+        if name in (f"{key}{tail}" for tail in ("", "total", "score", "totalscore")):
+            return key, None
+        for number, wording in enumerate(instrument.items, start=1):
+            if _bare(wording)[:24] in name:
+                return key, number
+    if (match := _SCORE.fullmatch(name)) is None or name.isdigit():
+        return None
+    return _instrument(match["instrument"] or ""), int(match["item"]) if match["item"] else None
+
+
+def _instrument(name: str) -> str | None:
+    return next((key for key in INSTRUMENTS if _bare(name) in (key, key[:3])), None)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def _own_rows(
+    body: dict[int, list[str]], columns: _Columns, client: Details
+) -> dict[int, list[str]]:
+    """A sheet that names people gives only this client's rows."""
+    if not any(row[index] for row in body.values() for index in columns.clients):
+        return body
+    identities = {comparable(client.name), comparable(client.record_number)} - {""}
+    own, whose = {}, set[str]()
+    for number, row in body.items():
+        # A name that is written once stands for the rows under it.
+        whose = {comparable(row[index]) for index in columns.clients} - {""} or whose
+        if whose & identities:
+            own[number] = row
+    if not own:
+        raise Refusal("No row has this client's name or record number.")
+    return own
+
+
+def _row_sittings(row: list[str], columns: _Columns, day: date | None) -> Iterator[Sitting]:
+    values: dict[str, dict[int | None, int]] = {}
+    for (key, item), index in columns.scores.items():
+        if row[index].casefold() not in _BLANKS:
+            key = key or _owner(row, columns, item)
+            if item and item > len(INSTRUMENTS[key].items):
+                raise Refusal(f"The {INSTRUMENTS[key].name} has no item {item}.")
+            values.setdefault(key, {})[item] = _number(row[index])
+    for key, known in values.items():
+        if day is None:
+            raise Refusal("The date is missing or is not a whole date.")
+        items = [known.get(number) for number in range(1, len(INSTRUMENTS[key].items) + 1)]
+        yield score(key, day, items, known.get(None))
+
+
+def _owner(row: list[str], columns: _Columns, item: int | None) -> str:
+    """The questionnaire of a column headed only "Total" or "Q3"."""
+    named = {key for key, _ in columns.scores if key}
+    if columns.instrument is not None:
+        key = _instrument(row[columns.instrument])
+    elif item == 9 and "phq9" in named:
+        key = "phq9"
+    else:
+        key = named.pop() if len(named) == 1 else None
+    if key is None:
+        raise Refusal("It does not say whether the scores are PHQ-9 or GAD-7.")
+    return key
+
+
+def _number(cell: str) -> int:
+    if cell.casefold() in _WORDED:
+        return _WORDED[cell.casefold()]
+    if (whole := re.fullmatch(r"'?\+?(\d{1,3})(?:[.,]0+)?(?: ?/ ?(?:27|21|3))?", cell)) is None:
+        raise Refusal("A score is not a whole number.")
+    return int(whole[1])

@@ -1,0 +1,89 @@
+"""A client's scores over time."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.dates import short_date
+from core.measures.scoring import ANSWERS, INSTRUMENTS, Instrument, Sitting
+from core.safety.risk_items import open_item
+from core.vault.database import Db, fetch, value_of
+from core.vault.tables import Measure
+
+
+@dataclass(frozen=True)
+class Trend:
+    """`sittings` is by id, oldest first."""
+
+    instrument: Instrument
+    sittings: dict[str, Sitting]
+
+    @property
+    def points(self) -> list[tuple[date, int]]:
+        return [(s.day, s.total) for s in self.sittings.values() if s.total is not None]
+
+    @property
+    def latest(self) -> str:
+        total = list(self.sittings.values())[-1].total
+        return f"{self.instrument.name} {'incomplete' if total is None else total}"
+
+    @property
+    def worsening(self) -> bool:
+        """Reliably above the lowest earlier score, so that a slow slide or a relapse shows too."""
+        totals = [total for _, total in self.points]
+        return bool(totals) and totals[-1] - min(totals) >= self.instrument.reliable_change
+
+    @property
+    def change(self) -> str:
+        points = self.points
+        if len(points) < 2:
+            return ""
+        day, start = min(reversed(points), key=lambda p: p[1]) if self.worsening else points[0]
+        fall = start - points[-1][1]
+        verdict = (
+            "reliably better" if fall >= self.instrument.reliable_change else "no reliable change"
+        )
+        return (
+            f"{'reliably worse' if self.worsening else verdict} from {start} on {short_date(day)}"
+        )
+
+    @property
+    def summary(self) -> str:
+        last = list(self.sittings.values())[-1]
+        return ", ".join(filter(None, [f"{last.summary} on {short_date(last.day)}", self.change]))
+
+
+def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
+    """Returns how many were new. PHQ-9 item 9 above zero opens a risk item, whatever the total."""
+    known = {s for trend in trends_of(db, [client_id])[client_id] for s in trend.sittings.values()}
+    new = [sitting for sitting in dict.fromkeys(sittings) if sitting not in known]
+    for sitting in new:
+        db.add(Measure(client_id=client_id, **asdict(sitting)))
+        instrument = INSTRUMENTS[sitting.instrument]
+        if sitting.risk_answer and instrument.risk_item:
+            asked = instrument.items[instrument.risk_item - 1]
+            answer = ANSWERS[sitting.risk_answer].lower()
+            note = f"{instrument.name} item {instrument.risk_item}, “{asked}”: {answer}."
+            open_item(db, client_id, "suicide", note, day=sitting.day)
+    return len(new)
+
+
+def remove_sitting(db: Db, measure_id: str) -> None:
+    db.delete(fetch(db, Measure, measure_id))
+
+
+def trends_of(db: Db, client_ids: Sequence[str]) -> dict[str, list[Trend]]:
+    sittings: dict[tuple[str, str], dict[str, Sitting]] = {}
+    own = select(Measure).where(col(Measure.client_id).in_(client_ids))
+    for row in db.exec(own.order_by(col(Measure.day), Measure.id)):
+        sittings.setdefault((row.client_id, row.instrument), {})[row.id] = value_of(Sitting, row)
+    return {
+        client_id: [
+            Trend(instrument, sittings[client_id, key])
+            for key, instrument in INSTRUMENTS.items()
+            if (client_id, key) in sittings
+        ]
+        for client_id in client_ids
+    }

@@ -1,0 +1,85 @@
+"""The questionnaires, and how one sitting is scored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import assets
+from core.errors import Refusal
+
+_ASSET = assets.toml("measures.toml")
+ANSWERS: list[str] = _ASSET["answers"]
+QUESTION: str = _ASSET["question"]
+CREDIT: str = _ASSET["credit"]
+_HIGHEST_ANSWER = len(ANSWERS) - 1
+_MOST_MISSING = 2
+
+
+@dataclass(frozen=True)
+class Instrument:
+    key: str
+    name: str
+    items: list[str]
+    bands: list[tuple[int, str]]
+    case_from: int
+    reliable_change: int
+    risk_item: int | None = None
+
+    @property
+    def highest(self) -> int:
+        return _HIGHEST_ANSWER * len(self.items)
+
+    def band(self, total: int) -> str:
+        return next(name for start, name in reversed(self.bands) if total >= start)
+
+
+INSTRUMENTS = {key: Instrument(key, **fields) for key, fields in _ASSET["instruments"].items()}
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """A blank item is None, never zero."""
+
+    instrument: str
+    day: date
+    items: tuple[int | None, ...]
+    total: int | None
+    prorated: bool
+
+    @property
+    def risk_answer(self) -> int | None:
+        number = INSTRUMENTS[self.instrument].risk_item
+        return self.items[number - 1] if number else None
+
+    @property
+    def summary(self) -> str:
+        instrument = INSTRUMENTS[self.instrument]
+        if self.total is None:
+            parts = ["no total: more than two items blank"]
+        else:
+            parts = [instrument.band(self.total), *(["prorated"] if self.prorated else [])]
+        if instrument.risk_item and self.risk_answer != 0:
+            parts.append(f"item {instrument.risk_item}: {self.risk_answer or 'not recorded'}")
+        total = "" if self.total is None else f" {self.total}"
+        return f"{instrument.name}{total} ({'; '.join(parts)})"
+
+
+def score(key: str, day: date, items: Sequence[int | None], total: int | None = None) -> Sitting:
+    """From the items, or from a total with whichever items are known."""
+    instrument = INSTRUMENTS[key]
+    answers = [item for item in items if item is not None]
+    missing = len(instrument.items) - len(answers)
+    if day > date.today():
+        raise Refusal("A score cannot be dated in the future.")
+    if len(items) != len(instrument.items) or any(not 0 <= a <= _HIGHEST_ANSWER for a in answers):
+        raise Refusal(f"Each {instrument.name} item is scored from 0 to {_HIGHEST_ANSWER}.")
+    if total is None and not answers:
+        raise Refusal("Enter the items or the total.")
+    if total is not None and not 0 <= total <= instrument.highest:
+        raise Refusal(f"A {instrument.name} total runs from 0 to {instrument.highest}.")
+    if total is not None and not 0 <= total - sum(answers) <= _HIGHEST_ANSWER * missing:
+        raise Refusal(f"The {instrument.name} total does not agree with its items.")
+    if missing <= _MOST_MISSING:
+        # Whole-number arithmetic, so that a half always rounds up.
+        total = (2 * sum(answers) * len(items) + len(answers)) // (2 * len(answers))
+    return Sitting(key, day, tuple(items), total, prorated=0 < missing <= _MOST_MISSING)

@@ -1,0 +1,103 @@
+"""The bridge from last time: a few key quotes from the last session, made short."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from core.detectors.passages import sentences
+from core.findings.review import findings_of
+from core.memory.recording import Statement
+from core.memory.units import statements_of
+from core.sessions.record import SessionSummary, sessions_of, transcript_of
+from core.transcripts.turns import Quote, Span, Turn
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, Session
+from core.vocabulary import Role, Status
+from core.wording.by_model import BRIDGE, reword
+from core.wording.trim import quoted, shorten, trim
+from models.values import Writer
+
+_BROUGHT = ("problem", "situation", "change", "onset")
+_TOOK_AWAY = ("response", "encouragement", "coping")
+_SURE = 0.5
+_LONGEST_WORDS = 32
+
+
+@dataclass(frozen=True)
+class BridgeLine:
+    label: str
+    text: str
+    quote: Quote
+    by_model: bool
+
+
+@dataclass(frozen=True)
+class BridgeJob:
+    session_id: str
+    revision: int
+    quotes: list[str]
+
+
+def bridge_from(db: Db, session: SessionSummary) -> list[BridgeLine]:
+    worded = transcript_of(db, session.id).bridge
+    lines = []
+    for label, quote in _key_quotes(db, session):
+        text = shorten(worded.get(quote.text) or trim(quote.text), _LONGEST_WORDS)
+        shown = quoted(text) if quote.role is Role.CLIENT else text
+        lines.append(BridgeLine(label, shown, quote, by_model=bool(worded.get(quote.text))))
+    return lines
+
+
+def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
+    """The last session's key quotes that the wording model has not seen yet."""
+    attended = [session for session in sessions_of(db, client_id) if not session.missed]
+    if not attended or not fetch(db, Client, client_id).suggestions:
+        return None
+    last = attended[-1]
+    seen = transcript_of(db, last.id).bridge
+    quotes = [quote.text for _, quote in _key_quotes(db, last) if quote.text not in seen]
+    return BridgeJob(last.id, last.revision, quotes) if quotes else None
+
+
+def word_bridge(job: BridgeJob, writer: Writer) -> dict[str, str]:
+    """A line that failed its check is empty, so that it is not tried again."""
+    return {quote: reword(BRIDGE, quote, writer) or "" for quote in job.quotes}
+
+
+def store_bridge(db: Db, job: BridgeJob, lines: Mapping[str, str]) -> None:
+    session = db.get(Session, job.session_id)
+    if session and session.revision == job.revision and not session.text_dropped:
+        transcript = transcript_of(db, job.session_id)
+        transcript.bridge = {**transcript.bridge, **lines}
+
+
+def _key_quotes(db: Db, session: SessionSummary) -> list[tuple[str, Quote]]:
+    statements = statements_of(db, session.client_id, session.id)
+    findings = findings_of(db, session.client_id, session.id)
+    confirmed = [finding for finding in findings if finding.status is Status.CONFIRMED]
+    main = max(confirmed, key=lambda finding: finding.severity).quote if confirmed else None
+    if main:
+        statements = [s for s in statements if not s.span.overlaps(main.span)]
+    half = (len(statements) + 1) // 2
+    brought = _clearest(statements[:half], _BROUGHT) or _opening(db, session)
+    took_away = _clearest(statements[half:], _TOOK_AWAY)
+    keyed = (("Brought", brought), ("Main thought", main), ("Took away", took_away))
+    return [(label, quote) for label, quote in keyed if quote]
+
+
+def _clearest(statements: Sequence[Statement], sections: Sequence[str]) -> Quote | None:
+    def clarity(statement: Statement) -> float:
+        fit = sum(statement.sections.get(section, 0) for section in sections)
+        return fit * min(len(statement.keywords), 6) if fit >= _SURE else 0
+
+    best = max(statements, key=clarity, default=None)
+    return Quote(best.span, best.role, best.revision) if best and clarity(best) > 1.5 else None
+
+
+def _opening(db: Db, session: SessionSummary) -> Quote | None:
+    """With no model to choose, the first full sentence of a recap."""
+    turns: Sequence[Turn] = transcript_of(db, session.id).turns
+    for index, turn in enumerate(turns):
+        for start, end in sentences(turn.text[:2000]) if turn.role is Role.RECAP else ():
+            if len(turn.text[start:end].split()) >= 6:
+                return Quote(Span.cut(turns, index, start, end), Role.RECAP, session.revision)
+    return None

@@ -1,0 +1,85 @@
+"""What has helped this client, from the clinician's ratings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from core.sessions.techniques import TechniqueView, Use, UseView
+from core.vocabulary import Emotion, Status
+
+_FULL_SHIFT = 20
+_SHIFT_ACROSS_SESSIONS = 10
+_TRIES_ACROSS_SESSIONS = 3
+_EMOTION = {Emotion.BETTER: 1.0, Emotion.SAME: 0.0, Emotion.WORSE: 0.0}
+
+
+@dataclass(frozen=True)
+class TrackRecord:
+    technique: TechniqueView
+    helped: int
+    rated: int
+    unrated: int
+    helped_with: frozenset[str]
+
+    @property
+    def preferred(self) -> bool:
+        return self.helped > 0 and self.helped * 2 >= self.rated
+
+    @property
+    def has_not_helped(self) -> bool:
+        tries = _TRIES_ACROSS_SESSIONS - 1 if self.technique.across_sessions else 1
+        return self.rated >= tries and not self.preferred
+
+    @property
+    def summary(self) -> str:
+        if not self.rated:
+            return "judged across sessions" if self.technique.across_sessions else "not rated yet"
+        return f"helped {self.helped} of {self.rated} time{'s' * (self.rated > 1)}"
+
+
+def helped(use: Use) -> bool | None:
+    """None is unknown. Willingness counts half, and says nothing by itself."""
+    parts = []
+    if use.belief_before is not None and use.belief_after is not None:
+        parts.append((min(max((use.belief_before - use.belief_after) / _FULL_SHIFT, 0), 1), 2))
+    if use.emotion is not None:
+        parts.append((_EMOTION[use.emotion], 2))
+    if not parts:
+        return None
+    if use.willing is not None:
+        parts.append((use.willing, 1))
+    values, weights = zip(*parts, strict=True)
+    return fmean(values, weights) >= 0.5
+
+
+def technique_map(uses: Sequence[UseView]) -> list[TrackRecord]:
+    """The most helpful first. Uses come oldest first."""
+    by_technique: dict[TechniqueView, list[Use]] = {}
+    for view in uses:
+        if view.status is Status.CONFIRMED:
+            by_technique.setdefault(view.technique, []).append(view.use)
+    records = []
+    for technique, tries in by_technique.items():
+        verdicts = _across(tries) if technique.across_sessions else [helped(use) for use in tries]
+        unrated = verdicts.count(None)
+        targets = {use.target for use, good in zip(tries, verdicts, strict=True) if good}
+        helped_with = frozenset(target for target in targets if target)
+        records.append(
+            TrackRecord(technique, verdicts.count(True), len(tries) - unrated, unrated, helped_with)
+        )
+    return sorted(records, key=lambda r: (-r.helped / max(r.rated, 1), -r.helped))
+
+
+def _across(tries: Sequence[Use]) -> list[bool | None]:
+    """Distress within a session is no failure; what counts is where later sessions start."""
+    verdicts: list[bool | None] = []
+    first = None
+    for use in tries:
+        if first is not None and use.belief_before is not None:
+            verdicts.append(
+                first - use.belief_before >= _SHIFT_ACROSS_SESSIONS or bool(helped(use))
+            )
+        else:
+            verdicts.append(helped(use) or None)
+        first = use.belief_before if first is None else first
+    return verdicts

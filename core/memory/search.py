@@ -1,0 +1,81 @@
+"""Finds words in one client's history, by meaning and by spelling."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.detectors.passages import whole_sentences
+from core.memory.recording import Statement
+from core.memory.topics import topics_of
+from core.memory.units import statements_of
+from core.transcripts.turns import Span
+from core.vault.database import Db
+from core.vault.tables import Session, Transcript
+from core.wording.words import keywords
+from models.values import Vectors
+
+MOST_HITS = 25
+_LEAST_ALIKE = 0.25
+_LEAST_ALIKE_OFF_TOPIC = 0.4
+
+
+@dataclass(frozen=True)
+class Hit:
+    session_id: str
+    day: date
+    span: Span
+
+
+def retrieve(
+    statements: Sequence[Statement], text: str, vector: Vectors, k: int
+) -> list[Statement]:
+    """Filter on topic, then take the cosine top k. Only a close match gets past the filter."""
+    topics = {*topics_of(text)}
+
+    def floor(statement: Statement) -> float:
+        on_topic = not topics or topics & {*statement.topics}
+        return _LEAST_ALIKE if on_topic else _LEAST_ALIKE_OFF_TOPIC
+
+    scored = [(float(s.embedding @ vector), s) for s in statements]
+    scored.sort(key=lambda pair: -pair[0])
+    return [statement for alike, statement in scored if alike >= floor(statement)][:k]
+
+
+def search(db: Db, client_id: str, text: str, vector: Vectors | None) -> list[Hit]:
+    """Without a vector, or in text that no model has read, only the spelling counts."""
+    close = (
+        [] if vector is None else retrieve(statements_of(db, client_id), text, vector, MOST_HITS)
+    )
+    by_meaning = [Hit(s.session_id, s.day, s.span) for s in close if s.session_id and s.day]
+    exact = _spelled(db, client_id, text)
+
+    def repeats(hit: Hit, among: list[Hit]) -> bool:
+        return any(hit.session_id == h.session_id and hit.span.overlaps(h.span) for h in among)
+
+    both = [hit for hit in by_meaning if repeats(hit, exact)]
+    rest = [hit for hit in (*exact, *by_meaning) if not repeats(hit, both)]
+    return (both + rest)[:MOST_HITS]
+
+
+def _spelled(db: Db, client_id: str, text: str) -> list[Hit]:
+    words = keywords(text) or text.split()
+    patterns = [re.compile(rf"(?<![a-z]){re.escape(word)}", re.IGNORECASE) for word in words]
+    rows = db.exec(
+        select(Session, Transcript.turns)
+        .join(Transcript)
+        .where(Session.client_id == client_id)
+        .order_by(col(Session.day).desc())
+    )
+    hits: dict[Hit, None] = {}
+    for session, turns in rows if patterns else ():
+        for index, turn in enumerate(turns):
+            for match in patterns[0].finditer(turn.text):
+                span = Span.cut(turns, index, *whole_sentences(turn.text, *match.span()))
+                if all(pattern.search(span.quote) for pattern in patterns):
+                    hits[Hit(session.id, session.day, span)] = None
+                if len(hits) == MOST_HITS:
+                    return list(hits)
+    return list(hits)

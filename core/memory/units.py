@@ -1,0 +1,51 @@
+"""Memory units in the vault."""
+
+import base64
+from collections.abc import Sequence
+
+import numpy as np
+from sqlmodel import col, delete, select
+
+from core.memory.recording import Statement
+from core.vault.database import Db, value_of
+from core.vault.tables import Session, Unit
+
+_COPIED = ("span", "role", "question", "gist", "sections", "topics", "keywords")
+
+
+def store_units(db: Db, session_id: str, statements: Sequence[Statement]) -> None:
+    forget_units(db, session_id)
+    db.add_all(
+        Unit(
+            session_id=session_id,
+            embedding=base64.b64encode(statement.embedding.astype("<f2").tobytes()).decode(),
+            **{name: getattr(statement, name) for name in _COPIED},
+        )
+        for statement in statements
+    )
+
+
+def forget_units(db: Db, session_id: str) -> None:
+    db.exec(delete(Unit).where(col(Unit.session_id) == session_id))
+
+
+def statements_of(db: Db, client_id: str, session_id: str | None = None) -> list[Statement]:
+    """From one client's attended sessions, oldest first."""
+    query = (
+        select(Unit, col(Session.day), col(Session.revision))
+        .join(Session)
+        .where(Session.client_id == client_id, ~col(Session.missed))
+        .order_by(col(Session.day), Session.id, Unit.id)
+    )
+    return [
+        value_of(
+            Statement,
+            unit,
+            day=day,
+            revision=revision,
+            embedding=np.frombuffer(base64.b64decode(unit.embedding), "<f2").astype(np.float32),
+        )
+        for unit, day, revision in db.exec(
+            query.where(Session.id == session_id) if session_id else query
+        )
+    ]

@@ -1,0 +1,125 @@
+"""A client's record as a FHIR R4 bundle: patient, encounters, scores and documents."""
+
+import base64
+import json
+import uuid
+from collections.abc import Iterator
+from typing import Any
+
+from core.clients.details import ClientView, client_view
+from core.documents.as_text import as_text
+from core.documents.content import Kind
+from core.documents.library import DocumentView, document_view, documents_of
+from core.measures.record import trends_of
+from core.measures.scoring import Sitting
+from core.sessions.record import SessionSummary, sessions_of
+from core.vault.database import Db
+from core.vault.ids import now
+
+Resource = dict[str, Any]
+
+_LOINC = "http://loinc.org"
+_TERMS = "http://terminology.hl7.org/CodeSystem"
+_TOTALS = {"phq9": ("44261-6", "PHQ-9 total score"), "gad7": ("70274-6", "GAD-7 total score")}
+_ITEM_NINE = ("44260-8", "PHQ-9 item 9")
+_PROGRESS_NOTE = "11506-3"
+
+
+def fhir_bundle(db: Db, client_id: str) -> bytes:
+    entries = [
+        {"fullUrl": _address(row_id), "resource": {"id": row_id, **resource}}
+        for row_id, resource in _resources(db, client_id)
+    ]
+    bundle = {
+        "resourceType": "Bundle",
+        "type": "collection",
+        "timestamp": now().isoformat(),
+        "entry": entries,
+    }
+    return json.dumps(bundle, ensure_ascii=False, indent=1).encode()
+
+
+def _resources(db: Db, client_id: str) -> Iterator[tuple[str, Resource]]:
+    subject = {"subject": {"reference": _address(client_id)}}
+    sessions = {session.id: session for session in sessions_of(db, client_id)}
+    yield client_id, _patient(client_view(db, client_id))
+    yield from ((key, _encounter(session) | subject) for key, session in sessions.items())
+    for trend in trends_of(db, [client_id])[client_id]:
+        yield from (
+            (key, _observation(sitting) | subject) for key, sitting in trend.sittings.items()
+        )
+    for summary in documents_of(db, client_id):
+        reference = _document(document_view(db, summary.id)) | subject
+        if summary.session_id in sessions:
+            reference["context"] = {"encounter": [{"reference": _address(summary.session_id)}]}
+        yield summary.id, reference
+
+
+def _address(row_id: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_OID, row_id).urn
+
+
+def _coded(code: str, text: str) -> Resource:
+    return {"coding": [{"system": _LOINC, "code": code}], "text": text}
+
+
+def _patient(client: ClientView) -> Resource:
+    patient: Resource = {"resourceType": "Patient", "name": [{"text": client.name}]}
+    if client.details.birth_date:
+        patient["birthDate"] = client.details.birth_date.isoformat()
+    if client.details.record_number:
+        patient["identifier"] = [{"value": client.details.record_number}]
+    return patient
+
+
+def _encounter(session: SessionSummary) -> Resource:
+    return {
+        "resourceType": "Encounter",
+        "status": "cancelled" if session.missed else "finished",
+        "class": {"system": f"{_TERMS}/v3-ActCode", "code": "AMB"},
+        "period": {"start": session.day.isoformat()},
+    }
+
+
+def _observation(sitting: Sitting) -> Resource:
+    observation: Resource = {
+        "resourceType": "Observation",
+        "status": "final",
+        "category": [{"coding": [{"system": f"{_TERMS}/observation-category", "code": "survey"}]}],
+        "code": _coded(*_TOTALS[sitting.instrument]),
+        "effectiveDateTime": sitting.day.isoformat(),
+        "note": [{"text": sitting.summary}],
+    }
+    if sitting.total is None:
+        observation["dataAbsentReason"] = {"text": "More than two items were left blank."}
+    else:
+        observation["valueInteger"] = sitting.total
+    if sitting.risk_answer is not None:
+        observation["component"] = [
+            {"code": _coded(*_ITEM_NINE), "valueInteger": sitting.risk_answer}
+        ]
+    return observation
+
+
+def _document(document: DocumentView) -> Resource:
+    is_note = document.kind is Kind.PROGRESS_NOTE
+    attachment = {
+        "contentType": "text/plain; charset=utf-8",
+        "data": base64.b64encode(as_text(document).encode()).decode(),
+        "title": document.title,
+    }
+    reference: Resource = {
+        "resourceType": "DocumentReference",
+        "status": "current",
+        "docStatus": "amended"
+        if document.addenda
+        else "final"
+        if document.signature
+        else "preliminary",
+        "type": _coded(_PROGRESS_NOTE, document.title) if is_note else {"text": document.title},
+        "content": [{"attachment": attachment}],
+    }
+    if signature := document.signature:
+        reference["date"] = signature.at.isoformat()
+        reference["authenticator"] = {"display": f"{signature.name}, {signature.role}"}
+    return reference

@@ -1,0 +1,134 @@
+"""Risk items: opened by a detector, a score or the clinician, and closed only by the clinician."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.dates import counted
+from core.errors import Refusal, require_short
+from core.transcripts.turns import Quote
+from core.vault.database import Db, fetch, value_of
+from core.vault.tables import Client, RiskItem, Session
+from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState
+
+
+@dataclass(frozen=True)
+class RiskView:
+    id: str
+    session_id: str | None
+    kind: str
+    state: RiskState
+    day: date
+    quotes: tuple[Quote, ...]
+    detected: bool
+    note: str
+    managed: bool
+    closing_note: str
+    closed_on: date | None
+
+    @property
+    def name(self) -> str:
+        return RISK_KINDS[self.kind]
+
+    @property
+    def said(self) -> list[str]:
+        """What was said or noted, in full."""
+        return [*filter(None, [self.note]), *(quote.in_context for quote in self.quotes)]
+
+
+def open_item(
+    db: Db,
+    client_id: str,
+    kind: str,
+    note: str,
+    *,
+    past: bool = False,
+    session_id: str | None = None,
+    quote: Quote | None = None,
+    day: date | None = None,
+) -> str:
+    require_short(note, "A note")
+    if kind not in RISK_KINDS or not (note.strip() or quote):
+        raise Refusal("Choose the kind of risk, and say what was said or seen.")
+    item = RiskItem(
+        client_id=client_id,
+        session_id=session_id,
+        kind=kind,
+        state=RiskState.HISTORY if past else RiskState.OPEN,
+        day=fetch(db, Session, session_id).day if session_id else day or date.today(),
+        quotes=(quote,) if quote else (),
+        note=note.strip(),
+    )
+    db.add(item)
+    return item.id
+
+
+def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bool) -> None:
+    """Words that the clinician has already dealt with open nothing again."""
+    state = RiskState.HISTORY if past else RiskState.OPEN
+    items = db.exec(
+        select(RiskItem).where(RiskItem.session_id == session.id, RiskItem.kind == kind)
+    ).all()
+    for item in items:
+        for seen in item.quotes:
+            same_words = (seen.text, seen.question) == (quote.text, quote.question)
+            if same_words and (past or item.state is not RiskState.HISTORY or not item.detected):
+                return
+    item = next(
+        (item for item in items if item.state is state and item.detected), None
+    ) or RiskItem(
+        client_id=session.client_id,
+        session_id=session.id,
+        kind=kind,
+        state=state,
+        day=session.day,
+        detected=True,
+    )
+    item.quotes, item.managed = (*item.quotes, quote), False
+    db.add(item)
+
+
+def close_item(db: Db, item_id: str, note: str, *, keep_as_history: bool = False) -> None:
+    require_short(note, "A note")
+    if not note.strip():
+        raise Refusal("Write a note to close a risk item.")
+    item = fetch(db, RiskItem, item_id)
+    item.state = RiskState.HISTORY if keep_as_history else RiskState.CLOSED
+    item.closing_note = "\n".join(filter(None, [item.closing_note, note.strip()]))
+    item.closed_on, item.detected = date.today(), False
+
+
+def reopen_item(db: Db, item_id: str) -> None:
+    item = fetch(db, RiskItem, item_id)
+    item.state, item.closed_on = RiskState.OPEN, None
+
+
+def set_managed(db: Db, item_id: str, managed: bool) -> None:
+    """A known and managed risk stays in view, but interrupts a session only if new or worse."""
+    fetch(db, RiskItem, item_id).managed = managed
+
+
+def risk_items(db: Db, client_id: str) -> list[RiskView]:
+    """Newest first."""
+    items = select(RiskItem).where(RiskItem.client_id == client_id)
+    newest_first = items.order_by(col(RiskItem.day).desc(), RiskItem.id)
+    return [value_of(RiskView, item) for item in db.exec(newest_first)]
+
+
+def screening_gaps(db: Db, client_ids: Sequence[str]) -> dict[str, str]:
+    """For each client, what no detector has read; empty if they have read everything."""
+    agreed = db.exec(select(Client.id).where(col(Client.id).in_(client_ids), Client.suggestions))
+    gaps = dict.fromkeys(client_ids, NOT_SCREENED) | dict.fromkeys(agreed, "")
+    unread = Counter(
+        db.exec(
+            select(Session.client_id).where(
+                col(Session.client_id).in_(client_ids), Session.coverage != Coverage.WHOLE
+            )
+        )
+    )
+    for client_id, count in unread.items():
+        gaps[client_id] = gaps[client_id] or f"{NOT_SCREENED}: {counted(count, 'session')}"
+    return gaps

@@ -1,0 +1,1 @@
+"""A client’s sessions, and what was done in them."""

@@ -1,0 +1,81 @@
+"""Correcting, moving and deleting a session, and what follows for all that was drawn from it."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.documents import upkeep
+from core.errors import Refusal
+from core.memory.units import forget_units
+from core.records.retention import require_no_hold
+from core.sessions.record import fingerprint, require_sound, transcript_of
+from core.transcripts.turns import Turn
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, Finding, RiskItem, Session, TechniqueUse
+from core.vocabulary import Coverage, RiskState, Status
+
+
+def correct_session(
+    db: Db, session_id: str, day: date, turns: Sequence[Turn], *, missed: bool = False
+) -> None:
+    session, transcript = fetch(db, Session, session_id), transcript_of(db, session_id)
+    require_sound(day, turns, missed or session.text_dropped)
+    session.day, session.missed = day, missed
+    for item in _risk_items(db, session):
+        item.day = day
+    if tuple(turns) == transcript.turns:
+        return
+    transcript.turns, transcript.skills, transcript.bridge = tuple(turns), {}, {}
+    session.revision += 1
+    session.fingerprint, session.text_dropped = fingerprint(turns), False
+    session.coverage = Coverage.UNREAD if turns else Coverage.WHOLE
+    session.risk_question = None
+    forget_units(db, session_id)
+    _carry_evidence_over(db, session, turns)
+
+
+def _carry_evidence_over(db: Db, session: Session, turns: Sequence[Turn]) -> None:
+    for finding in db.exec(select(Finding).where(Finding.session_id == session.id)).all():
+        again = finding.quote.found_again(turns, session.revision)
+        if again:
+            finding.quote = again
+        elif finding.status is Status.CONFIRMED or finding.was_confirmed:
+            finding.status, finding.was_confirmed = Status.SUGGESTED, True
+        else:
+            db.delete(finding)
+    for use in db.exec(select(TechniqueUse).where(TechniqueUse.session_id == session.id)).all():
+        use.quote = use.quote and use.quote.found_again(turns, session.revision)
+        if use.quote is None and use.status is not Status.CONFIRMED:
+            db.delete(use)
+    # A risk item stays open even if its words have gone: only the clinician closes one.
+    for item in _risk_items(db, session):
+        item.quotes = tuple(q.found_again(turns, session.revision) or q for q in item.quotes)
+
+
+def move_session(db: Db, session_id: str, client_id: str) -> None:
+    session, client = fetch(db, Session, session_id), fetch(db, Client, client_id)
+    if session.client_id == client_id:
+        return
+    upkeep.withdraw_session(db, session)
+    upkeep.move_draft_notes(db, session, client_id)
+    session.client_id = client_id
+    for item in _risk_items(db, session):
+        item.client_id = client_id
+    if not client.suggestions:
+        forget_units(db, session_id)
+        session.coverage = Coverage.UNREAD
+
+
+def delete_session(db: Db, session_id: str) -> None:
+    session = fetch(db, Session, session_id)
+    require_no_hold(db, session.client_id)
+    if any(item.state is RiskState.OPEN for item in _risk_items(db, session)):
+        raise Refusal("This session has an open risk item; close it with a note first.")
+    upkeep.delete_draft_notes(db, session)
+    upkeep.withdraw_session(db, session)
+    db.delete(session)
+
+
+def _risk_items(db: Db, session: Session) -> Sequence[RiskItem]:
+    return db.exec(select(RiskItem).where(col(RiskItem.session_id) == session.id)).all()

@@ -1,0 +1,41 @@
+"""Everything about one session, for the screen that reviews it."""
+
+from dataclasses import dataclass
+
+from core.findings.review import FindingView, findings_of
+from core.safety.risk_items import RiskView, risk_items
+from core.sessions.homework import HomeworkView, homework_of
+from core.sessions.record import SessionSummary, private_note, session_summary, turns_of
+from core.sessions.techniques import TechniqueView, UseView, technique_list, uses_of
+from core.transcripts.turns import Turn
+from core.vault.database import Db, fetch
+from core.vault.tables import Client
+
+
+@dataclass(frozen=True)
+class SessionDetail:
+    summary: SessionSummary
+    suggestions_agreed: bool
+    turns: tuple[Turn, ...]
+    findings: list[FindingView]
+    uses: list[UseView]
+    homework: list[HomeworkView]
+    risks: list[RiskView]
+    private_note: str
+    techniques: dict[str, TechniqueView]
+
+
+def session_detail(db: Db, session_id: str) -> SessionDetail:
+    summary = session_summary(db, session_id)
+    client_id = summary.client_id
+    return SessionDetail(
+        summary=summary,
+        suggestions_agreed=fetch(db, Client, client_id).suggestions,
+        turns=turns_of(db, session_id),
+        findings=findings_of(db, client_id, session_id),
+        uses=[use for use in uses_of(db, client_id) if use.session_id == session_id],
+        homework=[task for task in homework_of(db, client_id) if task.session_id == session_id],
+        risks=[risk for risk in risk_items(db, client_id) if risk.session_id == session_id],
+        private_note=private_note(db, session_id),
+        techniques=technique_list(db),
+    )

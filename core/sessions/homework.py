@@ -1,0 +1,54 @@
+"""Tasks set in a session, and what came of them."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.errors import Refusal, require_short
+from core.vault.database import Db, fetch, value_of
+from core.vault.tables import Homework, Session
+from core.vocabulary import Outcome
+
+
+@dataclass(frozen=True)
+class Task:
+    """A task with a prediction is an experiment."""
+
+    task: str
+    prediction: str = ""
+    outcome: Outcome | None = None
+    result: str = ""
+
+
+@dataclass(frozen=True)
+class HomeworkView:
+    id: str
+    session_id: str
+    day: date
+    set: Task
+
+
+def save_homework(db: Db, session_id: str, task: Task, homework_id: str | None = None) -> None:
+    if not task.task.strip():
+        raise Refusal("Say what the task is.")
+    require_short(task.task + task.prediction + task.result, "A task")
+    if homework_id:
+        fetch(db, Homework, homework_id).sqlmodel_update(asdict(task))
+    else:
+        db.add(Homework(session_id=session_id, **asdict(task)))
+
+
+def remove_homework(db: Db, homework_id: str) -> None:
+    db.delete(fetch(db, Homework, homework_id))
+
+
+def homework_of(db: Db, client_id: str) -> list[HomeworkView]:
+    """Oldest first."""
+    rows = db.exec(
+        select(Homework, col(Session.day))
+        .join(Session)
+        .where(Session.client_id == client_id)
+        .order_by(col(Session.day), Homework.id)
+    )
+    return [value_of(HomeworkView, row, day=day, set=value_of(Task, row)) for row, day in rows]

@@ -1,0 +1,165 @@
+"""Adding a session, and reading one back."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.dates import long_date
+from core.errors import Refusal, require_short
+from core.transcripts.turns import Quote, Span, Turn, require_roles, require_within_limit
+from core.vault.database import Db, fetch, value_of
+from core.vault.tables import Client, Finding, PrivateNote, Session, Transcript
+from core.vocabulary import Coverage, Status
+from core.wording.words import words_of
+
+# "Client cancelled." may well be typed twice.
+_FEWEST_WORDS_TO_NOTICE = 12
+
+
+class AlreadyImported(Refusal):
+    pass
+
+
+@dataclass(frozen=True)
+class SessionSummary:
+    """Only attended sessions have a number."""
+
+    id: str
+    client_id: str
+    day: date
+    number: int | None
+    missed: bool
+    reviewed: bool
+    revision: int
+    coverage: Coverage
+    text_dropped: bool
+    for_next_time: str
+    risk_asked: bool | None
+    risk_question: Quote | None
+    to_review: int
+
+    @property
+    def title(self) -> str:
+        return f"Session {self.number}" if self.number else "Missed"
+
+    @property
+    def asked_about_risk(self) -> bool:
+        return self.risk_question is not None if self.risk_asked is None else self.risk_asked
+
+
+def add_session(
+    db: Db,
+    client_id: str,
+    day: date,
+    turns: Sequence[Turn],
+    *,
+    missed: bool = False,
+    again: bool = False,
+) -> str:
+    """`again` saves text that is already in the vault."""
+    fetch(db, Client, client_id)
+    require_sound(day, turns, missed)
+    if not again:
+        _require_new(db, client_id, day, turns)
+    session = Session(
+        client_id=client_id,
+        day=day,
+        missed=missed,
+        fingerprint=fingerprint(turns),
+        coverage=Coverage.UNREAD if turns else Coverage.WHOLE,
+    )
+    db.add(session)
+    db.flush()
+    db.add(Transcript(session_id=session.id, turns=tuple(turns)))
+    return session.id
+
+
+def require_sound(day: date, turns: Sequence[Turn], missed: bool) -> None:
+    if day > date.today():
+        raise Refusal("A session cannot be dated in the future.")
+    if not (turns or missed):
+        raise Refusal("Type or import something for this session, or mark it as missed.")
+    require_roles(turns)
+    require_within_limit(" ".join(turn.text for turn in turns))
+
+
+def fingerprint(turns: Sequence[Turn]) -> str:
+    """The same for the same words, however the file was saved."""
+    words = words_of(" ".join(turn.text for turn in turns))
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()
+
+
+def _require_new(db: Db, client_id: str, day: date, turns: Sequence[Turn]) -> None:
+    short = sum(len(turn.text.split()) for turn in turns) < _FEWEST_WORDS_TO_NOTICE
+    for twin in db.exec(select(Session).where(Session.fingerprint == fingerprint(turns))):
+        if not short or (twin.client_id, twin.day) == (client_id, day):
+            whose = "this client's" if twin.client_id == client_id else "another client's"
+            raise AlreadyImported(
+                f"This text is already saved as {whose} session of {long_date(twin.day)}."
+            )
+
+
+def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
+    """Oldest first."""
+    own = Session.client_id == client_id
+    suggested = select(Finding.session_id, Finding.thought).join(Session).where(own)
+    waiting = [
+        row[0] for row in db.exec(suggested.where(Finding.status == Status.SUGGESTED).distinct())
+    ]
+    summaries, attended = [], 0
+    for session in db.exec(select(Session).where(own).order_by(col(Session.day), Session.id)):
+        attended += not session.missed
+        number = None if session.missed else attended
+        summaries.append(
+            value_of(SessionSummary, session, number=number, to_review=waiting.count(session.id))
+        )
+    return summaries
+
+
+def session_summary(db: Db, session_id: str) -> SessionSummary:
+    sessions = sessions_of(db, fetch(db, Session, session_id).client_id)
+    return next(session for session in sessions if session.id == session_id)
+
+
+def transcript_of(db: Db, session_id: str) -> Transcript:
+    return db.exec(select(Transcript).where(Transcript.session_id == session_id)).one()
+
+
+def turns_of(db: Db, session_id: str) -> tuple[Turn, ...]:
+    return transcript_of(db, session_id).turns
+
+
+def quote_from(db: Db, session_id: str, span: Span) -> Quote:
+    """Evidence for words that the clinician selected, if they are still there."""
+    turns = turns_of(db, session_id)
+    there = span.turn < len(turns) and turns[span.turn].text[span.start : span.end] == span.quote
+    if not there or not span.quote or (role := turns[span.turn].role) is None:
+        raise Refusal("Select some words within one turn first.")
+    return Quote(span, role, fetch(db, Session, session_id).revision)
+
+
+def set_for_next_time(db: Db, session_id: str, text: str) -> None:
+    require_short(text, "A note")
+    fetch(db, Session, session_id).for_next_time = text
+
+
+def set_risk_asked(db: Db, session_id: str, asked: bool) -> None:
+    fetch(db, Session, session_id).risk_asked = asked
+
+
+def private_note(db: Db, session_id: str) -> str:
+    return (
+        db.exec(select(PrivateNote.text).where(PrivateNote.session_id == session_id)).first() or ""
+    )
+
+
+def set_private_note(db: Db, session_id: str, text: str) -> None:
+    """Kept in a table of its own, which no model, brief or default export reads."""
+    require_short(text, "A private note", 200_000)
+    note = db.exec(select(PrivateNote).where(PrivateNote.session_id == session_id)).first()
+    note = note or PrivateNote(session_id=session_id, text="")
+    note.text = text
+    db.add(note)

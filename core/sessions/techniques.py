@@ -1,0 +1,117 @@
+"""The editable list of techniques, and each time that one was used."""
+
+from dataclasses import asdict, dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.errors import Refusal, require_short
+from core.transcripts.turns import Quote
+from core.vault.database import Db, fetch, value_of
+from core.vault.ids import new_id
+from core.vault.tables import Session, Technique, TechniqueUse
+from core.vocabulary import BUILT_IN_TECHNIQUES, JUDGED_ACROSS_SESSIONS, Emotion, Status
+
+
+@dataclass(frozen=True)
+class TechniqueView:
+    key: str
+    name: str
+    across_sessions: bool
+    retired: bool = False
+
+
+@dataclass(frozen=True)
+class Use:
+    """Belief is in the unhelpful thought, 0–100, so a fall is good. None is unrated."""
+
+    technique: str
+    target: str | None = None
+    belief_before: int | None = None
+    belief_after: int | None = None
+    emotion: Emotion | None = None
+    willing: bool | None = None
+
+    @property
+    def how_it_went(self) -> str:
+        parts = []
+        if self.belief_before is not None or self.belief_after is not None:
+            before, after = (
+                "?" if b is None else b for b in (self.belief_before, self.belief_after)
+            )
+            parts.append(f"belief {before} to {after} out of 100")
+        if self.emotion:
+            parts.append(
+                "felt the same" if self.emotion is Emotion.SAME else f"felt {self.emotion}"
+            )
+        if self.willing is not None:
+            parts.append(f"{'willing' if self.willing else 'not willing'} to experiment")
+        return ", ".join(parts)
+
+
+@dataclass(frozen=True)
+class UseView:
+    id: str
+    session_id: str
+    day: date
+    status: Status
+    quote: Quote | None
+    technique: TechniqueView
+    use: Use
+
+
+def technique_list(db: Db) -> dict[str, TechniqueView]:
+    """The built-in techniques, with the clinician's changes and additions laid over them."""
+    listed = {
+        key: TechniqueView(key, name, key in JUDGED_ACROSS_SESSIONS)
+        for key, name in BUILT_IN_TECHNIQUES.items()
+    }
+    listed |= {row.key: value_of(TechniqueView, row) for row in db.exec(select(Technique))}
+    return dict(sorted(listed.items(), key=lambda item: item[1].name.casefold()))
+
+
+def save_technique(
+    db: Db, key: str | None, name: str, *, across_sessions: bool, retired: bool = False
+) -> None:
+    name = " ".join(name.split())
+    require_short(name, "A technique's name", 80)
+    others = (other.name.casefold() for other in technique_list(db).values() if other.key != key)
+    if not name or name.casefold() in others:
+        raise Refusal("Give the technique a name that no other has.")
+    db.merge(
+        Technique(key=key or new_id(), name=name, across_sessions=across_sessions, retired=retired)
+    )
+
+
+def record_use(db: Db, session_id: str, use: Use, use_id: str | None = None) -> None:
+    """Saying how a suggested technique went also confirms that it was delivered."""
+    if use.technique not in technique_list(db):
+        raise Refusal("Choose a technique from the list.")
+    if any(b is not None and not 0 <= b <= 100 for b in (use.belief_before, use.belief_after)):
+        raise Refusal("Belief is rated from 0 to 100.")
+    values = asdict(use)
+    values["status"] = Status.CONFIRMED
+    if use_id:
+        fetch(db, TechniqueUse, use_id).sqlmodel_update(values)
+    else:
+        db.add(TechniqueUse(session_id=session_id, **values))
+
+
+def dismiss_use(db: Db, use_id: str) -> None:
+    fetch(db, TechniqueUse, use_id).status = Status.DISMISSED
+
+
+def uses_of(db: Db, client_id: str) -> list[UseView]:
+    """Confirmed and suggested uses in attended sessions, oldest first."""
+    listed = technique_list(db)
+    rows = db.exec(
+        select(TechniqueUse, col(Session.day))
+        .join(Session)
+        .where(Session.client_id == client_id, ~col(Session.missed))
+        .where(TechniqueUse.status != Status.DISMISSED)
+        .order_by(col(Session.day), Session.id, TechniqueUse.id)
+    )
+    return [
+        value_of(UseView, row, day=day, technique=listed[row.technique], use=value_of(Use, row))
+        for row, day in rows
+    ]

@@ -1,0 +1,69 @@
+"""The models as the clinical logic sees them."""
+
+import threading
+from typing import Protocol
+
+import assets
+from models.catalog import ENCODER, SMALL_ENCODER
+from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder, WriterProcess
+from models.store import ModelStore
+from models.values import Classifier, Embedder, Writer
+
+# Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
+TUNED_ON = {"detectors": ENCODER, "paperwork": SMALL_ENCODER}
+
+
+class Toolkit(Protocol):
+    def classifier(self, name: str) -> Classifier: ...
+
+    def embedder(self) -> Embedder: ...
+
+    def writer(self) -> Writer | None:
+        """The current wording model, whatever it has earned."""
+
+    def writer_for(self, task: str) -> Writer | None:
+        """The wording model, if it beat the built-in way at this task."""
+
+
+class LocalToolkit:
+    """The installed models. Each process starts when it is first needed."""
+
+    def __init__(self, store: ModelStore | None = None) -> None:
+        self.store = store or ModelStore()
+        self._encoders = EncoderProcess()
+        self._writer: WriterProcess | None = None
+        self._choosing = threading.Lock()
+        self._closed = False
+
+    def classifier(self, name: str) -> Classifier:
+        encoder = self.store.encoder(TUNED_ON[name])
+        return RemoteClassifier(self._encoders, encoder, assets.path("weights", name))
+
+    def embedder(self) -> Embedder:
+        return RemoteEmbedder(self._encoders, self.store.encoder(SMALL_ENCODER))
+
+    def writer(self) -> WriterProcess | None:
+        with self._choosing:
+            gguf = None if self._closed else self.store.current_writer()
+            if self._writer is None or self._writer.gguf != gguf:
+                if self._writer is not None:
+                    self._writer.retire()
+                self._writer = WriterProcess(gguf) if gguf else None
+            return self._writer
+
+    def writer_for(self, task: str) -> Writer | None:
+        writer = self.writer()
+        result = writer and self.store.check_result(writer.gguf)
+        earned = result and any(score.earned and score.task == task for score in result.tasks)
+        return writer if earned else None
+
+    def stop_writer(self) -> None:
+        if self._writer is not None:
+            self._writer.close()
+
+    def close(self) -> None:
+        """End both processes for good, and with them any client text that they held."""
+        self._closed = True
+        self._encoders.retire()
+        if self._writer is not None:
+            self._writer.retire()

@@ -1,0 +1,28 @@
+"""Retrains one of the shipped sets of weights."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from core.errors import Refusal
+from core.toolkit import TUNED_ON
+from core.training import detectors, paperwork
+from models.store import ModelStore
+
+RECIPES = {"detectors": detectors.RECIPE, "paperwork": paperwork.RECIPE}
+
+
+def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
+    if name not in RECIPES:
+        raise Refusal(f"Choose the weights to train from {', '.join(RECIPES)}.")
+    encoder = store.encoder(TUNED_ON[name])
+    training_set = RECIPES[name].build(examples)
+    if not training_set.epochs[0]:
+        raise Refusal("That folder holds too few examples to train on.")
+    with tempfile.TemporaryDirectory() as folder:
+        plain_file = Path(folder, "training-set.json")
+        plain_file.write_text(training_set.model_dump_json(), encoding="utf-8")
+        trainer = [sys.executable, "-m", "models.tuning.train_classifier"]
+        if subprocess.run([*trainer, plain_file, encoder, out]).returncode:
+            raise Refusal("Training failed; it needs the “train” extra to be installed.")

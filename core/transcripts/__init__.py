@@ -1,0 +1,1 @@
+"""From a file or typed text to turns."""

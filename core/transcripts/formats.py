@@ -1,0 +1,42 @@
+"""From a text, Word or RTF file to its text."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from pathlib import Path
+
+import docx
+from docx.table import Table
+from striprtf.striprtf import rtf_to_text
+
+from core import files
+from core.errors import Refusal
+
+_UNREAD = {b"%PDF": "a PDF", b"\xd0\xcf\x11\xe0": "an old or password-protected Office file"}
+_LONGEST_NAME = 40
+
+
+def text_of(file: Path) -> str:
+    data = files.read_bytes(file)
+    if kind := _UNREAD.get(data[:4]):
+        raise Refusal(f"The file is {kind}; save it as .docx or text, or paste its text.")
+    if data.startswith(files.ZIP_SIGNATURE):
+        with files.refusing("The file is not a Word document, or it is damaged."):
+            return "\n\n".join(_word_paragraphs(data))
+    text = files.decode(data)
+    if text.startswith("{\\rtf"):
+        with files.refusing("The RTF file is damaged."):
+            return str(rtf_to_text(text))
+    return text
+
+
+def _word_paragraphs(data: bytes) -> Iterator[str]:
+    for block in docx.Document(BytesIO(data)).iter_inner_content():
+        if not isinstance(block, Table):
+            # Paragraph.text leaves out words typed with Track Changes on.
+            runs = block._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
+            yield "".join(run.text for run in runs)
+            continue
+        for row in block.rows:
+            *names, words = dict.fromkeys(cell.text.strip() for cell in row.cells)
+            label = " ".join(names).removesuffix(":")
+            yield f"{label}{':' * (0 < len(label) <= _LONGEST_NAME)} {words}"

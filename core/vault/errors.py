@@ -1,0 +1,45 @@
+"""What can go wrong with a vault."""
+
+from core.errors import Refusal
+
+
+class WrongSecret(Refusal):
+    pass
+
+
+class StorageFault(Refusal):
+    """A fault after which the last good backup is worth offering."""
+
+
+class Damaged(StorageFault):
+    def __init__(self) -> None:
+        super().__init__("The vault is damaged or incomplete; nothing has been overwritten.")
+
+
+class DiskFull(StorageFault):
+    def __init__(self) -> None:
+        super().__init__(
+            "The disk is full or failing, so that was not saved; earlier records are unchanged."
+        )
+
+
+class ReadOnly(StorageFault):
+    def __init__(self) -> None:
+        super().__init__("The vault's folder cannot be written to; nothing has been changed.")
+
+
+class TooNew(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This comes from a newer version of Thoughtline; update the app first.")
+
+
+class InUse(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "This vault is open in another Thoughtline window; lock or close it first."
+        )
+
+
+class Gone(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That record is no longer in the vault.")

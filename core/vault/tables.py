@@ -1,0 +1,194 @@
+"""Every table in the vault. A change here needs a migration."""
+
+from datetime import date, datetime
+
+from sqlmodel import Field, SQLModel
+
+from core.documents.content import Content, Kind, Signature, Template
+from core.transcripts.turns import Quote, Span, Turn
+from core.vault.columns import as_json, part_of
+from core.vault.ids import new_id, now
+from core.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
+
+
+class Row(SQLModel):
+    id: str = Field(default_factory=new_id, primary_key=True)
+
+
+class ClientPart(Row):
+    client_id: str = part_of("client")
+
+
+class SessionPart(Row):
+    session_id: str = part_of("session")
+
+
+class Client(Row, table=True):
+    name: str
+    birth_date: date | None = None
+    record_number: str = ""
+    diagnoses: str = ""
+    medication: str = ""
+    doctor: str = ""
+    emergency_contact: str = ""
+    goals: tuple[str, ...] = as_json(tuple[str, ...], default=())
+    next_appointment: datetime | None = as_json(datetime, default=None)
+    suggestions: bool
+    suggestions_decided_on: date
+    sharing_agreed_on: date | None = None
+    school: str | None = None
+    simulated: bool = False
+    added_at: datetime = as_json(datetime, default_factory=now)
+    archived_on: date | None = None
+    legal_hold: bool = False
+    retention_reviewed_on: date | None = None
+
+
+class Session(ClientPart, table=True):
+    day: date
+    missed: bool = False
+    reviewed: bool = False
+    revision: int = 1
+    fingerprint: str = Field(index=True)
+    coverage: Coverage = Field(default=Coverage.UNREAD, index=True)
+    text_dropped: bool = False
+    for_next_time: str = ""
+    # The clinician's word; None leaves it to the question that the detectors found.
+    risk_asked: bool | None = None
+    risk_question: Quote | None = as_json(Quote, default=None)
+
+
+class Transcript(SessionPart, table=True):
+    turns: tuple[Turn, ...] = as_json(tuple[Turn, ...])
+    skills: dict[int, str] = as_json(dict[int, str], default={})
+    # A model's checked line for each key quote.
+    bridge: dict[str, str] = as_json(dict[str, str], default={})
+
+
+class Finding(SessionPart, table=True):
+    type: str
+    severity: int
+    status: Status = Field(index=True)
+    quote: Quote = as_json(Quote)
+    confidence: float | None = None
+    # Set when a correction sends a confirmed finding back to review.
+    was_confirmed: bool = False
+    # Repeats of one thought share this.
+    thought: str = Field(default_factory=new_id)
+
+
+class TechniqueUse(SessionPart, table=True):
+    technique: str
+    status: Status
+    target: str | None = None
+    belief_before: int | None = None
+    belief_after: int | None = None
+    emotion: Emotion | None = None
+    willing: bool | None = None
+    quote: Quote | None = as_json(Quote, default=None)
+
+
+class Homework(SessionPart, table=True):
+    task: str
+    prediction: str = ""
+    outcome: Outcome | None = None
+    result: str = ""
+
+
+class PrivateNote(SessionPart, table=True):
+    text: str
+
+
+class Unit(SessionPart, table=True):
+    span: Span = as_json(Span)
+    role: Role
+    question: str
+    sections: dict[str, float] = as_json(dict[str, float])
+    gist: str
+    topics: tuple[str, ...] = as_json(tuple[str, ...])
+    keywords: tuple[str, ...] = as_json(tuple[str, ...])
+    embedding: str
+
+
+class RiskItem(ClientPart, table=True):
+    session_id: str | None = Field(
+        default=None, foreign_key="session.id", ondelete="SET NULL", index=True
+    )
+    kind: str
+    state: RiskState = Field(index=True)
+    day: date
+    quotes: tuple[Quote, ...] = as_json(tuple[Quote, ...], default=())
+    detected: bool = False
+    note: str = ""
+    managed: bool = False
+    closing_note: str = ""
+    closed_on: date | None = None
+
+
+class TargetMark(ClientPart, table=True):
+    type: str
+    mark: Mark
+    day: date
+
+
+class Measure(ClientPart, table=True):
+    instrument: str
+    day: date
+    items: tuple[int | None, ...] = as_json(tuple[int | None, ...])
+    total: int | None
+    prorated: bool
+
+
+class Document(ClientPart, table=True):
+    kind: Kind
+    # Not a foreign key: a signed note stays as it is when its session moves to another client.
+    session_id: str | None = Field(default=None, index=True)
+    day: date
+    template: Template = as_json(Template)
+    content: Content = as_json(Content)
+    basis: str
+    times: str = ""
+    helped_by: tuple[str, ...] = as_json(tuple[str, ...], default=())
+    signature: Signature | None = as_json(Signature, default=None)
+
+
+class Addendum(ClientPart, table=True):
+    document_id: str = part_of("document")
+    text: str
+    signature: Signature = as_json(Signature)
+
+
+class Technique(SQLModel, table=True):
+    key: str = Field(primary_key=True)
+    name: str
+    across_sessions: bool
+    retired: bool = False
+
+
+class Setting(SQLModel, table=True):
+    key: str = Field(primary_key=True)
+    value: str
+
+
+class UnsavedForm(SQLModel, table=True):
+    key: str = Field(primary_key=True)
+    client_id: str | None = part_of("client", default=None)
+    values: dict[str, str] = as_json(dict[str, str])
+
+
+class Copy(Row, table=True):
+    """A file outside the vault that holds one client's records or, if a backup, everyone's."""
+
+    client_id: str | None = part_of("client", default=None)
+    path: str
+
+
+class AuditEntry(SQLModel, table=True):
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    number: int | None = Field(default=None, primary_key=True)
+    at: str
+    action: str
+    subject: str
+    client_id: str | None = Field(index=True)
+    hash: str

@@ -1,0 +1,1 @@
+"""From spoken words to short written lines that still say the same."""

@@ -1,0 +1,89 @@
+"""Turns a client's own words into a line of a note, by rule, where that cannot change them."""
+
+import re
+
+from core.wording.trim import as_sentence, quoted, trim
+from core.wording.words import SELF, words_of
+
+# With any of these, "I" or "they" might be someone else, so the words stay a quotation.
+_UNSAFE = re.compile(
+    r"[\"“”?]|--|\w- |\b(?:they|them|their|we|us|our|you|your|said|say|says|saying|goes|told|tell"
+    r"|tells|telling|asked|(?:was|is|['’][ms]) like|thought,|thinking,|think,)(?!\w)",
+    re.IGNORECASE,
+)
+_ADVERBS = (
+    "just|really|also|always|never|usually|sometimes|often|still|only|even|actually|definitely"
+    "|probably|normally|mostly|rarely|kind of|sort of|pretty much|barely|hardly|already|finally"
+)
+_HOW_OFTEN = "sometimes|usually|often|normally|mostly"
+_OPENS_A_CLAUSE = re.compile(r"(?:I|my|the|there|when|whenever|if|every|since)\b", re.IGNORECASE)
+_OPENING = re.compile(
+    rf"I(?P<joined>['’](?:m|ve|ll))? (?P<adverbs>(?:(?:{_ADVERBS}) )*)"
+    r"(?P<verb>[a-z'’]+)(?P<rest>.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+_JOINED = {"m": "is", "ve": "has", "ll": "will"}
+_AGREEING = {"am": "is", "have": "has", "haven't": "hasn't", "don't": "doesn't", "do": "does"}
+_UNCHANGED = frozenset(
+    """was wasn't had hadn't did didn't can can't could couldn't will won't would wouldn't
+    should shouldn't might must went felt took made came left lost found kept began
+    grew drank ate slept woke gave ran saw spent sat met broke bought fell knew forgot
+    became""".split()
+)
+_REGULAR = frozenset(
+    """feel think want need like love hate know work live drink smoke eat sleep wake go get
+    take use try worry keep spend stay avoid check find see make start stop tend enjoy
+    wish hope believe walk run play cry miss struggle care come look lie sit talk help
+    end realize realise notice plan understand watch forget lose leave drive study cook
+    call skip panic snap""".split()
+)
+_PRONOUNS = (
+    (r"\bI am\b|\bI['’]m\b", "they are"),
+    (rf"\bI ((?:(?:{_ADVERBS}) )*)was(n['’]t)?\b", r"they \1were\2"),
+    (rf"\bI ((?:(?:{_ADVERBS}) )+)am\b", r"they \1are"),
+    (r"\bam I\b", "are they"),
+    (r"\bI\b", "they"),
+    (r"\bmyself\b", "themselves"),
+    (r"\bmy\b", "their"),
+    (r"\bmine\b", "theirs"),
+    (r"\bme\b", "them"),
+)
+
+
+def as_note(words: str) -> str:
+    spoken = trim(words).rstrip(".")
+    if _UNSAFE.search(spoken) or not SELF & {*words_of(spoken)} or spoken.count(",") > 2:
+        return quoted(as_sentence(spoken))
+    # "Sometimes I drink" reads as "I sometimes drink".
+    line = _without_subject(re.sub(rf"^({_HOW_OFTEN}),? I ", r"I \1 ", spoken, flags=re.IGNORECASE))
+    if line is None and not _OPENS_A_CLAUSE.match(spoken):
+        return quoted(as_sentence(spoken))
+    line = line or f"Says {spoken[0].lower()}{spoken[1:]}"
+    for pronoun, replacement in _PRONOUNS:
+        line = re.sub(pronoun, replacement, line, flags=re.IGNORECASE)
+    return as_sentence(line)
+
+
+def _without_subject(spoken: str) -> str | None:
+    if (opening := _OPENING.fullmatch(spoken)) is None:
+        return None
+    adverbs, verb, rest = opening["adverbs"], opening["verb"], opening["rest"]
+    if opening["joined"]:
+        return f"{_JOINED[opening['joined'][1:].lower()]} {adverbs}{verb}{rest}"
+    adverbs = re.sub(r"^(?:(?:just|really|actually) )+", "", adverbs)
+    key = verb.lower().replace("’", "'")
+    if key in _UNCHANGED or (key.endswith("ed") and key not in _REGULAR):
+        return f"{adverbs}{verb}{rest}"
+    # "I go home and drink" would need its second verb to agree as well.
+    second_verbs = re.findall(r"(?:\band|\bor|\bbut|\bthen|,) (?:just |then )?([a-z'’]+)", rest)
+    if (_REGULAR | _AGREEING.keys()) & {*second_verbs}:
+        return None
+    if key in _AGREEING:
+        return f"{adverbs}{_AGREEING[key]}{rest}"
+    return f"{adverbs}{_third_person(key)}{rest}" if key in _REGULAR else None
+
+
+def _third_person(verb: str) -> str:
+    if re.search(r"[^aeiou]y$", verb):
+        return f"{verb[:-1]}ies"
+    return f"{verb}es" if verb.endswith(("o", "s", "sh", "ch")) else f"{verb}s"

@@ -1,0 +1,60 @@
+"""The words of a statement, and which of them carry its meaning."""
+
+import re
+
+
+def _listed(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+NEGATIONS = _listed("not no never nobody nothing none nowhere neither nor without hardly barely")
+# Lose one of these and a wish, a fear or someone else's remark reads as a fact.
+FRAMES = _listed("""if unless whether might may could would should will used wish want wanted hope
+    try tried trying think thought believe believed feel felt worry worried afraid scared pretend
+    imagine maybe probably almost nearly said say says told tell tells goes asked ago anymore until
+    stopped quit""")
+NUMBER_WORDS = _listed("""zero two three four five six seven eight nine ten eleven twelve thirteen
+    fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy
+    eighty ninety hundred thousand half once twice""")
+OTHER_PEOPLE = _listed("he she him his her hers they them their we us our you your")
+SELF = _listed("i me my mine myself")
+GRAMMAR = _listed("""a an the and or but so that this these those it its of to in on at for with as
+    by from about am is are was were be been being have has had do does did can there here then than
+    just really very quite actually basically literally like kind sort well yeah yes okay ok oh um
+    uh know mean guess thing things stuff something what which who when where how why because
+    also too all some any get got go going up out one lot bit little much more even still""")
+_CONTRACTIONS = (
+    (r"\bcan(?:'t|not)\b", "can not"),
+    (r"\bwon't\b", "will not"),
+    (r"n't\b", " not"),
+    (r"'m\b", " am"),
+    (r"'re\b", " are"),
+    (r"'ve\b", " have"),
+    (r"'ll\b", " will"),
+    (r"'d\b", " would"),
+    (r"\b(it|that|there|he|she|what|who)'s\b", r"\1 is"),
+    (r"'s\b", ""),
+)
+
+
+def words_of(text: str) -> list[str]:
+    """In lower case, with contractions spelled out."""
+    text = text.casefold().replace("’", "'")
+    for contraction, spelled_out in _CONTRACTIONS:
+        text = re.sub(contraction, spelled_out, text)
+    return re.findall(r"\d+(?:[.,:]\d+)*|[^\W\d_]+", text)
+
+
+def keywords(text: str) -> tuple[str, ...]:
+    plain = GRAMMAR | NEGATIONS | FRAMES | OTHER_PEOPLE | SELF
+    return tuple(dict.fromkeys(word for word in words_of(text) if word not in plain))
+
+
+def names(text: str) -> set[str]:
+    """Capitalised words that do not open a sentence."""
+    found = re.findall(r"(?<![.?!:“\"‘] )(?<![“\"‘])(?<!^)\b[^\W\d_]{2,}", text)
+    return {word.casefold() for word in found if word[0].isupper()} - GRAMMAR - SELF
+
+
+def numbers(text: str) -> set[str]:
+    return {word for word in words_of(text) if word[0].isdigit() or word in NUMBER_WORDS}
