@@ -1,0 +1,199 @@
+"""The pre-session brief: one page, unless risk alone needs more."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from reportlab.platypus import Flowable
+
+from core.dates import date_and_time, long_date, short_date
+from core.memory.brief import Brief
+from core.memory.charts import score_chart, severity_chart
+from core.memory.patterns import Target
+from core.vault.settings import Settings
+from core.vocabulary import OUTCOME_NAMES, Mark
+from core.wording.trim import shorten
+from reports.blocks import Blocks
+from reports.chart import ChartBlock
+from reports.page import Page
+from reports.palette import ALERT, ALERT_TINT, CAUTION, CAUTION_TINT, MUTED, RULE, TINT
+
+_LEFT = 0.4
+# Size of type, items in a list, and words in an item: from roomy to tight.
+_FITS = ((9.4, 5, 60), (8.9, 4, 40), (8.5, 4, 32), (8.2, 3, 24), (7.8, 2, 16), (7.4, 1, 12))
+
+
+def brief_pdf(brief: Brief, settings: Settings) -> bytes:
+    page = Page(settings, "Pre-session brief", brief.client.details)
+    sheets = [_Sheet(brief, Blocks(page.width, size), most, words) for size, most, words in _FITS]
+    fitting = next((sheet for sheet in sheets if page.pages(sheet.story()) == 1), sheets[1])
+    return page.pdf(fitting.story)
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    brief: Brief
+    blocks: Blocks
+    most: int
+    words: int
+
+    def story(self) -> list[Flowable]:
+        brief, blocks = self.brief, self.blocks
+        appointment = brief.client.details.next_appointment
+        upcoming = appointment and appointment.date() >= brief.prepared_on
+        when = (
+            date_and_time(appointment) if appointment and upcoming else long_date(brief.prepared_on)
+        )
+        goals = self._capped(
+            [blocks.text(self._cut(g), marker="•") for g in brief.client.details.goals]
+        )
+        agenda = [blocks.text(item, marker=f"{n}.") for n, item in enumerate(brief.plan.agenda, 1)]
+        return [
+            *blocks.title(brief.client.name, f"Pre-session brief · {when} · {brief.subtitle}"),
+            *self._risk(),
+            blocks.columns(
+                blocks.section("Homework", self._homework(), "None set"),
+                blocks.section("Bridge from last time", self._bridge()),
+                _LEFT,
+            ),
+            *blocks.section("Goals", goals),
+            *blocks.section("Targets", self._targets(), "No confirmed findings yet"),
+            blocks.columns(
+                blocks.section(
+                    "What helped, and what did not", self._helped(), "No technique rated yet"
+                ),
+                self._trend(),
+                _LEFT,
+            ),
+            blocks.columns(
+                blocks.section("Proposed agenda", agenda),
+                blocks.section("Opening questions", blocks.bullets(brief.plan.questions)),
+                _LEFT,
+            ),
+            *self._unreviewed(),
+        ]
+
+    def _cut(self, text: str) -> str:
+        return shorten(" ".join(text.split()), self.words)[: self.words * 12]
+
+    def _capped(self, items: Sequence[Flowable]) -> list[Flowable]:
+        more = len(items) - self.most
+        note = [self.blocks.text((f"and {more} more in the app", self.blocks.muted))] * (more > 0)
+        return [*items[: self.most], *note]
+
+    def _risk(self) -> list[Flowable]:
+        """Never cut, whatever the fit."""
+        brief, blocks = self.brief, self.blocks
+        lines = []
+        for risk in (*brief.open_risks, *brief.risk_history):
+            is_open = risk in brief.open_risks
+            label = f"{'Open risk' if is_open else 'History'}: {risk.name}"
+            style = blocks.body.bold.coloured(ALERT) if is_open else blocks.body.bold
+            dated = f"  {'' if is_open else 'noted '}{long_date(risk.day)}{', managed' * risk.managed}  "
+            said = " ".join(filter(None, [*risk.said, risk.closing_note]))
+            lines.append(blocks.text((label, style), (dated, blocks.muted), said))
+        status = [] if brief.open_risks else [("No open risk items.  ", blocks.body.bold)]
+        if brief.screening_gap:
+            status.append((f"{brief.screening_gap}.  ", blocks.body.bold.coloured(CAUTION)))
+        lines.append(blocks.text(*status, f"Risk last asked about: {brief.risk_last_asked}."))
+        if brief.open_risks:
+            return blocks.panel(lines, ALERT, ALERT_TINT)
+        return blocks.panel(
+            lines, *((CAUTION, CAUTION_TINT) if brief.screening_gap else (RULE, TINT))
+        )
+
+    def _homework(self) -> list[Flowable]:
+        blocks = self.blocks
+        return self._capped(
+            [
+                blocks.text(
+                    self._cut(task.set.task),
+                    (
+                        f"  {short_date(task.day)} · {OUTCOME_NAMES[task.set.outcome].lower()}",
+                        blocks.muted,
+                    ),
+                    marker="•",
+                )
+                for task in self.brief.homework
+            ]
+        )
+
+    def _bridge(self) -> list[Flowable]:
+        blocks, last = self.blocks, self.brief.last
+        lines = [
+            blocks.text(
+                (f"{line.label}: ", blocks.body.bold),
+                self._cut(line.text),
+                ("  shortened by the local model" * line.by_model, blocks.muted),
+            )
+            for line in self.brief.bridge
+        ]
+        if last and last.for_next_time.strip():
+            lines.append(
+                blocks.text(("For this time: ", blocks.body.bold), self._cut(last.for_next_time))
+            )
+        return list(lines)
+
+    def _targets(self) -> list[Flowable]:
+        rows = [self._target(target) for target in self.brief.targets]
+        return [self.blocks.table(rows, (_LEFT + 0.02, 0.98 - _LEFT))] if rows else []
+
+    def _target(self, target: Target) -> list[list[Flowable]]:
+        blocks, priority = self.blocks, target.priority
+        pinned = ", pinned" * (target.mark is Mark.PINNED)
+        quotes = [
+            blocks.text(
+                (f"{short_date(finding.day)}  ", blocks.muted), self._cut(finding.quote.attributed)
+            )
+            for finding in reversed(target.occurrences[-min(2, self.most) :])
+        ]
+        name = blocks.text(
+            (target.name, blocks.body.bold),
+            (f"  priority {priority.score:.2f}{pinned}", blocks.muted),
+        )
+        return [[name, blocks.text((priority.in_parts, blocks.muted))], list(quotes)]
+
+    def _helped(self) -> list[Flowable]:
+        records, blocks = self.brief.patterns.techniques, self.blocks
+
+        def listed(label: str, names: Iterable[str]) -> list[Flowable]:
+            lines = self._capped(blocks.bullets(names))
+            return [blocks.text((label, blocks.muted.bold)), *lines] if lines else []
+
+        return [
+            *listed("Helped", (f"{r.technique.name}: {r.summary}" for r in records if r.preferred)),
+            *listed(
+                "Not so far",
+                (f"{r.technique.name}: {r.summary}" for r in records if r.has_not_helped),
+            ),
+        ]
+
+    def _trend(self) -> list[Flowable]:
+        patterns, blocks = self.brief.patterns, self.blocks
+        chart = severity_chart(patterns) or next(
+            filter(None, map(score_chart, patterns.trends)), None
+        )
+        scores = [
+            blocks.text((trend.summary, blocks.muted.coloured(ALERT if trend.worsening else MUTED)))
+            for trend in patterns.trends
+        ]
+        drawn = [ChartBlock(chart, blocks.size * 9.5)] if chart else []
+        return blocks.section(
+            chart.title if chart else "Trend", [*drawn, *scores], "Nothing to chart yet"
+        )
+
+    def _unreviewed(self) -> list[Flowable]:
+        blocks, findings = self.blocks, self.brief.unreviewed
+        if not findings:
+            return []
+        title = f"Not yet reviewed: {len(findings)} suggested, and not counted above"
+        lines = [
+            blocks.text(
+                (f"{f.name}?  {short_date(f.day)}  ", blocks.muted), self._cut(f.quote.attributed)
+            )
+            for f in findings[: min(2, self.most)]
+        ]
+        return blocks.panel(
+            [blocks.text((title, blocks.body.bold.coloured(CAUTION))), *lines],
+            CAUTION,
+            CAUTION_TINT,
+        )

@@ -1,0 +1,12 @@
+"""The colours that every PDF shares."""
+
+INK = "#1d2a2e"
+MUTED = "#5b6b70"
+ACCENT = "#17686b"
+RULE = "#d5dddd"
+TINT = "#eef5f4"
+ALERT = "#a32a22"
+ALERT_TINT = "#fcefed"
+CAUTION = "#835700"
+CAUTION_TINT = "#fdf6e5"
+SERIES = ("#17686b", "#c2691c", "#6a55b0")
