@@ -1,0 +1,1 @@
+"""The window and the command line. Both call the same use cases."""

@@ -1,0 +1,6 @@
+"""python -m desktop"""
+
+from desktop.cli import main
+
+if __name__ == "__main__":
+    main()

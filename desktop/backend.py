@@ -1,0 +1,67 @@
+"""The open vault and the models, as the screens see them."""
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from core.toolkit import LocalToolkit
+from core.vault import audit, backups
+from core.vault.audit import Action
+from core.vault.database import Db
+from core.vault.vault import Vault
+from desktop.lanes import Job, Lane
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Backend(QObject):
+    """One lane owns the database. The others never touch it, so no record waits for a model."""
+
+    changed = Signal()
+    saving = Signal()
+    said = Signal(str)
+    failed = Signal(object)
+
+    def __init__(self, vault: Vault, toolkit: LocalToolkit, parent: QObject) -> None:
+        super().__init__(parent)
+        self.vault, self.toolkit = vault, toolkit
+        self._lanes = [Lane(self) for _ in range(5)]
+        self.records, self.backlog, self.reading, self.wording, self.chores = self._lanes
+        for lane in self._lanes:
+            lane.failed.connect(self.failed)
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.waiting for lane in self._lanes)
+
+    def ask(
+        self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Job[T]:
+        """For a read, or a write that no other view shows."""
+        return self.records.run(lambda: self.vault.run(use_case, *args, **kw))
+
+    def change(
+        self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Job[T]:
+        """For a write, after which the views in sight refresh."""
+        self.saving.emit()
+        return self.ask(use_case, *args, **kw).then(self, lambda _: self.changed.emit())
+
+    def log_view(self, subject: str, client_id: str | None) -> None:
+        self.ask(audit.log, Action.VIEW, subject, client_id)
+
+    def back_up(self) -> Job[None]:
+        return self.records.run(lambda: backups.back_up_if_changed(self.vault))
+
+    def stop_models(self) -> None:
+        for lane in self._lanes[1:]:
+            lane.close(finish=False)
+        self.toolkit.close()
+
+    def close(self) -> None:
+        """Blocks until everything that was asked for is on the disk."""
+        self.stop_models()
+        self.records.close(finish=True)
+        self.vault.close()

@@ -1,0 +1,182 @@
+"""The brief on the screen, in the same order as on paper."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import partial
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from core.dates import short_date
+from core.findings.review import FindingView
+from core.memory import bridge
+from core.memory.brief import Brief, brief_for
+from core.memory.charts import severity_chart
+from core.memory.patterns import Target
+from core.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
+from core.wording.by_model import BRIDGE
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.client.risk_rows import risk_row
+from desktop.client.tab import ClientTab
+from desktop.sessions.work_forms import homework_form
+from desktop.widgets.basics import Button, Label, Part, Scroller, card, column, or_else, row
+from desktop.widgets.chart import ChartView
+from desktop.widgets.export_preview import ExportPreview
+
+_MOST_UNREVIEWED = 4
+
+
+class BriefScreen(ClientTab):
+    def __init__(self, backend: Backend, client_id: str) -> None:
+        super().__init__(backend, client_id)
+        self._brief: Brief | None = None
+        self._tried: list[bridge.BridgeJob] = []
+        self._subtitle, self._page = Label(kind="muted"), Scroller()
+        top = row((self._subtitle, 1), Button("Export as PDF", self._export))
+        self.lay_out(column(top, (self._page, 1)))
+
+    def refresh(self) -> None:
+        self.backend.ask(brief_for, self.client_id, date.today()).then(self, self._show)
+        self.backend.ask(bridge.bridge_job, self.client_id).then(self, self._shorten_bridge)
+
+    def _show(self, brief: Brief) -> None:
+        if brief == self._brief:
+            return
+        self._brief = brief
+        self._subtitle.setText(brief.subtitle)
+        goals = card(
+            "Goals", *_listed(brief.client.details.goals, "None yet. Add them under Details.")
+        )
+        agenda = (
+            Label(f"{number}. {item}") for number, item in enumerate(brief.plan.agenda, start=1)
+        )
+        self._page.show_parts(
+            self._risk(brief),
+            row((self._homework(brief), 3), (_bridge(brief), 4), (goals, 2), spacing=10),
+            row((self._targets(brief), 7), (_helped(brief), 4), spacing=10),
+            row(
+                (card("Proposed agenda", *agenda), 1),
+                (card("Opening questions", *_listed(brief.plan.questions)), 1),
+                spacing=10,
+            ),
+            self._unreviewed(brief.unreviewed),
+        )
+
+    def _risk(self, brief: Brief) -> QWidget:
+        items = [
+            risk_row(self, self.backend, self.client_id, risk, self.source_wanted.emit)
+            for risk in (*brief.open_risks, *brief.risk_history)
+        ]
+        none_open = "" if brief.open_risks else "No open risk items. "
+        status = Label(f"{none_open}Risk last asked about: {brief.risk_last_asked}.", "muted")
+        gap = (
+            Label(f"{brief.screening_gap}.{self._why_unread(brief)}", "caution")
+            if brief.screening_gap
+            else None
+        )
+        return card(
+            "",
+            *items,
+            gap,
+            status,
+            kind="alert" if brief.open_risks else "caution" if gap else "card",
+        )
+
+    def _why_unread(self, brief: Brief) -> str:
+        if not brief.client.details.suggestions:
+            return " Suggestions are off for this client."
+        return (
+            "" if self.backend.toolkit.store.can_read() else " Get the reading models in Settings."
+        )
+
+    def _homework(self, brief: Brief) -> QWidget:
+        rows = [
+            row(
+                (Label(task.set.task), 1),
+                Button(
+                    OUTCOME_NAMES[task.set.outcome],
+                    partial(
+                        homework_form, self, self.backend, self.client_id, task.session_id, task
+                    ),
+                    "link",
+                ),
+            )
+            for task in brief.homework
+        ]
+        return card("Homework", *or_else(rows, "None set."))
+
+    def _targets(self, brief: Brief) -> QWidget:
+        advice = "Confirm findings under Sessions, and the top three targets appear here."
+        return card("Targets", *or_else(map(self._target, brief.targets), advice))
+
+    def _target(self, target: Target) -> QLayout:
+        parts = target.priority
+        score = f"priority {parts.score:.2f}{', pinned' * bool(target.mark)}: {parts.in_parts}"
+        heading = row(Label(target.name, "strong", wrap=False), (Label(score, "muted"), 1))
+        return column(heading, *map(self._quote, reversed(target.occurrences[-2:])), spacing=0)
+
+    def _quote(self, finding: FindingView, lead: str = "") -> QLayout:
+        show = partial(self.source_wanted.emit, finding.session_id, finding.quote.span)
+        day = Button(short_date(finding.day), show, "link")
+        day.setFixedWidth(58)
+        return row(day, (Label(lead + finding.quote.attributed), 1), spacing=4)
+
+    def _unreviewed(self, findings: list[FindingView]) -> Part:
+        if not findings:
+            return None
+        title = f"Not yet reviewed: {len(findings)} suggested, and not counted above"
+        return card(
+            title,
+            *(self._quote(f, f"{f.name}?  ") for f in findings[:_MOST_UNREVIEWED]),
+            kind="caution",
+        )
+
+    def _shorten_bridge(self, job: bridge.BridgeJob | None) -> None:
+        """The brief is already showing, with trimmed quotes; a model's lines follow if it has any."""
+        if job is None or job in self._tried:
+            return
+        self._tried.append(job)
+        backend = self.backend
+
+        def shorten() -> dict[str, str]:
+            writer = backend.toolkit.writer_for(BRIDGE)
+            return bridge.word_bridge(job, writer) if writer else {}
+
+        backend.wording.run(shorten).then(
+            backend, lambda lines: lines and backend.change(bridge.store_bridge, job, lines)
+        )
+
+    def _export(self) -> None:
+        ExportPreview(
+            self, self.backend, lambda _: self.backend.ask(exporting.briefs, [self.client_id])
+        )
+
+
+def _listed(lines: Iterable[str], empty: str = NOT_DOCUMENTED) -> list[Part]:
+    return or_else((Label(f"• {line}") for line in lines), empty)
+
+
+def _bridge(brief: Brief) -> QWidget:
+    lines = [
+        f"{line.label}: {line.text}" + " (shortened by the local model)" * line.by_model
+        for line in brief.bridge
+    ]
+    if brief.last and brief.last.for_next_time.strip():
+        lines.append(f"For this time: {brief.last.for_next_time.strip()}")
+    empty = NOT_DOCUMENTED if brief.last else "Choose New session to add the first one."
+    return card("Bridge from last time", *or_else(map(Label, lines), empty))
+
+
+def _helped(brief: Brief) -> QWidget:
+    records = [record for record in brief.patterns.techniques if record.rated]
+    lines = [
+        Label(f"{r.technique.name}: {r.summary}", "" if r.preferred else "muted") for r in records
+    ]
+    scores = [Label(t.summary, "alert" if t.worsening else "muted") for t in brief.patterns.trends]
+    chart = severity_chart(brief.patterns)
+    return card(
+        "What helped, and what did not",
+        *or_else(lines, "Record techniques under Sessions to see this."),
+        *([Label(chart.title, "heading"), ChartView(chart, 130)] if chart else []),
+        *scores,
+    )

@@ -1,0 +1,122 @@
+"""Every client at a glance."""
+
+from datetime import date
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+
+from core.clients.caseload import PAGE, Caseload, CaseloadRow, caseload
+from core.dates import counted, long_date, short_date
+from core.records.retention import due_for_review
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.client.details_form import DetailsForm
+from desktop.widgets.basics import Button, Label, card, column, row
+from desktop.widgets.export_preview import ExportPreview
+from desktop.widgets.fields import Line, Tick
+from desktop.widgets.lists import Table
+from desktop.widgets.screen import Screen
+
+_HEADINGS = ("Client", "Next", "Last seen", "Risk", "Scores", "To do")
+
+
+class CaseloadScreen(Screen):
+    opened = Signal(str)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._shown, self._most = Caseload([], 0, []), PAGE
+        self.search, self.archived = Line(hint="Search by name or record number"), Tick("Archived")
+        self.table = Table("Clients", _HEADINGS, stretched=3)
+        self._today = Label(kind="muted")
+        self._briefs = Button("Export today's briefs", self._export_briefs)
+        self._more = Button("Show more", self._show_more, "link")
+        self._empty, self._due = Label(kind="muted"), Label()
+        self._retention = card("", self._due, kind="caution")
+        self._retention.hide()
+        add = Button("New client", self._add, "primary")
+        top = row(
+            Label("Caseload", "title", wrap=False), (self._today, 1), self._briefs, add, spacing=12
+        )
+        filters = row((self.search, 1), self.archived, spacing=14)
+        self.lay_out(
+            column(
+                top, filters, self._retention, self._empty, (self.table, 1), self._more, spacing=10
+            )
+        )
+        self.search.on_edit(self._load)
+        self.archived.on_edit(self._load)
+        self.search.returnPressed.connect(lambda: self._open(self.table.currentRow()))
+        self.table.cellClicked.connect(lambda index, _: self._open(index))
+        self.table.cellActivated.connect(lambda index, _: self._open(index))
+        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
+        QShortcut(QKeySequence.StandardKey.New, self).activated.connect(self._add)
+
+    def refresh(self) -> None:
+        self._load()
+        self.backend.ask(due_for_review, date.today()).then(self, self._show_due)
+
+    def _load(self) -> None:
+        self.backend.ask(
+            caseload,
+            date.today(),
+            self.search.value(),
+            archived=self.archived.isChecked(),
+            most=self._most,
+        ).then(self, self._show)
+
+    def _show(self, shown: Caseload) -> None:
+        self._shown = shown
+        self.table.fill([_cells(client) for client in shown.rows])
+        self._today.setText(
+            f"{long_date(date.today())} · {counted(len(shown.today), 'client')} today"
+        )
+        self._briefs.setEnabled(bool(shown.today))
+        self._more.setVisible(shown.matching > len(shown.rows))
+        filtered = self.search.value() or self.archived.isChecked()
+        advice = (
+            "No client matches."
+            if filtered
+            else "No clients yet. Choose New client to add your first."
+        )
+        self._empty.say("" if shown.rows else advice)
+
+    def _show_due(self, due: dict[str, str]) -> None:
+        self._retention.setVisible(bool(due))
+        names = ", ".join(list(due.values())[:5]) + " and others" * (len(due) > 5)
+        self._due.setText(
+            f"Past the retention period: {names}. Open each, and use the Record menu to keep or erase."
+        )
+
+    def _show_more(self) -> None:
+        self._most += 4 * PAGE
+        self._load()
+
+    def _open(self, index: int) -> None:
+        if self.isVisible() and 0 <= index < len(self._shown.rows):
+            self.opened.emit(self._shown.rows[index].id)
+
+    def _add(self) -> None:
+        DetailsForm(self, self.backend).added.connect(self.opened)
+
+    def _export_briefs(self) -> None:
+        today = self._shown.today
+        ExportPreview(self, self.backend, lambda _: self.backend.ask(exporting.briefs, today))
+
+
+def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
+    moment = client.next_appointment
+    day = "Today" if client.is_today else short_date(moment) if moment else ""
+    upcoming = moment and moment.date() >= date.today()
+    risks = [f"Open: {', '.join(client.open_risks)}"] * bool(client.open_risks)
+    to_do = [f"{client.to_review} to review"] * bool(client.to_review)
+    to_do += [f"{client.unsigned} unsigned"] * bool(client.unsigned)
+    worse = f" ({', '.join(client.worsening)} worse)" * bool(client.worsening)
+    return [
+        client.name,
+        (f"{day}, {moment:%H:%M}" if upcoming else "", "accent" if client.is_today else "muted"),
+        (long_date(client.last_seen) if client.last_seen else "", "muted"),
+        (" · ".join(filter(None, [*risks, client.screening_gap])), "alert" if risks else "caution"),
+        (", ".join(client.scores) + worse, "alert" if worse else "ink"),
+        (", ".join(to_do), "caution"),
+    ]

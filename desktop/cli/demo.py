@@ -1,0 +1,63 @@
+"""Runs the sample caseload through the real pipeline, in a vault that is then thrown away."""
+
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.clients.samples import add_samples, write_sample_paperwork
+from core.documents.library import documents_of
+from core.evaluation.model_check import check_current_model
+from core.findings.backlog import read_backlog, shorten_bridge
+from core.toolkit import LocalToolkit
+from core.vault import passphrases, settings
+from core.vault.location import Location
+from core.vault.vault import Vault
+from core.wording.by_model import BRIDGE
+from desktop import exporting
+from desktop.cli.model_commands import download
+from desktop.cli.output import emit, showing_progress, tell
+from models import catalog
+
+
+def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
+    """Write every kind of PDF for three fictional clients. Downloads the models if need be."""
+    out.mkdir(parents=True, exist_ok=True)
+    with closing(LocalToolkit()) as toolkit, tempfile.TemporaryDirectory() as folder:
+        download(catalog.ENCODER if toolkit.writer() else catalog.STARTER, toolkit.store)
+        _try_the_model(toolkit)
+        location = Location(Path(folder))
+        with closing(
+            Vault.create(location, secrets.token_hex(), passphrases.new_recovery_key())
+        ) as vault:
+            vault.run(settings.change, practice_name="Sample practice (fictional)")
+            for client_id in vault.run(add_samples, date.today()):
+                with showing_progress() as progress:
+                    read_backlog(vault, toolkit, progress, client_id)
+                shorten_bridge(vault, toolkit, client_id)
+                vault.run(write_sample_paperwork, client_id)
+                for export in _exports(vault, client_id):
+                    exporting.save(vault, export, out / export.name)
+                    emit({"document": export.subject, "pdf": out / export.name})
+
+
+def _try_the_model(toolkit: LocalToolkit) -> None:
+    gguf = toolkit.store.current_writer()
+    if gguf and toolkit.store.check_result(gguf) is None:
+        with showing_progress() as progress:
+            (score,) = check_current_model(toolkit, progress, [BRIDGE]).tasks
+        tell(
+            f"On bridge lines the model scored {score.score:.0%}, and trimming {score.built_in:.0%}."
+        )
+
+
+def _exports(vault: Vault, client_id: str) -> Iterator[exporting.Export]:
+    yield vault.run(exporting.briefs, [client_id])
+    for document in vault.run(documents_of, client_id):
+        yield vault.run(exporting.document, document.id, sources=document.signature is None)
+    yield vault.run(exporting.course_summary, client_id)

@@ -1,0 +1,111 @@
+"""Commands that install, check and train models."""
+
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import psutil
+import typer
+
+import assets
+from core.errors import Refusal
+from core.evaluation.model_check import check_current_model
+from core.evaluation.tasks import TASKS
+from core.toolkit import LocalToolkit
+from core.training.retrain import RECIPES, retrain
+from desktop.cli.output import emit, showing_progress, tell
+from models import catalog
+from models.store import ModelStore
+
+app = typer.Typer()
+models_app = typer.Typer(help="Install and check models.")
+app.add_typer(models_app, name="models")
+_CHECK_IT = "Run “thoughtline models check” to see which tasks the model earns."
+
+
+@models_app.command("list")
+def list_models() -> None:
+    """Print the catalog, and any model added from a file."""
+    store, best = ModelStore(), catalog.recommended(psutil.virtual_memory().total)
+    current = store.current_writer()
+    shown = ("id", "title", "purpose", "licence", "download_bytes", "memory_bytes")
+    rows = {entry.id: {name: getattr(entry, name) for name in shown} for entry in catalog.CATALOG}
+    for model_id in dict.fromkeys([*rows, *store.writers()]):
+        state = {
+            "installed": store.has(model_id),
+            "current": current is not None and current.stem == model_id,
+            "recommended": model_id == best.id,
+        }
+        emit(rows.get(model_id, {"id": model_id, "title": model_id}) | state)
+
+
+@models_app.command()
+def get(model: Annotated[str, typer.Argument(metavar="ID")] = catalog.STARTER.id) -> None:
+    """Download a model from its publisher, with the reading models if they are missing."""
+    download(catalog.find(model), ModelStore())
+    emit({"id": model, "installed": True})
+    if catalog.find(model) not in catalog.ENCODERS:
+        tell(_CHECK_IT)
+
+
+def download(entry: catalog.Entry, store: ModelStore) -> None:
+    missing = [wanted for wanted in {*catalog.ENCODERS, entry} if not store.has(wanted.id)]
+    if missing:
+        size = sum(wanted.download_bytes for wanted in missing) / catalog.GB
+        tell(f"Downloading {size:.1f} GB from the model hub. No records are sent.")
+        with showing_progress() as progress:
+            store.get(entry, progress)
+
+
+@models_app.command()
+def add(source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER")]) -> None:
+    """Copy in a GGUF file or a model pack, with no network."""
+    with showing_progress() as progress:
+        added = ModelStore().add(source, progress)
+    for model_id in added:
+        emit({"id": model_id, "installed": True})
+    tell(_CHECK_IT)
+
+
+@models_app.command()
+def use(model: Annotated[str, typer.Argument(metavar="ID")]) -> None:
+    """Choose among the installed wording models."""
+    ModelStore().use(model)
+    emit({"id": model, "current": True})
+
+
+@models_app.command()
+def pack(folder: Path) -> None:
+    """Save the installed models to a folder, for a computer that is never online."""
+    with showing_progress() as progress:
+        ModelStore().save_pack(folder, progress)
+    emit({"pack": folder})
+
+
+@models_app.command()
+def check(
+    task: Annotated[list[str] | None, typer.Option(help=f"Only: {', '.join(TASKS)}.")] = None,
+) -> None:
+    """Score the current wording model on each task, and switch on those that it wins."""
+    if {*(task or ())} - TASKS.keys():
+        raise Refusal(f"Choose tasks from {', '.join(TASKS)}.")
+    with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
+        result = check_current_model(toolkit, progress, task or TASKS)
+    speed = {
+        f"{name}_tokens_per_second": round(rate) for name, rate in asdict(result.speed).items()
+    }
+    for score in result.tasks:
+        emit(asdict(score) | speed)
+
+
+@app.command()
+def train(
+    weights: Annotated[str, typer.Argument(help=f"One of {', '.join(RECIPES)}.")],
+    out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
+    examples: Annotated[Path | None, typer.Option(help="Default: the shipped examples.")] = None,
+) -> None:
+    """Retrain one of the shipped sets of weights."""
+    out = out or assets.path("weights", weights)
+    retrain(weights, examples or assets.path("training"), out, ModelStore())
+    emit({"weights": out})

@@ -1,0 +1,63 @@
+"""Results to stdout, one JSON object a line; progress to stderr."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as Bar
+
+from core.errors import plain_message
+from models.errors import ModelMissing
+from models.progress import Progress
+
+T = TypeVar("T")
+Result = Mapping[str, object]
+
+
+def emit(result: Result) -> None:
+    print(json.dumps(result, ensure_ascii=False, default=str), flush=True)
+
+
+def tell(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def emit_each(items: Iterable[T], result_of: Callable[[T], Result]) -> None:
+    """A bad item prints its error in its place, and the rest go on."""
+    failed = False
+    for number, item in enumerate(items, start=1):
+        try:
+            result = result_of(item)
+        except ModelMissing:
+            raise
+        except Exception as error:
+            failed, result = True, {"error": plain_message(error)}
+            tell(f"Item {number}: {result['error']}")
+        emit(result)
+    if failed:
+        raise typer.Exit(1)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal; elsewhere, a line for each step."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    shown = not console.is_terminal
+    with Bar(
+        *columns, console=console, transient=True, disable=shown, redirect_stdout=False
+    ) as bar:
+        task, steps = bar.add_task(""), [""]
+
+        def progress(step: str, done: int, total: int) -> None:
+            if step != steps[-1]:
+                steps.append(step)
+                tell(f"{step}…")
+            bar.update(task, description=step, completed=done, total=total or None)
+
+        yield progress

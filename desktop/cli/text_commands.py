@@ -1,0 +1,167 @@
+"""Commands that read text and need no vault."""
+
+from contextlib import closing
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.documents import assistance, drafting, routing
+from core.documents.content import Kind
+from core.documents.material import material_from_text
+from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES
+from core.errors import Refusal
+from core.findings.analysis import analyse, screen_fully
+from core.toolkit import LocalToolkit, Toolkit
+from core.transcripts.reading import clean
+from core.transcripts.turns import Turn, require_within_limit
+from core.vocabulary import DISTORTIONS, Coverage, Role
+from desktop.cli.inputs import (
+    ClientSpeaker,
+    Files,
+    Lines,
+    OtherSpeakers,
+    TherapistSpeaker,
+    known_turns,
+    lines_of,
+    read_turns,
+    text_in,
+)
+from desktop.cli.output import Result, emit_each
+
+app = typer.Typer()
+
+
+class Voice(StrEnum):
+    CLIENT = "client"
+    THERAPIST = "therapist"
+    RECAP = "recap"
+
+
+class Draftable(StrEnum):
+    CASE_FORM = "case-form"
+    THERAPY_RECORD = "therapy-record"
+    RELAPSE_PLAN = "relapse-plan"
+    SOAP = "soap"
+    DAP = "dap"
+    BIRP = "birp"
+
+
+@app.command()
+def read(
+    files: Files,
+    client_speaker: ClientSpeaker = None,
+    therapist_speaker: TherapistSpeaker = None,
+    others: OtherSpeakers = None,
+) -> None:
+    """Print the turns in each transcript or recap."""
+
+    def turns_in(file: Path) -> Result:
+        turns = read_turns(file, client_speaker, therapist_speaker, others)
+        return {"turns": [asdict(turn) | {"role": turn.role or Role.OTHER} for turn in turns]}
+
+    emit_each(files, turns_in)
+
+
+@app.command()
+def analyze(file: Lines, role: Voice = Voice.CLIENT) -> None:
+    """Find distortions, risks and the therapist's skill in each line."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.classifier("detectors")
+        emit_each(lines_of(file), lambda line: analysis_of(text_in(line), Role(role), toolkit))
+
+
+def analysis_of(text: str, role: Role, toolkit: Toolkit) -> Result:
+    require_within_limit(text)
+    # Quotes must be found in the text as it was given, so nothing in it is tidied.
+    screening = screen_fully([Turn("", role, text.encode(errors="replace").decode())], toolkit)
+    analysed = screening.coverage is not Coverage.OTHER_LANGUAGE and bool(clean(text).strip())
+    return {
+        "analysed": analysed,
+        "partly": screening.coverage is Coverage.PART,
+        "distortions": [
+            {
+                "type": f.type,
+                "quote": f.span.quote,
+                "severity": f.severity,
+                "confidence": f.confidence,
+            }
+            for f in screening.distortions
+        ],
+        "ranking": screening.ranking or list(DISTORTIONS if analysed else ()),
+        "risks": [{"kind": r.kind, "quote": r.span.quote} for r in screening.risks if not r.past],
+        "risk_history": [
+            {"kind": r.kind, "quote": r.span.quote} for r in screening.risks if r.past
+        ],
+        "skill": screening.skills.get(0),
+        "techniques": [flag.technique for flag in screening.techniques],
+    }
+
+
+@app.command()
+def draft(
+    files: Files,
+    document: Annotated[Draftable, typer.Option(case_sensitive=False)],
+    client_speaker: ClientSpeaker = None,
+    therapist_speaker: TherapistSpeaker = None,
+    others: OtherSpeakers = None,
+) -> None:
+    """Draft a document from each transcript or recap."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.classifier("paperwork")
+        emit_each(
+            files,
+            lambda file: draft_of(
+                known_turns(file, client_speaker, therapist_speaker, others), document, toolkit
+            ),
+        )
+
+
+def draft_of(turns: list[Turn], document: Draftable, toolkit: Toolkit) -> Result:
+    template = BUILT_IN_NOTES.get(document.upper()) or COURSE_TEMPLATES[Kind(document)]
+    analysis = analyse(turns, toolkit)
+    if analysis.screening.coverage is Coverage.OTHER_LANGUAGE:
+        raise Refusal("This text was not analysed, since the models read only English.")
+    material = material_from_text(turns, analysis)
+    content = drafting.draft(template, material, for_client=document is Draftable.RELAPSE_PLAN)
+    if document is Draftable.CASE_FORM:
+        content = assistance.with_school(content, toolkit)
+    if document is not Draftable.RELAPSE_PLAN:
+        lines = assistance.reworded(assistance.rewordable(content), toolkit)
+        content = assistance.with_wording(content, lines)
+    return {
+        "sections": [
+            {
+                "title": section.title,
+                "entries": [
+                    {
+                        "text": entry.text,
+                        "quote": entry.source.span.quote,
+                        "turn": entry.source.span.turn,
+                    }
+                    for entry in section.entries
+                    if entry.source
+                ],
+            }
+            for section in content.sections
+        ],
+        "partly": analysis.screening.coverage is Coverage.PART,
+    }
+
+
+@app.command()
+def route(file: Lines) -> None:
+    """Recommend SFBT, CBT or MBCT for each case description."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.classifier("paperwork")
+
+        def recommendation(line: str) -> Result:
+            require_within_limit(text := text_in(line))
+            found = routing.recommend_with(toolkit, [clean(text)])
+            reasons = [f"{r.school}: {r.indication}: “{r.quote}”" for r in found.reasons]
+            too_little = [routing.TOO_LITTLE] * (found.school is None)
+            return {"school": found.school, "scores": found.scores, "reasons": reasons + too_little}
+
+        emit_each(lines_of(file), recommendation)

@@ -1,0 +1,242 @@
+"""Commands that open a vault."""
+
+import sys
+from contextlib import closing
+from datetime import date, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.clients.details import Details, add_client, client_view, find_client
+from core.documents import library
+from core.documents.content import Kind
+from core.errors import Refusal, plain_message
+from core.findings.backlog import read_backlog, shorten_bridge
+from core.measures.importing import read_scores
+from core.measures.record import add_sittings
+from core.records.archive_file import import_record
+from core.safety.risk_items import risk_items, screening_gaps
+from core.sessions.record import add_session, session_summary
+from core.toolkit import LocalToolkit
+from core.vault import backups, passphrases
+from core.vault.vault import Vault
+from core.vocabulary import RiskState
+from desktop import exporting
+from desktop.cli.inputs import ClientSpeaker, OtherSpeakers, TherapistSpeaker, known_turns
+from desktop.cli.output import emit, showing_progress, tell
+from desktop.cli.vault_access import (
+    Folder,
+    PassphraseFile,
+    first_line,
+    location_of,
+    opened,
+    secret_from,
+)
+from models.errors import ModelError
+
+app = typer.Typer()
+client_app = typer.Typer(help="Add, export and import clients.")
+app.add_typer(client_app, name="client")
+
+ClientName = Annotated[str, typer.Option(metavar="NAME", help="A name or a record number.")]
+_DATE = typer.Option("--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
+
+
+class Switch(StrEnum):
+    ON = "on"
+    OFF = "off"
+
+
+class Exportable(StrEnum):
+    BRIEF = "brief"
+    CASE_FORM = "case-form"
+    THERAPY_RECORD = "therapy-record"
+    RELAPSE_PLAN = "relapse-plan"
+    SAFETY_PLAN = "safety-plan"
+    PROGRESS_NOTE = "progress-note"
+    SOAP = "soap"
+    DAP = "dap"
+    BIRP = "birp"
+    COURSE_SUMMARY = "course-summary"
+
+
+@app.command()
+def init(folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+    """Create a vault, and print its recovery key."""
+    location, recovery_key = location_of(folder), passphrases.new_recovery_key()
+    passphrase = secret_from(passphrase_file, new=True)
+    if passphrase_file is None and not location.exists():
+        tell(f"Write down this recovery key, then type it: {recovery_key}")
+        passphrases.require_same_key(sys.stdin.readline(), recovery_key)
+    Vault.create(location, passphrase, recovery_key).close()
+    emit({"vault": location.folder, "recovery_key": recovery_key})
+
+
+@client_app.command("add")
+def add(
+    name: str,
+    suggestions: Annotated[
+        Switch, typer.Option(help="Whether models may read this client's text.")
+    ],
+    record_number: str = "",
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
+) -> None:
+    """Add a client."""
+    details = Details(name, suggestions is Switch.ON, record_number=record_number)
+    with opened(folder, passphrase_file) as vault:
+        emit({"id": vault.run(add_client, details), "name": name})
+
+
+@client_app.command("export")
+def export_client(
+    name: str,
+    out: Path,
+    fhir: Annotated[bool, typer.Option("--fhir", help="As a FHIR R4 bundle.")] = False,
+    private_notes: Annotated[bool, typer.Option("--private-notes")] = False,
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
+) -> None:
+    """Write one client's whole record as JSON. The file is not encrypted."""
+    with opened(folder, passphrase_file) as vault:
+        client_id = vault.run(find_client, name)
+        if fhir:
+            export = vault.run(exporting.fhir, client_id)
+        else:
+            export = vault.run(exporting.record, client_id, with_private_notes=private_notes)
+        exporting.save(vault, export, out)
+        emit({"file": out})
+
+
+@client_app.command("import")
+def import_client(
+    file: Path, folder: Folder = None, passphrase_file: PassphraseFile = None
+) -> None:
+    """Add a client from an exported record."""
+    with opened(folder, passphrase_file) as vault:
+        client = vault.run(client_view, vault.run(import_record, file))
+        emit({"id": client.id, "name": client.name})
+
+
+@app.command("import")
+def import_session(
+    file: Path,
+    client: ClientName,
+    day: Annotated[datetime, _DATE],
+    again: Annotated[
+        bool, typer.Option("--again", help="Even if the text is saved already.")
+    ] = False,
+    client_speaker: ClientSpeaker = None,
+    therapist_speaker: TherapistSpeaker = None,
+    others: OtherSpeakers = None,
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
+) -> None:
+    """Add a session from a transcript or recap, and screen it if the client has agreed."""
+    turns = known_turns(file, client_speaker, therapist_speaker, others)
+    with opened(folder, passphrase_file) as vault:
+        client_id = vault.run(find_client, client)
+        session_id = vault.run(add_session, client_id, day.date(), turns, again=again)
+        _catch_up(vault, client_id)
+        risks = [r for r in vault.run(risk_items, client_id) if r.state is RiskState.OPEN]
+        session = vault.run(session_summary, session_id)
+        if gap := vault.run(screening_gaps, [client_id])[client_id]:
+            tell(f"{gap}.")
+        emit(
+            {
+                "session": session_id,
+                "turns": len(turns),
+                "coverage": session.coverage,
+                "suggested": session.to_review,
+                "open_risks": [risk.kind for risk in risks],
+            }
+        )
+
+
+@app.command("import-scores")
+def import_scores(
+    file: Path,
+    client: ClientName,
+    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
+) -> None:
+    """Add PHQ-9 and GAD-7 scores from a CSV file or a workbook."""
+    with opened(folder, passphrase_file) as vault:
+        view = vault.run(client_view, vault.run(find_client, client))
+        sittings = read_scores(file, view.details, day_first)
+        added = vault.run(add_sittings, view.id, sittings)
+        emit({"added": added, "scores": [{"date": s.day, "score": s.summary} for s in sittings]})
+
+
+@app.command()
+def export(
+    client: ClientName,
+    document: Annotated[Exportable, typer.Option(case_sensitive=False)],
+    pdf: Annotated[Path, typer.Option(metavar="OUT")],
+    day: Annotated[datetime | None, _DATE] = None,
+    sources: Annotated[bool, typer.Option("--sources", help="Add the sources.")] = False,
+    password_file: Annotated[Path | None, typer.Option(metavar="FILE")] = None,
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
+) -> None:
+    """Write a PDF. A document that does not exist yet is drafted; a note is for the last session."""
+    password = first_line(password_file) if password_file else ""
+    if password_file and not password:
+        raise Refusal("The password file's first line is empty.")
+    with opened(folder, passphrase_file) as vault:
+        client_id = vault.run(find_client, client)
+        _catch_up(vault, client_id)
+        made = _made(vault, client_id, document, day.date() if day else None, sources)
+        exporting.save(vault, made, pdf, password)
+        emit({"pdf": pdf})
+
+
+def _made(
+    vault: Vault, client_id: str, what: Exportable, day: date | None, sources: bool
+) -> exporting.Export:
+    if what is Exportable.BRIEF:
+        return vault.run(exporting.briefs, [client_id])
+    if what is Exportable.COURSE_SUMMARY:
+        return vault.run(exporting.course_summary, client_id, sources=sources)
+    if what in [*Kind]:
+        document_id = vault.run(library.current, client_id, Kind(what), day)
+    else:
+        document_id = vault.run(library.current, client_id, Kind.PROGRESS_NOTE, day, what.upper())
+    return vault.run(exporting.document, document_id, sources=sources)
+
+
+def _catch_up(vault: Vault, client_id: str) -> None:
+    """Records and PDFs work without the models, so their failure is only reported."""
+    with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
+        try:
+            read_backlog(vault, toolkit, progress, client_id)
+            shorten_bridge(vault, toolkit, client_id)
+        except ModelError as error:
+            tell(plain_message(error))
+
+
+@app.command()
+def backup(out: Path, folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+    """Write the whole vault to one encrypted file."""
+    with opened(folder, passphrase_file) as vault:
+        backups.back_up(vault, out)
+        emit({"backup": out})
+
+
+@app.command()
+def restore(file: Path, folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+    """Put a backup in place. A vault that is already there is set aside, not deleted."""
+    location = location_of(folder)
+    kept = backups.restore(file, location, secret_from(passphrase_file))
+    emit({"vault": location.folder, "set_aside": kept})
+
+
+@app.command()
+def verify(folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+    """Check every page of the vault, and its audit log."""
+    with opened(folder, passphrase_file) as vault:
+        vault.verify()
+        emit({"ok": True})

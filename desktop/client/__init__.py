@@ -1,0 +1,1 @@
+"""One client's page, and the forms that its tabs share."""

@@ -1,0 +1,75 @@
+"""The form for a new client, or for changing one."""
+
+from datetime import date
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.clients.details import ClientView, Details, add_client, change_client
+from core.dates import long_date
+from core.errors import Refusal
+from core.measures.sheets import AmbiguousDates, days_come_first, parse_date
+from desktop.backend import Backend
+from desktop.lanes import Job
+from desktop.widgets.basics import Label
+from desktop.widgets.fields import Appointment, Choice, Line, Lines
+from desktop.widgets.kept_form import KeptForm
+
+_AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
+_TEXT_FIELDS = {
+    "record_number": "Record number",
+    "diagnoses": "Your diagnoses",
+    "medication": "Medication",
+    "doctor": "Doctor",
+    "emergency_contact": "Emergency contact",
+}
+
+
+class DetailsForm(KeptForm):
+    added = Signal(str)
+
+    def __init__(self, parent: QWidget, backend: Backend, client: ClientView | None = None) -> None:
+        title = "Client details" if client else "New client"
+        super().__init__(parent, backend, title, client_id=client.id if client else None, width=720)
+        self._client = client
+        known = client.details if client else Details("", suggestions=False)
+        self._name = self.add("Name", Line(known.name))
+        agreed = ("on" if known.suggestions else "off") if client else ""
+        self._suggestions = self.add("Suggestions agreed", Choice(_AGREEMENT, agreed))
+        decided = f" Recorded on {long_date(client.suggestions_decided_on)}." if client else ""
+        meaning = "With No, no model reads this client's text, and nothing screens it for risk."
+        self.add("", Label(meaning + decided, "muted"))
+        born = long_date(known.birth_date) if known.birth_date else ""
+        self._born = self.add("Birth date", Line(born, "Such as 2 Apr 1990"))
+        self._texts = {
+            key: self.add(label, Line(getattr(known, key))) for key, label in _TEXT_FIELDS.items()
+        }
+        self._goals = self.add("Goals", Lines("\n".join(known.goals), "One on each line"))
+        self._next = self.add("Next appointment", Appointment(known.next_appointment))
+        self.offer("Save", self._save)
+
+    def _save(self) -> Job[Any]:
+        if not self._suggestions.value():
+            raise Refusal("Say whether the client has agreed to suggestions.")
+        details = Details(
+            self._name.value(),
+            self._suggestions.value() == "on",
+            birth_date=_birth_date(self._born.value().strip()),
+            goals=tuple(self._goals.value().splitlines()),
+            next_appointment=self._next.moment(),
+            **{key: line.value() for key, line in self._texts.items()},
+        )
+        if self._client:
+            return self.backend.change(change_client, self._client.id, details)
+        return self.backend.change(add_client, details).then(self, self.added.emit)
+
+
+def _birth_date(typed: str) -> date | None:
+    try:
+        day = parse_date(typed, days_come_first([typed], None))
+    except AmbiguousDates:
+        day = None
+    if typed and (day is None or str(day.year) not in typed):
+        raise Refusal("Write the birth date with its month in letters and its year in full.")
+    return day

@@ -1,0 +1,98 @@
+"""One client: their name, and the tabs of their record."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
+
+from core.clients.details import ClientView, client_view
+from core.dates import date_and_time, long_date
+from core.transcripts.turns import Span
+from desktop.backend import Backend
+from desktop.brief.screen import BriefScreen
+from desktop.client.details_form import DetailsForm
+from desktop.client.record_menu import RecordMenu
+from desktop.client.risk_forms import open_risk_form
+from desktop.documents.screen import DocumentsScreen
+from desktop.patterns.screen import PatternsScreen
+from desktop.sessions.screen import SessionsScreen
+from desktop.sessions.session_form import SessionForm
+from desktop.widgets.basics import Button, Label, column, row
+from desktop.widgets.screen import Screen
+
+
+class ClientPage(Screen):
+    left = Signal()
+
+    def __init__(self, backend: Backend, client_id: str) -> None:
+        super().__init__(backend)
+        self.client_id = client_id
+        self.client: ClientView | None = None
+        self._name, self._about = Label(kind="title"), Label(kind="muted")
+        self.brief, self.sessions = (
+            BriefScreen(backend, client_id),
+            SessionsScreen(backend, client_id),
+        )
+        self.patterns, self.documents = (
+            PatternsScreen(backend, client_id),
+            DocumentsScreen(backend, client_id),
+        )
+        self.tabs = QTabWidget()
+        for title, tab in self._tabs().items():
+            self.tabs.addTab(tab, title)
+        self._record = RecordMenu(backend)
+        actions = row(
+            Button("Details", self._edit),
+            Button("Open a risk item", lambda: open_risk_form(self, backend, client_id)),
+            self._record,
+            Button("New session", self._add_session, "primary"),
+        )
+        heading = row((column(self._name, self._about, spacing=0), 1), actions)
+        self.setLayout(column(heading, (self.tabs, 1), spacing=4))
+        self._record.erased.connect(self.left)
+        self.tabs.currentChanged.connect(self._log_view)
+        for tab in (self.brief, self.patterns, self.documents):
+            tab.source_wanted.connect(self.show_source)
+        self.sessions.note_started.connect(self._show_document)
+        self._log_view(0)
+
+    def refresh(self) -> None:
+        self.backend.ask(client_view, self.client_id).then(self, self._show)
+
+    def show_source(self, session_id: str, span: Span | None = None) -> None:
+        self.sessions.go_to(session_id, span)
+        self.tabs.setCurrentWidget(self.sessions)
+
+    def _tabs(self) -> dict[str, Screen]:
+        return {
+            "Brief": self.brief,
+            "Sessions": self.sessions,
+            "Patterns": self.patterns,
+            "Documents": self.documents,
+        }
+
+    def _show(self, client: ClientView) -> None:
+        self.client, details = client, client.details
+        self._name.setText(client.name)
+        facts = [
+            details.record_number,
+            details.birth_date and f"Born {long_date(details.birth_date)}",
+            details.next_appointment and f"Next: {date_and_time(details.next_appointment)}",
+            "Suggestions off" * (not details.suggestions),
+            "Archived" * bool(client.archived_on),
+            "Legal hold" * client.legal_hold,
+        ]
+        self._about.setText(" · ".join(str(fact) for fact in facts if fact))
+        self._record.show_for(client)
+
+    def _show_document(self, document_id: str) -> None:
+        self.documents.go_to(document_id)
+        self.tabs.setCurrentWidget(self.documents)
+
+    def _log_view(self, index: int) -> None:
+        self.backend.log_view(self.tabs.tabText(index).lower(), self.client_id)
+
+    def _edit(self) -> None:
+        if self.client:
+            DetailsForm(self, self.backend, self.client)
+
+    def _add_session(self) -> None:
+        SessionForm(self, self.backend, self.client_id).saved.connect(self.show_source)

@@ -1,0 +1,15 @@
+"""What every tab of a client's page has."""
+
+from PySide6.QtCore import Signal
+
+from desktop.backend import Backend
+from desktop.widgets.screen import Screen
+
+
+class ClientTab(Screen):
+    # A session's id, and a span in it or None.
+    source_wanted = Signal(str, object)
+
+    def __init__(self, backend: Backend, client_id: str) -> None:
+        super().__init__(backend)
+        self.client_id = client_id

@@ -1,0 +1,123 @@
+"""A document's sections and entries."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLayout
+
+from core.documents import editing
+from core.documents.as_text import entry_dates, signed_line
+from core.documents.content import Entry, Kind, Section
+from core.documents.library import DocumentView
+from core.vault.ids import new_id
+from core.vocabulary import NOT_DOCUMENTED
+from desktop.backend import Backend
+from desktop.documents.entry_edit import EntryEdit
+from desktop.documents.school_form import school_form
+from desktop.widgets.basics import (
+    Button,
+    Label,
+    MenuButton,
+    Part,
+    Scroller,
+    card,
+    column,
+    or_else,
+    row,
+)
+
+
+class DocumentEditor(Scroller):
+    entry_chosen = Signal(object)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self.edits: dict[str, EntryEdit] = {}
+        self._outline: object = None
+        self._focus_next = ""
+
+    def show_document(self, document: DocumentView) -> None:
+        """Left alone unless something other than the user's own typing has changed."""
+        entries = list(document.content.entries())
+        outline = (
+            (document.id, document.signature, document.addenda),
+            [
+                (s.title, [(e.key, e.needs_review) for e in s.entries])
+                for s in document.content.sections
+            ],
+        )
+        typing = next((key for key, edit in self.edits.items() if edit.hasFocus()), "")
+        if outline == self._outline and all(
+            e.key == typing or e.text == self.edits[e.key].toPlainText() for e in entries
+        ):
+            for entry in entries:
+                self.edits[entry.key].entry = entry
+            return
+        self._backend.saving.emit()
+        typed = self.edits[typing] if typing else None
+        self._outline, self.edits = outline, {}
+        sections = (self._section(document, section) for section in document.content.sections)
+        addenda = (
+            card("Addendum", Label(a.text), Label(signed_line(a.signature), "muted"))
+            for a in document.addenda
+        )
+        self.show_parts(card("", *sections), *addenda)
+        if edit := self.edits.get(self._focus_next or typing):
+            if typed and not self._focus_next and typed.document().isModified():
+                edit.setPlainText(typed.toPlainText())
+            edit.setFocus()
+            edit.moveCursor(edit.textCursor().MoveOperation.End)
+            self._focus_next = ""
+
+    def _section(self, document: DocumentView, section: Section) -> QLayout:
+        add = partial(self._add, document.id, section.key)
+        phrases = (
+            document.client.details.goals if section.key == "goals_addressed" else section.choices
+        )
+        decides_school = section.key == "school" and document.kind is Kind.CASE_FORM
+        adder = Button("Add", add, "link")
+        adder.setAccessibleName(f"Add under {section.title}")
+        tools: list[Part] = [
+            Button("Choose a school…", lambda: school_form(self, self._backend, document), "link")
+            if decides_school
+            else None,
+            MenuButton("Pick", {phrase: partial(add, phrase) for phrase in phrases}, "link")
+            if phrases
+            else None,
+            adder,
+        ]
+        heading = row(
+            (Label(section.title, "heading"), 1), *([] if document.signature else tools), spacing=2
+        )
+        entries = [self._entry(document, section, entry) for entry in section.entries]
+        return column(heading, *or_else(entries, f"{NOT_DOCUMENTED}. {section.hint}"), spacing=0)
+
+    def _entry(self, document: DocumentView, section: Section, entry: Entry) -> QLayout:
+        def save(text: str) -> None:
+            self._backend.ask(editing.write_entry, document.id, section.key, entry.key, text)
+
+        edit = EntryEdit(self._backend, entry, section.title, None if document.signature else save)
+        edit.entered.connect(lambda: self.entry_chosen.emit(edit.entry))
+        self.edits[entry.key] = edit
+        day = entry_dates(entry, document.kind).partition(";")[0]
+        note = (
+            Label("source changed", "caution", wrap=False)
+            if entry.needs_review
+            else Label(day, "muted", wrap=False)
+        )
+        remove = Button(
+            "×", partial(self._backend.change, editing.remove_entry, document.id, entry.key), "link"
+        )
+        remove.setAccessibleName("Remove this entry")
+        return row(
+            Label("•", "muted", wrap=False),
+            (edit, 1),
+            note,
+            None if document.signature else remove,
+            spacing=3,
+        )
+
+    def _add(self, document_id: str, section_key: str, text: str = "") -> None:
+        self._focus_next = new_id()
+        self._backend.change(editing.write_entry, document_id, section_key, self._focus_next, text)

@@ -1,0 +1,45 @@
+"""One entry of a document, edited in place."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QTextEdit
+
+from core.documents.content import Entry
+from desktop.backend import Backend
+from desktop.widgets.autosave import Autosave
+
+
+class EntryEdit(QTextEdit):
+    entered = Signal()
+
+    def __init__(
+        self, backend: Backend, entry: Entry, heading: str, save: Callable[[str], object] | None
+    ) -> None:
+        """With no way to save, the entry is read-only."""
+        super().__init__()
+        self.entry = entry
+        self.setProperty("kind", "entry")
+        self.setAccessibleName(f"Entry under {heading}")
+        self.setAcceptRichText(False)
+        self.setTabChangesFocus(True)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setPlaceholderText("Type here")
+        self.setPlainText(entry.text)
+        self.setReadOnly(save is None)
+        self.document().setDocumentMargin(2)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+        if save:
+            self.autosave = Autosave(self, backend, lambda: save(self.toPlainText()))
+            self.textChanged.connect(self.autosave.touch)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.entered.emit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(
+            max(int(self.document().size().height()), self.fontMetrics().height() + 4) + 3
+        )

@@ -1,0 +1,215 @@
+"""A client's documents: edit, trace, sign and export."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication
+
+from core.dates import long_date
+from core.documents import assistance, editing, library
+from core.documents.as_text import as_text, signed_line
+from core.documents.content import Entry, Kind
+from core.documents.library import DocumentSummary, DocumentView
+from core.documents.templates import COURSE_TEMPLATES, note_templates
+from core.vault import audit
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.client.tab import ClientTab
+from desktop.documents.editor import DocumentEditor
+from desktop.documents.signing import signing_form
+from desktop.documents.source_panel import SourcePanel
+from desktop.lanes import Job
+from desktop.widgets.autosave import Autosave
+from desktop.widgets.basics import Button, Label, MenuButton, boxed, column, row
+from desktop.widgets.export_preview import ExportPreview
+from desktop.widgets.fields import Choice, Line
+from desktop.widgets.form import Form, confirm
+from desktop.widgets.lists import Item, ItemList
+
+_EMPTY = "No documents yet. Choose New, or Write the note under Sessions."
+
+
+class DocumentsScreen(ClientTab):
+    def __init__(self, backend: Backend, client_id: str) -> None:
+        super().__init__(backend, client_id)
+        self.document: DocumentView | None = None
+        self._wanted: str | None = None
+        self._reworded: set[str] = set()
+        self.list, self.editor = ItemList("Documents", _EMPTY), DocumentEditor(backend)
+        self._source = SourcePanel(self.source_wanted.emit, self._move)
+        starts: dict[str, Callable[[], object]] = {
+            "Progress note for the last session": self._start_note
+        }
+        starts |= {
+            template.name: partial(self._start, kind) for kind, template in COURSE_TEMPLATES.items()
+        }
+        self._title, self._standing, self._stale = (
+            Label(kind="heading"),
+            Label(kind="muted"),
+            Label(kind="caution"),
+        )
+        self.times = Line(hint="Times, such as 10:00–10:50")
+        self.times.setFixedWidth(195)
+        self._redraft, self._sign = (
+            Button("Redraft", self._draft_again),
+            Button("Sign", self._ask_to_sign, "primary"),
+        )
+        self._more = MenuButton("More", {})
+        tools = (
+            self.times,
+            self._redraft,
+            Button("Copy as text", self._copy),
+            Button("Export as PDF", self._export),
+            self._more,
+            self._sign,
+        )
+        top = row((column(self._title, self._standing, spacing=0), 1), *tools, spacing=6)
+        self._body = boxed(
+            column(top, self._stale, (row((self.editor, 1), self._source, spacing=10), 1))
+        )
+        self._body.hide()
+        side = boxed(column(MenuButton("New", starts), self.list), width=205)
+        self.lay_out(row(side, (boxed(column(self._body)), 1), spacing=12))
+        self.list.chosen.connect(lambda: self.go_to(self.list.key))
+        self.editor.entry_chosen.connect(
+            lambda entry: self._source.show_entry(entry, self._current)
+        )
+        self.times.textEdited.connect(Autosave(self, backend, self._save_times).touch)
+
+    @property
+    def _current(self) -> DocumentView:
+        assert self.document is not None
+        return self.document
+
+    def go_to(self, document_id: str | None) -> None:
+        self._wanted = document_id
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        self.backend.saving.emit()
+        self.backend.ask(library.documents_of, self.client_id).then(self, self._show_list)
+
+    def _show_list(self, documents: list[DocumentSummary]) -> None:
+        items = [
+            Item(
+                d.id,
+                d.template.name,
+                long_date(d.day),
+                *(("signed", "accent") if d.signature else ("draft", "caution")),
+            )
+            for d in documents
+        ]
+        self.list.fill(items, self._wanted)
+        if self.list.key:
+            self.backend.ask(library.document_view, self.list.key).then(self, self._show)
+        else:
+            self._body.hide()
+
+    def _show(self, document: DocumentView) -> None:
+        if self.document is None or self.document.id != document.id:
+            self.backend.saving.emit()
+            self.backend.log_view(document.kind, self.client_id)
+            self._source.clear()
+            self.times.setText(document.times)
+        self.document, signature = document, document.signature
+        self._title.setText(f"{document.title} · {long_date(document.day)}")
+        self._standing.setText(
+            f"Signed by {signed_line(signature)}" if signature else "Draft, not signed"
+        )
+        self._stale.say(
+            "The record has changed since this was drafted. Redraft keeps your edits."
+            * document.stale
+        )
+        self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
+        self._redraft.setVisible(not signature and document.kind is not Kind.SAFETY_PLAN)
+        self._sign.setText("Add an addendum" if signature else "Sign")
+        more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
+        if document.kind is Kind.PROGRESS_NOTE:
+            more["Use another template…"] = self._change_template
+        self._more.offer(more)
+        self._more.setVisible(not signature)
+        self.editor.show_document(document)
+        self._body.show()
+        self.backend.ask(editing.quotes_to_reword, document.id).then(
+            self, partial(self._reword, document.id)
+        )
+
+    def _reword(self, document_id: str, quotes: dict[str, str]) -> None:
+        backend, fresh = (
+            self.backend,
+            {key: q for key, q in quotes.items() if key not in self._reworded},
+        )
+        self._reworded |= fresh.keys()
+
+        def apply(lines: dict[str, str]) -> None:
+            if lines and (gguf := backend.toolkit.store.current_writer()):
+                backend.change(editing.apply_wording, document_id, lines, gguf.stem)
+
+        if fresh:
+            backend.wording.run(lambda: assistance.reworded(fresh, backend.toolkit)).then(
+                backend, apply
+            )
+
+    def _start(self, kind: Kind) -> None:
+        self.backend.change(library.start_document, self.client_id, kind).then(self, self.go_to)
+
+    def _start_note(self) -> None:
+        self.backend.change(library.current, self.client_id, Kind.PROGRESS_NOTE).then(
+            self, self.go_to
+        )
+
+    def _draft_again(self) -> None:
+        self.backend.change(library.redraft, self._current.id)
+
+    def _save_times(self) -> None:
+        self.backend.ask(editing.set_times, self._current.id, self.times.value())
+
+    def _move(self, entry: Entry, section_key: str) -> None:
+        text = (
+            self.editor.edits[entry.key].toPlainText()
+            if entry.key in self.editor.edits
+            else entry.text
+        )
+        self.backend.change(editing.write_entry, self._current.id, section_key, entry.key, text)
+
+    def _ask_to_sign(self) -> None:
+        signing_form(self, self.backend, self._current)
+
+    def _copy(self) -> None:
+        def copy(document: DocumentView) -> None:
+            QGuiApplication.clipboard().setText(as_text(document))
+            self.backend.ask(
+                audit.log, audit.Action.EXPORT, f"{document.kind}, copied", self.client_id
+            )
+            self.backend.said.emit("Copied. Locking clears the clipboard.")
+
+        self.backend.saving.emit()
+        self.backend.ask(library.document_view, self._current.id).then(self, copy)
+
+    def _export(self) -> None:
+        document_id = self._current.id
+
+        def make(sources: bool) -> Job[exporting.Export]:
+            return self.backend.ask(exporting.document, document_id, sources=sources)
+
+        ExportPreview(self, self.backend, make, has_sources=True)
+
+    def _change_template(self) -> None:
+        document = self._current
+
+        def ask(names: list[str]) -> None:
+            form = Form(self, "Use another template")
+            chosen = form.add(
+                "Template", Choice({name: name for name in names}, document.template.name)
+            )
+            form.offer(
+                "Redraft",
+                lambda: self.backend.change(library.change_template, document.id, chosen.value()),
+            )
+
+        self.backend.ask(note_templates).then(self, lambda templates: ask(list(templates)))
+
+    def _delete(self) -> None:
+        delete = partial(self.backend.change, editing.delete_draft, self._current.id)
+        confirm(self, "Delete this draft", "Your edits to it are lost.", "Delete", delete)

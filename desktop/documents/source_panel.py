@@ -1,0 +1,55 @@
+"""Where the chosen entry came from."""
+
+from collections.abc import Callable
+from functools import partial
+
+from core.dates import long_date
+from core.documents.content import ORIGIN_NAMES, Entry, Source
+from core.documents.library import DocumentView
+from core.transcripts.turns import Quote, Span
+from desktop.widgets.basics import Button, Label, MenuButton, Part, Scroller, card
+
+
+class SourcePanel(Scroller):
+    def __init__(
+        self, show_source: Callable[[str, Span], object], move: Callable[[Entry, str], object]
+    ) -> None:
+        super().__init__()
+        self._show_source, self._move = show_source, move
+        self.setFixedWidth(250)
+        self.clear()
+
+    def clear(self) -> None:
+        self.show_parts(
+            card("Source", Label("Click an entry to see the words that it came from.", "muted"))
+        )
+
+    def show_entry(self, entry: Entry, document: DocumentView) -> None:
+        changed = (
+            "These words have since changed or moved. Edit the entry to keep it, or remove it."
+        )
+        moves: dict[str, Callable[[], object]] = {
+            section.title: partial(self._move, entry, section.key)
+            for section in document.content.sections
+        }
+        earlier = entry.supersedes
+        self.show_parts(
+            card(
+                "Source",
+                Label(changed, "caution") if entry.needs_review else None,
+                *self._quoted(entry.source),
+                Label(f"{ORIGIN_NAMES[entry.origin]}.", "muted"),
+                None if document.signature else MenuButton("Move to", moves, "link"),
+            ),
+            card("It supersedes", *self._quoted(earlier.source)) if earlier else None,
+        )
+
+    def _quoted(self, source: Source | None) -> list[Part]:
+        if source is None or source.session_id is None or source.day is None:
+            return []
+        where = f"{long_date(source.day)}, turn {source.span.turn + 1}"
+        words = Quote(source.span, source.role, source.revision).attributed
+        return [
+            Label(words),
+            Button(where, partial(self._show_source, source.session_id, source.span), "link"),
+        ]

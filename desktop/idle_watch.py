@@ -1,0 +1,50 @@
+"""Says when the app has been left alone too long, or the computer has slept."""
+
+import time
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QWindow
+
+_TICK_MS = 1000
+# Timers stop while a computer sleeps, so a long gap between two ticks means that it slept.
+_SLEPT_SECONDS = 20
+_INPUT = {
+    QEvent.Type.KeyPress,
+    QEvent.Type.MouseButtonPress,
+    QEvent.Type.MouseMove,
+    QEvent.Type.Wheel,
+}
+
+
+class IdleWatch(QObject):
+    due = Signal()
+
+    def __init__(self, parent: QObject, clock: Callable[[], float] = time.time) -> None:
+        super().__init__(parent)
+        self.minutes = 10
+        self._clock = clock
+        self._last_tick = self._last_input = clock()
+        timer = QTimer(self, interval=_TICK_MS)
+        timer.timeout.connect(self.tick)
+        timer.start()
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        app.focusWindowChanged.connect(self._watch)
+        for window in app.topLevelWindows():
+            self._watch(window)
+
+    def tick(self) -> None:
+        now = self._clock()
+        slept, self._last_tick = now - self._last_tick > _SLEPT_SECONDS, now
+        if slept or now - self._last_input >= 60 * self.minutes:
+            self.due.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in _INPUT:
+            self._last_input = self._clock()
+        return False
+
+    def _watch(self, window: QWindow | None) -> None:
+        if window is not None:
+            window.installEventFilter(self)

@@ -1,0 +1,77 @@
+"""Work off the window's thread, with the answer delivered back on it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Generic, Self, TypeVar
+
+import shiboken6
+from PySide6.QtCore import QObject, Qt, Signal
+
+from models.errors import Cancelled
+
+T = TypeVar("T")
+
+
+class Job(Generic[T]):
+    """Each callback has an owner, and is dropped if that owner has gone by the time it is due."""
+
+    def __init__(self) -> None:
+        self._then: list[tuple[QObject, Callable[[T], object]]] = []
+        self._otherwise: list[tuple[QObject, Callable[[BaseException], object]]] = []
+
+    def then(self, owner: QObject, callback: Callable[[T], object]) -> Self:
+        self._then.append((owner, callback))
+        return self
+
+    def otherwise(self, owner: QObject, callback: Callable[[BaseException], object]) -> Self:
+        self._otherwise.append((owner, callback))
+        return self
+
+    def deliver(self, done: Future[T]) -> BaseException | None:
+        """Returns a failure that nobody was there to handle."""
+        if (error := done.exception()) is None:
+            for owner, callback in self._then:
+                if shiboken6.isValid(owner):
+                    callback(done.result())
+            return None
+        handlers = [handler for owner, handler in self._otherwise if shiboken6.isValid(owner)]
+        for handler in handlers:
+            handler(error)
+        return None if handlers or isinstance(error, Cancelled) else error
+
+
+class Lane(QObject):
+    """One thread, which does its jobs in order."""
+
+    failed = Signal(object)
+    _finished = Signal(object, object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.waiting = 0
+        self._thread = ThreadPoolExecutor(1)
+        self._open = True
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(self, work: Callable[[], T]) -> Job[T]:
+        job = Job[T]()
+        if self._open:
+            self.waiting += 1
+            self._thread.submit(work).add_done_callback(lambda done: self._announce(job, done))
+        return job
+
+    def close(self, *, finish: bool) -> None:
+        """With `finish`, waits for every job; without, abandons them and returns at once."""
+        self._open = False
+        self._thread.shutdown(wait=finish, cancel_futures=not finish)
+
+    def _announce(self, job: Job[T], done: Future[T]) -> None:
+        if self._open:
+            self._finished.emit(job, done)
+
+    def _deliver(self, job: Job[T], done: Future[T]) -> None:
+        try:
+            if self._open and (unhandled := job.deliver(done)):
+                self.failed.emit(unhandled)
+        finally:
+            self.waiting -= 1

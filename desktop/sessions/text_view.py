@@ -1,0 +1,110 @@
+"""A session's text, with its evidence highlighted."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit
+
+from core.transcripts.turns import Span, Turn
+from core.vocabulary import Role
+from desktop.theme import colour
+
+
+class SessionText(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setAccessibleName("The session's text")
+        self.setTextInteractionFlags(
+            self.textInteractionFlags() | self.textInteractionFlags().TextSelectableByKeyboard
+        )
+        self.document().setDocumentMargin(10)
+        self._turns: Sequence[Turn] = ()
+        self._starts: list[int] = []
+        self._marks: list[tuple[Span, str]] = []
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        if turns == self._turns:
+            return
+        self.clear()
+        self._turns, self._starts = turns, []
+        cursor, spacing = self.textCursor(), QTextBlockFormat()
+        spacing.setBottomMargin(7)
+        name = QTextCharFormat()
+        name.setFontWeight(700)
+        cursor.beginEditBlock()
+        cursor.setBlockFormat(spacing)
+        for index, turn in enumerate(turns):
+            if index:
+                cursor.insertBlock()
+            cursor.insertText(f"{speaker_label(turn)}  ", name)
+            self._starts.append(cursor.position())
+            cursor.insertText(turn.text, QTextCharFormat())
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def highlight(self, marks: Sequence[tuple[Span, str]]) -> None:
+        """Each span comes with the name of a colour in the theme."""
+        self._marks = list(marks)
+        self._paint(None)
+
+    def point_at(self, span: Span) -> None:
+        if self._holds(span):
+            self._paint(span)
+            top = self.cursorRect(self._cursor(span)).top()
+            if not 40 < top < self.viewport().height() - 40:
+                bar = self.verticalScrollBar()
+                bar.setValue(bar.value() + top - self.viewport().height() // 2)
+
+    def selected(self) -> Span | None:
+        """The selected words, kept within the turn in which they start."""
+        cursor = self.textCursor()
+        if not cursor.hasSelection() or not self._turns:
+            return None
+        index = max(bisect_right(self._starts, cursor.selectionStart()) - 1, 0)
+        if cursor.selectionStart() >= self._starts[index] + _units(self._turns[index].text):
+            index = min(index + 1, len(self._turns) - 1)
+        text = self._turns[index].text.encode("utf-16-le")
+        start, end = (
+            len(text[: 2 * max(position - self._starts[index], 0)].decode("utf-16-le", "ignore"))
+            for position in (cursor.selectionStart(), cursor.selectionEnd())
+        )
+        span = Span.cut(self._turns, index, start, end)
+        return span if span.quote else None
+
+    def _holds(self, span: Span) -> bool:
+        return (
+            span.turn < len(self._turns)
+            and self._turns[span.turn].text[span.start : span.end] == span.quote
+        )
+
+    def _cursor(self, span: Span) -> QTextCursor:
+        start = self._starts[span.turn] + _units(self._turns[span.turn].text[: span.start])
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(start)
+        cursor.setPosition(start + _units(span.quote), QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def _paint(self, current: Span | None) -> None:
+        selections = []
+        for span, tone in [*self._marks, *([(current, "accent")] if current else [])]:
+            if self._holds(span):
+                selection, look = QTextEdit.ExtraSelection(), QTextCharFormat()
+                look.setBackground(colour(tone))
+                look.setForeground(colour("on_accent" if tone == "accent" else "ink"))
+                selection.cursor, selection.format = self._cursor(span), look
+                selections.append(selection)
+        self.setExtraSelections(selections)
+
+
+def speaker_label(turn: Turn) -> str:
+    role = "Your recap" if turn.role is Role.RECAP else (turn.role or "unknown").capitalize()
+    named = turn.speaker and turn.speaker.casefold() != role.casefold() and len(turn.speaker) > 2
+    return f"{role} ({turn.speaker})" if named else role
+
+
+def _units(text: str) -> int:
+    """Qt counts an emoji as two positions, and Python as one."""
+    return len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,153 @@
+"""Shows the turns, and lets the user say who is who and correct the words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from pydantic import TypeAdapter
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut, Qt
+from PySide6.QtWidgets import QTableWidgetItem, QWidget
+
+from core.transcripts.reading import clean
+from core.transcripts.turns import Turn, speakers, with_roles
+from core.vocabulary import Role
+from desktop.widgets.basics import STRETCH, Button, Label, Scroller, column, row
+from desktop.widgets.fields import Choice, Lines
+from desktop.widgets.lists import Table
+
+_ROLES = {
+    "": "Choose…",
+    Role.CLIENT: "Client",
+    Role.THERAPIST: "Therapist",
+    Role.OTHER: "Someone else",
+    Role.RECAP: "My own note",
+}
+_KEYS = {"C": Role.CLIENT, "T": Role.THERAPIST, "O": Role.OTHER}
+_AS_JSON = TypeAdapter(list[Turn])
+
+
+class TurnsEditor(QWidget):
+    _edited = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Turns")
+        self._turns: list[Turn] = []
+        self.speaker_roles: dict[str, Choice] = {}
+        self._speakers = Scroller()
+        self._speakers.setFixedWidth(190)
+        self.table = Table("Turns", ("Role", "Speaker", "Words"), stretched=2)
+        self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
+        self.table.verticalHeader().setDefaultSectionSize(28)
+        self.table.setWordWrap(False)
+        self.words = Lines(hint="The words of the chosen turn")
+        buttons = [
+            Button(f"{_ROLES[role]} ({key})", partial(self.give_role, role))
+            for key, role in _KEYS.items()
+        ]
+        for key, role in _KEYS.items():
+            shortcut = QShortcut(
+                QKeySequence(key), self.table, context=Qt.ShortcutContext.WidgetShortcut
+            )
+            shortcut.activated.connect(partial(self.give_role, role))
+        tools = row(
+            Label("Chosen turns:", "muted", wrap=False),
+            *buttons,
+            STRETCH,
+            Button("Split at the cursor", self._split),
+        )
+        self.setLayout(
+            row(self._speakers, (column((self.table, 1), tools, self.words), 1), spacing=12)
+        )
+        self.table.currentCellChanged.connect(lambda *_: self._show_words())
+        self.words.on_edit(self._take_words)
+
+    def turns(self) -> list[Turn]:
+        tidied = (replace(turn, text=clean(turn.text).strip()) for turn in self._turns)
+        return [turn for turn in tidied if turn.text]
+
+    def show_turns(self, turns: Sequence[Turn]) -> None:
+        self._turns = list(turns)
+        self.speaker_roles = {
+            name: Choice(_ROLES, name=f"Role of {name}") for name in speakers(turns)[:30]
+        }
+        for name, choice in self.speaker_roles.items():
+            choice.activated.connect(partial(self._name_speaker, name))
+        pairs = (
+            column(Label(name), choice, spacing=2) for name, choice in self.speaker_roles.items()
+        )
+        advice = (
+            "Who is who?"
+            if self.speaker_roles
+            else "No speakers are named. Give each turn its role."
+        )
+        self._speakers.show_parts(Label(advice, "strong"), *pairs)
+        self._fill()
+
+    def give_role(self, role: Role) -> None:
+        rows = sorted({index.row() for index in self.table.selectedIndexes()})
+        for index in rows:
+            self._turns[index] = replace(self._turns[index], role=role)
+        self._fill()
+        if rows and rows[-1] + 1 < len(self._turns):
+            self.table.setCurrentCell(rows[-1] + 1, 0)
+
+    def value(self) -> str:
+        return _AS_JSON.dump_json(self._turns).decode()
+
+    def set_value(self, value: str) -> None:
+        self.show_turns(_AS_JSON.validate_json(value))
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self._edited.connect(callback)
+
+    def _name_speaker(self, name: str, _: int) -> None:
+        if role := self.speaker_roles[name].value():
+            self._turns = with_roles(self._turns, {name: Role(role)})
+            self._fill()
+
+    def _fill(self) -> None:
+        self.table.fill(
+            [
+                [
+                    (_ROLES[t.role], "ink") if t.role else ("Who?", "alert"),
+                    (t.speaker, "muted"),
+                    _line(t),
+                ]
+                for t in self._turns
+            ]
+        )
+        for name, choice in self.speaker_roles.items():
+            roles = {turn.role for turn in self._turns if turn.speaker == name}
+            choice.set_value((roles.pop() or "") if len(roles) == 1 else "")
+        self._show_words()
+        self._edited.emit()
+
+    def _show_words(self) -> None:
+        index = self.table.currentRow()
+        self.words.blockSignals(True)
+        self.words.set_value(self._turns[index].text if 0 <= index < len(self._turns) else "")
+        self.words.blockSignals(False)
+
+    def _take_words(self) -> None:
+        if (index := self.table.currentRow()) >= 0:
+            self._turns[index] = replace(self._turns[index], text=self.words.value())
+            self.table.setItem(index, 2, QTableWidgetItem(_line(self._turns[index])))
+            self._edited.emit()
+
+    def _split(self) -> None:
+        """For two people's words that the recording ran together."""
+        cursor, index = self.words.textCursor(), self.table.currentRow()
+        cursor.movePosition(cursor.MoveOperation.Start, cursor.MoveMode.KeepAnchor)
+        cut = len(cursor.selectedText())
+        if index >= 0 and 0 < cut < len((turn := self._turns[index]).text):
+            self._turns[index : index + 1] = [
+                replace(turn, text=turn.text[:cut]),
+                Turn("", None, turn.text[cut:]),
+            ]
+            self._fill()
+
+
+def _line(turn: Turn) -> str:
+    return " ".join(turn.text[:300].split())

@@ -1,0 +1,128 @@
+"""Forms for what was found and done in a session."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from core.sessions import homework, techniques
+from core.sessions.detail import SessionDetail
+from core.sessions.homework import HomeworkView, Task
+from core.sessions.techniques import Use, UseView
+from core.vocabulary import DISTORTIONS, OUTCOME_NAMES, SEVERITY_ANCHORS, Emotion, Outcome
+from desktop.backend import Backend
+from desktop.lanes import Job
+from desktop.widgets.basics import Button, Label
+from desktop.widgets.fields import Choice, Line, Lines
+from desktop.widgets.form import Form
+from desktop.widgets.kept_form import KeptForm
+
+_TYPES = {key: distortion.name for key, distortion in DISTORTIONS.items()}
+_UNRATED = {"": "Not rated"}
+
+
+def finding_form(
+    parent: QWidget,
+    quote: str,
+    save: Callable[[str, int], Job[Any]],
+    kind: str = "",
+    severity: int = 3,
+) -> None:
+    form = Form(parent, "Finding", quote[:400], width=560)
+    chosen = form.add("Type", Choice(_TYPES, kind))
+    definition = form.add("", Label(DISTORTIONS[chosen.value()].definition, "muted"))
+    chosen.on_edit(lambda: definition.setText(DISTORTIONS[chosen.value()].definition))
+    anchors = {str(level): f"{level}  {anchor}" for level, anchor in SEVERITY_ANCHORS.items()}
+    level = form.add("Severity", Choice(anchors, str(severity)))
+    form.offer("Confirm", lambda: save(chosen.value(), int(level.value())))
+
+
+def technique_form(
+    parent: QWidget, backend: Backend, session: SessionDetail, old: UseView | None = None
+) -> None:
+    summary, known = session.summary, old.use if old else Use("")
+    about = "Record only what was really delivered. Leave blank what you did not rate."
+    form = KeptForm(
+        parent,
+        backend,
+        "Technique",
+        about,
+        client_id=summary.client_id,
+        subject=old.id if old else summary.id,
+    )
+    listed = {
+        k: t.name for k, t in session.techniques.items() if not t.retired or k == known.technique
+    }
+    technique = form.add("Technique", Choice({"": "Choose…"} | listed, known.technique))
+    target = form.add("Used on", Choice({"": "No particular pattern"} | _TYPES, known.target))
+    before, after = (
+        form.add(label, Line("" if value is None else str(value), "0 to 100"))
+        for label, value in (
+            ("Belief in the thought, before", known.belief_before),
+            ("And after", known.belief_after),
+        )
+    )
+    emotion = form.add(
+        "The client felt", Choice(_UNRATED | {e: e.capitalize() for e in Emotion}, known.emotion)
+    )
+    answers = _UNRATED | {"True": "Yes", "False": "No"}
+    willing = form.add("Willing to experiment", Choice(answers, str(known.willing)))
+
+    def save() -> Job[None]:
+        use = Use(
+            technique.value(),
+            target.value() or None,
+            before.number("Belief"),
+            after.number("Belief"),
+            Emotion(emotion.value()) if emotion.value() else None,
+            willing.value() == "True" if willing.value() else None,
+        )
+        return backend.change(techniques.record_use, summary.id, use, old.id if old else None)
+
+    remove = (
+        _remover(
+            form, "It was not delivered", lambda: backend.change(techniques.dismiss_use, old.id)
+        )
+        if old
+        else None
+    )
+    form.offer("Save", save, remove)
+
+
+def homework_form(
+    parent: QWidget,
+    backend: Backend,
+    client_id: str,
+    session_id: str,
+    old: HomeworkView | None = None,
+) -> None:
+    known = old.set if old else Task("")
+    form = KeptForm(
+        parent, backend, "Homework", client_id=client_id, subject=old.id if old else session_id
+    )
+    task = form.add("Task", Lines(known.task, "What, when and how often", rows=2))
+    prediction = form.add(
+        "Prediction", Line(known.prediction, "For an experiment: what the client expects")
+    )
+    outcome = form.add(
+        "Outcome", Choice({key or "": name for key, name in OUTCOME_NAMES.items()}, known.outcome)
+    )
+    result = form.add("What happened", Lines(known.result, rows=2))
+
+    def save() -> Job[None]:
+        done = Outcome(outcome.value()) if outcome.value() else None
+        written = Task(
+            task.value().strip(), prediction.value().strip(), done, result.value().strip()
+        )
+        return backend.change(homework.save_homework, session_id, written, old.id if old else None)
+
+    remove = (
+        _remover(form, "Remove", lambda: backend.change(homework.remove_homework, old.id))
+        if old
+        else None
+    )
+    form.offer("Save", save, remove)
+
+
+def _remover(form: Form, text: str, remove: Callable[[], Job[None]]) -> Button:
+    return Button(text, lambda: form.submit(remove), "danger")

@@ -1,0 +1,103 @@
+"""Backups, retention, and bringing records in."""
+
+from datetime import date, datetime
+from pathlib import Path
+
+from core.clients.samples import add_samples
+from core.dates import date_and_time
+from core.records.archive_file import import_record
+from core.vault import backups, settings
+from core.vault.location import BACKUP_SUFFIX
+from desktop.backend import Backend
+from desktop.settings.tab import SettingsTab
+from desktop.widgets.basics import STRETCH, Button, Label, card, column, row
+from desktop.widgets.fields import Choice
+from desktop.widgets.pickers import pick_file, pick_folder, pick_new_file
+
+_YEARS = {str(years): f"{years} years" for years in (2, 3, 5, 6, 7, 8, 10, 15, 20, 25, 30)}
+
+
+class BackupTab(SettingsTab):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._latest, self._folder = Label(), Label()
+        self._forget = Button(
+            "Stop using that folder", lambda: backend.change(settings.change, backup_folder="")
+        )
+        tools = row(
+            Button("Back up to a file…", self._back_up),
+            Button(
+                "Choose a second folder…",
+                lambda: pick_folder(self, "Backup folder", self._use_folder),
+            ),
+            self._forget,
+            STRETCH,
+        )
+        about = (
+            "An encrypted backup is made, and opened to check it, each hour and when you lock, if "
+            "anything has changed. To restore one, lock the vault."
+        )
+        bring_in = row(
+            Button(
+                "Import a client's record…",
+                lambda: pick_file(self, "Import", "Records (*.json)", self._import),
+            ),
+            Button("Add the sample clients", self._add_samples),
+            STRETCH,
+        )
+        retention = card(
+            "Retention",
+            self.setting("Review records after", "retention_years", Choice(_YEARS)),
+            Label(
+                "Counted from the last session, or from a child's 18th birthday. Nothing is ever deleted by itself.",
+                "muted",
+            ),
+        )
+        records = card(
+            "Records", Label(f"The vault is in {backend.vault.location.folder}"), bring_in
+        )
+        self.lay_out(
+            column(
+                card("Backup", Label(about, "muted"), self._latest, self._folder, tools),
+                retention,
+                records,
+                STRETCH,
+                spacing=10,
+            )
+        )
+
+    def show_settings(self, chosen: settings.Settings) -> None:
+        super().show_settings(chosen)
+        latest = self.backend.vault.location.latest_backup()
+        when = (
+            date_and_time(datetime.fromtimestamp(latest.stat().st_mtime)) if latest else "none yet"
+        )
+        self._latest.setText(f"Last automatic backup: {when}.")
+        one_disk = "Backups are on this disk only. Choose a second folder on another disk."
+        self._folder.setText(
+            f"Also copied to {chosen.backup_folder}" if chosen.backup_folder else one_disk
+        )
+        self._forget.setVisible(bool(chosen.backup_folder))
+
+    def _back_up(self) -> None:
+        backend = self.backend
+
+        def write(file: Path) -> None:
+            job = backend.records.run(lambda: backups.back_up(backend.vault, file))
+            job.then(backend, lambda _: backend.said.emit(f"Backed up to {file}"))
+
+        pick_new_file(self, "Back up", f"thoughtline-{date.today()}{BACKUP_SUFFIX}", write)
+
+    def _use_folder(self, folder: Path) -> None:
+        self.backend.change(settings.change, backup_folder=str(folder))
+        self.backend.back_up().then(self, lambda _: self.refresh())
+
+    def _import(self, file: Path) -> None:
+        self.backend.change(import_record, file).then(
+            self, lambda _: self.backend.said.emit("The client was added.")
+        )
+
+    def _add_samples(self) -> None:
+        self.backend.change(add_samples, date.today()).then(
+            self, lambda _: self.backend.said.emit("The samples were added.")
+        )

@@ -1,0 +1,151 @@
+"""The model catalog, and the check that decides what a wording model is used for."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+
+from core.errors import plain_message
+from core.evaluation.model_check import check_current_model
+from core.evaluation.tasks import TASKS
+from desktop.backend import Backend
+from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
+from desktop.widgets.form import Form
+from desktop.widgets.pickers import pick_file, pick_folder
+from desktop.widgets.progress_row import ProgressRow
+from desktop.widgets.screen import Screen
+from models import catalog
+from models.progress import Progress
+from models.store import CheckResult
+
+_PRIVACY = "A download is the only time that the app uses the network. No records are sent."
+
+
+class ModelsTab(Screen):
+    installed = Signal()
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._store = backend.toolkit.store
+        self.progress, self.problem, self._page = ProgressRow(), Label(kind="alert"), Scroller()
+        self.problem.hide()
+        self.lay_out(column(self.progress, self.problem, (self._page, 1)))
+        self.progress.cancelled.connect(backend.toolkit.stop_writer)
+        self.progress.ended.connect(self.refresh)
+
+    def refresh(self) -> None:
+        def result() -> CheckResult | None:
+            gguf = self._store.current_writer()
+            return self._store.check_result(gguf) if gguf else None
+
+        self.backend.reading.run(result).then(self, self._show)
+
+    def get_starter(self) -> None:
+        self._install(partial(self._store.get, catalog.STARTER))
+
+    def _show(self, result: CheckResult | None) -> None:
+        known = {entry.id for entry in catalog.CATALOG}
+        added = (
+            self._row(name, name, "Added from a file.")
+            for name in self._store.writers()
+            if name not in known
+        )
+        offline = row(
+            Label(_PRIVACY, "muted", wrap=False),
+            STRETCH,
+            Button(
+                "Use a file…",
+                lambda: pick_file(self, "Add a model", "Models (*.gguf)", self._add),
+                "link",
+            ),
+            Button("Use a folder…", lambda: pick_folder(self, "Add models", self._add), "link"),
+            Button(
+                "Save a model pack…",
+                lambda: pick_folder(self, "Save the models to", self._pack),
+                "link",
+            ),
+        )
+        self._page.show_parts(
+            card("Models", *map(self._catalog_row, catalog.CATALOG), *added, offline),
+            self._check_card(result),
+        )
+        if content := self._page.widget():
+            content.setEnabled(not self.progress.running)
+
+    def _catalog_row(self, entry: catalog.Entry) -> QLayout:
+        best = entry is catalog.recommended(psutil.virtual_memory().total)
+        size, memory = entry.download_bytes / catalog.GB, entry.memory_bytes / catalog.GB
+        facts = f"{entry.purpose} {size:.1f} GB to download · needs {memory:g} GB of memory · {entry.licence}"
+        return self._row(entry.id, entry.title + "  (recommended for this computer)" * best, facts)
+
+    def _row(self, model_id: str, title: str, facts: str) -> QLayout:
+        current = self._store.current_writer()
+        action: QWidget = Label("In use", "heading", wrap=False)
+        if not self._store.has(model_id):
+            action = Button(
+                "Download", lambda: self._install(partial(self._store.get, catalog.find(model_id)))
+            )
+        elif model_id in self._store.writers() and (current is None or current.stem != model_id):
+            action = Button("Use", lambda: self._run(lambda _: self._store.use(model_id)))
+        action.setAccessibleDescription(title)
+        return row((column(Label(title, "strong"), Label(facts, "muted"), spacing=0), 1), action)
+
+    def _check_card(self, result: CheckResult | None) -> QWidget:
+        about = "A wording model is used only for the tasks at which it beats the built-in way."
+        if result:
+            about += f" This one reads {result.speed.reading:.0f} and writes {result.speed.writing:.0f} tokens a second."
+        scores = {score.task: score for score in result.tasks} if result else {}
+        grid = QGridLayout()
+        lines = [("", "With the model", "Built-in", "Used")]
+        for name, task in TASKS.items():
+            score = scores.get(name)
+            marks = (
+                (f"{score.score:.0%}", f"{score.built_in:.0%}") if score else ("Not checked", "")
+            )
+            lines.append(
+                (task.title, *marks, "The model" if score and score.earned else "Built-in")
+            )
+        for number, line in enumerate(lines):
+            for place, text in enumerate(line):
+                grid.addWidget(Label(text, "" if number else "muted", wrap=False), number, place)
+        button = Button("Check the model", self._check)
+        button.setEnabled(self._store.current_writer() is not None)
+        return card("Model check", Label(about, "muted"), grid, action=button)
+
+    def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = tuple) -> None:
+        self.problem.hide()
+        job = self.progress.run(
+            self.backend.chores, work, lambda error: self.problem.say(plain_message(error))
+        )
+        job.then(self, lambda _: then())
+        self.refresh()
+
+    def _install(self, work: Callable[[Progress], object]) -> None:
+        self._run(work, self._offer_check)
+
+    def _add(self, source: Path) -> None:
+        self._install(partial(self._store.add, source))
+
+    def _pack(self, folder: Path) -> None:
+        self._run(
+            partial(self._store.save_pack, folder),
+            lambda: self.backend.said.emit(f"Saved the models to {folder}"),
+        )
+
+    def _offer_check(self) -> None:
+        self.installed.emit()
+        if self._store.current_writer() and self._store.can_read():
+            form = Form(
+                self,
+                "Check the model now?",
+                "It takes a few minutes. Until then, the built-in way is used.",
+            )
+            form.accepted.connect(self._check)
+            form.cancel.setText("Later")
+            form.offer("Check", lambda: form.accept())
+
+    def _check(self) -> None:
+        self._run(partial(check_current_model, self.backend.toolkit))

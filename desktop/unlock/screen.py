@@ -1,0 +1,146 @@
+"""The unlock screen, and the steps of a first run."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QWidget
+
+import assets
+from core.dates import date_and_time
+from core.errors import Refusal, plain_message
+from core.vault import passphrases
+from core.vault.errors import StorageFault
+from core.vault.location import BACKUP_SUFFIX, Location
+from desktop.lanes import Lane
+from desktop.unlock import opening
+from desktop.unlock.opening import Opened
+from desktop.widgets.basics import STRETCH, Button, Label, Part, boxed, column, row
+from desktop.widgets.fields import Line, Tick
+from desktop.widgets.form import Form
+from desktop.widgets.pickers import pick_file
+
+
+class UnlockScreen(QWidget):
+    opened = Signal(object)
+
+    def __init__(self, location: Location) -> None:
+        super().__init__()
+        self._location, self.lane = location, Lane(self)
+        icon = Label(wrap=False)
+        icon.setPixmap(QIcon(str(assets.path("icons", "thoughtline.svg"))).pixmap(40, 40))
+        self._step: QFrame = boxed(column())
+        self._steps = column(self._step)
+        self.message = Label(kind="alert")
+        name = row(icon, (Label("Thoughtline", "title"), 1), spacing=12)
+        panel = boxed(column(name, self._steps, self.message, spacing=14), 32, "card", width=520)
+        self.setLayout(column(STRETCH, row(STRETCH, panel, STRETCH), STRETCH))
+        self.start()
+        QTimer.singleShot(100, self, lambda: self.lane.run(opening.warm_up))
+
+    def start(self, message: str = "") -> None:
+        (self._ask_for_secret if self._location.exists() else self._ask_for_new_passphrase)()
+        self.tell(message)
+
+    def wait(self, doing: str) -> None:
+        self._show(Label(doing, "muted"))
+
+    def tell(self, message: str) -> None:
+        self.message.say(message)
+
+    def _show(self, *parts: Part, go: Callable[[], None] | None = None, action: str = "") -> None:
+        def attempt() -> None:
+            try:
+                assert go is not None
+                go()
+            except Refusal as refusal:
+                self.tell(str(refusal))
+
+        self._step.hide()
+        self._step.deleteLater()
+        restore = Button("Restore a backup…", self._pick_backup, "link")
+        buttons = row(restore, STRETCH, Button(action, attempt, "primary")) if go else None
+        self._step = boxed(column(*parts, buttons, spacing=10))
+        self._steps.addWidget(self._step)
+        self.tell("")
+        for line in reversed(self._step.findChildren(Line)):
+            line.returnPressed.connect(attempt)
+            line.setFocus()
+
+    def _ask_for_secret(self) -> None:
+        secret = Line(hint="Passphrase or recovery key", secret=True)
+
+        def unlock() -> None:
+            typed = secret.value()
+            self._open("Unlocking…", lambda: opening.unlock(self._location, typed))
+
+        self._show(Label("Your records are locked.", "muted"), secret, go=unlock, action="Unlock")
+
+    def _ask_for_new_passphrase(self) -> None:
+        first, again = (
+            Line(hint="Passphrase", secret=True),
+            Line(hint="The same again", secret=True),
+        )
+
+        def go_on() -> None:
+            passphrases.require_new_passphrase(first.value(), again.value())
+            self._confirm_recovery_key(first.value())
+
+        about = (
+            "Your records stay on this computer, in an encrypted vault. Choose its passphrase: "
+            "four or five unrelated words work well."
+        )
+        self._show(Label(about), first, again, go=go_on, action="Continue")
+
+    def _confirm_recovery_key(self, passphrase: str) -> None:
+        key, typed = passphrases.new_recovery_key(), Line(hint="Type the recovery key")
+        samples = Tick("Add three fictional sample clients", True)
+        models = Tick("Download the models that suggest findings and screen for risk (1.3 GB)")
+
+        def create() -> None:
+            passphrases.require_same_key(typed.value(), key)
+            options = {"samples": samples.isChecked(), "models": models.isChecked()}
+            self._open(
+                "Creating the vault…",
+                lambda: opening.create(self._location, passphrase, key, **options),
+            )
+
+        about = Label(passphrases.KEEP_THE_KEY)
+        self._show(
+            about, Label(key, "key"), typed, samples, models, go=create, action="Create vault"
+        )
+
+    def _open(self, doing: str, work: Callable[[], Opened]) -> None:
+        self.wait(doing)
+        self.lane.run(work).then(self, self.opened.emit).otherwise(self, self._failed)
+
+    def _failed(self, error: BaseException) -> None:
+        self.start(plain_message(error))
+        if isinstance(error, StorageFault) and (backup := self._location.latest_backup()):
+            self._restore(backup, f"{error} ")
+
+    def _pick_backup(self) -> None:
+        pick_file(
+            self, "Restore a backup", f"Thoughtline backups (*{BACKUP_SUFFIX})", self._restore
+        )
+
+    def _restore(self, file: Path, why: str = "") -> None:
+        made = date_and_time(datetime.fromtimestamp(file.stat().st_mtime))
+        about = (
+            f"{why}This backup is from {made}. A vault that is here now is set aside, not deleted."
+        )
+        form = Form(self, "Restore a backup", about)
+        secret = form.add("Its passphrase or recovery key", Line(secret=True))
+        form.offer(
+            "Restore",
+            lambda: self.lane.run(
+                partial(opening.restore, file, self._location, secret.value())
+            ).then(self, self._restored),
+        )
+
+    def _restored(self, opened: Opened) -> None:
+        self.wait("")
+        self.opened.emit(opened)

@@ -1,0 +1,169 @@
+"""Form fields. Each can give its value as text and take it back, so that any form can be kept."""
+
+from collections.abc import Callable, Mapping
+from datetime import date, datetime
+from typing import Protocol
+
+from PySide6.QtCore import QDate, QDateTime, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QDateTimeEdit,
+    QLineEdit,
+    QPlainTextEdit,
+    QWidget,
+)
+
+from core.errors import Refusal
+from desktop.widgets.basics import literal, row
+
+
+class Field(Protocol):
+    def value(self) -> str: ...
+
+    def set_value(self, value: str) -> None: ...
+
+    def on_edit(self, callback: Callable[[], object]) -> None: ...
+
+
+class Line(QLineEdit):
+    def __init__(self, value: str = "", hint: str = "", *, secret: bool = False) -> None:
+        super().__init__(value)
+        self.setCursorPosition(0)
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        if secret:
+            self.setEchoMode(QLineEdit.EchoMode.Password)
+
+    def value(self) -> str:
+        return self.text()
+
+    def set_value(self, value: str) -> None:
+        self.setText(value)
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.textChanged.connect(lambda _: callback())
+
+    def number(self, what: str) -> int | None:
+        text = self.text().strip().removesuffix("%")
+        if text and not text.isdecimal():
+            raise Refusal(f"{what} must be a whole number.")
+        return int(text[:9]) if text else None
+
+
+class Lines(QPlainTextEdit):
+    def __init__(self, value: str = "", hint: str = "", *, rows: int | None = 3) -> None:
+        super().__init__(value)
+        self.setPlaceholderText(hint)
+        self.setAccessibleName(hint)
+        self.setTabChangesFocus(True)
+        if rows:
+            self.setFixedHeight(self.fontMetrics().lineSpacing() * rows + 22)
+
+    def value(self) -> str:
+        return self.toPlainText()
+
+    def set_value(self, value: str) -> None:
+        self.setPlainText(value)
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.textChanged.connect(callback)
+
+
+class Choice(QComboBox):
+    """Options map each value to what the user sees."""
+
+    def __init__(
+        self, options: Mapping[str, str], value: str | None = None, name: str = ""
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(16)
+        self.setMinimumContentsLength(12)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.offer(options, value)
+
+    def offer(self, options: Mapping[str, str], value: str | None = None) -> None:
+        self.clear()
+        for key, title in options.items():
+            self.addItem(title, str(key))
+        self.set_value(value or "")
+
+    def value(self) -> str:
+        return str(self.currentData() or "")
+
+    def set_value(self, value: str) -> None:
+        self.setCurrentIndex(max(self.findData(str(value)), 0))
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.currentIndexChanged.connect(lambda _: callback())
+
+
+class Tick(QCheckBox):
+    def __init__(self, text: str, ticked: bool = False) -> None:
+        super().__init__(literal(text))
+        self.setChecked(ticked)
+
+    def value(self) -> str:
+        return "yes" * self.isChecked()
+
+    def set_value(self, value: str) -> None:
+        self.setChecked(bool(value))
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.toggled.connect(lambda _: callback())
+
+
+class Day(QDateEdit):
+    def __init__(self, day: date) -> None:
+        super().__init__()
+        self.setCalendarPopup(True)
+        self.setDisplayFormat("d MMM yyyy")
+        self.setMinimumWidth(150)
+        self.set_value(day.isoformat())
+
+    def day(self) -> date:
+        return date.fromisoformat(self.value())
+
+    def value(self) -> str:
+        return self.date().toString(Qt.DateFormat.ISODate)
+
+    def set_value(self, value: str) -> None:
+        self.setDate(QDate.fromString(value, Qt.DateFormat.ISODate))
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.dateChanged.connect(lambda _: callback())
+
+
+class Appointment(QWidget):
+    """A date and time, or none."""
+
+    def __init__(self, moment: datetime | None) -> None:
+        super().__init__()
+        self._booked, self._when = (
+            Tick("Booked"),
+            QDateTimeEdit(QDate.currentDate().startOfDay().addSecs(9 * 3600)),
+        )
+        self._when.setCalendarPopup(True)
+        self._when.setDisplayFormat("d MMM yyyy, HH:mm")
+        self._when.setAccessibleName("Date and time of the next appointment")
+        self._when.setEnabled(False)
+        self._booked.toggled.connect(self._when.setEnabled)
+        self.setLayout(row(self._booked, (self._when, 1)))
+        self.set_value(moment.isoformat() if moment else "")
+
+    def moment(self) -> datetime | None:
+        return datetime.fromisoformat(self.value()) if self.value() else None
+
+    def value(self) -> str:
+        return self._when.dateTime().toString("yyyy-MM-ddTHH:mm:00") * self._booked.isChecked()
+
+    def set_value(self, value: str) -> None:
+        self._booked.set_value(value)
+        if value:
+            self._when.setDateTime(QDateTime.fromString(value, Qt.DateFormat.ISODate))
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self._booked.on_edit(callback)
+        self._when.dateTimeChanged.connect(lambda _: callback())

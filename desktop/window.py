@@ -1,0 +1,84 @@
+"""The window, which shows either the unlock screen or an open vault."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QClipboard, QCloseEvent, QGuiApplication
+from PySide6.QtWidgets import QDialog, QStackedWidget
+
+from core.errors import plain_message
+from core.vault.location import Location
+from desktop.unlock.opening import Opened
+from desktop.unlock.screen import UnlockScreen
+
+if TYPE_CHECKING:
+    from desktop.backend import Backend
+    from desktop.workspace import Workspace
+
+
+class Window(QStackedWidget):
+    def __init__(self, location: Location) -> None:
+        super().__init__()
+        self.setWindowTitle("Thoughtline")
+        self.resize(1340, 700)
+        self.workspace: Workspace | None = None
+        self._closing: Backend | None = None
+        self.unlock = UnlockScreen(location)
+        self.unlock.opened.connect(self._show_vault)
+        self.addWidget(self.unlock)
+
+    @property
+    def busy(self) -> bool:
+        backend = self.workspace.backend if self.workspace else self._closing
+        return bool(self.unlock.lane.waiting or self._closing or (backend and backend.busy))
+
+    def lock(self, why: str = "") -> None:
+        """Nothing of the vault stays: not on the screen, on the clipboard or in a model."""
+        if (workspace := self.workspace) is None:
+            return
+        backend, self.workspace = workspace.backend, None
+        backend.saving.emit()
+        backend.stop_models()
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+            dialog.deleteLater()
+        self.removeWidget(workspace)
+        workspace.deleteLater()
+        _clear_our_clipboard(workspace.copied_here)
+        self.unlock.wait("Saving and backing up…")
+
+        def finish(problem: str) -> None:
+            backend.close()
+            backend.deleteLater()
+            self._closing = None
+            self.unlock.start(problem or why)
+
+        backend.back_up().then(self, lambda _: finish("")).otherwise(
+            self, lambda error: finish(f"The automatic backup failed. {plain_message(error)}")
+        )
+        self._closing = backend
+
+    def tell(self, message: str) -> None:
+        (self.workspace or self.unlock).tell(message)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.lock()
+        if self._closing:
+            self._closing.close()
+        self.unlock.lane.close(finish=True)
+
+    def _show_vault(self, opened: Opened) -> None:
+        # Imported now, so that the unlock screen does not wait for every other screen's libraries.
+        from desktop.workspace import Workspace
+
+        self.workspace = Workspace(opened, self)
+        self.workspace.lock_wanted.connect(self.lock)
+        self.setCurrentIndex(self.addWidget(self.workspace))
+        self.workspace.begin()
+
+
+def _clear_our_clipboard(copied_here: bool) -> None:
+    clipboard = QGuiApplication.clipboard()
+    if copied_here:
+        clipboard.clear()
+    if clipboard.ownsSelection():
+        clipboard.clear(QClipboard.Mode.Selection)

@@ -1,0 +1,138 @@
+"""An open vault: the sidebar, the screen in view, and the status line."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.errors import plain_message
+from core.toolkit import LocalToolkit
+from core.vault import settings
+from core.vault.errors import StorageFault
+from desktop import theme
+from desktop.backend import Backend
+from desktop.background_reading import BackgroundReading
+from desktop.caseload.screen import CaseloadScreen
+from desktop.client.page import ClientPage
+from desktop.idle_watch import IdleWatch
+from desktop.settings.screen import SettingsScreen
+from desktop.settings.security import ask_for_new_passphrase
+from desktop.unlock.opening import Opened
+from desktop.widgets.basics import STRETCH, Button, Label, boxed, column, row
+from desktop.widgets.form import Form
+
+_MESSAGE_MS = 12_000
+_BACKUP_MS = 60 * 60 * 1000
+
+
+class Workspace(QWidget):
+    lock_wanted = Signal(str)
+
+    def __init__(self, opened: Opened, window: QWidget) -> None:
+        super().__init__()
+        self._opened = opened
+        self.backend = backend = Backend(opened.vault, LocalToolkit(), window)
+        self.copied_here = False
+        self.reading, self.idle = BackgroundReading(backend), IdleWatch(self)
+        self.caseload, self.settings = CaseloadScreen(backend), SettingsScreen(backend)
+        self.client_page: ClientPage | None = None
+        self._screens, self._buttons = QStackedWidget(), dict[QWidget, Button]()
+        self._status, self._activity = Label(kind="caution"), Label(kind="muted")
+        self._status_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._status.hide()
+        self._lay_out({"Caseload": self.caseload, "Settings": self.settings})
+        self._connect()
+
+    def begin(self) -> None:
+        self.show_screen(self.caseload)
+        self._apply_settings()
+        self.reading.look_for_work()
+        if self._opened.recovery_key:
+            ask_for_new_passphrase(self, self.backend, self._opened.recovery_key)
+        if self._opened.wants_models:
+            self.show_screen(self.settings)
+            self.settings.models.get_starter()
+
+    def show_screen(self, screen: QWidget) -> None:
+        self._screens.setCurrentWidget(screen)
+        for each, button in self._buttons.items():
+            button.setChecked(each is screen)
+        # Each client gets a new page, so that nothing of one can show up under another.
+        if self.client_page is not None and screen is not self.client_page:
+            self._screens.removeWidget(self.client_page)
+            self.client_page.deleteLater()
+            self.client_page = None
+
+    def open_client(self, client_id: str) -> None:
+        self.show_screen(self.caseload)
+        self.client_page = ClientPage(self.backend, client_id)
+        self.client_page.left.connect(lambda: self.show_screen(self.caseload))
+        self._screens.addWidget(self.client_page)
+        self.show_screen(self.client_page)
+
+    def tell(self, message: str) -> None:
+        self._status.say(message)
+        self._status_timer.start()
+
+    def _lay_out(self, screens: dict[str, QWidget]) -> None:
+        for number, (title, screen) in enumerate(screens.items(), start=1):
+            self._screens.addWidget(screen)
+            self._buttons[screen] = self._nav(
+                title, f"Ctrl+{number}", partial(self.show_screen, screen)
+            )
+            self._buttons[screen].setCheckable(True)
+        lock = self._nav("Lock", "Ctrl+L", lambda: self.lock_wanted.emit(""))
+        name = Label("Thoughtline", "heading")
+        name.setContentsMargins(12, 8, 0, 12)
+        links = column(name, *self._buttons.values(), STRETCH, self._activity, lock, spacing=3)
+        main = boxed(column((self._screens, 1), self._status), 18)
+        self.setLayout(row(boxed(links, 10, "sidebar", width=148), (main, 1), spacing=0))
+
+    def _nav(self, title: str, keys: str, action: Callable[[], None]) -> Button:
+        button = Button(title, action, "nav")
+        button.setToolTip(keys)
+        QShortcut(QKeySequence(keys), self).activated.connect(action)
+        return button
+
+    def _connect(self) -> None:
+        self.caseload.opened.connect(self.open_client)
+        self.settings.models.installed.connect(self.reading.retry)
+        self.backend.said.connect(self.tell)
+        self.backend.failed.connect(self._report)
+        self.backend.changed.connect(self._apply_settings)
+        self.reading.active.connect(self._show_activity)
+        self.idle.due.connect(lambda: self.lock_wanted.emit("Locked while you were away."))
+        self._status_timer.timeout.connect(self._status.hide)
+        QGuiApplication.clipboard().dataChanged.connect(self._note_clipboard)
+        hourly = QTimer(self, interval=_BACKUP_MS)
+        hourly.timeout.connect(lambda: self.backend.back_up())
+        hourly.start()
+
+    def _show_activity(self, active: bool) -> None:
+        self._activity.setText("Reading sessions…" * active)
+
+    def _note_clipboard(self) -> None:
+        ours = QGuiApplication.clipboard().ownsClipboard()
+        self.copied_here = ours or QGuiApplication.focusWindow() is not None
+
+    def _apply_settings(self) -> None:
+        def apply(chosen: settings.Settings) -> None:
+            self.idle.minutes = chosen.lock_after_minutes
+            theme.apply(chosen.theme)
+
+        self.backend.ask(settings.load).then(self, apply).otherwise(self, lambda _: None)
+
+    def _report(self, error: BaseException) -> None:
+        """A failure to save must not pass unseen, so it gets a dialog and not the status line."""
+        if not isinstance(error, StorageFault):
+            self.tell(plain_message(error))
+        elif not self.window().findChild(Form, "storage"):
+            backup = self.backend.vault.location.latest_backup()
+            offer = f" The last good backup is {backup}; lock the vault to restore it." * bool(
+                backup
+            )
+            form = Form(self, "The vault could not be used", f"{error}{offer}")
+            form.setObjectName("storage")
+            form.offer("Lock now", lambda: self.lock_wanted.emit(str(error)))

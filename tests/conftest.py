@@ -1,0 +1,94 @@
+import os
+from contextlib import closing
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from core.toolkit import LocalToolkit
+from core.vault.location import Location
+from core.vault.vault import Vault
+from models import catalog
+from models.progress import quietly
+from models.store import ModelStore
+from tests.support.records import PASSPHRASE, RECOVERY_KEY, Records, copy_vault
+from tests.support.scripted import ScriptedToolkit
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+# Read before any test moves the home folder. The real models are kept here between runs.
+_INSTALLED = ModelStore()
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "installed" in item.fixturenames:
+            item.add_marker(pytest.mark.real_models)
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test can reach the user's own vault."""
+    monkeypatch.setenv("THOUGHTLINE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory):
+    """The real encoders and the starter, unchecked, in a store of their own."""
+    _INSTALLED.get(catalog.STARTER, quietly)
+    store = ModelStore(tmp_path_factory.mktemp("models"))
+    for name in ("encoder", "small-encoder", "starter.gguf"):
+        (store.folder / name).symlink_to(_INSTALLED.folder / name)
+    store.use("starter")
+    return store
+
+
+@pytest.fixture
+def real_home(installed, home):
+    """Puts the real models where the app looks for them."""
+    (home / "models").mkdir(parents=True)
+    for name in ("encoder", "small-encoder", "starter.gguf"):
+        (home / "models" / name).symlink_to(installed.folder / name)
+    ModelStore().use("starter")
+    return home
+
+
+@pytest.fixture(scope="session")
+def real_toolkit(installed):
+    with closing(LocalToolkit(installed)) as toolkit:
+        yield toolkit
+
+
+@pytest.fixture
+def toolkit():
+    return ScriptedToolkit()
+
+
+@pytest.fixture(scope="session")
+def empty_vault(tmp_path_factory):
+    location = Location(tmp_path_factory.mktemp("vault"))
+    Vault.create(location, PASSPHRASE, RECOVERY_KEY).close()
+    return location
+
+
+@pytest.fixture
+def location(empty_vault, home):
+    return copy_vault(empty_vault, Location.default())
+
+
+@pytest.fixture
+def vault(location):
+    with closing(Vault.open(location, PASSPHRASE)) as vault:
+        yield vault
+
+
+@pytest.fixture
+def records(vault, toolkit):
+    return Records(vault, toolkit)

@@ -1,0 +1,109 @@
+"""Models that follow a few rules, for testing logic and faults."""
+
+import re
+import zlib
+from collections import defaultdict
+
+import numpy as np
+
+from core.vocabulary import DISTORTIONS, INDICATIONS, RISK_KINDS, SCHOOLS
+from core.wording.words import keywords
+from models.values import Evidence, Scores, Speed
+
+_TYPES = {"useless": "labeling", "always fail": "overgeneralization", "hates me": "mind_reading"}
+_RISKS = {"end my life": "suicide", "cut myself": "self_harm", "hear voices": "psychosis"}
+_SECTIONS = {
+    "for homework": "homework",
+    "live with|work as": "background",
+    "sleep": "problem",
+    "useless|always fail|hates me": "thought",
+    "feel (?:sad|anxious)": "emotion",
+    "I want": "goal",
+    "yesterday": "situation",
+    "I see now": "response",
+}
+
+
+def _first(rules, text, default=None):
+    return next(
+        (label for pattern, label in rules.items() if re.search(pattern, text, re.I)), default
+    )
+
+
+def _sure(label, labels=()):
+    return defaultdict(float, dict.fromkeys(labels, 0.0) | ({label: 1.0} if label else {}))
+
+
+class ScriptedClassifier:
+    """Words such as "perhaps" make it unsure."""
+
+    def __init__(self):
+        self.seen = []
+
+    def classify(self, passages):
+        self.seen += passages
+        return [self.score(passage.context, passage.text) for passage in passages]
+
+    def score(self, context, text):
+        kind, risk = _first(_TYPES, text), _first(_RISKS, text)
+        if "suicide?" in context and text.lower().startswith("yes"):
+            risk = "suicide"
+        unsure, past = "perhaps" in text, "years ago" in text
+        indication = _first({"useless": "beliefs", "brood": "rumination"}, text, "none")
+        labels = {
+            "distorted": {"yes": bool(kind) * (0.45 if unsure else 0.95)},
+            "types": _sure(kind, DISTORTIONS),
+            "severity": {"3": 1.0},
+            "current": _sure(risk, RISK_KINDS)
+            | {"any": bool(risk and not past) * (0.15 if unsure else 1)},
+            "past": _sure(risk, RISK_KINDS) | {"any": float(bool(risk and past))},
+            "denied": _sure("suicide" * ("denies" in text.lower())),
+            "asks_risk": {"yes": float("suicide?" in text)},
+            "skill": _sure("open_question" if "?" in text else "reflection"),
+            "technique": _sure("continuum" if "draw a line" in text else "none"),
+            "section": _sure(_first(_SECTIONS, text, "none")),
+            "indication": _sure(indication, ["none", *INDICATIONS]),
+            "school": _sure(INDICATIONS.get(indication, ["SFBT"])[0], SCHOOLS),
+        }
+        whole = [Evidence(*word.span(), 1.0) for word in re.finditer(r"\S+", text)]
+        return Scores("¿" not in text, labels, defaultdict(lambda: whole))
+
+
+class ScriptedEmbedder:
+    def embed(self, texts):
+        vectors = np.full((len(texts), 256), 1e-4, np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            for word in keywords(text):
+                vector[zlib.crc32(word[:5].encode()) % 256] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class ScriptedWriter:
+    def __init__(self, answer):
+        self.answer, self.prompts = answer, []
+
+    def write(self, prompt):
+        self.prompts.append(prompt)
+        return self.answer(prompt) if callable(self.answer) else self.answer
+
+    def speed(self):
+        return Speed(100, 10)
+
+
+class ScriptedToolkit:
+    """`earned` maps a task to the writer that has earned it."""
+
+    def __init__(self):
+        self.reader, self.earned = ScriptedClassifier(), {}
+
+    def classifier(self, name):
+        return self.reader
+
+    def embedder(self):
+        return ScriptedEmbedder()
+
+    def writer(self):
+        return next(iter(self.earned.values()), None)
+
+    def writer_for(self, task):
+        return self.earned.get(task)
