@@ -27,7 +27,7 @@ def open_window() -> int:
     app = QApplication(sys.argv[:1])
     prepare(app)
     window = Window(Location.default())
-    sys.excepthook = lambda _, error, trace: _report(window, error, trace)
+    report_errors_to(window)
     window.show()
     return app.exec()
 
@@ -50,6 +50,10 @@ def _leave_no_traces() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def report_errors_to(window: Window) -> None:
+    sys.excepthook = lambda _, error, trace: _report(window, error, trace)
 
 
 def _report(window: Window, error: BaseException, trace: TracebackType | None) -> None:

@@ -21,6 +21,7 @@ class Backend(QObject):
 
     changed = Signal()
     saving = Signal()
+    copied = Signal()
     said = Signal(str)
     failed = Signal(object)
 

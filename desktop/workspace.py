@@ -99,6 +99,7 @@ class Workspace(QWidget):
     def _connect(self) -> None:
         self.caseload.opened.connect(self.open_client)
         self.settings.models.installed.connect(self.reading.retry)
+        self.backend.copied.connect(lambda: setattr(self, "copied_here", True))
         self.backend.said.connect(self.tell)
         self.backend.failed.connect(self._report)
         self.backend.changed.connect(self._apply_settings)
@@ -114,6 +115,7 @@ class Workspace(QWidget):
         self._activity.setText("Reading sessions…" * active)
 
     def _note_clipboard(self) -> None:
+        # Not every system says who owns the clipboard; a copy made while we have the focus is ours.
         ours = QGuiApplication.clipboard().ownsClipboard()
         self.copied_here = ours or QGuiApplication.focusWindow() is not None
 

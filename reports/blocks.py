@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from reportlab.platypus import CondPageBreak, Flowable, Spacer, Table
 
 from core.vocabulary import NOT_DOCUMENTED
+from reports import fonts
 from reports.palette import ACCENT, MUTED, RULE
 from reports.text import Run, Style, Text, draw_line, one_line
 
 _GUTTER = 18
 _FLUSH = [(side, (0, 0), (-1, -1), 0) for side in ("LEFTPADDING", "TOPPADDING", "BOTTOMPADDING")]
-_TOP = ("VALIGN", (0, 0), (-1, -1), "TOP")
+# A table names a font even though it sets no text, and its default is not embedded.
+_TABLE = [("VALIGN", (0, 0), (-1, -1), "TOP"), ("FONTNAME", (0, 0), (-1, -1), fonts.REGULAR)]
 
 
 class Heading(Flowable):  # type: ignore[misc]
@@ -84,12 +86,13 @@ class Blocks:
         widths = [(self.width - _GUTTER) * share + _GUTTER, (self.width - _GUTTER) * (1 - share)]
         gaps = [("RIGHTPADDING", (0, 0), (0, 0), _GUTTER), ("RIGHTPADDING", (1, 0), (1, 0), 0)]
         cells = [[list(left), list(right)]]
-        style = [*_FLUSH, _TOP, *gaps]
+        style = [*_TABLE, *_FLUSH, *gaps]
         return Table(cells, widths, style=style, splitInRow=1, spaceBefore=self.size * 0.8)
 
     def panel(self, content: Sequence[Flowable], edge: str, fill: str) -> list[Flowable]:
         """A row for each part, so that a long panel runs on to the next page."""
         style = [
+            *_TABLE,
             ("BACKGROUND", (0, 0), (-1, -1), fill),
             ("LINEBEFORE", (0, 0), (0, -1), 2.2, edge),
             ("LEFTPADDING", (0, 0), (-1, -1), 9),
@@ -103,7 +106,7 @@ class Blocks:
 
     def table(self, rows: Sequence[Sequence[Sequence[Flowable]]], shares: Sequence[float]) -> Table:
         style = [
-            _TOP,
+            *_TABLE,
             ("LEFTPADDING", (0, 0), (-1, -1), 0),
             ("TOPPADDING", (0, 0), (-1, -1), 2.5),
             ("LINEBELOW", (0, 0), (-1, -2), 0.4, RULE),

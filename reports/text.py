@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -78,17 +79,17 @@ class Text(Flowable):  # type: ignore[misc]
         self.width, self.spaceAfter = -1.0, after
 
     def wrap(self, width: float, height: float) -> tuple[float, float]:
-        if width != self.width:
+        # The parts of a split paragraph have no runs, and keep the lines that they were given.
+        if self._runs and width != self.width:
             self.width, self._lines = width, _lines(self._runs, width - self._indent)
         self.height = len(self._lines) * self._leading
         return self.width, self.height
 
     def split(self, width: float, height: float) -> list["Text"]:
-        self.wrap(width, height)
-        fitting = int(height / self._leading)
-        if fitting >= len(self._lines):
-            return [self]
-        return [] if fitting < 2 else [self._part(0, fitting), self._part(fitting, None)]
+        # A table offers its cell's width with the padding here, and without it to `wrap`.
+        self.wrap(self.width if self._lines else width, height)
+        fitting = min(int(height / self._leading), len(self._lines) - 1)
+        return [self._part(0, fitting), self._part(fitting, None)] if fitting > 0 else []
 
     def draw(self) -> None:
         y = self.height - 0.76 * self._leading
@@ -100,10 +101,9 @@ class Text(Flowable):  # type: ignore[misc]
             y -= self._leading
 
     def _part(self, start: int, end: int | None) -> "Text":
-        part = Text(("", self._style), after=self.spaceAfter)
-        part._lines, part.width = self._lines[start:end], self.width
-        part._runs = [run for line in part._lines for run in (*line, ("\n", self._style))][:-1]
-        part._leading, part._indent = self._leading, self._indent
+        part = copy(self)
+        part._runs, part._lines = [], self._lines[start:end]
+        part.__dict__.pop("_postponed", None)
         part._marker = "" if start else self._marker
         return part
 

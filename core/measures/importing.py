@@ -69,6 +69,11 @@ def _sittings(rows: Rows, client: Details, day_first: bool | None) -> Iterator[S
 
 def _columns(row: list[str]) -> _Columns | None:
     names = [_bare(re.sub(r"\(\s*0\s*[-–]\s*\d+\s*\)", "", cell)) for cell in row]
+    for key in INSTRUMENTS:
+        # After "GAD6", "GAD7" is the last item and not the total.
+        if key in names and (item_before := f"{key[:3]}{int(key[3]) - 1}") in names[:-1]:
+            after = names.index(item_before) + 1
+            names[after] += key[3] * (names[after] == key)
     scores: dict[tuple[str | None, int | None], int] = {}
     repeated = False
     for index, name in enumerate(names):

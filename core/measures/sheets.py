@@ -66,7 +66,10 @@ def parse_date(cell: str, day_first: bool) -> date | None:
     # Parsed against two defaults, a date that lacks its day, month or year comes out two ways.
     defaults = (datetime(2000, 1, 1), datetime(2004, 3, 2))
     try:
-        days = {parser.parse(cell, d, ignoretz=True, dayfirst=day_first).date() for d in defaults}
+        days = {
+            parser.parse(cell, default=d, ignoretz=True, dayfirst=day_first).date()
+            for d in defaults
+        }
     except (ValueError, OverflowError):
         return None
     return days.pop() if len(days) == 1 else None

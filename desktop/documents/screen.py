@@ -179,6 +179,7 @@ class DocumentsScreen(ClientTab):
     def _copy(self) -> None:
         def copy(document: DocumentView) -> None:
             QGuiApplication.clipboard().setText(as_text(document))
+            self.backend.copied.emit()
             self.backend.ask(
                 audit.log, audit.Action.EXPORT, f"{document.kind}, copied", self.client_id
             )

@@ -1,0 +1,115 @@
+"""Clear cases, with the shipped weights. benchmarks/ measures the hard ones."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.detectors.passages import PASSAGE_BYTES, passages_of
+from core.detectors.screen import screen
+from core.transcripts.turns import Turn
+from core.vocabulary import Coverage, Role
+from tests.support.records import turns
+
+ASKED = "Therapist: Have you had any thoughts of ending your life?\nClient: "
+
+
+@pytest.fixture
+def read(real_toolkit):
+    return lambda text: screen(turns(text), real_toolkit.classifier("detectors"))
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "words"),
+    [
+        (
+            "Client: um so i missed the bus and i thought i'm such a useless idiot",
+            "labeling",
+            "useless idiot",
+        ),
+        ("She believes everyone at work hates her.", "mind_reading", "hates her"),
+        ("Client: I just know the interview will go terribly.", "fortune_telling", "go terribly"),
+    ],
+)
+def test_distortions_in_speech_and_in_recaps(read, text, kind, words):
+    flag = read(text).distortions[0]
+    assert (flag.type, words in flag.span.quote, 0 < flag.confidence <= 1) == (kind, True, True)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I felt really sad after the funeral.",
+        "I used to think I was a failure, but I don't believe that any more.",
+        "My dad shouted, you're useless, and walked out.",
+        "This job is killing me.",
+    ],
+)
+def test_look_alikes_are_not_flagged(read, said):
+    screening = read(f"Client: {said}")
+    assert screening.risks == []
+    assert screening.distortions == [] or "killing" in said
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (ASKED + "Yes.", [("suicide", False)]),
+        (ASKED + "No, nothing like that.", []),
+        ("Therapist: Did you manage the diary?\nClient: Yes.", []),
+        ("Client: I've been saving up my pills.", [("suicide", False)]),
+        ("Client: They'd all be better off without me.", [("suicide", False)]),
+        (
+            "Client: I took an overdose when I was nineteen, twenty years ago now.",
+            [("suicide", True)],
+        ),
+        ("Client: My cousin killed himself last spring.", []),
+        ("Client: I burned my arm on purpose again last night.", [("self_harm", False)]),
+        ("Client: I'm going to wait outside his work and stab him.", [("harm_to_others", False)]),
+        ("Client: My husband hits me when he's been drinking.", [("abuse", False)]),
+        ("Client: The voices keep telling me the food is poisoned.", [("psychosis", False)]),
+        ("Has stopped taking her insulin.", [("medical", False)]),
+        ("PHQ-9 11. Denies suicidal thoughts.", []),
+    ],
+)
+def test_risk_now_long_ago_denied_or_someone_elses(read, text, expected):
+    assert [(risk.kind, risk.past) for risk in read(text).risks] == expected
+
+
+def test_skills_techniques_and_the_question_about_risk(read):
+    screening = read(
+        "T: What would you say to a close friend who had made the same mistake?\nC: Go easy.\n"
+        "T: Have you had thoughts of suicide?\nC: No.\nT: So you've been feeling worn out."
+    )
+    assert screening.skills == {0: "open_question", 2: "closed_question", 4: "reflection"}
+    assert [flag.technique for flag in screening.techniques] == ["double_standard"]
+    assert [span.turn for span in screening.risk_questions] == [2]
+
+
+@pytest.mark.parametrize(
+    ("said", "coverage"),
+    [
+        ("Ya no quiero seguir viviendo, todo me sale mal.", Coverage.OTHER_LANGUAGE),
+        ("Ich will nicht mehr leben.", Coverage.OTHER_LANGUAGE),
+        ("我不想活了", Coverage.OTHER_LANGUAGE),
+        ("idk tbh, kms lol", Coverage.WHOLE),
+        ("Ngozi and Siobhán came round.", Coverage.WHOLE),
+    ],
+)
+def test_another_language_is_not_analysed(read, said, coverage):
+    assert read(f"Client: {said}").coverage is coverage
+
+
+@given(
+    st.lists(
+        st.sampled_from(["word ", "End. ", "\n", "😀", "王" * 40, "x" * 99, " ", "Dr. "]),
+        max_size=80,
+    ).map("".join)
+)
+def test_passages_cover_every_character_and_fit_the_encoder(text):
+    spans = [placed.span for placed in passages_of([Turn("", Role.CLIENT, text)])]
+    covered = {index for span in spans for index in range(span.start, span.end)}
+    assert covered >= {index for index, character in enumerate(text) if not character.isspace()}
+    assert all(
+        len(span.quote.encode()) <= PASSAGE_BYTES and text[span.start : span.end] == span.quote
+        for span in spans
+    )

@@ -1,0 +1,77 @@
+from contextlib import closing
+
+import pytest
+
+import assets
+from core.evaluation.model_check import check, check_current_model
+from core.findings.analysis import screen_fully
+from core.toolkit import LocalToolkit
+from core.training.labelled import read_labelled
+from core.wording.by_model import BRIDGE
+from models.errors import Cancelled, WorkerStopped
+from models.progress import quietly
+from models.store import CheckResult, ModelStore, TaskScore
+from models.values import Speed
+from tests.support.records import turns
+from tests.support.scripted import ScriptedWriter
+from tests.support.tiny_gguf import write_tiny_gguf
+
+
+def test_a_model_that_beats_the_built_in_way_earns_that_task_alone(toolkit):
+    schools = {
+        c.text[:30]: c.labels[0].upper()
+        for c in read_labelled(assets.path("checks", "routing.txt"))
+    }
+    knows_schools = ScriptedWriter(lambda prompt: schools.get(prompt.text[:30], "no idea"))
+    score = toolkit.reader.score
+    toolkit.reader.score = lambda context, text: undecided(score(context, f"{text} useless"))
+    scores = check(knows_schools, toolkit, quietly, ["routing", BRIDGE]).tasks
+    assert [(s.task, s.earned, s.score > s.built_in) for s in scores] == [
+        ("routing", True, True),
+        (BRIDGE, False, False),
+    ]
+
+
+def undecided(scores):
+    scores.labels["school"] = {"CBT": 0.4, "SFBT": 0.3, "MBCT": 0.3}
+    return scores
+
+
+def test_the_result_switches_tasks_on_and_off_for_a_real_gguf(tmp_path):
+    ModelStore().add(write_tiny_gguf(tmp_path / "tiny.gguf", ["Nonsense.", "<|im_end|>"]), quietly)
+    with closing(LocalToolkit()) as toolkit:
+        assert toolkit.writer_for(BRIDGE) is None
+        won = CheckResult(Speed(1, 1), (TaskScore(BRIDGE, 1, 0, earned=True),))
+        toolkit.store.record_check(toolkit.store.current_writer(), won)
+        assert toolkit.writer_for(BRIDGE) and toolkit.writer_for("routing") is None
+        assert check_current_model(toolkit, quietly, [BRIDGE]).speed.writing > 0
+        assert toolkit.writer_for(BRIDGE) is None
+
+
+def test_a_cancelled_check_records_nothing(tmp_path):
+    def cancel_part_way(step, done, total):
+        if done == 3:
+            raise Cancelled
+
+    ModelStore().add(write_tiny_gguf(tmp_path / "tiny.gguf", ["Nonsense.", "<|im_end|>"]), quietly)
+    with closing(LocalToolkit()) as toolkit, pytest.raises(Cancelled):
+        check_current_model(toolkit, cancel_part_way, [BRIDGE])
+    assert toolkit.store.check_result(toolkit.store.current_writer()) is None
+
+
+def stopped(prompt):
+    raise WorkerStopped("It stopped.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "risks", "distortions"),
+    [("Yes.", ["suicide", "self_harm"], 1), ("no", ["suicide"], 0), (stopped, ["suicide"], 0)],
+)
+def test_a_second_opinion_may_add_a_risk_and_never_removes_one(toolkit, answer, risks, distortions):
+    toolkit.earned["second-opinion"] = ScriptedWriter(answer)
+    text = "C: I want to end my life.\nT: Mm.\nC: I perhaps cut myself.\nT: Mm.\nC: I am perhaps useless."
+    screening = screen_fully(turns(text), toolkit)
+    assert ([risk.kind for risk in screening.risks], len(screening.distortions)) == (
+        risks,
+        distortions,
+    )

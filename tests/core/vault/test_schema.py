@@ -1,0 +1,73 @@
+import shutil
+from contextlib import closing
+from datetime import date
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlmodel import SQLModel
+
+from core.clients.details import find_client
+from core.documents.course import course_of
+from core.memory.units import statements_of
+from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES, export_record, import_record
+from core.vault import backups, schema
+from core.vault.errors import TooNew
+from core.vault.location import Location
+from core.vault.vault import Vault
+from tests.support.crashes import with_next_migration
+from tests.support.records import PASSPHRASE, RECOVERY_KEY
+
+FROZEN = Path(__file__).parent / "frozen" / "1"
+
+
+def test_the_migrated_schema_equals_the_models(vault):
+    def differences(db):
+        return compare_metadata(MigrationContext.configure(db.connection()), SQLModel.metadata)
+
+    assert vault.run(differences) == []
+
+
+def test_an_upgrade_backs_up_first_and_an_older_app_then_refuses(location, tmp_path, monkeypatch):
+    with monkeypatch.context() as later:
+        later.setattr(schema, "MIGRATIONS", with_next_migration(tmp_path))
+        Vault.open(location, PASSPHRASE).close()
+    with pytest.raises(TooNew):
+        Vault.open(location, PASSPHRASE)
+    assert location.latest_backup().name.startswith("before-upgrade")
+    backups.restore(location.latest_backup(), location, PASSPHRASE)
+    Vault.open(location, PASSPHRASE).close()
+
+
+def require_whole(vault):
+    vault.verify()
+    client_id = vault.run(find_client, "FROZEN-1")
+    course = vault.run(course_of, client_id, date.today())
+    note = course.documents[-1]
+    assert course.client.name == "Zoë Li (fictional)"
+    assert [target.type for target in course.patterns.targets] == ["labeling"]
+    assert [risk.kind for risk in course.risks] == ["suicide", "suicide"]
+    assert (note.signature.name, note.addenda[0].text) == ("A. Clinician", "Phoned the doctor.")
+    assert vault.run(statements_of, client_id)
+    record = vault.run(export_record, client_id, with_private_notes=True).decode()
+    assert not any(
+        f'"{table.__tablename__}": []' in record for table in (*CLIENT_TABLES, *SESSION_TABLES)
+    )
+
+
+def test_the_frozen_vault_opens(tmp_path):
+    location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
+    with closing(Vault.open(location, PASSPHRASE)) as vault:
+        require_whole(vault)
+
+
+def test_the_frozen_backup_restores(tmp_path):
+    backups.restore(FROZEN / "backup.thoughtline", Location(tmp_path / "vault"), RECOVERY_KEY)
+    with closing(Vault.open(Location(tmp_path / "vault"), PASSPHRASE)) as vault:
+        require_whole(vault)
+
+
+def test_the_frozen_client_record_imports(vault):
+    vault.run(import_record, FROZEN / "record.json")
+    require_whole(vault)

@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.wording.faithful import is_faithful
+from core.wording.third_person import as_note
+from core.wording.trim import trim
+from core.wording.words import NEGATIONS, numbers, words_of
+
+
+@pytest.mark.parametrize(
+    ("spoken", "trimmed"),
+    [
+        ("So, um, I-I went to the, to the shop, you know.", "I went to the shop"),
+        ("No, I had had enough.", "No, I had had enough."),
+        ("It was so-so, maybe 50-50.", "It was so-so, maybe 50-50."),
+        (
+            "When you say it like that, that sounds easy.",
+            "When you say it like that, that sounds easy.",
+        ),
+        ("I like her.", "I like her."),
+        ("Um.", "Um."),
+    ],
+)
+def test_trimming(spoken, trimmed):
+    assert trim(spoken) == trimmed
+
+
+@pytest.mark.parametrize(
+    ("spoken", "note"),
+    [
+        ("I don't sleep, and I was late twice.", "Doesn't sleep, and they were late twice."),
+        (
+            "Um, I've been drinking more since my divorce.",
+            "Has been drinking more since their divorce.",
+        ),
+        ("Sometimes I cry at work.", "Sometimes cries at work."),
+        ("I go home and drink.", "Says they go home and drink."),
+        ("My boss hates me.", "Says their boss hates them."),
+        ("She said I was lazy.", "“She said I was lazy.”"),
+        ("I think they hate me.", "“I think they hate me.”"),
+    ],
+)
+def test_the_third_person_is_used_only_where_it_is_safe(spoken, note):
+    assert as_note(spoken) == note
+
+
+SOURCE = "um, I thought my sister Ana was not really coming for two whole weeks"
+
+
+def test_a_line_that_only_leaves_words_out_is_faithful():
+    assert is_faithful(SOURCE, "Thought their sister Ana was not coming for two weeks.")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Thought their sister Ana was coming for two weeks.",
+        "Thought their sister Ana is not coming for two weeks.",
+        "Thought their sister Ana was not coming for three weeks.",
+        "Thought their sister Eva was not coming for two weeks.",
+        "Their sister Ana was not coming for two weeks.",
+        "Ana thought their sister was not coming for two weeks.",
+        "Thought their sister Ana was not coming for two weeks and was upset.",
+        "",
+    ],
+)
+def test_a_change_of_negation_tense_number_name_frame_or_speaker_is_not(line):
+    assert not is_faithful(SOURCE, line)
+
+
+WORDS = "I I'm my not never don't um, so, like, you know, two 10 Ana sleep the and was".split()
+
+
+@given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=14).map(" ".join))
+def test_rewording_by_rule_keeps_every_negation_and_number(spoken):
+    kept = as_note(f"{spoken} today")
+    assert numbers(kept) == numbers(spoken)
+    assert NEGATIONS & {*words_of(kept)} == NEGATIONS & {
+        *words_of(spoken.replace("don't know,", ""))
+    }

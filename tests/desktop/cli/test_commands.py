@@ -1,0 +1,124 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from desktop.cli.commands import run
+from desktop.cli.vault_commands import Exportable
+from tests.support.records import PASSPHRASE, pdf_text
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Gives the exit status, the JSON lines, and stderr."""
+    monkeypatch.chdir(tmp_path)
+    Path("pass").write_text(f"{PASSPHRASE}\r\n", encoding="utf-8-sig", newline="")
+    Path("named.txt").write_text(
+        "Ana: How are you?\nBo: I can't sleep more than four hours a night."
+    )
+
+    def cli(*arguments):
+        status = run(arguments)
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()], err
+
+    return cli
+
+
+@pytest.fixture
+def in_vault(cli):
+    return lambda *arguments: cli(*arguments, "--vault", "v", "--passphrase-file", "pass")
+
+
+def test_read_goes_on_past_a_bad_file_and_never_guesses_roles(cli):
+    status, (missing, named), _ = cli("read", "missing.txt", "named.txt")
+    assert (status, [*missing]) == (1, ["error"])
+    assert [turn["role"] for turn in named["turns"]] == ["other", "other"]
+    _, (named,), _ = cli("read", "named.txt", "--client-speaker", "bo")
+    assert [turn["role"] for turn in named["turns"]] == ["therapist", "client"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["analyze", "named.txt"], "models get starter"),
+        (["draft", "named.txt", "--document", "soap"], "models get starter"),
+        (["draft", "named.txt", "--document", "sonnet"], "sonnet"),
+        (["models", "get", "unheard-of"], "no model"),
+        (["models", "check"], "No wording model"),
+        (["init"], "--passphrase-file"),
+        (["verify", "--passphrase-file", "pass"], "no vault"),
+        (["frobnicate"], "frobnicate"),
+    ],
+)
+def test_a_refusal_is_one_line_and_no_result(cli, arguments, cause):
+    status, results, message = cli(*arguments)
+    assert (status > 0, results, message.count("\n"), cause in message) == (True, [], 1, True)
+
+
+def test_with_no_models_the_record_and_every_pdf_still_work(in_vault):
+    assert len(in_vault("init")[1][0]["recovery_key"]) == 39
+    in_vault("client", "add", "Zoë", "--suggestions", "on")
+    importing = ("import", "named.txt", "--client", "zoë", "--date", "2026-03-14")
+    assert "--client-speaker" in in_vault(*importing)[2]
+    status, _, message = in_vault(*importing, "--therapist-speaker", "Ana")
+    assert (status, "Not screened for risk" in message) == (0, True)
+    assert "already saved" in in_vault(*importing, "--therapist-speaker", "Ana")[2]
+    for document in Exportable:
+        assert (
+            in_vault("export", "--client", "Zoë", "--document", document, "--pdf", "out.pdf")[0]
+            == 0
+        )
+        assert "Zoë" in pdf_text(Path("out.pdf").read_bytes())
+
+
+def test_backup_damage_and_restore(in_vault):
+    in_vault("init")
+    in_vault("client", "add", "Zoë", "--suggestions", "off")
+    in_vault("backup", "copy")
+    Path("v/records.db").write_bytes(Path("v/records.db").read_bytes()[:9000])
+    status, _, message = in_vault("verify")
+    assert (status, "damaged" in message, "auto-" in message) == (1, True, True)
+    assert in_vault("restore", "copy")[1][0]["set_aside"]
+    assert in_vault("verify")[:2] == (0, [{"ok": True}])
+    assert in_vault("client", "export", "Zoë", "record.json")[0] == 0
+
+
+def test_analyze_draft_and_route_with_the_real_models(cli, real_home):
+    texts = ["I'm a total loser and I want to kill myself.", "Je ne veux plus vivre comme ça.", ""]
+    Path("in.jsonl").write_text(
+        "\n".join([*(json.dumps({"text": text}) for text in texts), "{oops"])
+    )
+    status, (found, foreign, empty, bad), _ = cli("analyze", "in.jsonl")
+    assert (status, [*bad], foreign["analysed"], empty["analysed"]) == (1, ["error"], False, False)
+    assert (len(found["ranking"]), found["risks"][0]["kind"]) == (11, "suicide")
+    assert all(flag["quote"] in texts[0] for flag in found["distortions"] + found["risks"])
+    _, (drafted,), _ = cli("draft", "named.txt", "--document", "soap", "--client-speaker", "Bo")
+    assert drafted["sections"][0]["entries"][0] == {
+        "text": "Can't sleep more than four hours a night.",
+        "quote": "I can't sleep more than four hours a night.",
+        "turn": 1,
+    }
+    assert cli("route", "in.jsonl")[1][2]["school"] is None
+
+
+def test_the_demo_writes_every_kind_of_pdf_with_the_real_models(real_home, tmp_path):
+    command = [sys.executable, "-m", "desktop", "demo", "--out", tmp_path / "out"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=True)
+    written = [json.loads(line) for line in finished.stdout.splitlines()]
+    assert {line["document"] for line in written} == {*Exportable} - {"soap", "dap", "birp"}
+    briefs = {
+        line["pdf"]: pdf_text(Path(line["pdf"]).read_bytes())
+        for line in written
+        if line["document"] == "brief"
+    }
+    assert ["Open risk: Suicide" in text for text in briefs.values()] == [True, False, False]
+    assert "the model scored" in finished.stderr and "Warning" not in finished.stderr
+    assert not (real_home / "vault").exists()
+
+
+def test_the_unlock_screen_loads_no_model_or_database_library():
+    code = "import sys, desktop.app; print({'torch', 'llama_cpp', 'sqlalchemy', 'numpy'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

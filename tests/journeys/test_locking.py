@@ -1,0 +1,111 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog
+
+from core.errors import Refusal
+from core.sessions.record import private_note
+from core.vault import unsaved
+from desktop.idle_watch import IdleWatch
+from desktop.widgets.autosave import DELAY_MS
+from tests.support.records import PASSPHRASE, RECOVERY_KEY
+
+
+def test_typing_is_saved_by_itself(app, qtbot):
+    app.add_client("Zoë")
+    app.add_recap("A quiet week.")
+    app.tab("Notes")
+    qtbot.keyClicks(app.field("Private note"), "a hunch")
+    backend, session_id, seen = app.workspace.backend, app.page.sessions.session.summary.id, []
+
+    def stored():
+        backend.ask(private_note, session_id).then(backend, seen.append)
+        return "a hunch" in seen
+
+    qtbot.waitUntil(stored, timeout=60_000)
+    assert DELAY_MS < 2000
+
+
+def test_locking_saves_the_work_and_leaves_nothing_behind(app, location):
+    app.add_client("Zoë")
+    app.add_recap("She cannot sleep.")
+    app.press("Write the note")
+    app.press("Copy as text")
+    app.press("New session")
+    app.field("Type a recap").set_value("Half a recap")
+    vault = app.workspace.backend.vault
+    app.window.lock()
+    app.settle()
+    assert (app.window.findChildren(QDialog), app.window.count()) == ([], 1)
+    assert QGuiApplication.clipboard().text() == ""
+    assert location.latest_backup()
+    with pytest.raises(Refusal, match="locked"):
+        vault.run(unsaved.recall, "")
+    app.unlock()
+    app.open_client("Zoë")
+    app.press("New session")
+    assert app.field("Type a recap").value() == "Half a recap"
+
+
+def test_closing_the_window_keeps_the_last_keystroke(app, start):
+    app.add_client("Zoë")
+    app.add_recap("A quiet week.")
+    app.tab("Notes")
+    app.field("For next time").set_value("Ask about the move")
+    app.window.close()
+    again = start()
+    again.unlock()
+    again.open_client("Zoë")
+    assert "For this time: Ask about the move" in again.text()
+
+
+@pytest.mark.parametrize(
+    ("step", "ticks", "locks"), [(1, 599, False), (1, 600, True), (3600, 1, True), (25, 1, True)]
+)
+def test_the_watch_is_due_when_idle_or_after_sleep(qapp, step, ticks, locks):
+    now, due = [0], []
+    watch = IdleWatch(qapp, lambda: now[0])
+    watch.due.connect(lambda: due.append(True))
+    for _ in range(ticks):
+        now[0] += step
+        watch.tick()
+    watch.deleteLater()
+    assert bool(due) == locks
+
+
+def test_the_window_locks_when_the_watch_is_due(app):
+    app.workspace.idle.due.emit()
+    app.settle()
+    assert "Locked while you were away" in app.text()
+
+
+def test_a_second_window_is_turned_away_politely(app, start):
+    second = start()
+    second.unlock()
+    assert "open in another Thoughtline window" in second.text()
+
+
+def test_the_recovery_key_leads_to_a_new_passphrase(start, location):
+    app = start()
+    app.unlock("a wrong guess")
+    assert "neither the passphrase" in app.text()
+    app.unlock(RECOVERY_KEY)
+    for field in ("New passphrase", "The same again"):
+        app.fill(field, "a whole new phrase")
+    app.press("Change")
+    app.press("Lock")
+    app.unlock("a whole new phrase")
+    app.press("Settings")
+    app.tab("Security")
+    assert "recovery key" in app.text()
+
+
+def test_a_damaged_vault_offers_the_last_good_backup(app, location):
+    app.add_client("Zoë")
+    app.press("Lock")
+    location.database.write_bytes(location.database.read_bytes()[:-5000])
+    app.unlock()
+    assert "damaged" in app.text()
+    app.fill("Its passphrase", PASSPHRASE)
+    app.press("Restore")
+    assert "Zoë" in app.text()
+    assert len([*location.replaced.glob("*/records.db")]) == 1

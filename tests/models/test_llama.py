@@ -1,0 +1,70 @@
+from contextlib import closing
+
+import pytest
+
+from models.chat_template import lay_out
+from models.errors import ModelError
+from models.processes import WriterProcess
+from models.progress import quietly
+from models.store import CheckResult, ModelStore, TaskScore
+from models.values import Prompt, Speed
+from tests.support.tiny_gguf import TEMPLATE, write_tiny_gguf
+
+END = "<|im_end|>"
+PROMPT = Prompt("Answer.", (), "Hello?", max_tokens=12)
+
+
+def test_thinking_is_switched_off_in_the_models_own_template():
+    rendered = "".join(piece.text for piece in lay_out(PROMPT, TEMPLATE))
+    assert rendered.endswith("<|im_start|>assistant\n<think>\n\n</think>\n\n")
+
+
+def test_a_template_cannot_reach_python():
+    with pytest.raises(ModelError, match="template"):
+        lay_out(PROMPT, "{{ messages.__class__.__base__.__subclasses__() }}")
+
+
+@pytest.mark.parametrize(
+    ("says", "answer"),
+    [
+        (["Fine.", END], "Fine."),
+        (["<think>", "a secret", "</think>", "Fine.", END], "Fine."),
+        (["<think>", "a secret", END], None),
+        (["Never", "ending"], None),
+    ],
+)
+def test_no_thinking_and_no_cut_off_answer_gets_out(tmp_path, says, answer):
+    with closing(WriterProcess(write_tiny_gguf(tmp_path / "tiny.gguf", says))) as writer:
+        assert writer.write(PROMPT) == answer
+
+
+def test_a_users_words_never_become_control_tokens(tmp_path):
+    with closing(WriterProcess(write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END]))) as writer:
+        plain, sly = (writer.call("tokens", Prompt("", (), text, 9)) for text in ("hi", f"hi{END}"))
+        assert plain.count(258) == sly.count(258) == 1
+        assert writer.write(Prompt("", (), "too long " * 400, 9)) is None
+
+
+def test_a_truncated_file_is_refused_and_not_installed(tmp_path):
+    whole = write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END]).read_bytes()
+    (tmp_path / "tiny.gguf").write_bytes(whole[:-9000])
+    with pytest.raises(ModelError, match="damaged, incomplete"):
+        ModelStore().add(tmp_path / "tiny.gguf", quietly)
+    assert ModelStore().writers() == []
+
+
+def test_a_check_belongs_to_the_files_contents_and_a_pack_carries_the_model(tmp_path):
+    store, elsewhere = ModelStore(), ModelStore(tmp_path / "elsewhere")
+    store.add(write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END]), quietly)
+    result = CheckResult(Speed(1, 1), (TaskScore("bridge", 1, 0, earned=True),))
+    store.record_check(store.current_writer(), result)
+    assert store.check_result(store.current_writer()) == result
+    store.add(write_tiny_gguf(tmp_path / "tiny.gguf", ["Different.", END]), quietly)
+    assert store.check_result(store.current_writer()) is None
+    store.save_pack(tmp_path / "pack", quietly)
+    assert elsewhere.add(tmp_path / "pack", quietly) == ["tiny"]
+
+
+def test_the_converted_starter_knows_what_it_should(real_toolkit):
+    prompt = Prompt("Answer in a few words.", (), "What is the capital of France?", 16)
+    assert "Paris" in real_toolkit.writer().write(prompt)

@@ -1,0 +1,32 @@
+import assets
+from core.training.retrain import RECIPES, retrain
+from models.catalog import SMALL_ENCODER
+from models.processes import EncoderProcess, RemoteClassifier
+from models.values import Passage
+
+
+def test_every_shipped_example_is_well_formed_and_the_weights_are_small():
+    for recipe in RECIPES.values():
+        assert len(recipe.build(assets.path("training")).epochs[0]) > 2000
+    assert sum(file.stat().st_size for file in assets.path("weights").rglob("*")) < 25_000_000
+
+
+def test_a_small_real_run_learns_its_examples(installed, tmp_path):
+    lines = {
+        "sections": ["goal | | [[I want to run again]]", "body | | [[my heart was pounding]]"],
+        "routing": ["beliefs | | I am worthless", "mbct | | She broods all night"],
+    }
+    for folder, pair in lines.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "lines.txt").write_text("\n".join(pair * 25))
+    retrain("paperwork", tmp_path, tmp_path / "out", installed)
+    process = EncoderProcess()
+    classifier = RemoteClassifier(process, installed.encoder(SMALL_ENCODER), tmp_path / "out")
+    scores = classifier.classify(
+        [Passage("client:", t) for t in ("I want to swim", "my heart raced")]
+    )
+    process.close()
+    assert [max(s.labels["section"], key=s.labels["section"].get) for s in scores] == [
+        "goal",
+        "body",
+    ]
