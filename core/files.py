@@ -14,8 +14,9 @@ from core.errors import Refusal
 
 MAX_MEGABYTES = 50
 ZIP_SIGNATURE = b"PK\x03\x04"
-# Left to choose among every code page, the library mistakes a few accents for Baltic or Arabic.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+# Left to choose among every code page, the library mistakes a few accents for Baltic or Arabic,
+# and any even number of bytes for UTF-16, which is therefore read only with its mark.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "mac_roman"]
 
 
 def read_bytes(file: Path) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
@@ -34,18 +34,30 @@ class _Columns:
     scores: dict[tuple[str | None, int | None], int]
 
 
-def read_scores(file: Path, client: Details, day_first: bool | None = None) -> list[Sitting]:
+@dataclass
+class Imported:
+    """The count of rows under other names shows up one that was only misspelled."""
+
+    sittings: list[Sitting] = field(default_factory=list)
+    rows_for_others: int = 0
+
+
+def read_scores(file: Path, client: Details, day_first: bool | None = None) -> Imported:
     """All or nothing: one bad cell refuses the file, and the message says where it is."""
-    sittings = [s for rows in sheets_in(file) for s in _sittings(rows, client, day_first)]
-    if not sittings:
+    imported = Imported()
+    for rows in sheets_in(file):
+        _read_sheet(rows, client, day_first, imported)
+    if imported.rows_for_others and not imported.sittings:
+        raise Refusal("No row has this client's name or record number.")
+    if not imported.sittings:
         raise Refusal(
             "No scores were found; the file needs a heading row with “Date” and such columns as "
             "“PHQ-9”, “PHQ-9 item 9” or “GAD-7”."
         )
-    return sittings
+    return imported
 
 
-def _sittings(rows: Rows, client: Details, day_first: bool | None) -> Iterator[Sitting]:
+def _read_sheet(rows: Rows, client: Details, day_first: bool | None, into: Imported) -> None:
     found = ((index, columns) for index, row in enumerate(rows) if (columns := _columns(row)))
     top, columns = next(found, (0, None))
     if columns is None:
@@ -57,12 +69,13 @@ def _sittings(rows: Rows, client: Details, day_first: bool | None) -> Iterator[S
         if row != rows[top] and any(cell.casefold() not in _BLANKS for cell in row[1:])
     }
     own = _own_rows(body, columns, client)
+    into.rows_for_others += len(body) - len(own)
     day_first = days_come_first([row[columns.day] for row in body.values()], day_first)
     for number, row in own.items():
         try:
             if any(row[width:]):
                 raise Refusal("It has more cells than there are headings.")
-            yield from _row_sittings(row, columns, parse_date(row[columns.day], day_first))
+            into.sittings += _row_sittings(row, columns, parse_date(row[columns.day], day_first))
         except Refusal as refusal:
             raise Refusal(f"Row {number}: {str(refusal)[0].lower()}{str(refusal)[1:]}") from None
 
@@ -125,8 +138,6 @@ def _own_rows(
         whose = {comparable(row[index]) for index in columns.clients} - {""} or whose
         if whose & identities:
             own[number] = row
-    if not own:
-        raise Refusal("No row has this client's name or record number.")
     return own
 
 

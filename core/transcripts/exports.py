@@ -35,7 +35,7 @@ class _Whisper(BaseModel):
 
 
 def read_whisper(text: str) -> Layout | None:
-    if not re.match(r'\s*(?:\[\s*)?\{\s*["}]', text):
+    if not re.search(r'\A\s*(?:\[\s*)?\{\s*["}]|"segments"\s*:\s*\[', text):
         return None
     with files.refusing("The JSON is damaged, or is not a transcript with “segments” of “text”."):
         parsed: _Whisper | list[_Segment] = TypeAdapter(_Whisper | list[_Segment]).validate_json(

@@ -32,12 +32,13 @@ _HEADINGS = _DETAILS | _words("""action actions affect agenda alcohol answer anx
     score scores si situation sleep status steps subjective summary symptoms task tasks technique
     techniques theme themes thought thoughts topic topics treatment trigger triggers update
     work""")
-_SPEECH = _words("""about again all and are as asked at because before but bye can do down fine first
-    follows for from goes going good got had has have hello here hey hi his how i i'm if in into is
-    it it's just know last like listen look me mean morning my no not now of oh ok okay on one or
-    out read really remember reported reports right said say says second see she he stated states
-    sure thanks that that's the them then there these they thing things think this three to told
-    two um up us was way we well went were what when which why with wrote yeah yes you your""")
+_SPEECH = _words("""about again all and are as asked at because before but bye can do down
+    fine first follows for from goes going good got had has have hello here hey hi his how i i'm
+    if in into is it it's just know last like listen look me mean morning my no not now of oh ok
+    okay on one or out read really remember reported reports right said say says second see she he
+    stated states sure thanks that that's the them then there these they thing things think this
+    three to told two um up us was way we well went were what when which why with wrote yeah yes
+    you your""")
 _NOTE_INITIALS = ({"s", "o"}, {"d", "a", "p"}, {"b", "i", "r"})
 
 

@@ -13,7 +13,7 @@ from core.transcripts.turns import Turn, require_within_limit
 from core.transcripts.typed import read_typed
 from core.vocabulary import Role
 
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _BOILERPLATE = re.compile(
     r"[^:]{0,80}\b(?:started|stopped) transcription\W*|transcribed by https?://\S+"
     r"|(?:transcription|meeting) ended after [\d:]+\W*"

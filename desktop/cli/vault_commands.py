@@ -166,9 +166,10 @@ def import_scores(
     """Add PHQ-9 and GAD-7 scores from a CSV file or a workbook."""
     with opened(folder, passphrase_file) as vault:
         view = vault.run(client_view, vault.run(find_client, client))
-        sittings = read_scores(file, view.details, day_first)
-        added = vault.run(add_sittings, view.id, sittings)
-        emit({"added": added, "scores": [{"date": s.day, "score": s.summary} for s in sittings]})
+        imported = read_scores(file, view.details, day_first)
+        added = vault.run(add_sittings, view.id, imported.sittings)
+        scores = [{"date": sitting.day, "score": sitting.summary} for sitting in imported.sittings]
+        emit({"added": added, "scores": scores, "rows_for_others": imported.rows_for_others})
 
 
 @app.command()
@@ -182,7 +183,7 @@ def export(
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
-    """Write a PDF. A document that does not exist yet is drafted; a note is for the last session."""
+    """Write a PDF. A document is drafted if need be; a note is for the last session."""
     password = first_line(password_file) if password_file else ""
     if password_file and not password:
         raise Refusal("The password file's first line is empty.")

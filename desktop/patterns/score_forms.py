@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from core.clients.details import ClientView, client_view
 from core.dates import counted
 from core.errors import Refusal
-from core.measures.importing import read_scores
+from core.measures.importing import Imported, read_scores
 from core.measures.record import add_sittings
-from core.measures.scoring import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, Sitting, score
+from core.measures.scoring import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
 from core.measures.sheets import AmbiguousDates
 from desktop.backend import Backend
 from desktop.lanes import Job
@@ -76,12 +76,14 @@ class ScoreForm(KeptForm):
 
 
 def import_scores(parent: QWidget, backend: Backend, client_id: str) -> None:
-    def store(sittings: list[Sitting]) -> None:
-        backend.change(add_sittings, client_id, sittings).then(
-            backend, lambda added: backend.said.emit(f"Added {counted(added, 'score')}.")
+    def store(imported: Imported) -> None:
+        others = imported.rows_for_others
+        left_out = f" Left out {counted(others, 'row')} under other names." * bool(others)
+        backend.change(add_sittings, client_id, imported.sittings).then(
+            backend, lambda added: backend.said.emit(f"Added {counted(added, 'score')}.{left_out}")
         )
 
-    def read(client: ClientView, file: Path, day_first: bool | None = None) -> Job[list[Sitting]]:
+    def read(client: ClientView, file: Path, day_first: bool | None = None) -> Job[Imported]:
         return backend.reading.run(lambda: read_scores(file, client.details, day_first)).then(
             backend, store
         )

@@ -69,7 +69,9 @@ def test_reliable_change(records, vault, totals, change):
 
 def read(tmp_path, text, **options):
     (tmp_path / "scores.csv").write_bytes(text.encode("cp1252"))
-    return [(s.day, s.summary) for s in read_scores(tmp_path / "scores.csv", ZOE, **options)]
+    return [
+        (s.day, s.summary) for s in read_scores(tmp_path / "scores.csv", ZOE, **options).sittings
+    ]
 
 
 EXPECTED = [(DAY, "PHQ-9 12 (moderate; item 9: 1)"), (DAY, "GAD-7 8 (mild)")]
@@ -80,7 +82,8 @@ EXPECTED = [(DAY, "PHQ-9 12 (moderate; item 9: 1)"), (DAY, "GAD-7 8 (mild)")]
     [
         "Date,PHQ-9,PHQ-9 item 9,GAD-7\n2026-03-14,12,1,8",
         "Scores for Zoë\r\n\r\nDATE;phq9 total;Item 9;GAD 7 (0-21)\r\n14.03.2026;12,0;1;8\r\n;;;",
-        "Client\tDate\tPHQ-9\tPHQ9_9\tGAD-7\nBo\t3/1/2026\t2\t0\t1\nzoë li\t3/14/2026\t12\tSeveral days\t8",
+        "Client\tDate\tPHQ-9\tPHQ9_9\tGAD-7\nBo\t3/1/2026\t2\t0\t1\nzoë "
+        "li\t3/14/2026\t12\tSeveral days\t8",
         "Date,Measure,Score,Q9\n14 Mar 2026,PHQ-9,12,1\n14 March 2026,gad7,8,n/a",
     ],
 )
@@ -93,7 +96,9 @@ def test_a_workbook_of_items(tmp_path):
     workbook.active.append(["Date", *(f"GAD{number}" for number in range(1, 8))])
     workbook.active.append([datetime(2026, 3, 14), 1, 1, 1, 1, 1, 1, 2])
     workbook.save(tmp_path / "scores.xlsx")
-    assert [(s.day, s.summary) for s in read_scores(tmp_path / "scores.xlsx", ZOE)] == EXPECTED[1:]
+    assert [
+        (s.day, s.summary) for s in read_scores(tmp_path / "scores.xlsx", ZOE).sittings
+    ] == EXPECTED[1:]
 
 
 def test_a_date_that_reads_two_ways_is_never_guessed(tmp_path):

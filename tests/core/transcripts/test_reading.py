@@ -202,6 +202,7 @@ def test_one_name_settles_two_speakers():
         (b"%PDF-1.7", "PDF"),
         (b"PK\x03\x04junk", "Word"),
         (b'{"segments": [{"te', "JSON"),
+        (b'// exported\n{"segments": []}', "JSON"),
         (bytes(range(256)), "readable text"),
         (b"WEBVTT\n\n00:01.000 --> 00:02.000\nHi.\n\nI want to die.", "no time line"),
         (b"word " * (MAX_WORDS + 1), "200,000 words"),
@@ -240,3 +241,11 @@ def test_any_bytes_give_turns_or_a_refusal(tmp_path_factory, start, rest):
         assert read_file(file).turns
     except Refusal as refusal:
         assert str(refusal).endswith(".")
+
+
+@pytest.mark.parametrize("padding", ["", " "])
+def test_stray_control_codes_do_not_turn_text_into_another_encoding(tmp_path, padding):
+    (tmp_path / "file").write_text(
+        f"T: {ASKED}{padding}\n\x1b[32mC: Hard.\x1b[0m\n", encoding="utf-8"
+    )
+    assert spoken(read_file(tmp_path / "file")) == [("T", ASKED), ("C", "Hard.")]
