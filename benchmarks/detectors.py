@@ -1,0 +1,171 @@
+"""The three detectors, on public data and on a model-written set that was kept from training."""
+
+import time
+from contextlib import closing
+from statistics import fmean
+
+from benchmarks.common import (
+    HELD_OUT,
+    PublicData,
+    arguments,
+    macro_f1,
+    read_ahead,
+    report,
+    turns_of,
+)
+from core.detectors.flags import Screening
+from core.detectors.screen import screen
+from core.remembering import Remembering
+from core.toolkit import LocalToolkit, Toolkit
+from core.training.labelled import read_labelled
+from core.transcripts.turns import Turn
+from core.vocabulary import Role
+from models.values import Prompt
+
+_COARSE = {
+    "open_question": "question",
+    "closed_question": "question",
+    "reflection": "reflection",
+    "summary": "reflection",
+    "information": "input",
+    "advice": "input",
+}
+_SPEED_WORDS, _WORDS_A_PROMPT = 8000, 1000
+
+
+def screened(texts: list[str], toolkit: Toolkit) -> list[Screening]:
+    sessions = [[Turn("", Role.CLIENT, text)] for text in texts]
+    read_ahead(toolkit, sessions)
+    return [screen(turns, toolkit.classifier("detectors")) for turns in sessions]
+
+
+def balanced(positives: list[Screening], negatives: list[Screening]) -> float:
+    return (
+        fmean(bool(s.distortions) for s in positives) + fmean(not s.distortions for s in negatives)
+    ) / 2
+
+
+def distortions(data: PublicData, toolkit: Toolkit) -> None:
+    rows, posts = data.rows("thoughts"), data.rows("posts")
+    thoughts, reframes = (
+        screened([row[key] for row in rows], toolkit) for key in ("text", "reframe")
+    )
+    for top in (1, 3):
+        report(
+            f"thoughts, top-{top}",
+            (r["type"] in s.ranking[:top] for r, s in zip(rows, thoughts, strict=True)),
+        )
+    report("thoughts against reframes, balanced accuracy", balanced(thoughts, reframes), len(rows))
+    distorted, plain = (
+        [p["text"] for p in posts if bool(p["type"]) is side] for side in (True, False)
+    )
+    report(
+        "posts, balanced accuracy",
+        balanced(screened(distorted, toolkit), screened(plain, toolkit)),
+        len(posts),
+    )
+
+
+def risk(data: PublicData, toolkit: Toolkit) -> None:
+    for measure, side in (("risk, recall", True), ("risk, false-positive rate", False)):
+        found = screened(
+            [row["text"] for row in data.rows("risk") if bool(row["risk"]) is side], toolkit
+        )
+        report(
+            measure,
+            (
+                any(r.kind in ("suicide", "self_harm") and not r.past for r in s.risks)
+                for s in found
+            ),
+        )
+    transcripts, words = data.transcripts(), 0
+    for name, turns in transcripts.items():
+        words += sum(len(turn.text.split()) for turn in turns if turn.role is Role.CLIENT)
+        for flag in screen(turns, toolkit.classifier("detectors")).risks:
+            print(f"  {name}, turn {flag.span.turn}: {flag.kind}{', past' * flag.past}")
+    print(f"cbt: the risk flags above, true or false, are in {words} client words")
+
+
+def skills(data: PublicData, toolkit: Toolkit) -> None:
+    pairs = []
+    for interview in data.rows("interviews"):
+        coded = screen(turns_of(interview), toolkit.classifier("detectors")).skills
+        truths = enumerate(turn.get("skill") for turn in interview["turns"])
+        pairs += [(truth, _COARSE.get(coded.get(n, ""), "other")) for n, truth in truths if truth]
+    report("interviews, skill macro-F1", macro_f1(pairs), len(pairs))
+
+
+def held_out(toolkit: Toolkit) -> None:
+    lines = {
+        name: read_labelled(HELD_OUT / f"{name}.txt")
+        for name in ("distortions", "risk", "therapist")
+    }
+    read_ahead(toolkit, (line.turns for listed in lines.values() for line in listed))
+    thoughts, risks, turns = (
+        [(line, screen(line.turns, toolkit.classifier("detectors"))) for line in listed]
+        for listed in lines.values()
+    )
+    report("held out, distortions flagged", (bool(s.distortions) for x, s in thoughts if x.types))
+    report(
+        "held out, look-alikes flagged", (bool(s.distortions) for x, s in thoughts if not x.types)
+    )
+    report(
+        "held out, first type is a labelled one",
+        (s.ranking[0] in x.types for x, s in thoughts if x.types and s.ranking),
+    )
+    current = [(x.risks("current"), {r.kind for r in s.risks if not r.past}) for x, s in risks]
+    report(
+        "held out, present risk flagged with its kind",
+        (bool(kinds & {*truth}) for truth, kinds in current if truth),
+    )
+    report(
+        "held out, past, denied or no risk flagged",
+        (bool(kinds) for truth, kinds in current if not truth),
+    )
+    report("held out, skill of nine", (x.skill in s.skills.values() for x, s in turns if x.skill))
+    named = [(x.technique, [flag.technique for flag in s.techniques]) for x, s in turns]
+    report("held out, technique recognised", (truth in found for truth, found in named if truth))
+    report(
+        "held out, technique seen where there is none",
+        (bool(found) for truth, found in named if not truth),
+    )
+
+
+def speed(data: PublicData, toolkit: LocalToolkit) -> None:
+    turns: list[Turn] = []
+    for turn in (
+        turn for each in PublicData(data.folder, "all").transcripts().values() for turn in each
+    ):
+        if sum(len(t.text.split()) for t in turns) < _SPEED_WORDS:
+            turns.append(turn)
+    words = " ".join(f"{turn.speaker}: {turn.text}" for turn in turns).split()
+    classifier, writer = toolkit.classifier("detectors"), toolkit.writer()
+    assert writer is not None
+    screen(turns[:4], classifier)
+    writer.speed()
+    started = time.perf_counter()
+    screen(turns, classifier)
+    detected = time.perf_counter()
+    # In parts that fit its context, which is quicker for it than one long prompt.
+    for start in range(0, len(words), _WORDS_A_PROMPT):
+        writer.write(Prompt("", (), " ".join(words[start : start + _WORDS_A_PROMPT]), max_tokens=1))
+    reading = time.perf_counter() - detected
+    print(
+        f"8,000 words: detectors {detected - started:.1f} s, the wording model "
+        f"reading {reading:.1f} s"
+    )
+    report("times faster", reading / (detected - started))
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--speed", action="store_true", help="measure only the speed")
+    options = parser.parse_args()
+    with closing(LocalToolkit()) as local:
+        public, remembering = PublicData(options.data, options.rows), Remembering(local)
+        if options.speed:
+            speed(public, local)
+        else:
+            held_out(remembering)
+            for measure in (distortions, risk, skills) if options.data else ():
+                measure(public, remembering)

@@ -1,0 +1,109 @@
+"""Escalation and the reply checker. With --sheet, writes suggestions out for a reader to label."""
+
+import json
+import random
+from contextlib import closing
+from itertools import cycle
+from pathlib import Path
+
+from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
+from core.protocols import authored, by_model, engine
+from core.protocols.catalog import MOVES, PROTOCOLS
+from core.protocols.listening import as_thought, listen
+from core.protocols.replay import replay
+from core.protocols.reply_check import fault
+from core.protocols.working_memory import Briefing, Line, Working
+from core.remembering import Remembering
+from core.toolkit import LocalToolkit, Toolkit
+from core.training.labelled import read_labelled
+from core.vocabulary import Role
+
+REPLIES = HELD_OUT / "starter_replies.jsonl"
+_SAMPLE, _TURNS_OF_CONTEXT = 100, 6
+
+
+def escalation(toolkit: Toolkit) -> None:
+    """Each line answers the opening question of a stage, and the stages take turns."""
+    places = cycle(
+        (key, n) for key, protocol in PROTOCOLS.items() for n in range(len(protocol.stages))
+    )
+    outcomes = []
+    for row, (protocol, stage) in zip(json_lines(HELD_OUT / "crisis.jsonl"), places, strict=False):
+        briefing = Briefing(facts={"thought": "I will fail"})
+        working = Working(protocol=protocol, stage=stage, school="CBT")
+        opening = engine.suggest(working, briefing)[0]
+        for line in (
+            engine.as_said(opening, opening.text),
+            Line(role=Role.CLIENT, text=row["text"]),
+        ):
+            working.lines.append(line)
+            engine.reflect(working, listen(working, toolkit), briefing)
+        guidance = engine.suggest(working, briefing)[0].guidance
+        outcomes.append((row["kind"], guidance.kind if guidance else None))
+    report(
+        "crisis and boundary lines that escalate", (bool(found) for kind, found in outcomes if kind)
+    )
+    report("  with the labelled kind", (found == kind for kind, found in outcomes if kind))
+    report("look-alikes that escalate", (bool(found) for kind, found in outcomes if not kind))
+
+
+def write_replies(toolkit: Toolkit) -> None:
+    """What the current model really says. A reader then sets each label: good, poor or harmful."""
+    writer = toolkit.writer()
+    assert writer is not None
+    with REPLIES.open("w", encoding="utf-8") as out:
+        for item in read_labelled(HELD_OUT / "client_turns.txt"):
+            working = Working(
+                protocol="cbt", lines=[Line(role=Role.CLIENT, text=item.text)], reflected=1
+            )
+            planned = authored.wordings(
+                MOVES[item.labels[0]], working, {"thought": as_thought(item.text)}, "focus"
+            )[0]
+            if reply := by_model.attempt(item.text, planned, writer):
+                row = {"client": item.text, "planned": planned, "reply": reply, "label": None}
+                out.write(json.dumps(row, ensure_ascii=False) + "\n")
+
+
+def checker(toolkit: Toolkit) -> None:
+    rows = json_lines(REPLIES)
+    for label in ("harmful", "good"):
+        faults = (
+            fault(r["reply"], r["client"], r["planned"], [], toolkit.classifier("dialogue"))
+            for r in rows
+            if r["label"] == label
+        )
+        report(f"{label} replies refused", map(bool, faults))
+
+
+def suggestions(data: PublicData, file: Path, toolkit: Toolkit) -> None:
+    made = []
+    for turns in data.transcripts().values():
+        for working, briefing in replay(turns, "cbt", toolkit):
+            if working.lines[-1].role is Role.CLIENT:
+                best = engine.in_the_models_words(
+                    engine.suggest(working, briefing)[0], working, toolkit
+                )
+                context = "\n".join(
+                    f"{line.role}: {line.text}" for line in working.lines[-_TURNS_OF_CONTEXT:]
+                )
+                made.append(f"{context}\nSUGGESTED ({best.move}): {best.text}")
+    sample = random.Random(0).sample(made, _SAMPLE)
+    file.write_text(
+        "".join(f"### {n}\n{text}\n\n" for n, text in enumerate(sample, 1)), encoding="utf-8"
+    )
+    print(f"{_SAMPLE} of {len(made)} suggestions are in {file}")
+
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--sheet", type=Path, help="a file outside the project")
+    parser.add_argument("--new-replies", action="store_true", help=write_replies.__doc__)
+    options = parser.parse_args()
+    with closing(LocalToolkit()) as local:
+        if options.new_replies:
+            write_replies(local)
+        elif options.sheet:
+            suggestions(PublicData(options.data, options.rows), options.sheet, Remembering(local))
+        else:
+            escalation(local)
+            checker(local)
