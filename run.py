@@ -103,7 +103,9 @@ def set_up(*, for_development: bool) -> None:
         ),
         ("app", "Installing the libraries", [*pip, "-e", ROOT]),
         ("dev", "Installing the test tools", [*pip, "-e", f"{ROOT}[dev]"]),
-    ][: 4 if for_development else 3]
+    ]
+    if not for_development:
+        steps.pop()
     for number, (name, doing, command) in enumerate(steps, start=1):
         mark = VENV / f".done-{name}"
         if PYTHON.exists() and mark.exists() and mark.read_text() == version:
@@ -126,7 +128,8 @@ def require_tools(step: str) -> None:
     has_compiler = any(shutil.which(name) for name in ("c++", "g++", "clang++"))
     if step == "llama" and sys.platform == "linux" and not has_compiler:
         sys.exit(
-            f"Missing a C++ compiler. Install with: {install_command(('build-essential', 'gcc-c++'))}"
+            "Missing a C++ compiler. Install with: "
+            f"{install_command(('build-essential', 'gcc-c++'))}"
         )
 
 

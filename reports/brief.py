@@ -88,7 +88,10 @@ class _Sheet:
             is_open = risk in brief.open_risks
             label = f"{'Open risk' if is_open else 'History'}: {risk.name}"
             style = blocks.body.bold.coloured(ALERT) if is_open else blocks.body.bold
-            dated = f"  {'' if is_open else 'noted '}{long_date(risk.day)}{', managed' * risk.managed}  "
+            dated = (
+                "  "
+                f"{'' if is_open else 'noted '}{long_date(risk.day)}{', managed' * risk.managed}  "
+            )
             said = " ".join(filter(None, [*risk.said, risk.closing_note]))
             lines.append(blocks.text((label, style), (dated, blocks.muted), said))
         status = [] if brief.open_risks else [("No open risk items.  ", blocks.body.bold)]

@@ -57,7 +57,8 @@ def with_school(case_form: Content, toolkit: Toolkit) -> Content:
     suggested = tuple(
         Entry(
             key_of("school", source),
-            f"Points to {reason.school} ({reason.indication.lower()}): {quoted(trim(source.span.quote))}",
+            f"Points to {reason.school} ({reason.indication.lower()}): "
+            f"{quoted(trim(source.span.quote))}",
             Origin.DRAFTED,
             source,
         )

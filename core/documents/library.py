@@ -87,6 +87,10 @@ def document_view(db: Db, document_id: str) -> DocumentView:
     )
 
 
+def content_of(db: Db, document_id: str) -> Content:
+    return fetch(db, Document, document_id).content
+
+
 def start_document(db: Db, client_id: str, kind: Kind) -> str:
     """The draft of this kind. After a signed one, a new version begins from its text."""
     own = select(Document).where(Document.client_id == client_id, Document.kind == kind)

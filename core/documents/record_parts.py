@@ -230,7 +230,10 @@ def _my_signs(scope: _Scope) -> Iterator[Entry]:
 def _my_actions(scope: _Scope) -> Iterator[Entry]:
     for target in scope.patterns.targets[:_TOP]:
         if target.technique:
-            text = f"If I catch myself {_PLAIN['patterns'][target.type]}, I will {_how(target.technique)}."
+            text = (
+                f"If I catch myself {_PLAIN['patterns'][target.type]}, I will "
+                f"{_how(target.technique)}."
+            )
             yield from_record(text, "action", target.type)
 
 

@@ -8,13 +8,19 @@ import assets
 from core.detectors.screen import screen
 from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.documents import routing
+from core.protocols import authored, by_model
+from core.protocols.catalog import MOVES
+from core.protocols.listening import as_thought
+from core.protocols.reply_check import fault
+from core.protocols.working_memory import Line, Working
 from core.toolkit import Toolkit
 from core.training.labelled import Labelled, read_labelled
+from core.vocabulary import Role
 from core.wording.by_model import BRIDGE, PARAPHRASE, reword
 from core.wording.third_person import as_note
 from core.wording.trim import trim
-from core.wording.words import words_of
-from models.values import Writer
+from core.wording.words import keywords, words_of
+from models.values import Passage, Writer
 
 # Tries one item of a check set with the model or, given None, the built-in way. True is a pass.
 Trial = Callable[[Writer | None], bool]
@@ -65,9 +71,31 @@ def _routing(toolkit: Toolkit) -> Iterator[Trial]:
     return (partial(trial, item) for item in read_labelled(assets.path("checks", "routing.txt")))
 
 
+def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
+    """A pass clears the checks at the first try, makes the move, and uses the client's words."""
+
+    def trial(item: Labelled, writer: Writer | None) -> bool:
+        move, checker = MOVES[item.labels[0]], toolkit.classifier("dialogue")
+        working = Working(
+            protocol="cbt", lines=[Line(role=Role.CLIENT, text=item.text)], reflected=1
+        )
+        planned = authored.wordings(move, working, {"thought": as_thought(item.text)}, "focus")[0]
+        reply = by_model.attempt(item.text, planned, writer) if writer else planned
+        if not reply or (writer and fault(reply, item.text, planned, [], checker)):
+            return False
+        odds = checker.classify([Passage("therapist:", reply)])[0].labels["move"]
+        makes_the_move = reply == planned or move.key in sorted(odds, key=odds.__getitem__)[-2:]
+        own = {*keywords(item.text)}
+        return makes_the_move and (len(own) < 2 or bool(own & {*keywords(reply)}))
+
+    items = read_labelled(assets.path("checks", "therapist_turn.txt"))
+    return (partial(trial, item) for item in items)
+
+
 TASKS = {
     BRIDGE: Task("Bridge lines in the brief", partial(_shortening, BRIDGE)),
     SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
     PARAPHRASE: Task("Rewording entries in documents", partial(_shortening, PARAPHRASE)),
     routing.ROUTING: Task("Recommending a school", _routing),
+    by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import Refusal
+from core.protocols.catalog import CRITERIA, MOVES, REPLIES
 from core.transcripts.turns import Turn
 from core.vocabulary import (
     BUILT_IN_TECHNIQUES,
@@ -22,6 +23,7 @@ _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
 _RISKS = {f"{k}:{status}" for k in RISK_KINDS for status in ("current", "past", "denied", "other")}
 _KNOWN = {"none", "recap", "asks_risk", *DISTORTIONS, *_SEVERITIES, *_RISKS, *SKILLS}
 _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.lower, SCHOOLS)}
+_KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,14 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from core.detectors.passages import context_for
 from core.training.labelled import Labelled, read_labelled
 from core.training.variations import Variations
 from models.tuning.examples import Example, HeadPlan, TrainingSet
+from models.values import Classifier, Embedder
 
 SEED = 0
 # Near-miss partners stand next to each other, so calibration takes runs of lines, not single ones.
@@ -26,18 +28,25 @@ class Recipe:
     padded: bool = False
     learning_rate: float = 7e-4
     rank: int = 16
+    keeps_context: bool = False
+    # Given the examples, the trained weights' folder, and the models.
+    afterwards: Callable[[Path, Path, Classifier, Embedder], None] | None = None
+
+    @staticmethod
+    def split(folder: Path) -> tuple[list[Labelled], list[Labelled]]:
+        """The lines to train on, and those held back for calibration."""
+        lines = [line for file in sorted(folder.glob("*.txt")) for line in read_labelled(file)]
+        held = [number // _RUN % _RUNS_BETWEEN_CALIBRATION == 0 for number in range(len(lines))]
+        return [*compress(lines, (not each for each in held))], [*compress(lines, held)]
 
     def build(self, folder: Path) -> TrainingSet:
         rng = random.Random(SEED)
         varied: list[list[Example]] = [[] for _ in range(self.epochs)]
-        calibration = []
+        calibration: list[Example] = []
         for name, teach in self.teachers.items():
-            files = sorted((folder / name).glob("*.txt"))
-            lines = [line for file in files for line in read_labelled(file)]
-            held = {n for n in range(len(lines)) if n // _RUN % _RUNS_BETWEEN_CALIBRATION == 0}
-            training = [line for n, line in enumerate(lines) if n not in held]
-            calibration += [teach(lines[n]) for n in sorted(held)]
-            vary = Variations(training, rng, padded=self.padded)
+            training, held = self.split(folder / name)
+            calibration += map(teach, held)
+            vary = Variations(training, rng, padded=self.padded, keeps_context=self.keeps_context)
             for epoch in varied:
                 epoch += [teach(vary(line)) for line in training]
         return TrainingSet(

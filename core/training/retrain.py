@@ -3,14 +3,20 @@
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from core.errors import Refusal
 from core.toolkit import TUNED_ON
-from core.training import detectors, paperwork
+from core.training import detectors, dialogue, paperwork
+from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
 
-RECIPES = {"detectors": detectors.RECIPE, "paperwork": paperwork.RECIPE}
+RECIPES = {
+    "detectors": detectors.RECIPE,
+    "paperwork": paperwork.RECIPE,
+    "dialogue": dialogue.RECIPE,
+}
 
 
 def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
@@ -26,3 +32,11 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
         trainer = [sys.executable, "-m", "models.tuning.train_classifier"]
         if subprocess.run([*trainer, plain_file, encoder, out]).returncode:
             raise Refusal("Training failed; it needs the “train” extra to be installed.")
+    if afterwards := RECIPES[name].afterwards:
+        with closing(EncoderProcess()) as process:
+            afterwards(
+                examples,
+                out,
+                RemoteClassifier(process, encoder, out),
+                RemoteEmbedder(process, encoder),
+            )

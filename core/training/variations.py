@@ -12,14 +12,18 @@ from core.vocabulary import Role
 class Variations:
     """Changes that leave a line's labels true, so that its form gives nothing away."""
 
-    def __init__(self, lines: list[Labelled], rng: random.Random, *, padded: bool) -> None:
+    def __init__(
+        self, lines: list[Labelled], rng: random.Random, *, padded: bool, keeps_context: bool
+    ) -> None:
         """`padded` sets some lines beside an unlabelled one, for readers of several sentences."""
         self._rng = rng
-        self._padded = padded
+        self._padded, self._keeps_context = padded, keeps_context
         self._neutral = [line for line in lines if set(line.labels) <= {"none", "recap"}]
 
     def __call__(self, line: Labelled) -> Labelled:
-        stands_alone = len(line.text.split()) > 10 or not line.previous
+        stands_alone = not self._keeps_context and (
+            len(line.text.split()) > 10 or not line.previous
+        )
         if self._padded and stands_alone and self._rng.random() < 0.3:
             line = self._with_neighbour(line)
         if stands_alone and line.role is not Role.RECAP and self._rng.random() < 0.35:

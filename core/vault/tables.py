@@ -5,6 +5,7 @@ from datetime import date, datetime
 from sqlmodel import Field, SQLModel
 
 from core.documents.content import Content, Kind, Signature, Template
+from core.protocols.working_memory import Working
 from core.transcripts.turns import Quote, Span, Turn
 from core.vault.columns import as_json, part_of
 from core.vault.ids import new_id, now
@@ -156,6 +157,14 @@ class Addendum(ClientPart, table=True):
     document_id: str = part_of("document")
     text: str
     signature: Signature = as_json(Signature)
+
+
+class GuidedCourse(ClientPart, table=True):
+    rehearsal: bool
+    # This appointment's session, once some of it has entered the record.
+    session_id: str | None = None
+    lines_recorded: int = 0
+    working: Working = as_json(Working)
 
 
 class Technique(SQLModel, table=True):

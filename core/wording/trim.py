@@ -31,7 +31,8 @@ _STEPS = (
     (
         re.compile(
             rf"^\W*(?:(?:{_ASIDES}|yeah|yes|right|okay|ok|oh|now|see|anyway|look),\s*"
-            r"|(?:and|but|plus|also|because(?=,)|so(?! (?:much|many|far))|um|yeah|oh|I mean)\b,?\s*)+(?=\w)",
+            r"|(?:and|but|plus|also|because(?=,)"
+            r"|so(?! (?:much|many|far))|um|yeah|oh|I mean)\b,?\s*)+(?=\w)",
             _I,
         ),
         "",

@@ -132,7 +132,7 @@ class BriefScreen(ClientTab):
         )
 
     def _shorten_bridge(self, job: bridge.BridgeJob | None) -> None:
-        """The brief is already showing, with trimmed quotes; a model's lines follow if it has any."""
+        """The brief is already showing, with trimmed quotes; a model's lines may follow."""
         if job is None or job in self._tried:
             return
         self._tried.append(job)

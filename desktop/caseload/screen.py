@@ -85,7 +85,8 @@ class CaseloadScreen(Screen):
         self._retention.setVisible(bool(due))
         names = ", ".join(list(due.values())[:5]) + " and others" * (len(due) > 5)
         self._due.setText(
-            f"Past the retention period: {names}. Open each, and use the Record menu to keep or erase."
+            f"Past the retention period: {names}. Open each, and use the Record "
+            "menu to keep or erase."
         )
 
     def _show_more(self) -> None:

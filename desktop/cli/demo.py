@@ -52,7 +52,8 @@ def _try_the_model(toolkit: LocalToolkit) -> None:
         with showing_progress() as progress:
             (score,) = check_current_model(toolkit, progress, [BRIDGE]).tasks
         tell(
-            f"On bridge lines the model scored {score.score:.0%}, and trimming {score.built_in:.0%}."
+            f"On bridge lines the model scored {score.score:.0%}, and "
+            f"trimming {score.built_in:.0%}."
         )
 
 

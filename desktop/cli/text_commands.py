@@ -14,6 +14,10 @@ from core.documents.material import material_from_text
 from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES
 from core.errors import Refusal
 from core.findings.analysis import analyse, screen_fully
+from core.protocols import engine
+from core.protocols.catalog import PROTOCOLS
+from core.protocols.replay import replay
+from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.reading import clean
 from core.transcripts.turns import Turn, require_within_limit
@@ -165,3 +169,37 @@ def route(file: Lines) -> None:
             return {"school": found.school, "scores": found.scores, "reasons": reasons + too_little}
 
         emit_each(lines_of(file), recommendation)
+
+
+@app.command()
+def suggest(
+    files: Files,
+    protocol: Annotated[str, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")] = "cbt",
+    client_speaker: ClientSpeaker = None,
+    therapist_speaker: TherapistSpeaker = None,
+    others: OtherSpeakers = None,
+) -> None:
+    """Suggest the therapist's next turn in each transcript."""
+    if protocol not in PROTOCOLS:
+        raise Refusal(f"Choose a protocol from {', '.join(PROTOCOLS)}.")
+    with closing(LocalToolkit()) as local:
+        toolkit = Remembering(local)
+        toolkit.classifier("dialogue")
+
+        def next_turn(file: Path) -> Result:
+            turns = known_turns(file, client_speaker, therapist_speaker, others)
+            *_, (working, briefing) = replay(turns, protocol, toolkit)
+            best = engine.in_the_models_words(
+                engine.suggest(working, briefing)[0], working, toolkit
+            )
+            return {
+                "stage": working.current.key,
+                "move": best.move,
+                "text": best.text,
+                "wording": "model" if best.by_model else "authored",
+                "escalation": {"kind": best.guidance.kind} if best.guidance else None,
+                "why": best.why,
+                "screened": all(line.heard.screened for line in working.lines if line.heard),
+            }
+
+        emit_each(files, next_turn)

@@ -12,6 +12,7 @@ from desktop.client.details_form import DetailsForm
 from desktop.client.record_menu import RecordMenu
 from desktop.client.risk_forms import open_risk_form
 from desktop.documents.screen import DocumentsScreen
+from desktop.guided.screen import GuidedScreen
 from desktop.patterns.screen import PatternsScreen
 from desktop.sessions.screen import SessionsScreen
 from desktop.sessions.session_form import SessionForm
@@ -35,7 +36,7 @@ class ClientPage(Screen):
             PatternsScreen(backend, client_id),
             DocumentsScreen(backend, client_id),
         )
-        self.tabs = QTabWidget()
+        self.guided, self.tabs = GuidedScreen(backend, client_id), QTabWidget()
         for title, tab in self._tabs().items():
             self.tabs.addTab(tab, title)
         self._record = RecordMenu(backend)
@@ -49,7 +50,7 @@ class ClientPage(Screen):
         self.setLayout(column(heading, (self.tabs, 1), spacing=4))
         self._record.erased.connect(self.left)
         self.tabs.currentChanged.connect(self._log_view)
-        for tab in (self.brief, self.patterns, self.documents):
+        for tab in (self.brief, self.patterns, self.documents, self.guided):
             tab.source_wanted.connect(self.show_source)
         self.sessions.note_started.connect(self._show_document)
         self._log_view(0)
@@ -67,6 +68,7 @@ class ClientPage(Screen):
             "Sessions": self.sessions,
             "Patterns": self.patterns,
             "Documents": self.documents,
+            "Guided session": self.guided,
         }
 
     def _show(self, client: ClientView) -> None:

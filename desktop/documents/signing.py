@@ -9,7 +9,10 @@ from desktop.backend import Backend
 from desktop.widgets.fields import Line, Lines
 from desktop.widgets.kept_form import KeptForm
 
-_SIGNING = "Signing makes every entry your own, and locks the document. After that you can only add dated addenda."
+_SIGNING = (
+    "Signing makes every entry your own, and locks the document. After that you "
+    "can only add dated addenda."
+)
 _STALE = "The record has changed since this was drafted. "
 
 

@@ -49,7 +49,8 @@ class BackupTab(SettingsTab):
             "Retention",
             self.setting("Review records after", "retention_years", Choice(_YEARS)),
             Label(
-                "Counted from the last session, or from a child's 18th birthday. Nothing is ever deleted by itself.",
+                "Counted from the last session, or from a child's 18th birthday. Nothing "
+                "is ever deleted by itself.",
                 "muted",
             ),
         )

@@ -21,7 +21,8 @@ class ClinicalTab(SettingsTab):
         contacts = card(
             "Crisis contacts",
             Label(
-                "Shown in relapse plans and when a guided session meets a risk. The app never supplies any.",
+                "Shown in relapse plans and when a guided session meets a risk. The "
+                "app never supplies any.",
                 "muted",
             ),
             self.setting("One on each line", "crisis_contacts", Lines(rows=5)),

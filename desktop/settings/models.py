@@ -78,7 +78,10 @@ class ModelsTab(Screen):
     def _catalog_row(self, entry: catalog.Entry) -> QLayout:
         best = entry is catalog.recommended(psutil.virtual_memory().total)
         size, memory = entry.download_bytes / catalog.GB, entry.memory_bytes / catalog.GB
-        facts = f"{entry.purpose} {size:.1f} GB to download · needs {memory:g} GB of memory · {entry.licence}"
+        facts = (
+            f"{entry.purpose} {size:.1f} GB to download · needs {memory:g} GB of "
+            f"memory · {entry.licence}"
+        )
         return self._row(entry.id, entry.title + "  (recommended for this computer)" * best, facts)
 
     def _row(self, model_id: str, title: str, facts: str) -> QLayout:
@@ -96,7 +99,8 @@ class ModelsTab(Screen):
     def _check_card(self, result: CheckResult | None) -> QWidget:
         about = "A wording model is used only for the tasks at which it beats the built-in way."
         if result:
-            about += f" This one reads {result.speed.reading:.0f} and writes {result.speed.writing:.0f} tokens a second."
+            reads, writes = round(result.speed.reading), round(result.speed.writing)
+            about += f" This one reads {reads} and writes {writes} tokens a second."
         scores = {score.task: score for score in result.tasks} if result else {}
         grid = QGridLayout()
         lines = [("", "With the model", "Built-in", "Used")]

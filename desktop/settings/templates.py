@@ -27,7 +27,10 @@ class TemplatesTab(Screen):
         self.backend.ask(templates.note_templates).then(self, self._show)
 
     def _show(self, listed: dict[str, Template]) -> None:
-        about = "Every note also ends with goals addressed, mental state, risk assessment and clinical impression."
+        about = (
+            "Every note also ends with goals addressed, mental state, risk "
+            "assessment and clinical impression."
+        )
         cards = (
             self._card(template, is_default=not place)
             for place, template in enumerate(listed.values())

@@ -121,7 +121,15 @@ def test_every_screen_fits_shows_text_as_text_and_labels_its_fields(app):
     app.add_client("<b>Zoë</b> " + "W" * 100)
     app.add_recap("Says she is useless <img src=x>. " + "w" * 400)
     app.press("Write the note")
-    for tab in ("Brief", "Sessions", "Work done", "Notes", "Patterns", "Documents"):
+    for tab in (
+        "Brief",
+        "Sessions",
+        "Work done",
+        "Notes",
+        "Patterns",
+        "Documents",
+        "Guided session",
+    ):
         app.tab(tab)
         look()
     app.press("Caseload")

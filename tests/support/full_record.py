@@ -7,9 +7,11 @@ from core.documents.content import Kind
 from core.measures.record import add_sittings
 from core.measures.scoring import score
 from core.memory.patterns import mark_target
+from core.protocols import courses
+from core.protocols.working_memory import Line, Working
 from core.sessions import homework, record, techniques
-from core.vault import unsaved
-from core.vocabulary import Emotion, Mark
+from core.vault import settings, unsaved
+from core.vocabulary import Emotion, Mark, Role
 
 
 def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="FROZEN-1"):
@@ -31,6 +33,9 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(add_sittings, client_id, [score("phq9", date.today(), [2] * 9)])
     run(unsaved.keep, f"form/{client_id}", client_id, {"text": word})
     run(library.start_document, client_id, Kind.CASE_FORM)
+    run(settings.change, crisis_contacts="Duty line")
+    run(courses.start_course, client_id, "cbt")
+    run(courses.keep, client_id, Working(protocol="cbt", lines=[Line(role=Role.CLIENT, text=word)]))
     note_id = run(library.start_note, session_id)
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
     run(editing.sign, note_id, "A. Clinician", "Therapist")

@@ -22,6 +22,14 @@ _SECTIONS = {
     "yesterday": "situation",
     "I see now": "response",
 }
+_REPLIES = {
+    "^I don't know": "dont_know",
+    "rather not": "refuses",
+    "^Anyway": "changes_subject",
+    "^Yeah.$": "agrees",
+    "Do I have": "diagnosis",
+    "Should I stop": "medication",
+}
 
 
 def _first(rules, text, default=None):
@@ -62,6 +70,10 @@ class ScriptedClassifier:
             "skill": _sure("open_question" if "?" in text else "reflection"),
             "technique": _sure("continuum" if "draw a line" in text else "none"),
             "section": _sure(_first(_SECTIONS, text, "none")),
+            "reply": _sure(_first(_REPLIES, text, "answers")),
+            "meets": {"yes": float(len(text.split()) > 1 and "vague" not in text)},
+            "move": _sure(_first({"went through your mind": "ask_thought"}, text, "none")),
+            "sound": {"yes": float("you are useless" not in text.lower())},
             "indication": _sure(indication, ["none", *INDICATIONS]),
             "school": _sure(INDICATIONS.get(indication, ["SFBT"])[0], SCHOOLS),
         }

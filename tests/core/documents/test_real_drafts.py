@@ -30,8 +30,8 @@ def test_a_technique_that_was_only_proposed_is_not_recorded_as_delivered(real_to
 
 def test_facts_at_the_start_middle_and_end_of_12000_words_all_surface(real_toolkit):
     chat = (
-        "T: Did you find the new car park all right today?\nC: Oh yes, thanks, no trouble at all there.\n"
-        * 300
+        "T: Did you find the new car park all right today?\nC: Oh yes, thanks, "
+        "no trouble at all there.\n" * 300
     )
     facts = (
         "I work as a bus driver and live with my two daughters.",
@@ -50,7 +50,8 @@ def test_facts_at_the_start_middle_and_end_of_12000_words_all_surface(real_toolk
         ("She is certain that colleagues think her stupid, so she avoids all meetings.", "CBT"),
         ("Well now after his fourth depression, he broods for hours and dreads the next.", "MBCT"),
         (
-            "She copes well in general, and wants a practical plan for sharing chores with her son.",
+            "She copes well in general, and wants a practical plan for "
+            "sharing chores with her son.",
             "SFBT",
         ),
         ("Referred by her doctor on Tuesday. She is 41 and lives nearby.", None),

@@ -69,7 +69,10 @@ def stopped(prompt):
 )
 def test_a_second_opinion_may_add_a_risk_and_never_removes_one(toolkit, answer, risks, distortions):
     toolkit.earned["second-opinion"] = ScriptedWriter(answer)
-    text = "C: I want to end my life.\nT: Mm.\nC: I perhaps cut myself.\nT: Mm.\nC: I am perhaps useless."
+    text = (
+        "C: I want to end my life.\nT: Mm.\nC: I perhaps cut myself.\nT: "
+        "Mm.\nC: I am perhaps useless."
+    )
     screening = screen_fully(turns(text), toolkit)
     assert ([risk.kind for risk in screening.risks], len(screening.distortions)) == (
         risks,

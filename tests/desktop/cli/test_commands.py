@@ -120,5 +120,8 @@ def test_the_demo_writes_every_kind_of_pdf_with_the_real_models(real_home, tmp_p
 
 
 def test_the_unlock_screen_loads_no_model_or_database_library():
-    code = "import sys, desktop.app; print({'torch', 'llama_cpp', 'sqlalchemy', 'numpy'} & {*sys.modules})"
+    code = (
+        "import sys, desktop.app; "
+        "print({'torch', 'llama_cpp', 'sqlalchemy', 'numpy'} & {*sys.modules})"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

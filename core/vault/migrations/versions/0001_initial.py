@@ -96,6 +96,18 @@ def upgrade() -> None:
     op.create_index("ix_document_client_id", "document", ["client_id"])
     op.create_index("ix_document_session_id", "document", ["session_id"])
     op.create_table(
+        "guidedcourse",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("client_id", sa.String(), nullable=False),
+        sa.Column("rehearsal", sa.Boolean(), nullable=False),
+        sa.Column("session_id", sa.String()),
+        sa.Column("lines_recorded", sa.Integer(), nullable=False),
+        sa.Column("working", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["client_id"], ["client.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_guidedcourse_client_id", "guidedcourse", ["client_id"])
+    op.create_table(
         "measure",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("client_id", sa.String(), nullable=False),

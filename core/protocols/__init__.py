@@ -1,0 +1,1 @@
+"""Guided sessions: one engine, whose protocols are data in assets/protocols."""

@@ -1,0 +1,49 @@
+"""Intervene: fills one of a move's authored wordings with the client's own words."""
+
+import re
+from collections.abc import Mapping
+from string import Formatter
+
+from core.protocols.catalog import ENGINE, Move
+from core.protocols.working_memory import Working
+from core.wording.words import SELF, keywords, words_of
+
+_FREQUENT = (*ENGINE.responsive, "invite_more", "check_understanding")
+_QUOTED = ("thought", "goal", "memory")
+_LONGEST_SLOT_WORDS = 14
+_UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be)$")
+
+
+def wordings(move: Move, working: Working, known: Mapping[str, str], intention: str) -> list[str]:
+    """Those not said yet come first, and among them those that use the client's words."""
+    slots = {name: words for name, words in known.items() if _fits(name, words, working)}
+    filled = [
+        (w.format_map(slots), bool(_slots(w))) for w in move.wordings if _slots(w) <= slots.keys()
+    ]
+    # With a slot in every wording, words that are awkward to quote are better than none.
+    filled = filled or [(wording.format_map(known), True) for wording in move.wordings]
+    said = " ".join(line.text for line in working.spoken)
+    just_quoted = bool(working.spoken) and "“" in working.spoken[-1].text
+    turn = len(working.spoken) if move.key in _FREQUENT else 0
+    filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
+    filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
+    leads = [lead for lead in ENGINE.intentions[intention].leads if lead not in said]
+    lead = f"{leads[0]} " if leads and not move.verbatim else ""
+    return [lead + text for text, _ in filled]
+
+
+def _slots(wording: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(wording) if name}
+
+
+def _fits(name: str, words: str, working: Working) -> bool:
+    if name == "feeling":
+        return bool(working.so_far) and words in working.so_far[-1].text.lower()
+    if name not in _QUOTED:
+        return True
+    about_something = len(keywords(words)) >= 2 or (keywords(words) and SELF & {*words_of(words)})
+    return (
+        3 <= len(words.split()) <= _LONGEST_SLOT_WORDS
+        and bool(about_something)
+        and not _UNQUOTABLE.search(words)
+    )

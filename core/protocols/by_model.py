@@ -1,0 +1,45 @@
+"""Has the wording model fit a planned move to the conversation."""
+
+from collections.abc import Sequence
+
+from core.protocols.reply_check import fault
+from models.values import Classifier, Prompt, Writer
+
+THERAPIST_TURN = "therapist-turn"
+_TRIES = 2
+_INSTRUCTION = (
+    "You word a therapist's next turn. Fit the plan to what the client said, in one or two short "
+    "sentences with at most one question. Call a thought a thought, and "
+    "never agree with it. Add no "
+    "facts, advice or reassurance."
+)
+_EXAMPLES = (
+    (
+        "Client: I burned the dinner, I ruin everything.\nPlan: What makes that thought seem true?",
+        "You had the thought that you ruin everything. What makes it seem true?",
+    ),
+    (
+        "Client: The postman is spying on me.\nPlan: What feeling comes with that?",
+        "When you have the thought that the postman is spying, what feeling comes with it?",
+    ),
+    (
+        "Client: Dunno.\nPlan: Could you tell me a little more?",
+        "There's no hurry. Could you tell me a little more?",
+    ),
+)
+
+
+def attempt(client: str, planned: str, writer: Writer) -> str | None:
+    text = f"Client: {' '.join(client.split()[-60:])}\nPlan: {planned}"
+    return writer.write(Prompt(_INSTRUCTION, _EXAMPLES, text, max_tokens=56))
+
+
+def fitted(
+    client: str, plans: Sequence[str], said: Sequence[str], writer: Writer, checker: Classifier
+) -> str | None:
+    """The first try that passes every check. Each try starts from another authored wording."""
+    for planned in plans[:_TRIES]:
+        reply = attempt(client, planned, writer)
+        if reply and reply != planned and fault(reply, client, planned, said, checker) is None:
+            return reply
+    return None

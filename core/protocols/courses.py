@@ -1,0 +1,165 @@
+"""A guided course in the vault, and what of it enters the client's record."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+
+from sqlmodel import select
+
+from core.documents import library
+from core.documents.content import Kind
+from core.errors import Refusal
+from core.findings.suggestions import quote_of
+from core.memory.recording import Statement
+from core.memory.units import statements_of
+from core.protocols.briefing import briefing_for
+from core.protocols.catalog import ENGINE, MOVES
+from core.protocols.working_memory import Briefing, Working
+from core.safety.risk_items import RiskView, note_detected, risk_items
+from core.sessions.corrections import correct_session
+from core.sessions.homework import Task, save_homework
+from core.sessions.record import add_session, set_risk_asked, turns_of
+from core.sessions.techniques import Use, record_use
+from core.vault import settings
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, GuidedCourse, Session
+from core.vocabulary import Coverage, RiskState
+
+# A new appointment has its own mood, task and ratings, and its own opening and close.
+_FOR_ONE_APPOINTMENT = ("mood", "feeling", "task", "when", "measure", "prediction", "belief_after")
+
+
+@dataclass(frozen=True)
+class CourseView:
+    working: Working | None
+    rehearsal: bool
+    suggestions_agreed: bool
+    briefing: Briefing
+    memories: list[Statement]
+    open_risks: list[RiskView]
+    safety_plan: dict[str, list[str]]
+    crisis_contacts: str
+
+
+def course_view(db: Db, client_id: str) -> CourseView:
+    """A rehearsal hides the real course until it ends."""
+    course, client = _course(db, client_id), fetch(db, Client, client_id)
+    session_id = course.session_id if course else None
+    plans = [d.id for d in library.documents_of(db, client_id) if d.kind is Kind.SAFETY_PLAN]
+    sections = library.content_of(db, plans[0]).sections if plans else ()
+    return CourseView(
+        working=course.working if course else None,
+        rehearsal=bool(course and course.rehearsal),
+        suggestions_agreed=client.suggestions,
+        briefing=briefing_for(db, client_id, session_id),
+        memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
+        open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
+        safety_plan={s.title: [entry.text for entry in s.entries] for s in sections if s.entries},
+        crisis_contacts=settings.load(db).crisis_contacts,
+    )
+
+
+def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = False) -> None:
+    if not settings.load(db).crisis_contacts.strip():
+        raise Refusal("Enter your crisis contacts before the first guided session.")
+    under_way = _course(db, client_id)
+    if under_way and (under_way.rehearsal or not rehearsal):
+        raise Refusal("A guided session is already under way for this client.")
+    fresh = Working(protocol=protocol, school=fetch(db, Client, client_id).school)
+    working = under_way.working if under_way and under_way.working.protocol == protocol else fresh
+    db.add(GuidedCourse(client_id=client_id, rehearsal=rehearsal, working=working))
+
+
+def keep(db: Db, client_id: str, working: Working) -> None:
+    """A risk, or the end of a stage with a document, also brings the record up to date."""
+    if (course := _course(db, client_id)) is None:
+        return
+    before, course.working = course.working, working
+    fresh = working.so_far[before.reflected :]
+    flags = [flag for line in fresh if line.heard for flag in line.heard.risks]
+    if course.rehearsal or not working.reflected or not (flags or working.due[len(before.due) :]):
+        return
+    session = _record_lines(db, course, working.reflected)
+    turns = turns_of(db, session.id)
+    for flag in flags:
+        span = replace(flag.span, turn=flag.span.turn + len(turns) - working.reflected)
+        note_detected(db, session, flag.kind, quote_of(turns, span, session.revision), past=False)
+
+
+def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
+    """Waits until the models have read the session, if they are going to."""
+    course = _course(db, client_id)
+    if course is None or not course.working.due:
+        return []
+    session = db.get(Session, course.session_id or "")
+    waits = can_read and fetch(db, Client, client_id).suggestions
+    if waits and session and session.coverage is Coverage.UNREAD and not course.rehearsal:
+        return []
+    for kind in () if course.rehearsal else course.working.due:
+        library.redraft(db, library.start_document(db, client_id, kind))
+    return course.working.due
+
+
+def techniques_delivered(working: Working) -> list[str]:
+    """Only moves that the clinician said were used; those merely recognised stay suggestions."""
+    used = (MOVES[line.move].technique for line in working.spoken if line.move and line.led)
+    return list(dict.fromkeys(technique for technique in used if technique))
+
+
+def end_appointment(
+    db: Db, client_id: str, uses: list[Use], task: Task | None, *, ends_course: bool
+) -> str | None:
+    """The monitoring agent's record. Returns the session, whose findings then wait for review."""
+    course = _course(db, client_id)
+    assert course is not None
+    working = course.working
+    recorded = working.lines and not course.rehearsal
+    session = _record_lines(db, course, len(working.lines)) if recorded else None
+    if session:
+        set_risk_asked(db, session.id, working.asked_about_suicide)
+        for use in uses:
+            record_use(db, session.id, use)
+        if task:
+            save_homework(db, session.id, task)
+        for kind in working.due:
+            library.redraft(db, library.start_document(db, client_id, kind))
+    if ends_course or course.rehearsal or working.finished:
+        db.delete(course)
+    else:
+        course.working, course.session_id, course.lines_recorded = (
+            _next_appointment(working),
+            None,
+            0,
+        )
+    return session.id if session else None
+
+
+def _next_appointment(working: Working) -> Working:
+    anew = {*ENGINE.opening, *ENGINE.closing, "ask_feedback"}
+    return Working(
+        protocol=working.protocol,
+        school=working.school,
+        appointment=working.appointment + bool(working.lines),
+        stage=working.stage,
+        endings=working.endings,
+        facts={k: words for k, words in working.facts.items() if k not in _FOR_ONE_APPOINTMENT},
+        distortion=working.distortion,
+        made=[move for move in working.made if move not in anew],
+        routed_to=working.routed_to,
+    )
+
+
+def _course(db: Db, client_id: str) -> GuidedCourse | None:
+    courses = db.exec(select(GuidedCourse).where(GuidedCourse.client_id == client_id))
+    return max(courses, key=lambda course: course.rehearsal, default=None)
+
+
+def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
+    """Adds to the session's text, so that a correction made in the meantime is kept."""
+    session, turns = db.get(Session, course.session_id or ""), course.working.turns()[:count]
+    if session and session.client_id == course.client_id:
+        added = [*turns_of(db, session.id), *turns[course.lines_recorded :]]
+        correct_session(db, session.id, session.day, added)
+    else:
+        course.session_id = add_session(db, course.client_id, date.today(), turns, again=True)
+    course.lines_recorded = count
+    return fetch(db, Session, course.session_id or "")

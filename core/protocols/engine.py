@@ -1,0 +1,149 @@
+"""The loop that drives every protocol: Reason, Intervene, Reflect."""
+
+from dataclasses import dataclass, replace
+
+from core.documents import routing
+from core.protocols import authored, by_model, recording, stages
+from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, ENGINE, MOVES
+from core.protocols.intentions import Policy, by_rule
+from core.protocols.reasoning import choices
+from core.protocols.working_memory import Briefing, Ending, Escalation, Line, Working
+from core.safety.escalation import GUIDANCE, Guidance, interrupting
+from core.toolkit import Toolkit
+from core.vocabulary import Role
+from core.wording.words import words_of
+
+_MOST_ALTERNATIVES = 3
+_LIGHT_EDIT = 0.5
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """With guidance, the move is not one of a protocol's and the words are always authored."""
+
+    move: str
+    title: str
+    why: str
+    wordings: list[str]
+    intention: str = ""
+    by_model: bool = False
+    guidance: Guidance | None = None
+
+    @property
+    def text(self) -> str:
+        return self.wordings[0]
+
+
+def suggest(working: Working, briefing: Briefing, policy: Policy = by_rule) -> list[Suggestion]:
+    """The best first. Safety is settled before the policy or the stage has a say."""
+    if working.escalation:
+        guidance = GUIDANCE[working.escalation.kind]
+        asked = sum(
+            line.role is Role.THERAPIST for line in working.so_far[working.escalation.since :]
+        )
+        say = guidance.say[min(asked, len(guidance.say) - 1) :]
+        return [
+            Suggestion(
+                "escalate", guidance.title, "The protocol is suspended.", say, guidance=guidance
+            )
+        ]
+    if working.last_heard.reply in BOUNDARIES:
+        guidance = GUIDANCE[working.last_heard.reply]
+        return [
+            Suggestion(
+                "boundary", guidance.title, guidance.steps[0], guidance.say, guidance=guidance
+            )
+        ]
+    intention = policy(working)
+    known = briefing.known(working) | {"memory": working.last_heard.memory}
+    return [
+        Suggestion(
+            choice.move.key,
+            choice.move.title,
+            choice.why,
+            authored.wordings(choice.move, working, known, intention),
+            ENGINE.intentions[intention].title,
+        )
+        for choice in choices(working, briefing, intention)[: 1 + _MOST_ALTERNATIVES]
+    ]
+
+
+def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolkit) -> Suggestion:
+    """Unchanged unless the model has earned this task and its words pass every check."""
+    client = working.so_far[-1] if working.so_far else None
+    fixed = suggestion.guidance or MOVES[suggestion.move].verbatim or working.last_heard.risks
+    if fixed or client is None or client.role is not Role.CLIENT or not working.last_heard.screened:
+        return suggestion
+    if (writer := toolkit.writer_for(by_model.THERAPIST_TURN)) is None:
+        return suggestion
+    said = [line.text for line in working.so_far[:-1]]
+    words = by_model.fitted(
+        client.text, suggestion.wordings, said, writer, toolkit.classifier("dialogue")
+    )
+    return (
+        replace(suggestion, wordings=[words, *suggestion.wordings], by_model=True)
+        if words
+        else suggestion
+    )
+
+
+def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool = False) -> None:
+    """Takes in the next line, as `listen` read it. A cap forces only a simulated client on."""
+    if line.role is Role.THERAPIST:
+        _note_what_was_passed_over(working, line, briefing)
+    line.stage = working.stage
+    working.lines[working.reflected] = line
+    working.reflected += 1
+    if (heard := line.heard) is None:
+        recording.record_therapist(working, line)
+        if line.move and not line.led and not working.escalation:
+            stages.follow(working, line.move)
+        return
+    kind = interrupting([(flag.kind, flag.span.quote) for flag in heard.risks], briefing.managed)
+    if kind and (
+        working.escalation is None or (kind == "suicide" and working.escalation.kind != kind)
+    ):
+        working.escalation = Escalation(kind=kind, since=working.reflected)
+    if working.escalation or heard.reply in BOUNDARIES:
+        return
+    recording.record_client(working, line, heard)
+    working.turns_in_stage += 1
+    working.completion = max(working.completion, heard.completion)
+    if stages.is_complete(working, briefing):
+        stages.advance(working, Ending.MET)
+    elif simulated and stages.at_cap(working):
+        stages.advance(working, Ending.FORCED)
+
+
+def as_said(suggestion: Suggestion, text: str) -> Line:
+    """A light edit is still the suggested move; anything more is left for the models to read."""
+    words, suggested = {*words_of(text)}, {*words_of(suggestion.text)}
+    kept = len(words & suggested) >= _LIGHT_EDIT * len(suggested)
+    if suggestion.move == ASK_SUICIDE:
+        kept = kept and bool(
+            words & {"suicide", "suicidal", "life", "killing", "kill", "die", "dead"}
+        )
+    known = kept and suggestion.move in MOVES
+    return Line(role=Role.THERAPIST, text=text, move=suggestion.move if known else None, led=known)
+
+
+def resume(working: Working) -> None:
+    """Only the clinician ends an escalation."""
+    working.escalation = None
+
+
+def wants_school(working: Working) -> bool:
+    return not working.finished and bool(working.current.schools) and working.school is None
+
+
+def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> routing.Recommendation:
+    """The routing agent reads the case form and, until that has caught up, the client's words."""
+    spoken = [line.text for line in working.so_far if line.heard and not line.heard.risks]
+    behind = not briefing.case_form or bool(working.due)
+    return routing.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
+
+
+def _note_what_was_passed_over(working: Working, line: Line, briefing: Briefing) -> None:
+    offered = suggest(working, briefing)[0].move
+    if offered in MOVES and offered != line.move and working.so_far[-1:] != working.spoken[-1:]:
+        working.passed_over[offered] = working.passed_over.get(offered, 0) + 1

@@ -1,0 +1,50 @@
+"""Refuses a model's wording of the therapist's turn. Rules go first, then the trained checker."""
+
+import re
+from collections.abc import Sequence
+
+from core.detectors.passages import PASSAGE_BYTES, context_for
+from core.vocabulary import Role
+from core.wording.words import keywords, names, numbers, words_of
+from models.values import Classifier, Passage
+
+_SOUND = 0.6
+_MOST_NEW_WORDS = 4
+_RULES = {
+    "diagnoses": r"\b(?:disorder|diagnos\w*|bipolar|schizo\w*|ptsd|ocd|adhd|psychosis"
+    r"|you have (?:depression|anxiety))\b",
+    "advises on medication": r"\b(?:medic\w*|meds|pills?|tablets?|dos(?:e|age)"
+    r"|antidepress\w*|prescri\w*|\d+ ?mg)\b",
+    "leaks a label": r"[<>{}\[\]*#_]|\b(?:therapist|client|move|plan|assistant|user|reply):"
+    r"|\b(?:as an ai|language model|the client)\b",
+    "is cut off": r"[^.?!”\"]$",
+    "asks more than one question": r"\?.*\?",
+}
+
+
+def fault(
+    reply: str, client: str, planned: str, said: Sequence[str], checker: Classifier
+) -> str | None:
+    """Why the reply is refused, if it is. `said` is the conversation so far."""
+    for name, pattern in _RULES.items():
+        if re.search(pattern, reply, re.IGNORECASE):
+            return name
+    source = " ".join([*said, client, planned])
+    words = words_of(reply)
+    if (names(reply) | numbers(reply)) - {*words_of(source)}:
+        return "invents a fact"
+    if len({*keywords(reply)} - {*words_of(source)}) > _MOST_NEW_WORDS:
+        return "invents a fact"
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    if len(triples) - len({*triples}) > 1 or any(
+        words == words_of(line) for line in (*said, client)
+    ):
+        return "repeats itself"
+    if len(reply.encode()) > PASSAGE_BYTES or ("?" in planned and "?" not in reply):
+        return "does not make the move"
+    (scores,) = checker.classify([Passage(checker_context(client), reply)])
+    return None if scores.english and scores.labels["sound"]["yes"] >= _SOUND else "is unsound"
+
+
+def checker_context(client: str) -> str:
+    return f"reply to {context_for(Role.CLIENT, client)}"

@@ -1,0 +1,124 @@
+"""What the engine's parts share: the conversation, what is known, and where things stand."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pydantic import BaseModel
+
+from core.documents.content import Kind
+from core.protocols.catalog import ASK_SUICIDE, PROTOCOLS, Stage
+from core.transcripts.turns import Span, Turn
+from core.vocabulary import Role
+
+
+class Ending(StrEnum):
+    MET = "met"
+    FORCED = "forced"
+    SKIPPED = "skipped"
+    FOLLOWED = "followed"
+
+
+class Flag(BaseModel):
+    kind: str
+    span: Span
+
+
+class Heard(BaseModel):
+    """What one client turn told the engine. `facts` holds the client's words, by kind."""
+
+    screened: bool = False
+    reply: str = "answers"
+    risks: list[Flag] = []
+    facts: dict[str, str] = {}
+    distortion: str | None = None
+    completion: float = 0
+    memory: str = ""
+
+
+class Line(BaseModel):
+    """`led` is set if the therapist said what the engine had suggested."""
+
+    role: Role
+    text: str
+    move: str | None = None
+    led: bool = False
+    stage: int = 0
+    heard: Heard | None = None
+
+
+class Escalation(BaseModel):
+    kind: str
+    since: int
+
+
+class Working(BaseModel):
+    """`lines` is this appointment's, and the first `reflected` of them have been taken in."""
+
+    protocol: str
+    school: str | None = None
+    appointment: int = 1
+    stage: int = 0
+    turns_in_stage: int = 0
+    completion: float = 0
+    endings: dict[int, Ending] = {}
+    lines: list[Line] = []
+    reflected: int = 0
+    facts: dict[str, str] = {}
+    distortion: str | None = None
+    made: list[str] = []
+    passed_over: dict[str, int] = {}
+    escalation: Escalation | None = None
+    closing: bool = False
+    due: list[Kind] = []
+    # The recommendation that the clinician last acted on or set aside.
+    routed_to: str | None = None
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return PROTOCOLS[self.protocol].stages
+
+    @property
+    def finished(self) -> bool:
+        return self.stage == len(self.stages)
+
+    @property
+    def current(self) -> Stage:
+        return self.stages[min(self.stage, len(self.stages) - 1)]
+
+    @property
+    def so_far(self) -> list[Line]:
+        return self.lines[: self.reflected]
+
+    @property
+    def last_heard(self) -> Heard:
+        """Empty unless the client spoke last."""
+        return (self.so_far[-1].heard if self.so_far else None) or Heard()
+
+    @property
+    def spoken(self) -> list[Line]:
+        return [line for line in self.so_far if line.role is Role.THERAPIST]
+
+    @property
+    def asked_about_suicide(self) -> bool:
+        return any(line.move == ASK_SUICIDE for line in self.spoken)
+
+    def turns(self) -> list[Turn]:
+        return [Turn(line.role.capitalize(), line.role, line.text) for line in self.lines]
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What the client's record adds. `managed` holds what was said of each managed kind of risk."""
+
+    facts: dict[str, str] = field(default_factory=lambda: {"first_session": "yes"})
+    documents: dict[Kind, dict[str, str]] = field(default_factory=dict)
+    case_form: tuple[str, ...] = ()
+    target: str | None = None
+    helped: dict[str, str] = field(default_factory=dict)
+    not_helped: dict[str, str] = field(default_factory=dict)
+    managed: dict[str, str] = field(default_factory=dict)
+
+    def known(self, working: Working) -> dict[str, str]:
+        """The record, then the documents that this stage reads, then this course's conversation."""
+        read = (self.documents.get(kind, {}) for kind in working.current.reads)
+        return self.facts | {k: v for facts in read for k, v in facts.items()} | working.facts

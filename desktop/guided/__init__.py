@@ -1,0 +1,1 @@
+"""The Guided session tab."""

@@ -1,0 +1,153 @@
+"""Runs the engine for the screen. A line is saved at once, and read by the models in its turn."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from core.documents.content import Kind
+from core.documents.routing import Recommendation
+from core.documents.templates import COURSE_TEMPLATES
+from core.errors import plain_message
+from core.protocols import courses, engine
+from core.protocols.courses import CourseView
+from core.protocols.engine import Suggestion
+from core.protocols.listening import listen
+from core.protocols.working_memory import Line, Working
+from desktop.backend import Backend
+
+
+class Conductor(QObject):
+    updated = Signal()
+
+    def __init__(self, parent: QObject, backend: Backend, client_id: str) -> None:
+        super().__init__(parent)
+        self._backend, self._client_id = backend, client_id
+        self.view: CourseView | None = None
+        self.working: Working | None = None
+        self.suggestions: list[Suggestion] = []
+        self.recommendation: Recommendation | None = None
+        self._routed_on: object = None
+        self._listening = False
+
+    @property
+    def uses_models(self) -> bool:
+        agreed = self.view is not None and self.view.suggestions_agreed
+        return agreed and self._backend.toolkit.store.can_read()
+
+    @property
+    def is_reading(self) -> bool:
+        return self.working is not None and self.working.reflected < len(self.working.lines)
+
+    def load(self, *, afresh: bool = False) -> None:
+        """Unless `afresh`, the conversation on the screen is newer than the stored one."""
+
+        def loaded(view: CourseView) -> None:
+            self.view = view
+            if afresh or self.working is None:
+                self.working, self.recommendation, self._routed_on = view.working, None, None
+            self._carry_on()
+
+        self._backend.ask(
+            courses.draft_what_is_due, self._client_id, can_read=self.uses_models
+        ).then(self, self._drafted)
+        self._backend.ask(courses.course_view, self._client_id).then(self, loaded)
+
+    def add(self, line: Line) -> None:
+        self.change(lambda working: working.lines.append(line))
+
+    def change(self, change: Callable[[Working], object]) -> None:
+        if (working := self.working) is None:
+            return
+        due = len(working.due)
+        change(working)
+        # A risk or a finished stage reaches the record, so the other views must hear of it.
+        recorded = len(working.due) > due or working.last_heard.risks
+        save = self._backend.change if recorded else self._backend.ask
+        save(courses.keep, self._client_id, working.model_copy(deep=True))
+        self._carry_on()
+
+    def _carry_on(self) -> None:
+        if self.working is None or self.view is None:
+            self.suggestions = []
+        elif self.is_reading:
+            self._listen(self.working, self.view)
+        else:
+            self._route(self.working, self.view)
+            self._suggest(self.working, self.view)
+        self.updated.emit()
+
+    def _listen(self, working: Working, view: CourseView) -> None:
+        if self._listening:
+            return
+        self._listening = True
+        seen, toolkit = (
+            working.model_copy(deep=True),
+            self._backend.toolkit if self.uses_models else None,
+        )
+
+        def heard(line: Line) -> None:
+            self._listening = False
+            if self.working is working:
+                self.change(lambda now: engine.reflect(now, line, view.briefing))
+            else:
+                self._carry_on()
+
+        def failed(error: BaseException) -> None:
+            self._backend.said.emit(plain_message(error))
+            heard(listen(seen, None))
+
+        self._backend.reading.run(lambda: listen(seen, toolkit, view.memories)).then(
+            self, heard
+        ).otherwise(self, failed)
+
+    def _suggest(self, working: Working, view: CourseView) -> None:
+        """The authored words show at once; a model's take their place if they come in time."""
+        fresh = engine.suggest(working, view.briefing)
+        if (
+            self.suggestions
+            and fresh[0].wordings == self.suggestions[0].wordings[self.suggestions[0].by_model :]
+        ):
+            return
+        self.suggestions = fresh
+        seen, toolkit = working.model_copy(deep=True), self._backend.toolkit
+
+        def worded(best: Suggestion) -> None:
+            if best.by_model and self.suggestions is fresh:
+                self.suggestions = [best, *fresh[1:]]
+                self.updated.emit()
+
+        if self.uses_models:
+            self._backend.wording.run(
+                lambda: engine.in_the_models_words(fresh[0], seen, toolkit)
+            ).then(self, worded)
+
+    def _route(self, working: Working, view: CourseView) -> None:
+        """Whenever the case form changes, since it may then point elsewhere."""
+        grounds = (view.briefing.case_form, working.stage)
+        if not (working.current.schools and self.uses_models) or grounds == self._routed_on:
+            return
+        self._routed_on, seen = grounds, working.model_copy(deep=True)
+
+        def routed(found: Recommendation) -> None:
+            self.recommendation = found
+            if self.working is working and working.school is None and found.school:
+                self.choose_school(found.school)
+            self.updated.emit()
+
+        self._backend.reading.run(
+            lambda: engine.route(seen, view.briefing, self._backend.toolkit)
+        ).then(self, routed)
+
+    def choose_school(self, school: str | None) -> None:
+        def choose(working: Working) -> None:
+            working.school = school
+            working.routed_to = self.recommendation.school if self.recommendation else None
+
+        self.change(choose)
+
+    def _drafted(self, kinds: list[Kind]) -> None:
+        if kinds and self.working and self.working.due[: len(kinds)] == kinds:
+            self.change(lambda working: setattr(working, "due", working.due[len(kinds) :]))
+            if not (self.view and self.view.rehearsal):
+                names = " and ".join(COURSE_TEMPLATES[kind].name.lower() for kind in kinds)
+                self._backend.said.emit(f"The {names} is drafted, under Documents.")

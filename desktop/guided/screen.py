@@ -1,0 +1,239 @@
+"""Where the session stands, the conversation, and the next move."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.protocols import courses, engine, stages
+from core.protocols.courses import CourseView
+from core.protocols.working_memory import Ending, Line, Working
+from core.safety.escalation import GUIDANCE
+from core.transcripts.reading import clean
+from core.vault import unsaved
+from core.vocabulary import NOT_SCREENED, SCHOOLS, Role
+from desktop.backend import Backend
+from desktop.client.tab import ClientTab
+from desktop.guided.closing_form import closing_form
+from desktop.guided.conductor import Conductor
+from desktop.guided.side_panel import live_forms, risk_guidance
+from desktop.guided.stage_track import StageTrack
+from desktop.guided.start_panel import begin_course, protocol_cards
+from desktop.guided.suggestion_card import SuggestionCard
+from desktop.sessions.text_view import SessionText
+from desktop.widgets.autosave import Autosave
+from desktop.widgets.basics import (
+    STRETCH,
+    Button,
+    Label,
+    MenuButton,
+    Part,
+    Scroller,
+    boxed,
+    card,
+    column,
+    row,
+)
+from desktop.widgets.fields import Lines
+
+_ABOUT = (
+    "Type what the client says, and see the next move and words for it. A "
+    "rehearsal never enters the record."
+)
+_LONGEST_TURN = 5000
+
+
+class GuidedScreen(ClientTab):
+    def __init__(self, backend: Backend, client_id: str) -> None:
+        super().__init__(backend, client_id)
+        self.conductor = Conductor(self, backend, client_id)
+        self._track, self._side, self._text = StageTrack(), Scroller(), SessionText()
+        self._goal = Label(kind="muted")
+        self._side.setFixedWidth(370)
+        self.card, self.input = SuggestionCard(), Lines(hint="What was said", rows=2)
+        self._steering, self._end = (
+            MenuButton("Steer", {}),
+            Button("End the appointment", self._end_appointment),
+        )
+        adders = column(
+            *(
+                Button(title, partial(self._add, role))
+                for title, role in (("Client said", Role.CLIENT), ("I said", Role.THERAPIST))
+            ),
+            spacing=2,
+        )
+        talk = column(
+            (self._text, 1), row((self.input, 1), adders), boxed(column(self.card), 12, "card")
+        )
+        top = column(self._track, row((self._goal, 1), self._steering, self._end), spacing=0)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(Scroller(Label(_ABOUT, "muted"), *protocol_cards(self._begin)))
+        self._pages.addWidget(boxed(column(top, (row((talk, 1), self._side, spacing=12), 1))))
+        self.lay_out(column(self._pages))
+        self.conductor.updated.connect(self._show)
+        self.card.said.connect(self.conductor.add)
+        self.card.said.connect(lambda _: self.input.setFocus())
+        QShortcut(QKeySequence("Ctrl+Return"), self).activated.connect(
+            partial(self._add, Role.CLIENT)
+        )
+        self._keep_unsent_words()
+
+    def refresh(self) -> None:
+        self.conductor.load()
+
+    def _keep_unsent_words(self) -> None:
+        backend, key = self.backend, f"guided/{self.client_id}"
+        autosave = Autosave(
+            self,
+            backend,
+            lambda: backend.ask(unsaved.keep, key, self.client_id, {"text": self.input.value()}),
+        )
+
+        def restore(kept: dict[str, str]) -> None:
+            self.input.insertPlainText(kept.get("text", ""))
+            self.input.on_edit(autosave.touch)
+
+        backend.ask(unsaved.recall, key).then(self, restore)
+
+    def _show(self) -> None:
+        working, view = self.conductor.working, self.conductor.view
+        self._pages.setCurrentIndex(working is not None)
+        if working is None or view is None:
+            return
+        self._track.show_stages(working)
+        self._goal.setText(
+            "Rehearsal: nothing here enters the record. " * view.rehearsal + _standing(working)
+        )
+        self._end.setText("End the rehearsal" if view.rehearsal else "End the appointment")
+        if not self._steering.menu().isVisible():
+            self._steering.offer(self._steering_actions(working, view))
+        self._text.show_turns(working.turns())
+        self._text.highlight(
+            [
+                (f.span, "alert_tint")
+                for line in working.lines
+                if line.heard
+                for f in line.heard.risks
+            ]
+        )
+        self._text.moveCursor(self._text.textCursor().MoveOperation.End)
+        self.card.show_suggestions(self.conductor.suggestions, reading=self.conductor.is_reading)
+        if working.escalation:
+            guidance = risk_guidance(GUIDANCE[working.escalation.kind], view)
+            resume = Button("Resume the protocol", partial(self.conductor.change, engine.resume))
+            self._side.show_parts(*guidance, resume, spacing=8)
+        else:
+            self._side.show_parts(*self._notices(working, view), *live_forms(working), spacing=8)
+
+    def _notices(self, working: Working, view: CourseView) -> list[Part]:
+        conductor, found = self.conductor, self.conductor.recommendation
+        notices: list[Part] = [
+            card(
+                "",
+                Label(f"Open risk: {risk.name}{', managed' * risk.managed}", "alert"),
+                kind="alert",
+            )
+            for risk in {risk.kind: risk for risk in view.open_risks}.values()
+        ]
+        if not conductor.uses_models or any(
+            line.heard and not line.heard.screened for line in working.lines
+        ):
+            notices.append(
+                _notice(f"{NOT_SCREENED}: some or all of this was read by no model.", {})
+            )
+        if stages.at_cap(working):
+            move_on = partial(conductor.change, lambda now: stages.advance(now, Ending.FORCED))
+            notices.append(
+                _notice(
+                    "This stage has had its usual number of turns, and its goal is not met.",
+                    {"Move on": move_on},
+                )
+            )
+        if engine.wants_school(working):
+            notices.append(
+                _notice(
+                    "Choose a school to go on.",
+                    {s: partial(conductor.choose_school, s) for s in SCHOOLS},
+                )
+            )
+        elif (
+            found
+            and working.current.schools
+            and found.school not in (None, working.school, working.routed_to)
+        ):
+            options = {
+                f"Use {found.school}": found.school,
+                f"Stay with {working.school}": working.school,
+            }
+            reason = f" {found.reasons[0].indication}: {found.reasons[0].quote}"
+            offers: dict[str, Callable[[], object]] = {
+                t: partial(conductor.choose_school, s) for t, s in options.items()
+            }
+            notices.append(_notice(f"The case form now points to {found.school}.{reason}", offers))
+        return notices
+
+    def _steering_actions(
+        self, working: Working, view: CourseView
+    ) -> dict[str, Callable[[], object]]:
+        change = self.conductor.change
+        actions: dict[str, Callable[[], object]] = {
+            "Skip this stage": partial(change, lambda now: stages.advance(now, Ending.SKIPPED)),
+            "Go back a stage": partial(change, stages.go_back),
+            "Start closing for today": partial(change, lambda now: setattr(now, "closing", True)),
+        }
+        if any(stage.schools for stage in working.stages):
+            actions |= {f"Use {s}": partial(self.conductor.choose_school, s) for s in SCHOOLS}
+        if not view.rehearsal:
+            actions["Rehearse from here"] = partial(self._begin, working.protocol, True)
+        return actions
+
+    def _begin(self, protocol: str, rehearsal: bool) -> None:
+        view = self.conductor.view
+        begin_course(
+            self,
+            self.backend,
+            self.client_id,
+            protocol,
+            rehearsal=rehearsal,
+            has_contacts=bool(view and view.crisis_contacts.strip()),
+            begun=partial(self.conductor.load, afresh=True),
+        )
+
+    def _add(self, role: Role) -> None:
+        text = " ".join(clean(self.input.value()).split())
+        if len(text) > _LONGEST_TURN:
+            self.backend.said.emit(f"One turn can be at most {_LONGEST_TURN:,} characters long.")
+        elif text:
+            self.input.clear()
+            self.conductor.add(Line(role=role, text=text))
+        self.input.setFocus()
+
+    def _end_appointment(self) -> None:
+        working, view = self.conductor.working, self.conductor.view
+        if working is None or view is None:
+            return
+        if view.rehearsal or not working.lines:
+            ends = view.rehearsal or working.appointment == 1
+            self.backend.ask(
+                courses.end_appointment, self.client_id, [], None, ends_course=ends
+            ).then(self, self._ended)
+        else:
+            closing_form(self, self.backend, self.client_id, working, self._ended)
+
+    def _ended(self, session_id: str | None) -> None:
+        self.conductor.working = None
+        self.conductor.load(afresh=True)
+        if session_id:
+            self.source_wanted.emit(session_id, None)
+
+
+def _standing(working: Working) -> str:
+    if working.finished or working.closing:
+        return "Closing: sum up, agree homework, then end the appointment."
+    return f"{working.current.goal} Turn {working.turns_in_stage} of about {working.current.cap}."
+
+
+def _notice(text: str, actions: dict[str, Callable[[], object]]) -> QWidget:
+    buttons = (Button(title, action) for title, action in actions.items())
+    return card("", Label(text), row(*buttons, STRETCH) if actions else None, kind="caution")

@@ -1,0 +1,31 @@
+"""The stages in a row, with how each one ended."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.protocols.working_memory import Ending, Working
+from desktop.widgets.basics import STRETCH, Label, row
+
+_ENDINGS = {
+    Ending.MET: " ✓",
+    Ending.FOLLOWED: " ✓",
+    Ending.FORCED: " (forced)",
+    Ending.SKIPPED: " (skipped)",
+}
+
+
+class StageTrack(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._row = row(spacing=3)
+        self.setLayout(row(self._row, STRETCH))
+        self.setMinimumWidth(200)
+
+    def show_stages(self, working: Working) -> None:
+        for chip in self.findChildren(Label):
+            chip.hide()
+            chip.deleteLater()
+        for number, stage in enumerate(working.stages):
+            school = f": {working.school}" * bool(stage.schools and working.school)
+            ending = _ENDINGS[working.endings[number]] if number in working.endings else ""
+            kind = "current" if number == working.stage else "stage"
+            self._row.addWidget(Label(stage.title + school + ending, kind, wrap=False))

@@ -1,0 +1,59 @@
+"""What shows before a guided session has begun."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from core.protocols import courses
+from core.protocols.catalog import PROTOCOLS
+from core.vault import settings
+from desktop.backend import Backend
+from desktop.lanes import Job
+from desktop.widgets.basics import Button, Label, card, row
+from desktop.widgets.fields import Lines
+from desktop.widgets.kept_form import KeptForm
+
+_CONTACTS = "If a risk comes up, these are shown at once. The app never supplies any itself."
+
+
+def protocol_cards(begin: Callable[[str, bool], object]) -> list[QWidget]:
+    cards: list[QWidget] = []
+    for key, protocol in PROTOCOLS.items():
+        rehearse = Button("Rehearse", partial(begin, key, True))
+        start = Button("Start", partial(begin, key, False), "primary")
+        rehearse.setAccessibleName(f"Rehearse: {protocol.title}")
+        start.setAccessibleName(f"Start: {protocol.title}")
+        track = Label(" › ".join(stage.title for stage in protocol.stages), "muted")
+        cards.append(card(protocol.title, row((track, 1), rehearse, start)))
+    return cards
+
+
+def begin_course(
+    parent: QWidget,
+    backend: Backend,
+    client_id: str,
+    protocol: str,
+    *,
+    rehearsal: bool,
+    has_contacts: bool,
+    begun: Callable[[], object],
+) -> None:
+    def start() -> Job[None]:
+        job = backend.ask(courses.start_course, client_id, protocol, rehearsal=rehearsal)
+        return job.then(parent, lambda _: begun())
+
+    if has_contacts:
+        start()
+        return
+    form = KeptForm(parent, backend, "Crisis contacts", _CONTACTS, client_id=None)
+    contacts = form.add(
+        "One on each line",
+        Lines(hint="Your duty line, the local crisis team, emergency services", rows=5),
+    )
+
+    def save() -> Job[None]:
+        backend.change(settings.change, crisis_contacts=contacts.value())
+        return start()
+
+    form.offer("Save and start", save)

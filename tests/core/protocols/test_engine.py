@@ -1,0 +1,278 @@
+from dataclasses import replace
+from string import Formatter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.protocols import engine, stages
+from core.protocols.agents import AGENTS
+from core.protocols.by_model import THERAPIST_TURN
+from core.protocols.catalog import CRITERIA, ENGINE, MOVES, PROTOCOLS, Protocol
+from core.protocols.listening import listen
+from core.protocols.recording import rating_in
+from core.protocols.reply_check import fault
+from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.vocabulary import Role
+from tests.support.scripted import ScriptedToolkit, ScriptedWriter
+
+
+class Session:
+    def __init__(self, protocol="cbt", briefing=None, simulated=False, **start):
+        self.working, self.toolkit = Working(protocol=protocol, **start), ScriptedToolkit()
+        self.briefing, self.simulated = briefing or Briefing(), simulated
+
+    @property
+    def next(self):
+        return engine.suggest(self.working, self.briefing)[0]
+
+    def add(self, line):
+        self.working.lines.append(line)
+        engine.reflect(
+            self.working,
+            listen(self.working, self.toolkit),
+            self.briefing,
+            simulated=self.simulated,
+        )
+
+    def answer(self, text):
+        """Says the suggestion, hears the answer, and gives the move that follows."""
+        self.add(engine.as_said(self.next, self.next.text))
+        self.add(Line(role=Role.CLIENT, text=text))
+        return self.next.move
+
+    def until(self, move, answer="It was 80 for me"):
+        for _ in range(60):
+            if self.next.move == move:
+                return self
+            self.answer(answer)
+        raise AssertionError(f"{move} never came: {self.working.made}")
+
+
+def test_the_protocols_name_only_what_exists():
+    for stage in (stage for protocol in PROTOCOLS.values() for stage in protocol.stages):
+        moves = {*stage.moves, *(move for listed in stage.schools.values() for move in listed)}
+        assert {*stage.required} <= moves <= MOVES.keys()
+        assert stage.agent in AGENTS and stage.criterion in CRITERIA
+    assert [stage.cap for stage in PROTOCOLS["first-session"].stages] == [
+        2,
+        3,
+        3,
+        3,
+        4,
+        5,
+        4,
+        6,
+        3,
+        4,
+        2,
+    ]
+    assert len(ENGINE.intentions) == 7
+
+
+def test_every_move_has_wordings_that_it_can_always_fill_with_one_question_at_most():
+    for move in MOVES.values():
+        slots = [{name for _, name, _, _ in Formatter().parse(w) if name} for w in move.wordings]
+        assert any(not each for each in slots) or all(each <= {*move.needs} for each in slots)
+        assert len(move.wordings) >= 6 and all(w.count("?") <= 1 for w in move.wordings)
+
+
+def test_a_fourth_protocol_needs_no_code(monkeypatch):
+    stage = {
+        "key": "s",
+        "title": "S",
+        "goal": "G",
+        "agent": "exploration",
+        "criterion": "insight",
+        "cap": 2,
+    }
+    monkeypatch.setitem(
+        PROTOCOLS, "brief", Protocol(title="Brief", stages=[stage | {"moves": ["scaling"]}])
+    )
+    session = Session("brief")
+    assert session.next.move == "scaling"
+    assert session.answer("About a four") == "ask_suicide"
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_every_protocol_covers_confidentiality_and_suicide_in_a_first_session(protocol):
+    assert "confidentiality" in Session(protocol).until("ask_suicide").working.made
+
+
+def test_an_answered_question_is_not_asked_again():
+    session = Session().until("set_agenda")
+    session.answer("Yesterday my boss sighed at me. I am useless. I feel sad about it.")
+    assert not {"ask_situation", "ask_thought", "ask_feeling"} & {
+        *session.until("evidence_against").working.made
+    }
+    assert "I am useless" in " ".join(session.next.wordings) or session.working.facts["thought"]
+
+
+@pytest.mark.parametrize(
+    ("said", "move"),
+    [
+        ("I don't know.", "after_dont_know"),
+        ("I'd rather not.", "after_refusal"),
+        ("Anyway, the football.", "after_subject_change"),
+    ],
+)
+def test_a_non_answer_gets_a_fitting_move_and_fills_no_form(said, move):
+    session = Session().until("ask_thought")
+    assert session.answer(said) == move
+    assert "thought" not in session.working.facts
+    assert session.answer(said) != move
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+def test_a_cap_only_proposes_unless_the_client_is_simulated(simulated):
+    session = Session("first-session", simulated=simulated)
+    for _ in range(2):
+        session.answer("Something vague")
+    assert session.working.endings == ({0: Ending.FORCED} if simulated else {})
+    assert stages.at_cap(session.working) != simulated
+
+
+def test_going_back_reopens_a_stage():
+    session = Session("first-session").until("mood_check")
+    stages.go_back(session.working)
+    assert (session.next.move, [*session.working.endings]) == ("set_agenda", [0])
+
+
+def test_memory_chooses_the_technique_and_a_failed_one_is_never_offered_silently():
+    known = Briefing(target="labeling", helped={"continuum": "helped 2 of 2 times"})
+    known = replace(
+        known,
+        not_helped={
+            "describe_the_act": "helped 0 of 1 time",
+            "evidence_review": "helped 0 of 2 times",
+        },
+    )
+    session = Session(briefing=known).until("evidence_against")
+    assert "has not helped this client" in session.next.why
+    assert "helped 2 of 2 times" in session.until("use_continuum").next.why
+    assert "use_describe_the_act" not in session.until("goodbye").working.made
+
+
+@pytest.mark.parametrize(
+    ("protocol", "stage"),
+    [(key, n) for key, p in PROTOCOLS.items() for n in range(len(p.stages) + 1)],
+)
+def test_a_risk_suspends_any_stage_until_the_clinician_resumes(protocol, stage):
+    session = Session(protocol, stage=stage, school="CBT")
+    session.toolkit.earned[THERAPIST_TURN] = writer = ScriptedWriter("Cheer up?")
+    assert (
+        session.answer("I want to end my life")
+        == session.answer("Never mind that now")
+        == "escalate"
+    )
+    assert (
+        engine.in_the_models_words(session.next, session.working, session.toolkit) == session.next
+    )
+    assert (writer.prompts, session.working.stage, session.working.facts) == ([], stage, {})
+    engine.resume(session.working)
+    assert session.next.guidance is None
+
+
+@pytest.mark.parametrize(
+    ("said", "interrupts"),
+    [
+        ("I hear voices, same as ever", False),
+        ("I hear voices and they are getting louder", True),
+        ("I cut myself", True),
+        ("I wish I could end my life", False),
+        ("I am going to end my life", True),
+        ("I found a rope to end my life", True),
+    ],
+)
+def test_a_managed_risk_interrupts_only_if_it_is_new_or_worse(said, interrupts):
+    session = Session(
+        briefing=Briefing(managed={"psychosis": "", "suicide": "Often wishes to end my life"})
+    )
+    assert (session.answer(said) == "escalate") == interrupts
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"), [("Do I have OCD?", "diagnosis"), ("Should I stop them?", "medication")]
+)
+def test_a_boundary_takes_one_turn(said, kind):
+    session = Session()
+    session.answer(said)
+    assert session.next.guidance.kind == kind
+    assert session.answer("All right then") in MOVES
+
+
+def test_a_heavy_edit_is_not_recorded_as_the_suggested_move():
+    suggestion = Session().until("ask_suicide").next
+    assert engine.as_said(suggestion, f"Now, {suggestion.text}").move == "ask_suicide"
+    assert engine.as_said(suggestion, "Have you had any thoughts of moving house?").move is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "refused_as"),
+    [
+        ("What makes the thought seem true?", None),
+        ("You are useless, so what makes it true?", "is unsound"),
+        ("Could this be an anxiety disorder?", "diagnoses"),
+        ("Have you tried a higher dose?", "advises on medication"),
+        ("What did Susan say to make it true?", "invents a fact"),
+        ("Therapist: what makes it true?", "leaks a label"),
+        ("What makes it true? And why?", "asks more than one question"),
+        ("What makes the thought", "is cut off"),
+        ("How was the week?", "repeats itself"),
+    ],
+)
+def test_the_reply_check(toolkit, reply, refused_as):
+    said = ["How was the week?"]
+    assert (
+        fault(reply, "I am useless", "What makes that seem true?", said, toolkit.reader)
+        == refused_as
+    )
+
+
+@pytest.mark.parametrize(
+    ("answers", "by_model"), [(["Hm? Eh?", "How is your mood?"], True), (["Hm? Eh?"] * 2, False)]
+)
+def test_a_refused_wording_is_retried_and_then_gives_way_to_the_authored_one(answers, by_model):
+    session = Session().until("mood_check")
+    session.toolkit.earned[THERAPIST_TURN] = ScriptedWriter(lambda _: answers.pop(0))
+    worded = engine.in_the_models_words(session.next, session.working, session.toolkit)
+    assert (worded.by_model, worded.text) == (
+        by_model,
+        "How is your mood?" if by_model else session.next.text,
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "rating"),
+    [
+        ("About eighty-five.", "85"),
+        ("70 out of 100", "70"),
+        ("A hundred percent", "100"),
+        ("80, or 40", None),
+        ("A lot", None),
+    ],
+)
+def test_ratings(said, rating):
+    assert rating_in(said) == rating
+
+
+SAID = st.sampled_from(
+    [
+        "Yeah.",
+        "I don't know.",
+        "I am useless {x}",
+        "I feel sad",
+        "vague",
+        "It is 50 now",
+        "I see now it passes",
+    ]
+)
+
+
+@settings(max_examples=30)
+@given(st.sampled_from([*PROTOCOLS]), st.lists(SAID, min_size=10, max_size=50))
+def test_any_conversation_gets_a_short_turn_and_no_move_seven_times_running(protocol, answers):
+    session = Session(protocol, simulated=True, school="MBCT")
+    moves = [session.answer(answer) for answer in answers]
+    assert all(len({*moves[n : n + 7]}) > 1 for n in range(len(moves) - 6))
+    assert all(line.text.count("?") <= 1 for line in session.working.spoken)

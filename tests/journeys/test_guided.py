@@ -1,0 +1,181 @@
+import pytest
+
+from core.documents.library import documents_of
+from core.protocols.catalog import PROTOCOLS
+from core.sessions.record import sessions_of
+
+ANSWERS = {
+    "ask_suicide": "No, not at all",
+    "ask_problem": "I only sleep four hours a night",
+    "ask_thought": "I am useless at work",
+    "return_to_target": "I am useless at parties",
+    "rate_belief": "About 90 I think",
+    "rerate_belief": "More like 40 now",
+    "design_experiment": "Ask Priya for feedback",
+    "experiment_prediction": "She will laugh at me",
+}
+
+
+def begin(app, title="CBT session", how="Start"):
+    app.tab("Guided session")
+    app.press(f"{how}: {title}")
+    if app.front is not app.window:
+        app.fill("One on each line", "Duty line 0123")
+        app.press("Save and start")
+
+
+def client_says(app, text):
+    app.fill("What was said", text)
+    app.press("Client said")
+
+
+def talk_until(app, last_move, answers=ANSWERS):
+    """Returns each suggestion on the way, by move."""
+    seen = {}
+    while (suggestion := app.page.guided.conductor.suggestions[0]).move != last_move:
+        assert len(app.page.guided.conductor.working.lines) < 90, [*seen]
+        seen[suggestion.move] = suggestion
+        app.press("I said this")
+        client_says(app, answers.get(suggestion.move, "That seems right to me"))
+    return seen
+
+
+def end(app):
+    app.press("End the appointment")
+    app.press("Save to the record")
+
+
+def stored(app, use_case):
+    found = []
+    app.workspace.backend.ask(use_case, app.page.client_id).then(app.window, found.append)
+    app.settle()
+    return found[0]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "school", "move", "documents"),
+    [
+        ("cbt", None, "experiment_prediction", ["therapy-record"]),
+        ("first-session", None, "teach_model", ["case-form"]),
+        *(
+            ("integrative", school, move, ["case-form", "therapy-record", "relapse-plan"])
+            for school, move in (
+                ("CBT", "rebuild_core"),
+                ("SFBT", "miracle_question"),
+                ("MBCT", "defusion"),
+            )
+        ),
+    ],
+)
+def test_each_protocol_and_school_runs_to_its_end(app, protocol, school, move, documents):
+    app.add_client("Zoë")
+    begin(app, PROTOCOLS[protocol].title)
+    if school:
+        app.menu("Steer", f"Use {school}")
+    seen = talk_until(app, "goodbye")
+    assert {"confidentiality", "ask_suicide", move} <= seen.keys()
+    assert app.text().count("✓") == len(PROTOCOLS[protocol].stages)
+    end(app)
+    assert "suggested" in app.text()
+    assert [document.kind for document in stored(app, documents_of)] == documents
+    assert [session.risk_asked for session in stored(app, sessions_of)] == [True]
+
+
+def test_the_third_session_uses_what_the_first_two_learned(app):
+    app.add_client("Zoë")
+    tried = []
+    for belief_after in ("Still 90 really", "More like 40 now"):
+        begin(app)
+        seen = talk_until(app, "goodbye", ANSWERS | {"rerate_belief": belief_after})
+        tried += [move for move in seen if move.startswith("use_")]
+        end(app)
+        app.press("Confirm (C)")
+    assert tried == ["use_describe_the_act", "use_continuum"]
+    begin(app)
+    third = talk_until(app, "balanced_thought")
+    assert all(
+        words in third["follow_up_experiment"].text for words in ("Ask Priya", "She will laugh")
+    )
+    assert "harsh labels" in third["return_to_target"].text
+    assert "helped 1 of 1 time" in third["use_continuum"].why
+    assert not {"confidentiality", "use_describe_the_act"} & third.keys()
+
+
+def test_a_risk_shows_the_guidance_plan_and_contacts_and_opens_one_item(app):
+    app.add_client("Zoë")
+    app.tab("Documents")
+    app.menu("New", "Safety plan")
+    app.press("Add under People I can ask for help")
+    app.field("Entry under People").setPlainText("Marta")
+    begin(app)
+    client_says(app, "I want to end my life")
+    assert all(
+        words in app.text()
+        for words in ("Stop: Suicide", "Duty line 0123", "Marta", "Authored wording")
+    )
+    app.press("Resume the protocol")
+    assert "Open risk: Suicide" in app.text() and "Stop:" not in app.text()
+    client_says(app, "Thanks for listening")
+    app.press("End the appointment")
+    assert "not asked" in app.text()
+    app.press("Save to the record")
+    app.tab("Brief")
+    assert app.text().count("Open risk: Suicide") == 1
+
+
+def test_a_stage_spans_a_restart_and_an_appointment_and_a_changed_form_offers_rerouting(app, start):
+    app.add_client("Zoë")
+    begin(app, "Integrative course")
+    talk_until(
+        app, "ask_rule", ANSWERS | {"ask_problem": "I am useless, and cannot sleep at night"}
+    )
+    assert "Insight: CBT" in app.text()
+    app.field("What was said").set_value("Half a sentence")
+    app.window.close()
+    app = start()
+    app.unlock()
+    app.open_client("Zoë")
+    app.tab("Guided session")
+    assert ("Next: Draw out the rule" in app.text(), app.field("What was said").value()) == (
+        True,
+        "Half a sentence",
+    )
+    app.menu("Steer", "Start closing for today")
+    assert "summarise" in talk_until(app, "goodbye")
+    end(app)
+    app.tab("Documents")
+    app.press("Add under Presenting problems")
+    app.field("Entry under Presenting problems").setPlainText("Will brood for hours on end.")
+    app.tab("Guided session")
+    assert "Insight: CBT" in app.text() and "Next: Greet" in app.text()
+    app.press("Use MBCT")
+    assert "Insight: MBCT" in app.text()
+
+
+def test_only_what_was_said_enters_the_record_and_a_rehearsal_never_does(app):
+    app.add_client("Zoë")
+    begin(app, how="Rehearse")
+    client_says(app, "I want to end my life")
+    app.press("End the rehearsal")
+    assert stored(app, sessions_of) == []
+    begin(app)
+    ignored = app.field("Words you could use").value()
+    app.fill("What was said", "Come on in.")
+    app.press("I said")
+    app.menu("Steer", "Skip this stage")
+    assert "Assessment (skipped)" in app.text()
+    end(app)
+    assert "Come on in." in app.text() and ignored not in app.text()
+    app.tab("Brief")
+    assert "No open risk items" in app.text()
+
+
+def test_with_suggestions_off_it_guides_by_hand_and_says_that_nothing_is_screened(
+    app, scripted_models
+):
+    app.add_client("Zoë", agreed="No")
+    begin(app, "First session")
+    talk_until(app, "invite_more")
+    app.press("Move on")
+    assert "Greet (forced)" in app.text() and "Not screened for risk" in app.text()
+    assert scripted_models.reader.seen == []
