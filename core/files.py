@@ -19,13 +19,14 @@ ZIP_SIGNATURE = b"PK\x03\x04"
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "mac_roman"]
 
 
-def read_bytes(file: Path) -> bytes:
+def read_bytes(file: Path, megabytes: int = MAX_MEGABYTES) -> bytes:
+    _require_small(file.stat().st_size, megabytes)
     with file.open("rb") as stream:
-        data = stream.read(MAX_MEGABYTES * 10**6 + 1)
-    _require_small(len(data))
+        data = stream.read(megabytes * 10**6 + 1)
+    _require_small(len(data), megabytes)
     if data.startswith(ZIP_SIGNATURE) and zipfile.is_zipfile(BytesIO(data)):
         with refusing("The file is damaged."), zipfile.ZipFile(BytesIO(data)) as archive:
-            _require_small(sum(part.file_size for part in archive.infolist()))
+            _require_small(sum(part.file_size for part in archive.infolist()), megabytes)
     return data
 
 
@@ -83,6 +84,6 @@ def file_name(*parts: str, suffix: str) -> str:
     return stem.encode()[:180].decode(errors="ignore") + suffix
 
 
-def _require_small(size: int) -> None:
-    if size > MAX_MEGABYTES * 10**6:
-        raise Refusal(f"The file is larger than the limit of {MAX_MEGABYTES} MB.")
+def _require_small(size: int, megabytes: int) -> None:
+    if size > megabytes * 10**6:
+        raise Refusal(f"The file is larger than the limit of {megabytes:,} MB.")

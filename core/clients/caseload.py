@@ -49,7 +49,10 @@ def caseload(
         risks.setdefault(client_id, {})[RISK_KINDS[kind]] = None
     clients = db.exec(
         select(Client.id, Client.name, Client.record_number, Client.next_appointment).where(
-            ~col(Client.simulated), col(Client.archived_on).is_not(None) == archived
+            # An open risk item brings an archived client back into view.
+            (col(Client.archived_on).is_not(None) == archived)
+            | col(Client.id).in_([] if archived else risks),
+            ~col(Client.simulated),
         )
     ).all()
     times = {row[0]: row[3] for row in clients if row[3] and row[3].date() == today}

@@ -31,13 +31,15 @@ def as_text(document: DocumentView) -> str:
         document.title.upper() + ("" if document.signature else " - DRAFT, NOT SIGNED"),
         f"Client: {details.name}" + f" ({details.record_number})" * bool(details.record_number),
         f"Date: {long_date(document.day)} {document.times}".strip(),
+        *["The record has changed since this was drafted."] * document.stale,
     ]
     for section in document.content.sections:
         entries = [entry for entry in section.entries if entry.text.strip()]
         lines += ["", section.title.upper(), *([] if entries else [NOT_DOCUMENTED])]
         for entry in entries:
             dates = entry_dates(entry, document.kind)
-            lines.append(f"- {entry.text.strip()}" + f" ({dates})" * bool(dates))
+            review = " (source changed: check)" * entry.needs_review
+            lines.append(f"- {entry.text.strip()}" + f" ({dates})" * bool(dates) + review)
     if document.signature:
         lines += ["", f"Signed: {signed_line(document.signature)}"]
     for addendum in document.addenda:

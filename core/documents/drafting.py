@@ -9,7 +9,7 @@ from core.documents.substance import question_needed
 from core.memory.recording import Statement
 from core.vocabulary import Role
 from core.wording.third_person import as_note
-from core.wording.trim import as_sentence, quoted, trim
+from core.wording.trim import as_sentence, quoted, trim, trim_answer
 
 # These are the client's own words, and would be spoilt by rewording.
 _KEPT_AS_SAID = {"thought": "Thought", "rule": "Belief", "core": "Belief", "encouragement": "Said"}
@@ -41,7 +41,7 @@ def _entry(pick: Pick, heading: Heading, for_client: bool) -> Entry:
         source = Source(
             statement.span, statement.role, statement.session_id, statement.day, statement.revision
         )
-        key = key_of(statement.session_id, statement.span.quote)
+        key = key_of(statement.session_id, statement.span.quote, question_needed(statement))
         return Entry(key, _line(statement, heading, for_client), Origin.DRAFTED, source)
 
     entry = worded(pick.statement)
@@ -56,7 +56,8 @@ def _line(statement: Statement, heading: Heading, for_client: bool) -> str:
     if statement.role is Role.THERAPIST:
         return f"{_THERAPIST_LEADS[kind]}: {quoted(words)}"
     if question := question_needed(statement):
-        return f"Asked {quoted(as_sentence(question))} {quoted(words)}"
+        answer = as_sentence(trim_answer(statement.span.quote))
+        return f"Asked {quoted(as_sentence(question))} {quoted(answer)}"
     if for_client:
         return quoted(words)
     if kind in _KEPT_AS_SAID:

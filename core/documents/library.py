@@ -140,6 +140,8 @@ def change_template(db: Db, document_id: str, template_name: str) -> None:
     own = row.content.sections[: -len(QUICK_FIELDS)]
     if row.signature or any(e.origin is Origin.CLINICIAN for s in own for e in s.entries):
         raise Refusal(f"This session's note is already written as {row.template.name}.")
+    if fetch(db, Session, row.session_id or "").text_dropped:
+        raise Refusal("This session's text was dropped, so its note cannot be drafted another way.")
     quick = row.content.sections[len(own) :]
     row.template = _with_quick_fields(note_templates(db)[template_name])
     fresh = _fresh(db, row)[0].sections[: -len(quick)]
@@ -177,6 +179,8 @@ def sources_checked(db: Db, row: Document) -> Content:
     """Follows each quote into corrected text, and marks for review those that are gone."""
 
     def checked(entry: Entry) -> Entry:
+        if entry.supersedes and checked(entry.supersedes).needs_review:
+            entry = replace(entry, supersedes=None)
         source = entry.source
         if source is None or source.session_id is None:
             return entry

@@ -48,9 +48,12 @@ def source_of(quote: Quote, session_id: str | None = None, day: date | None = No
     return Source(quote.span, quote.role, session_id, day, quote.revision)
 
 
-def said(quote: Quote) -> str:
-    """The words as a note gives them: the client's in quotation marks, the clinician's bare."""
-    words = as_sentence(trim(quote.text))
+def said(quote: Quote, words: str | None = None) -> str:
+    """As a note gives it: the client's words in quotation marks, the clinician's bare.
+
+    They are not trimmed unless the caller has done it, since a "Yes," may be the whole point.
+    """
+    words = as_sentence(words or " ".join(quote.text.split()))
     if quote.role is Role.RECAP:
         return words
     if quote.role is Role.OTHER:
@@ -69,7 +72,7 @@ def asked_line(quote: Quote) -> str:
 
 
 def thought_line(kind: str, quote: Quote) -> str:
-    return f"{DISTORTIONS[kind].name}: {said(quote)}"
+    return f"{DISTORTIONS[kind].name}: {said(quote, trim(quote.text))}"
 
 
 def skill_lines(turns: Sequence[Turn], skills: Mapping[int, str]) -> Iterator[tuple[str, Span]]:

@@ -20,7 +20,7 @@ from core.sessions.techniques import TechniqueView, UseView, uses_of
 from core.transcripts.turns import Quote
 from core.vault import settings
 from core.vault.database import Db
-from core.vocabulary import NOT_SCREENED, OUTCOME_NAMES, Coverage, RiskState, Role, Status
+from core.vocabulary import NOT_SCREENED, OUTCOME_NAMES, Coverage, Role, Status
 from core.wording.trim import as_sentence
 
 _PLAIN = assets.toml("plain_words.toml")
@@ -85,10 +85,8 @@ def _risk(scope: _Scope) -> Iterator[Entry]:
         same_day = item.session_id is None and any(s.day == item.day for s in scope.sessions)
         if not (scope.covers(item.session_id) or same_day):
             continue
-        past = item.state is RiskState.HISTORY
-        closed = (
-            f" Closed: {as_sentence(item.closing_note)}" if item.state is RiskState.CLOSED else ""
-        )
+        past = item.past
+        closed = f" Closed: {as_sentence(item.closing_note)}" if item.closed_on else ""
         if item.note:
             dated = "" if scope.session_id else f" ({short_date(item.day)})"
             text = f"{item.name}{', past' * past}{dated}: {as_sentence(item.note)}{closed}"
@@ -98,9 +96,11 @@ def _risk(scope: _Scope) -> Iterator[Entry]:
             text = material.risk_line(item.kind, quote, past=past) + closed
             if session and quote.revision == session.revision:
                 source = source_of(quote, session.id, session.day)
-                yield from_record(text, item.id, quote.text, source=source)
+                yield from_record(text, item.id, quote.text, quote.question, source=source)
             elif not closed:
-                yield from_record(f"{text} (From text since corrected.)", item.id, quote.text)
+                yield from_record(
+                    f"{text} (From text since corrected.)", item.id, quote.text, quote.question
+                )
     asked = [s for s in scope.sessions if s.risk_question and s.asked_about_risk]
     if asked and (words := asked[-1].risk_question):
         source = source_of(words, asked[-1].id, asked[-1].day)

@@ -6,44 +6,53 @@ from dataclasses import replace
 from sqlmodel import col, select
 
 from core.documents.content import Entry, Origin
+from core.documents.library import redraft
 from core.documents.merging import with_entries
 from core.errors import Refusal
 from core.vault.database import Db
 from core.vault.tables import Document, Session
 
 
-def withdraw_session(db: Db, session: Session) -> None:
-    """Takes the session's words out of this client's course drafts; edited entries go to review."""
+def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
+    """Call once the session has left. Its words leave the client's drafts, or go to review."""
 
     def is_from_it(entry: Entry | None) -> bool:
-        return bool(entry and entry.source and entry.source.session_id == session.id)
+        return bool(entry and entry.source and entry.source.session_id == session_id)
 
     def without_it(entry: Entry) -> Entry | None:
         if is_from_it(entry.supersedes):
             entry = replace(entry, supersedes=None)
-        if entry.origin is Origin.CLINICIAN:
-            return replace(entry, source=None, needs_review=True) if is_from_it(entry) else entry
-        return None if is_from_it(entry) or entry.origin is Origin.RECORD else entry
+        if entry.origin is Origin.CLINICIAN and is_from_it(entry):
+            return replace(entry, source=None, needs_review=True)
+        return None if is_from_it(entry) else entry
 
-    own = select(Document).where(Document.client_id == session.client_id)
+    own = select(Document).where(
+        Document.client_id == client_id, col(Document.session_id).is_(None)
+    )
     for row in db.exec(own.where(col(Document.signature).is_(None))).all():
-        if row.session_id is None and any(heading.draws_on for heading in row.template.headings):
-            row.content = with_entries(row.content, without_it)
+        row.content = with_entries(row.content, without_it)
+        redraft(db, row.id)
 
 
-def move_draft_notes(db: Db, session: Session, client_id: str) -> None:
-    for note in _notes(db, session):
+def move_draft_notes(db: Db, client_id: str, session: Session) -> None:
+    """What the note drew from the first client's record must not go with it."""
+    for note in _notes(db, client_id, session.id):
         if note.signature is None:
-            note.client_id = client_id
+            note.client_id = session.client_id
+            note.content = with_entries(
+                note.content,
+                lambda e: replace(e, needs_review=e.origin is Origin.CLINICIAN and not e.source),
+            )
+            redraft(db, note.id)
 
 
 def delete_draft_notes(db: Db, session: Session) -> None:
-    for note in _notes(db, session):
+    for note in _notes(db, session.client_id, session.id):
         if note.signature:
             raise Refusal("This session has a signed note, so it cannot be deleted.")
         db.delete(note)
 
 
-def _notes(db: Db, session: Session) -> Sequence[Document]:
-    own = select(Document).where(Document.client_id == session.client_id)
-    return db.exec(own.where(Document.session_id == session.id)).all()
+def _notes(db: Db, client_id: str, session_id: str) -> Sequence[Document]:
+    own = select(Document).where(Document.client_id == client_id, Document.session_id == session_id)
+    return db.exec(own).all()

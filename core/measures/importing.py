@@ -13,7 +13,7 @@ from core.measures.sheets import Rows, days_come_first, parse_date, sheets_in
 
 _DATE = re.compile(r"(?!.*birth)(?:.*date.*|day|completed(?:on|at)?|timestamp)")
 _CLIENT = re.compile(
-    r"(?:client|patient)(?:name|id|number)?|(?:full)?name|record(?:number|no)?|mrn"
+    r"(?:client|patient)(?:name|id|number)?|(?:full|sur|last|first)?name|id|initials|record(?:number|no)?|mrn"
 )
 _INSTRUMENT = re.compile(r"instrument|measure|questionnaire|scale|test")
 _SCORE = re.compile(
@@ -40,6 +40,8 @@ class Imported:
 
     sittings: list[Sitting] = field(default_factory=list)
     rows_for_others: int = 0
+    # The questionnaires found so far on sheets that name nobody.
+    unnamed: set[str | None] = field(default_factory=set)
 
 
 def read_scores(file: Path, client: Details, day_first: bool | None = None) -> Imported:
@@ -47,6 +49,11 @@ def read_scores(file: Path, client: Details, day_first: bool | None = None) -> I
     imported = Imported()
     for rows in sheets_in(file):
         _read_sheet(rows, client, day_first, imported)
+    days = [(sitting.instrument, sitting.day) for sitting in dict.fromkeys(imported.sittings)]
+    if len(days) > len({*days}):
+        raise Refusal(
+            "One day has two different scores; if some are another client's, add a Name column."
+        )
     if imported.rows_for_others and not imported.sittings:
         raise Refusal("No row has this client's name or record number.")
     if not imported.sittings:
@@ -69,6 +76,12 @@ def _read_sheet(rows: Rows, client: Details, day_first: bool | None, into: Impor
         if row != rows[top] and any(cell.casefold() not in _BLANKS for cell in row[1:])
     }
     own = _own_rows(body, columns, client)
+    held = {key for key, _ in columns.scores}
+    if not columns.clients and held & into.unnamed:
+        raise Refusal(
+            "Several sheets hold the same scores and name nobody; import just this client's."
+        )
+    into.unnamed |= set() if columns.clients else held - {None}
     into.rows_for_others += len(body) - len(own)
     day_first = days_come_first([row[columns.day] for row in body.values()], day_first)
     for number, row in own.items():
@@ -136,7 +149,11 @@ def _own_rows(
     for number, row in body.items():
         # A name that is written once stands for the rows under it.
         whose = {comparable(row[index]) for index in columns.clients} - {""} or whose
-        if whose & identities:
+        # With a column for each, a namesake's row has the name and another number.
+        by_number = (
+            client.record_number and len(whose) > 1 and any(map(str.isdigit, "".join(whose)))
+        )
+        if comparable(client.record_number) in whose if by_number else whose & identities:
             own[number] = row
     return own
 

@@ -34,6 +34,8 @@ FORMAT, VERSION = "thoughtline-record", 1
 # In the order of their definition, which puts owners first. A new table cannot be left out.
 CLIENT_TABLES, SESSION_TABLES = ClientPart.__subclasses__(), SessionPart.__subclasses__()
 _TABLES: tuple[type[SQLModel], ...] = (Technique, Client, *CLIENT_TABLES, *SESSION_TABLES)
+# A transcript with its statements takes about a megabyte.
+_MAX_MEGABYTES = 1000
 _DAMAGED = "That file is not a Thoughtline client record, or it is damaged."
 
 
@@ -57,7 +59,7 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
 
 def import_record(db: Db, file: Path) -> str:
     """Returns the client's id."""
-    text = files.decode(files.read_bytes(file))
+    text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
     with files.refusing(_DAMAGED):
         record = json.loads(text)
         if record["format"] == FORMAT and record["version"] > VERSION:

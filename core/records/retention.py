@@ -34,7 +34,7 @@ def set_legal_hold(db: Db, client_id: str, held: bool) -> None:
 
 def require_no_hold(db: Db, client_id: str) -> None:
     if fetch(db, Client, client_id).legal_hold:
-        raise Refusal("This client's record is on legal hold, so nothing can be deleted from it.")
+        raise Refusal("This client's record is on legal hold, so nothing in it can be removed.")
 
 
 def due_for_review(db: Db, today: date) -> dict[str, str]:

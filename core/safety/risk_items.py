@@ -11,8 +11,8 @@ from core.dates import counted
 from core.errors import Refusal, require_short
 from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Client, RiskItem, Session
-from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState
+from core.vault.tables import Client, GuidedCourse, RiskItem, Session
+from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class RiskView:
     state: RiskState
     day: date
     quotes: tuple[Quote, ...]
-    detected: bool
+    past: bool
     note: str
     managed: bool
     closing_note: str
@@ -61,6 +61,7 @@ def open_item(
         day=fetch(db, Session, session_id).day if session_id else day or date.today(),
         quotes=(quote,) if quote else (),
         note=note.strip(),
+        past=past,
     )
     db.add(item)
     return item.id
@@ -75,7 +76,7 @@ def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bo
     for item in items:
         for seen in item.quotes:
             same_words = (seen.text, seen.question) == (quote.text, quote.question)
-            if same_words and (past or item.state is not RiskState.HISTORY or not item.detected):
+            if same_words and (past or not item.past or not item.detected):
                 return
     item = next(
         (item for item in items if item.state is state and item.detected), None
@@ -86,6 +87,7 @@ def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bo
         state=state,
         day=session.day,
         detected=True,
+        past=past,
     )
     item.quotes, item.managed = (*item.quotes, quote), False
     db.add(item)
@@ -103,7 +105,7 @@ def close_item(db: Db, item_id: str, note: str, *, keep_as_history: bool = False
 
 def reopen_item(db: Db, item_id: str) -> None:
     item = fetch(db, RiskItem, item_id)
-    item.state, item.closed_on = RiskState.OPEN, None
+    item.state, item.closed_on, item.past = RiskState.OPEN, None, False
 
 
 def set_managed(db: Db, item_id: str, managed: bool) -> None:
@@ -131,4 +133,9 @@ def screening_gaps(db: Db, client_ids: Sequence[str]) -> dict[str, str]:
     )
     for client_id, count in unread.items():
         gaps[client_id] = gaps[client_id] or f"{NOT_SCREENED}: {counted(count, 'session')}"
+    guided = select(GuidedCourse).where(col(GuidedCourse.client_id).in_(client_ids))
+    for course in db.exec(guided.where(~col(GuidedCourse.rehearsal))):
+        said = (line for line in course.working.lines if line.role is Role.CLIENT)
+        if not all(line.heard and line.heard.screened for line in said):
+            gaps[course.client_id] = gaps[course.client_id] or f"{NOT_SCREENED}: a guided session"
     return gaps

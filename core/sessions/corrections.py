@@ -26,6 +26,8 @@ def correct_session(
         item.day = day
     if tuple(turns) == transcript.turns:
         return
+    if tuple(turns[: len(transcript.turns)]) != transcript.turns:
+        require_no_hold(db, session.client_id)
     transcript.turns, transcript.skills, transcript.bridge = tuple(turns), {}, {}
     session.revision += 1
     session.fingerprint, session.text_dropped = fingerprint(turns), False
@@ -57,14 +59,15 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
     session, client = fetch(db, Session, session_id), fetch(db, Client, client_id)
     if session.client_id == client_id:
         return
-    upkeep.withdraw_session(db, session)
-    upkeep.move_draft_notes(db, session, client_id)
-    session.client_id = client_id
+    require_no_hold(db, session.client_id)
+    first, session.client_id = session.client_id, client_id
     for item in _risk_items(db, session):
         item.client_id = client_id
     if not client.suggestions:
         forget_units(db, session_id)
         session.coverage = Coverage.UNREAD
+    upkeep.withdraw_session(db, first, session_id)
+    upkeep.move_draft_notes(db, first, session)
 
 
 def delete_session(db: Db, session_id: str) -> None:
@@ -73,8 +76,11 @@ def delete_session(db: Db, session_id: str) -> None:
     if any(item.state is RiskState.OPEN for item in _risk_items(db, session)):
         raise Refusal("This session has an open risk item; close it with a note first.")
     upkeep.delete_draft_notes(db, session)
-    upkeep.withdraw_session(db, session)
-    db.delete(session)
+    client_id = session.client_id
+    for row in (*_risk_items(db, session), session):
+        db.delete(row)
+        db.flush()
+    upkeep.withdraw_session(db, client_id, session_id)
 
 
 def _risk_items(db: Db, session: Session) -> Sequence[RiskItem]:

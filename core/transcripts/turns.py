@@ -68,13 +68,19 @@ class Quote:
             return f"Someone else said: {self.attributed}"
         return f"Asked “{self.question}” {self.attributed}" if self.question else self.attributed
 
+    def _still_answers(self, turns: Sequence[Turn], index: int) -> bool:
+        asked = (turn for turn in reversed(turns[:index]) if turn.role is not self.role)
+        return not self.question or self.question in " ".join(
+            next((t.text for t in asked), "").split()
+        )
+
     def found_again(self, turns: Sequence[Turn], revision: int) -> "Quote | None":
         """The same words from the same role in corrected text, nearest to where they were."""
         words = re.compile(rf"(?<!\w){re.escape(self.text)}(?!\w)")
         places = [
             Span(index, match.start(), match.end(), self.text)
             for index, turn in enumerate(turns)
-            if turn.role is self.role
+            if turn.role is self.role and self._still_answers(turns, index)
             for match in words.finditer(turn.text)
         ]
         here = self.span

@@ -120,6 +120,8 @@ class RiskItem(ClientPart, table=True):
     day: date
     quotes: tuple[Quote, ...] = as_json(tuple[Quote, ...], default=())
     detected: bool = False
+    # Long over when it was told; a present risk that is kept as history was not.
+    past: bool = False
     note: str = ""
     managed: bool = False
     closing_note: str = ""

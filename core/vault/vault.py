@@ -86,7 +86,11 @@ class Vault:
         self.run(audit.log, Action.CHANGE, "recovery key")
 
     def write_backup(self, file: Path) -> None:
-        backup_file.write(self.location, self._key, file)
+        try:
+            backup_file.write(self.location, self._key, file)
+        except backup_file.BadBackup:
+            self.verify()  # A bad copy is most likely a true copy of a damaged vault.
+            raise Refusal("The backup did not read back whole; try another disk.") from None
 
     def verify(self) -> None:
         with storage_faults():

@@ -54,6 +54,12 @@ def trim(quote: str) -> str:
     return text if re.search(r"\w", text) else quote.strip()
 
 
+def trim_answer(quote: str) -> str:
+    """Beside its question, a "Yes" is no filler."""
+    words, yes = trim(quote), re.match(r"\W*(?:(?:um|uh|oh|well)\W+)*(yes|yeah)\b", quote, _I)
+    return f"{yes[1]}, {words}" if yes and not words.lower().startswith(yes[1].lower()) else words
+
+
 def as_sentence(text: str) -> str:
     text = text[:1].upper() + text[1:]
     return text if text.rstrip("\"”’')").endswith((*".?!…",)) else f"{text}."

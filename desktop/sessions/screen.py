@@ -172,7 +172,7 @@ class SessionsScreen(ClientTab):
     def _delete(self) -> None:
         assert self.session is not None
         session_id = self.session.summary.id
-        about = "Its text, findings, techniques, homework and notes are deleted for good."
+        about = "Its text, findings, risk history, homework and notes are deleted for good."
         confirm(
             self,
             "Delete this session",

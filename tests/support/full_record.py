@@ -8,7 +8,7 @@ from core.measures.record import add_sittings
 from core.measures.scoring import score
 from core.memory.patterns import mark_target
 from core.protocols import courses
-from core.protocols.working_memory import Line, Working
+from core.protocols.working_memory import Line
 from core.sessions import homework, record, techniques
 from core.vault import settings, unsaved
 from core.vocabulary import Emotion, Mark, Role
@@ -35,7 +35,9 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(library.start_document, client_id, Kind.CASE_FORM)
     run(settings.change, crisis_contacts="Duty line")
     run(courses.start_course, client_id, "cbt")
-    run(courses.keep, client_id, Working(protocol="cbt", lines=[Line(role=Role.CLIENT, text=word)]))
+    working = run(courses.course_view, client_id).working
+    working.add(Line(role=Role.THERAPIST, text=word))
+    run(courses.keep, client_id, working)
     note_id = run(library.start_note, session_id)
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
     run(editing.sign, note_id, "A. Clinician", "Therapist")

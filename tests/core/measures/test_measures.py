@@ -114,6 +114,8 @@ def test_a_date_that_reads_two_ways_is_never_guessed(tmp_path):
         ("Date,PHQ-9\nMarch 2026,12", "Row 2: the date"),
         ("Date,Total\n2026-03-14,12", "PHQ-9 or GAD-7"),
         ("Name,Date,PHQ-9\nBo,2026-03-14,12", "this client's name"),
+        ("Name,Record number,Date,PHQ-9\nZoë Li,8,2026-03-14,12", "this client's name"),
+        ("Who,Date,PHQ-9\nA,2026-03-14,12\nB,2026-03-14,3", "two different scores"),
         ("Date,Weight\n2026-03-14,12", "No scores"),
     ],
 )

@@ -9,12 +9,13 @@ from core.errors import Refusal
 from core.memory.search import search
 from core.memory.units import statements_of
 from core.records import retention
-from core.sessions.corrections import delete_session
+from core.sessions.corrections import correct_session, delete_session, move_session
 from core.sessions.record import sessions_of, turns_of
 from core.vault import audit, backups
 from desktop import exporting
 from tests.support.decrypted import decrypted
 from tests.support.full_record import add_full_record
+from tests.support.records import turns
 
 
 def test_erasure_leaves_no_byte_and_lists_the_copies(records, vault, location, tmp_path):
@@ -46,6 +47,8 @@ def test_a_legal_hold_stops_every_deletion(records, vault, location):
         (retention.erase_client, location, client_id),
         (retention.drop_session_text, client_id),
         (delete_session, session_id),
+        (move_session, session_id, records.client("Bo")),
+        (correct_session, session_id, date.today(), turns("Nothing.")),
     ):
         with pytest.raises(Refusal, match="legal hold"):
             vault.run(use_case, *arguments)
@@ -69,6 +72,8 @@ def test_archiving_hides_a_client_but_not_an_open_risk(records, vault):
         vault.run(retention.set_archived, at_risk, True)
     assert [row.id for row in vault.run(caseload, date.today()).rows] == [at_risk]
     assert [row.id for row in vault.run(caseload, date.today(), archived=True).rows] == [quiet]
+    records.session(quiet, "Rang to say: I want to end my life.")
+    assert len(vault.run(caseload, date.today()).rows) == 2
 
 
 def test_retention_prompts_a_review_and_deletes_nothing(records, vault):

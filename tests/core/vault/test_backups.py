@@ -7,7 +7,7 @@ from core.clients.caseload import client_names
 from core.errors import Refusal
 from core.vault import backups, settings
 from core.vault.backup_file import BadBackup
-from core.vault.errors import InUse, WrongSecret
+from core.vault.errors import Damaged, InUse, WrongSecret
 from core.vault.location import Location, dated_backups, stamp
 from core.vault.vault import Vault
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
@@ -65,7 +65,7 @@ def test_a_vault_damaged_while_open_does_not_replace_a_good_backup(backup, vault
     with location.database.open("r+b") as database:
         database.seek(-5000, 2)
         database.write(b"damage")
-    with pytest.raises(Refusal, match="damaged"):
+    with pytest.raises(Damaged):
         vault.write_backup(backup)
     assert backup.read_bytes() == good
 

@@ -220,6 +220,7 @@ def upgrade() -> None:
         sa.Column("day", sa.Date(), nullable=False),
         sa.Column("quotes", sa.Text(), nullable=False),
         sa.Column("detected", sa.Boolean(), nullable=False),
+        sa.Column("past", sa.Boolean(), nullable=False),
         sa.Column("note", sa.String(), nullable=False),
         sa.Column("managed", sa.Boolean(), nullable=False),
         sa.Column("closing_note", sa.String(), nullable=False),
