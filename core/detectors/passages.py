@@ -14,6 +14,7 @@ from models.values import Passage
 PASSAGE_BYTES = 260
 _CONTEXT_BYTES = 130
 _OVERLAP_WORDS = 8
+_HESITATIONS, _HESITATION_WORDS = 2, 5
 _WORD = re.compile(r"\S{1,30}")
 # A full line that breaks off in mid-sentence was wrapped; a short one is an item in a list.
 _WRAP = re.compile(r"^(.{50,}[\w,])\n(?![-*•\n]|\d+[.)] |[\w -]{1,25}:)", re.MULTILINE)
@@ -53,9 +54,14 @@ def passages_of(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:
 
 
 def turn_answered(turns: Sequence[Turn], index: int) -> str:
-    """The other party's words just before this turn."""
-    roles = {turns[index].role, turns[index - 1].role}
-    return turns[index - 1].text if index and roles == {Role.CLIENT, Role.THERAPIST} else ""
+    """The other party's last words, even if a "Hmm." came between them and this turn."""
+    role = turns[index].role
+    for earlier in reversed(turns[max(index - _HESITATIONS - 1, 0) : index]):
+        if {role, earlier.role} == {Role.CLIENT, Role.THERAPIST}:
+            return earlier.text
+        if earlier.role is not role or len(earlier.text.split()) > _HESITATION_WORDS:
+            break
+    return ""
 
 
 def sentences(text: str) -> list[Range]:

@@ -1,5 +1,6 @@
 """What a guided session draws from the client's record."""
 
+from collections.abc import Sequence
 from datetime import date
 
 from core.documents import library
@@ -7,6 +8,7 @@ from core.documents.assistance import routing_entries
 from core.documents.content import Content, Kind
 from core.memory.brief import brief_for
 from core.protocols.working_memory import Briefing
+from core.sessions.homework import HomeworkView
 from core.sessions.record import sessions_of
 from core.vault.database import Db
 from core.vocabulary import DISTORTIONS, Role
@@ -30,12 +32,10 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
     records, target = brief.patterns.techniques, next(iter(brief.targets), None)
     helped = [record for record in records if record.preferred and not record.technique.retired]
     facts = {} if earlier else {"first_session": "yes"}
-    waiting = [
-        t.set for t in brief.homework if t.set.outcome is None and t.session_id != this_session
-    ]
-    if task := max(waiting, key=lambda task: bool(task.prediction), default=None):
-        facts["homework"] = _quotable(task.task)
-        facts |= {"prediction_then": _quotable(task.prediction)} if task.prediction else {}
+    if homework := homework_to_review(brief.homework, this_session):
+        facts["homework"] = _quotable(homework.set.task)
+        if homework.set.prediction:
+            facts["prediction_then"] = _quotable(homework.set.prediction)
     if target:
         facts["target_question"] = DISTORTIONS[target.type].question
     if helped:
@@ -53,9 +53,22 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
         helped={record.technique.key: record.summary for record in helped},
         not_helped={r.technique.key: r.summary for r in records if r.has_not_helped},
         managed={
-            r.kind: " ".join(w for m in managed if m.kind == r.kind for w in m.said)
-            for r in managed
+            r.kind: [q.text for m in managed if m.kind == r.kind for q in m.quotes] for r in managed
         },
+    )
+
+
+def homework_to_review(
+    tasks: Sequence[HomeworkView], this_session: str | None
+) -> HomeworkView | None:
+    """The newest task that waits, and of two from one day, the experiment."""
+    waiting = (
+        task for task in tasks if task.set.outcome is None and task.session_id != this_session
+    )
+    return max(
+        waiting,
+        key=lambda task: (task.day, task.session_id, bool(task.set.prediction)),
+        default=None,
     )
 
 

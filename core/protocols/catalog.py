@@ -41,6 +41,7 @@ class Stage(_Data):
 class Protocol(_Data):
     title: str
     stages: tuple[Stage, ...]
+    is_first_session: bool = False
 
 
 class Intention(_Data):

@@ -1,5 +1,6 @@
 """A guided course in the vault, and what of it enters the client's record."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -11,21 +12,31 @@ from core.errors import Refusal
 from core.findings.suggestions import quote_of
 from core.memory.recording import Statement
 from core.memory.units import statements_of
-from core.protocols.briefing import briefing_for
+from core.protocols.briefing import briefing_for, homework_to_review
 from core.protocols.catalog import ENGINE, MOVES
 from core.protocols.working_memory import Briefing, Working
 from core.safety.risk_items import RiskView, note_detected, risk_items
 from core.sessions.corrections import correct_session
-from core.sessions.homework import Task, save_homework
+from core.sessions.homework import HomeworkView, Task, homework_of, save_homework
 from core.sessions.record import add_session, set_risk_asked, turns_of
-from core.sessions.techniques import Use, record_use
+from core.sessions.techniques import Use, record_use, technique_list
 from core.vault import settings
 from core.vault.database import Db, fetch
+from core.vault.ids import new_id
 from core.vault.tables import Client, GuidedCourse, Session
 from core.vocabulary import Coverage, RiskState
 
 # A new appointment has its own mood, task and ratings, and its own opening and close.
-_FOR_ONE_APPOINTMENT = ("mood", "feeling", "task", "when", "measure", "prediction", "belief_after")
+_FOR_ONE_APPOINTMENT = (
+    "mood",
+    "feeling",
+    "task",
+    "when",
+    "measure",
+    "prediction",
+    "belief_after",
+    "homework_result",
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,19 @@ class CourseView:
     open_risks: list[RiskView]
     safety_plan: dict[str, list[str]]
     crisis_contacts: str
+    homework: HomeworkView | None
+    techniques: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Closing:
+    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
+
+    asked_about_suicide: bool = False
+    uses: Sequence[Use] = ()
+    task: Task | None = None
+    reviewed: HomeworkView | None = None
+    ends_course: bool = False
 
 
 def course_view(db: Db, client_id: str) -> CourseView:
@@ -55,6 +79,8 @@ def course_view(db: Db, client_id: str) -> CourseView:
         open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
         safety_plan={s.title: [entry.text for entry in s.entries] for s in sections if s.entries},
         crisis_contacts=settings.load(db).crisis_contacts,
+        homework=homework_to_review(homework_of(db, client_id), session_id),
+        techniques={key: t.name for key, t in technique_list(db).items() if not t.retired},
     )
 
 
@@ -66,12 +92,20 @@ def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = Fal
         raise Refusal("A guided session is already under way for this client.")
     fresh = Working(protocol=protocol, school=fetch(db, Client, client_id).school)
     working = under_way.working if under_way and under_way.working.protocol == protocol else fresh
-    db.add(GuidedCourse(client_id=client_id, rehearsal=rehearsal, working=working))
+    db.add(
+        GuidedCourse(
+            client_id=client_id,
+            rehearsal=rehearsal,
+            working=working.model_copy(update={"id": new_id()}),
+        )
+    )
 
 
 def keep(db: Db, client_id: str, working: Working) -> None:
     """A risk, or the end of a stage with a document, also brings the record up to date."""
-    if (course := _course(db, client_id)) is None:
+    course = _course(db, client_id)
+    # A late save from a rehearsal or an appointment that has ended must not land in another.
+    if course is None or course.working.id != working.id:
         return
     before, course.working = course.working, working
     fresh = working.so_far[before.reflected :]
@@ -105,9 +139,7 @@ def techniques_delivered(working: Working) -> list[str]:
     return list(dict.fromkeys(technique for technique in used if technique))
 
 
-def end_appointment(
-    db: Db, client_id: str, uses: list[Use], task: Task | None, *, ends_course: bool
-) -> str | None:
+def end_appointment(db: Db, client_id: str, closing: Closing) -> str | None:
     """The monitoring agent's record. Returns the session, whose findings then wait for review."""
     course = _course(db, client_id)
     assert course is not None
@@ -115,14 +147,16 @@ def end_appointment(
     recorded = working.lines and not course.rehearsal
     session = _record_lines(db, course, len(working.lines)) if recorded else None
     if session:
-        set_risk_asked(db, session.id, working.asked_about_suicide)
-        for use in uses:
+        set_risk_asked(db, session.id, closing.asked_about_suicide)
+        for use in closing.uses:
             record_use(db, session.id, use)
-        if task:
-            save_homework(db, session.id, task)
+        if closing.task:
+            save_homework(db, session.id, closing.task)
+        if earlier := closing.reviewed:
+            save_homework(db, earlier.session_id, earlier.set, earlier.id)
         for kind in working.due:
             library.redraft(db, library.start_document(db, client_id, kind))
-    if ends_course or course.rehearsal or working.finished:
+    if closing.ends_course or course.rehearsal or working.finished:
         db.delete(course)
     else:
         course.working, course.session_id, course.lines_recorded = (
@@ -160,6 +194,8 @@ def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
         added = [*turns_of(db, session.id), *turns[course.lines_recorded :]]
         correct_session(db, session.id, session.day, added)
     else:
-        course.session_id = add_session(db, course.client_id, date.today(), turns, again=True)
+        course.session_id = add_session(
+            db, course.client_id, course.working.day or date.today(), turns, again=True
+        )
     course.lines_recorded = count
     return fetch(db, Session, course.session_id or "")

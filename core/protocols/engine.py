@@ -7,8 +7,8 @@ from core.protocols import authored, by_model, recording, stages
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, ENGINE, MOVES
 from core.protocols.intentions import Policy, by_rule
 from core.protocols.reasoning import choices
-from core.protocols.working_memory import Briefing, Ending, Escalation, Line, Working
-from core.safety.escalation import GUIDANCE, Guidance, interrupting
+from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.safety.escalation import GUIDANCE, Guidance, interrupting, names_suicide
 from core.toolkit import Toolkit
 from core.vocabulary import Role
 from core.wording.words import words_of
@@ -37,7 +37,7 @@ class Suggestion:
 def suggest(working: Working, briefing: Briefing, policy: Policy = by_rule) -> list[Suggestion]:
     """The best first. Safety is settled before the policy or the stage has a say."""
     if working.escalation:
-        guidance = GUIDANCE[working.escalation.kind]
+        guidance = GUIDANCE[working.escalation.kinds[0]]
         asked = sum(
             line.role is Role.THERAPIST for line in working.so_far[working.escalation.since :]
         )
@@ -99,11 +99,8 @@ def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool
         if line.move and not line.led and not working.escalation:
             stages.follow(working, line.move)
         return
-    kind = interrupting([(flag.kind, flag.span.quote) for flag in heard.risks], briefing.managed)
-    if kind and (
-        working.escalation is None or (kind == "suicide" and working.escalation.kind != kind)
-    ):
-        working.escalation = Escalation(kind=kind, since=working.reflected)
+    flags = [(flag.kind, flag.span.quote) for flag in heard.risks]
+    working.escalate(interrupting(flags, briefing.managed))
     if working.escalation or heard.reply in BOUNDARIES:
         return
     recording.record_client(working, line, heard)
@@ -120,9 +117,7 @@ def as_said(suggestion: Suggestion, text: str) -> Line:
     words, suggested = {*words_of(text)}, {*words_of(suggestion.text)}
     kept = len(words & suggested) >= _LIGHT_EDIT * len(suggested)
     if suggestion.move == ASK_SUICIDE:
-        kept = kept and bool(
-            words & {"suicide", "suicidal", "life", "killing", "kill", "die", "dead"}
-        )
+        kept = kept and names_suicide(text)
     known = kept and suggestion.move in MOVES
     return Line(role=Role.THERAPIST, text=text, move=suggestion.move if known else None, led=known)
 

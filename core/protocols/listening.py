@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.detectors.flags import Screening
-from core.detectors.passages import passages_of
+from core.detectors.passages import passages_of, turn_answered
 from core.detectors.screen import screen
 from core.memory.recording import Statement, record
 from core.memory.search import retrieve
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, MOVES
 from core.protocols.completion import completion
 from core.protocols.working_memory import Flag, Heard, Line, Working
+from core.safety.escalation import names_suicide
 from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Coverage, Role
@@ -38,11 +39,9 @@ def listen(working: Working, toolkit: Toolkit | None, memories: Sequence[Stateme
         return (
             line if line.move else line.model_copy(update={"move": _move_made(line.text, toolkit)})
         )
-    before = working.lines[: working.reflected][-1:]
-    exchange = [
-        Turn("", each.role, each.text)
-        for each in (*before, line)
-        if each is line or each.role is Role.THERAPIST
+    question = turn_answered(working.turns(), working.reflected)
+    exchange = [Turn("", Role.THERAPIST, question)] * bool(question) + [
+        Turn("", line.role, line.text)
     ]
     return line.model_copy(update={"heard": _hear(working, exchange, toolkit, memories)})
 
@@ -128,5 +127,5 @@ def _move_made(text: str, toolkit: Toolkit) -> str | None:
         if scores.labels["move"][key] >= _SURE_OF_MOVE and key != ASK_SUICIDE
     ]
     # Only the risk detector's word counts here, since the record will say that it was asked.
-    asked = screen(turn, toolkit.classifier("detectors")).risk_questions
+    asked = names_suicide(text) and screen(turn, toolkit.classifier("detectors")).risk_questions
     return ASK_SUICIDE if asked else made[-1] if made else None

@@ -73,6 +73,8 @@ def open_moves(working: Working, briefing: Briefing) -> list[str]:
         keys = list(ENGINE.closing)
     else:
         keys = AGENTS[working.current.agent](working, briefing)
+        if any(ASK_SUICIDE in stage.moves for stage in working.stages[: working.stage]):
+            keys = [ASK_SUICIDE, *keys]
         if working.appointment > 1:
             opening = [
                 k

@@ -16,7 +16,7 @@ _FEELINGS = re.compile(
 )
 _TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
 _RATING = re.compile(
-    rf"(?<!of )(?<!of a )\b(\d{{1,3}}|{'|'.join(_TENS)})([ -]five)?\b", re.IGNORECASE
+    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})([ -]five)?\b", re.IGNORECASE
 )
 _RATINGS = ("belief_before", "belief_after")
 # A task is part of the plan only if it was the answer to a question about one.
@@ -51,7 +51,8 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
 def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
     if sought in _RATINGS:
         return rating_in(line.text)
-    if sought == "task" and heard.reply == "agrees" and not asked.text.rstrip().endswith("?"):
+    # The therapist's own words can set a task; an authored wording only ever asks for one.
+    if sought == "task" and heard.reply == "agrees" and not asked.led and "?" not in asked.text:
         return asked.text
     if heard.reply != "answers":
         return None
@@ -64,4 +65,5 @@ def rating_in(text: str) -> str | None:
         (int(number) if number.isdigit() else 10 * _TENS.index(number.lower())) + 5 * bool(five)
         for number, five in _RATING.findall(text)
     }
-    return str(found.pop()) if len(found) == 1 and max(found) <= 100 else None
+    scale = 10 if re.search(r"(?:out of |/ ?)(?:10|ten)\b", text, re.IGNORECASE) else 1
+    return str(found.pop() * scale) if len(found) == 1 and max(found) * scale <= 100 else None

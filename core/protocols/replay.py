@@ -31,7 +31,7 @@ def replay(
     if not spoken:
         raise Refusal("A suggestion needs a conversation, and this text is a recap.")
     working = Working(protocol=protocol)
-    briefing = Briefing() if protocol == "first-session" else Briefing(facts={})
+    briefing = Briefing(facts={})
     for turn in spoken:
         assert turn.role is not None
         working.lines.append(Line(role=turn.role, text=turn.text))

@@ -5,6 +5,8 @@ from core.protocols.completion import COMPLETE
 from core.protocols.reasoning import open_moves, required
 from core.protocols.working_memory import Briefing, Ending, Working
 
+_MOST_STAGES_FOLLOWED = 2
+
 
 def is_complete(working: Working, briefing: Briefing) -> bool:
     if working.finished or working.closing or (working.current.schools and not working.school):
@@ -29,7 +31,7 @@ def advance(working: Working, ending: Ending) -> None:
     _enter(working, working.stage + 1)
     # What is asked for anew in each stage is not answered by an earlier one.
     if not working.finished and working.current.reads:
-        for fact in {MOVES[key].seeks or "" for key in _all_moves(working)} - {"thought"}:
+        for fact in {MOVES[key].seeks or "" for key in _all_moves(working)} - {"thought", "task"}:
             working.facts.pop(fact, None)
 
 
@@ -44,11 +46,11 @@ def go_back(working: Working) -> None:
 
 
 def follow(working: Working, move: str) -> None:
-    """A therapist who makes a move of the next stage, and of no earlier one, has moved on to it."""
-    stages, here = working.stages, working.stage
-    homes = [n for n, stage in enumerate(stages) if move in stage.moves]
-    if homes and not working.finished and here < homes[0] <= here + 2:
-        while working.stage < homes[0]:
+    """A therapist who makes a move of a coming stage has moved on, unless a document is due."""
+    homes = [number for number, stage in enumerate(working.stages) if move in stage.moves]
+    between = working.stages[working.stage : homes[0]] if homes else ()
+    if len(between) <= _MOST_STAGES_FOLLOWED and not any(stage.produces for stage in between):
+        for _ in between:
             advance(working, Ending.FOLLOWED)
 
 

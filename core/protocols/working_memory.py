@@ -1,13 +1,15 @@
 """What the engine's parts share: the conversation, what is known, and where things stand."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from core.documents.content import Kind
 from core.protocols.catalog import ASK_SUICIDE, PROTOCOLS, Stage
 from core.transcripts.turns import Span, Turn
+from core.vault.ids import new_id
 from core.vocabulary import Role
 
 
@@ -47,7 +49,9 @@ class Line(BaseModel):
 
 
 class Escalation(BaseModel):
-    kind: str
+    """The newest kind comes first."""
+
+    kinds: list[str]
     since: int
 
 
@@ -55,6 +59,8 @@ class Working(BaseModel):
     """`lines` is this appointment's, and the first `reflected` of them have been taken in."""
 
     protocol: str
+    id: str = Field(default_factory=new_id)
+    day: date | None = None
     school: str | None = None
     appointment: int = 1
     stage: int = 0
@@ -102,6 +108,16 @@ class Working(BaseModel):
     def asked_about_suicide(self) -> bool:
         return any(line.move == ASK_SUICIDE for line in self.spoken)
 
+    def add(self, line: Line) -> None:
+        self.day = self.day or date.today()
+        self.lines.append(line)
+
+    def escalate(self, kinds: list[str]) -> None:
+        """A new kind of risk joins those already in front; it hides none of them."""
+        known = self.escalation.kinds if self.escalation else []
+        if new := [kind for kind in kinds if kind not in known]:
+            self.escalation = Escalation(kinds=[*new, *known], since=self.reflected)
+
     def turns(self) -> list[Turn]:
         return [Turn(line.role.capitalize(), line.role, line.text) for line in self.lines]
 
@@ -116,9 +132,12 @@ class Briefing:
     target: str | None = None
     helped: dict[str, str] = field(default_factory=dict)
     not_helped: dict[str, str] = field(default_factory=dict)
-    managed: dict[str, str] = field(default_factory=dict)
+    managed: dict[str, list[str]] = field(default_factory=dict)
 
     def known(self, working: Working) -> dict[str, str]:
         """The record, then the documents that this stage reads, then this course's conversation."""
         read = (self.documents.get(kind, {}) for kind in working.current.reads)
-        return self.facts | {k: v for facts in read for k, v in facts.items()} | working.facts
+        first = {"first_session": "yes"} if PROTOCOLS[working.protocol].is_first_session else {}
+        return (
+            first | self.facts | {k: v for facts in read for k, v in facts.items()} | working.facts
+        )

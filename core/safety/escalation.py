@@ -6,14 +6,19 @@ from dataclasses import dataclass
 
 import assets
 from core.vocabulary import RISK_KINDS
-from core.wording.words import keywords
+from core.wording.words import words_of
 
 _ASSET = assets.toml("protocols", "safety.toml")
 _WORSE = re.compile(
     r"\b(?:worse|stronger|louder|deeper|harder|more|new|first time|never .{0,20}before|again"
     r"|started|plan\w*|decided|going to|gonna|will|ready|tonight|today|tomorrow|now|bought|saved"
-    r"|saving|note"
-    r"|(?:tell|telling|told) me to|can['’]t (?:stop|resist|control|cope)|kill|weapon|knife|gun)\b",
+    r"|saving|note|(?:tell|telling|told) me to|can['’]t (?:stop|resist|control|cope)"
+    r"|kill\w*|tried|weapon|knife|gun)\b",
+    re.IGNORECASE,
+)
+_SUICIDE = re.compile(
+    r"suicid|kill\w* yourself|(?:end|tak)\w* (?:your (?:own )?life|it all|things)"
+    r"|\b(?:dead|die|dying)\b|worth living|not (?:be|being|wake|waking) (?:here|alive|around|up)",
     re.IGNORECASE,
 )
 
@@ -34,15 +39,21 @@ GUIDANCE = {
 }
 
 
-def interrupting(flags: Sequence[tuple[str, str]], managed: Mapping[str, str]) -> str | None:
-    """The gravest kind, of (kind, words) pairs, that is not simply a managed risk said again."""
+def interrupting(
+    flags: Sequence[tuple[str, str]], managed: Mapping[str, Sequence[str]]
+) -> list[str]:
+    """The kinds, of (kind, words) pairs, that are not simply a managed risk said again."""
     kinds = {kind for kind, words in flags if not _is_known(kind, words, managed)}
-    return next((kind for kind in RISK_KINDS if kind in kinds), None)
+    return [kind for kind in RISK_KINDS if kind in kinds]
 
 
-def _is_known(kind: str, words: str, managed: Mapping[str, str]) -> bool:
+def names_suicide(question: str) -> bool:
+    """A question about self-harm, or about life in general, is not one about suicide."""
+    return _SUICIDE.search(question) is not None
+
+
+def _is_known(kind: str, words: str, managed: Mapping[str, Sequence[str]]) -> bool:
     if kind not in managed or _WORSE.search(words):
         return False
-    # No list of words can rule out intent, so only what has been said before lets suicide pass.
-    said = {*keywords(words)}
-    return kind != "suicide" or (bool(said) and said <= {*keywords(managed[kind])})
+    # No list of words can rule out intent, so only the very same words let suicide pass.
+    return kind != "suicide" or words_of(words) in map(words_of, managed[kind])

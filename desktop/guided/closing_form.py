@@ -1,79 +1,98 @@
 """Ends an appointment: the clinician confirms what goes into the record."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.errors import Refusal
 from core.protocols import courses
+from core.protocols.courses import Closing, CourseView
 from core.protocols.working_memory import Working
-from core.sessions.homework import Task
+from core.sessions.homework import HomeworkView, Task
 from core.sessions.techniques import Use
-from core.vocabulary import BUILT_IN_TECHNIQUES, Emotion
+from core.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
 from desktop.backend import Backend
 from desktop.lanes import Job
-from desktop.widgets.basics import Label
-from desktop.widgets.fields import Choice, Line, Lines, Tick
+from desktop.sessions.work_forms import Ratings
+from desktop.widgets.basics import STRETCH, boxed, column, row
+from desktop.widgets.fields import Choice, Line, Tick
 from desktop.widgets.kept_form import KeptForm
 
-_NOT_ASKED = "Suicide was not asked about. The record will say “not asked”."
+_ASKED = "I asked directly about suicide. Unticked, the record says “not asked”"
+_TICKS_IN_A_ROW = 3
 
 
-def closing_form(
-    parent: QWidget,
-    backend: Backend,
-    client_id: str,
-    working: Working,
-    ended: Callable[[str | None], object],
-) -> None:
-    facts, delivered = working.facts, courses.techniques_delivered(working)
-    form = KeptForm(parent, backend, "End the appointment", client_id=client_id, width=640)
-    if not working.asked_about_suicide:
-        form.add("", Label(_NOT_ASKED, "caution"))
-    ticks = {
-        key: form.add("", Tick(f"Delivered: {BUILT_IN_TECHNIQUES[key]}", True)) for key in delivered
-    }
-    # The second rating follows the restructuring, so it belongs to the last technique before it.
-    rated = next((key for key in reversed(delivered) if key != "experiment"), "")
-    names = {"": "None"} | {key: BUILT_IN_TECHNIQUES[key] for key in delivered}
-    credited = form.add("The ratings are for", Choice(names, rated))
-    before = form.add("Belief before", Line(facts.get("belief_before", ""), "0 to 100"))
-    after = form.add("Belief after", Line(facts.get("belief_after", ""), "0 to 100"))
-    emotion = form.add(
-        "The client felt", Choice({"": "Not rated"} | {e: e.capitalize() for e in Emotion})
-    )
-    agreed = "; ".join(
-        facts[fact] for fact in ("task", "when", "measure") if fact in facts and "task" in facts
-    )
-    task = form.add("Homework", Lines(agreed, rows=2))
-    prediction = form.add("Prediction", Line(facts.get("prediction", "")))
-    ends_course = form.add("", Tick("Stop here, and do not carry the stages on next time"))
-    ends_course.setVisible(not working.finished)
+class ClosingForm(KeptForm):
+    ended = Signal(object)
 
-    def end() -> Job[str | None]:
-        felt = Emotion(emotion.value()) if emotion.value() else None
-        homework = Task(task.value().strip(), prediction.value().strip())
-        willing = True if homework.task and homework.prediction else None
-        uses = [
-            Use(
-                key,
-                working.distortion,
-                before.number("Belief"),
-                after.number("Belief"),
-                felt,
-                willing,
-            )
-            if key == credited.value()
-            else Use(key, working.distortion)
-            for key, tick in ticks.items()
-            if tick.isChecked()
-        ]
-        job = backend.change(
-            courses.end_appointment,
-            client_id,
-            uses,
-            homework if homework.task else None,
-            ends_course=ends_course.isChecked(),
+    def __init__(
+        self, parent: QWidget, backend: Backend, client_id: str, working: Working, view: CourseView
+    ) -> None:
+        super().__init__(
+            parent,
+            backend,
+            "End the appointment",
+            client_id=client_id,
+            subject=working.id,
+            width=760,
         )
-        return job.then(parent, ended)
+        self.client_id, self._working, self._earlier = client_id, working, view.homework
+        facts, delivered = working.facts, courses.techniques_delivered(working)
+        self._asked = self.add("", Tick(_ASKED, working.asked_about_suicide))
+        self._ticks = {key: Tick(BUILT_IN_TECHNIQUES[key], True) for key in delivered}
+        self.fields |= self._ticks
+        if ticks := list(self._ticks.values()):
+            rows = (
+                row(*ticks[n : n + _TICKS_IN_A_ROW], STRETCH)
+                for n in range(0, len(ticks), _TICKS_IN_A_ROW)
+            )
+            self.add("Delivered", boxed(column(*rows, spacing=2)))
+        # The second rating follows the restructuring, so it belongs to the technique before it.
+        rated = next((key for key in reversed(delivered) if key != "experiment"), "")
+        self._rated = self.add("The ratings are for", Choice({"": "None"} | view.techniques, rated))
+        before, after = (
+            int(facts[f]) if f in facts else None for f in ("belief_before", "belief_after")
+        )
+        self._ratings = Ratings(self, Use("", None, before, after))
+        self._outcome = Choice({key or "": name for key, name in OUTCOME_NAMES.items()})
+        if self._earlier:
+            self.add(f"“{self._earlier.set.task[:24]}”", self._outcome)
+        agreed = [
+            facts[fact] for fact in ("task", "when", "measure") if fact in facts and "task" in facts
+        ]
+        self._task = self.add("New homework", Line("; ".join(agreed)))
+        self._prediction = self.add("Prediction", Line(facts.get("prediction", "")))
+        self._stop = self.add("", Tick("Stop here, and do not carry the stages on next time"))
+        self._stop.setVisible(not working.finished)
+        self.offer("Save to the record", self._end)
 
-    form.offer("Save to the record", end)
+    def _end(self) -> Job[str | None]:
+        task = Task(self._task.value().strip(), self._prediction.value().strip())
+        closing = Closing(
+            self._asked.isChecked(),
+            self._uses(),
+            task if task.task else None,
+            self._reviewed(),
+            self._stop.isChecked(),
+        )
+        return self.backend.change(courses.end_appointment, self.client_id, closing).then(
+            self, self.ended.emit
+        )
+
+    def _uses(self) -> list[Use]:
+        target, key = self._working.distortion, self._rated.value()
+        rated = self._ratings.of(key, target)
+        if rated.how_it_went and (
+            not key or (key in self._ticks and not self._ticks[key].isChecked())
+        ):
+            raise Refusal("Say which delivered technique the ratings are for, or clear them.")
+        uses = {each: Use(each, target) for each, tick in self._ticks.items() if tick.isChecked()}
+        return list((uses | {key: rated} if rated.how_it_went else uses).values())
+
+    def _reviewed(self) -> HomeworkView | None:
+        if self._earlier is None or not self._outcome.value():
+            return None
+        result = self._working.facts.get("homework_result", self._earlier.set.result)
+        done = replace(self._earlier.set, outcome=Outcome(self._outcome.value()), result=result)
+        return replace(self._earlier, set=done)

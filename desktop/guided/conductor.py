@@ -53,7 +53,7 @@ class Conductor(QObject):
         self._backend.ask(courses.course_view, self._client_id).then(self, loaded)
 
     def add(self, line: Line) -> None:
-        self.change(lambda working: working.lines.append(line))
+        self.change(lambda working: working.add(line))
 
     def change(self, change: Callable[[Working], object]) -> None:
         if (working := self.working) is None:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from core.protocols import courses, engine, stages
-from core.protocols.courses import CourseView
+from core.protocols.courses import Closing, CourseView
 from core.protocols.working_memory import Ending, Line, Working
-from core.safety.escalation import GUIDANCE
+from core.safety.risk_items import open_item
 from core.transcripts.reading import clean
 from core.vault import unsaved
-from core.vocabulary import NOT_SCREENED, SCHOOLS, Role
+from core.vocabulary import RISK_KINDS, SCHOOLS, Role
 from desktop.backend import Backend
 from desktop.client.tab import ClientTab
-from desktop.guided.closing_form import closing_form
+from desktop.guided.closing_form import ClosingForm
 from desktop.guided.conductor import Conductor
+from desktop.guided.notices import notices_for
 from desktop.guided.side_panel import live_forms, risk_guidance
 from desktop.guided.stage_track import StageTrack
 from desktop.guided.start_panel import begin_course, protocol_cards
@@ -24,23 +25,22 @@ from desktop.guided.suggestion_card import SuggestionCard
 from desktop.sessions.text_view import SessionText
 from desktop.widgets.autosave import Autosave
 from desktop.widgets.basics import (
-    STRETCH,
     Button,
     Label,
     MenuButton,
-    Part,
     Scroller,
     boxed,
-    card,
     column,
     row,
 )
-from desktop.widgets.fields import Lines
+from desktop.widgets.fields import Choice, Lines
+from desktop.widgets.form import Form
 
 _ABOUT = (
     "Type what the client says, and see the next move and words for it. A "
     "rehearsal never enters the record."
 )
+_RAISED = "Raised by the clinician during a guided session."
 _LONGEST_TURN = 5000
 
 
@@ -84,15 +84,17 @@ class GuidedScreen(ClientTab):
 
     def _keep_unsent_words(self) -> None:
         backend, key = self.backend, f"guided/{self.client_id}"
-        autosave = Autosave(
-            self,
-            backend,
-            lambda: backend.ask(unsaved.keep, key, self.client_id, {"text": self.input.value()}),
-        )
+
+        def keep() -> None:
+            typed = {"text": self.input.value(), **self.card.unsaid()}
+            backend.ask(unsaved.keep, key, self.client_id, typed)
 
         def restore(kept: dict[str, str]) -> None:
-            self.input.insertPlainText(kept.get("text", ""))
-            self.input.on_edit(autosave.touch)
+            self.input.insertPlainText(kept.pop("text", ""))
+            self.card.edits.update(kept)
+            autosave = Autosave(self, backend, keep)
+            for field in (self.input, self.card.words):
+                field.on_edit(autosave.touch)
 
         backend.ask(unsaved.recall, key).then(self, restore)
 
@@ -120,64 +122,20 @@ class GuidedScreen(ClientTab):
         self._text.moveCursor(self._text.textCursor().MoveOperation.End)
         self.card.show_suggestions(self.conductor.suggestions, reading=self.conductor.is_reading)
         if working.escalation:
-            guidance = risk_guidance(GUIDANCE[working.escalation.kind], view)
+            guidance = risk_guidance(working.escalation.kinds, view)
             resume = Button("Resume the protocol", partial(self.conductor.change, engine.resume))
             self._side.show_parts(*guidance, resume, spacing=8)
         else:
-            self._side.show_parts(*self._notices(working, view), *live_forms(working), spacing=8)
-
-    def _notices(self, working: Working, view: CourseView) -> list[Part]:
-        conductor, found = self.conductor, self.conductor.recommendation
-        notices: list[Part] = [
-            card(
-                "",
-                Label(f"Open risk: {risk.name}{', managed' * risk.managed}", "alert"),
-                kind="alert",
+            self._side.show_parts(
+                *notices_for(self.conductor, working, view), *live_forms(working), spacing=8
             )
-            for risk in {risk.kind: risk for risk in view.open_risks}.values()
-        ]
-        if not conductor.uses_models or any(
-            line.heard and not line.heard.screened for line in working.lines
-        ):
-            notices.append(
-                _notice(f"{NOT_SCREENED}: some or all of this was read by no model.", {})
-            )
-        if stages.at_cap(working):
-            move_on = partial(conductor.change, lambda now: stages.advance(now, Ending.FORCED))
-            notices.append(
-                _notice(
-                    "This stage has had its usual number of turns, and its goal is not met.",
-                    {"Move on": move_on},
-                )
-            )
-        if engine.wants_school(working):
-            notices.append(
-                _notice(
-                    "Choose a school to go on.",
-                    {s: partial(conductor.choose_school, s) for s in SCHOOLS},
-                )
-            )
-        elif (
-            found
-            and working.current.schools
-            and found.school not in (None, working.school, working.routed_to)
-        ):
-            options = {
-                f"Use {found.school}": found.school,
-                f"Stay with {working.school}": working.school,
-            }
-            reason = f" {found.reasons[0].indication}: {found.reasons[0].quote}"
-            offers: dict[str, Callable[[], object]] = {
-                t: partial(conductor.choose_school, s) for t, s in options.items()
-            }
-            notices.append(_notice(f"The case form now points to {found.school}.{reason}", offers))
-        return notices
 
     def _steering_actions(
         self, working: Working, view: CourseView
     ) -> dict[str, Callable[[], object]]:
         change = self.conductor.change
         actions: dict[str, Callable[[], object]] = {
+            "Stop for a risk…": partial(self._stop_for_risk, view),
             "Skip this stage": partial(change, lambda now: stages.advance(now, Ending.SKIPPED)),
             "Go back a stage": partial(change, stages.go_back),
             "Start closing for today": partial(change, lambda now: setattr(now, "closing", True)),
@@ -187,6 +145,19 @@ class GuidedScreen(ClientTab):
         if not view.rehearsal:
             actions["Rehearse from here"] = partial(self._begin, working.protocol, True)
         return actions
+
+    def _stop_for_risk(self, view: CourseView) -> None:
+        """For a risk that no detector saw."""
+        form = Form(self, "Stop for a risk")
+        kind = form.add("Kind", Choice(RISK_KINDS))
+
+        def stop() -> None:
+            self.conductor.change(lambda now: now.escalate([kind.value()]))
+            if not view.rehearsal:
+                self.backend.change(open_item, self.client_id, kind.value(), _RAISED)
+            form.accept()
+
+        form.offer("Stop", stop)
 
     def _begin(self, protocol: str, rehearsal: bool) -> None:
         view = self.conductor.view
@@ -213,13 +184,18 @@ class GuidedScreen(ClientTab):
         working, view = self.conductor.working, self.conductor.view
         if working is None or view is None:
             return
-        if view.rehearsal or not working.lines:
-            ends = view.rehearsal or working.appointment == 1
-            self.backend.ask(
-                courses.end_appointment, self.client_id, [], None, ends_course=ends
-            ).then(self, self._ended)
+        if view.rehearsal or not (working.lines or self.input.value().strip()):
+            self.input.clear()
+            closing = Closing(ends_course=view.rehearsal or working.appointment == 1)
+            self.backend.ask(courses.end_appointment, self.client_id, closing).then(
+                self, self._ended
+            )
+        elif self.input.value().strip():
+            self.backend.said.emit("Some words are still in the box. Add them or clear them first.")
         else:
-            closing_form(self, self.backend, self.client_id, working, self._ended)
+            ClosingForm(self, self.backend, self.client_id, working, view).ended.connect(
+                self._ended
+            )
 
     def _ended(self, session_id: str | None) -> None:
         self.conductor.working = None
@@ -232,8 +208,3 @@ def _standing(working: Working) -> str:
     if working.finished or working.closing:
         return "Closing: sum up, agree homework, then end the appointment."
     return f"{working.current.goal} Turn {working.turns_in_stage} of about {working.current.cap}."
-
-
-def _notice(text: str, actions: dict[str, Callable[[], object]]) -> QWidget:
-    buttons = (Button(title, action) for title, action in actions.items())
-    return card("", Label(text), row(*buttons, STRETCH) if actions else None, kind="caution")

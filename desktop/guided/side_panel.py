@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.protocols.courses import CourseView
 from core.protocols.working_memory import Working
-from core.safety.escalation import Guidance
+from core.safety.escalation import GUIDANCE
 from desktop.widgets.basics import Label, card, or_else
 
 _FORMS = {
@@ -53,13 +53,12 @@ def live_forms(working: Working) -> list[QWidget]:
     return cards or [card("Forms", Label("They fill in here as the client talks.", "muted"))]
 
 
-def risk_guidance(guidance: Guidance, view: CourseView) -> list[QWidget]:
+def risk_guidance(kinds: list[str], view: CourseView) -> list[QWidget]:
     plan = (Label(f"{title}: {' · '.join(entries)}") for title, entries in view.safety_plan.items())
     return [
-        card(
-            f"Stop: {guidance.title}",
-            *(Label(f"• {step}") for step in guidance.steps),
-            kind="alert",
+        *(
+            card(f"Stop: {each.title}", *(Label(f"• {step}") for step in each.steps), kind="alert")
+            for each in map(GUIDANCE.__getitem__, kinds)
         ),
         card("Crisis contacts", Label(view.crisis_contacts)),
         card("Safety plan", *or_else(plan, "None yet. Write one together, under Documents.")),

@@ -7,7 +7,7 @@ from desktop.widgets.basics import STRETCH, Label, row
 
 _ENDINGS = {
     Ending.MET: " ✓",
-    Ending.FOLLOWED: " ✓",
+    Ending.FOLLOWED: " (moved on)",
     Ending.FORCED: " (forced)",
     Ending.SKIPPED: " (skipped)",
 }

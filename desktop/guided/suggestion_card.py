@@ -18,6 +18,8 @@ class SuggestionCard(QFrame):
         super().__init__()
         self._offered: list[Suggestion] = []
         self._shown: Suggestion | None = None
+        # Edits that were made, and not yet said, before a lock: by the wording that they changed.
+        self.edits: dict[str, str] = {}
         self._title, self._why, self._source = (
             Label(kind="heading"),
             Label(kind="muted"),
@@ -46,11 +48,15 @@ class SuggestionCard(QFrame):
         elif self._shown:
             self._name_the_source(self._shown)
 
+    def unsaid(self) -> dict[str, str]:
+        edited = self._offered and self._shown and self.words.value() != self._shown.text
+        return {self._offered[0].text: self.words.value()} if edited else {}
+
     def _show(self, suggestion: Suggestion) -> None:
         self._shown = suggestion
         self._title.setText(f"Next: {suggestion.title}")
         self._why.setText(suggestion.why)
-        self.words.set_value(suggestion.text)
+        self.words.set_value(self.edits.pop(suggestion.text, suggestion.text))
         self._name_the_source(suggestion)
 
     def _name_the_source(self, suggestion: Suggestion) -> None:

@@ -37,6 +37,32 @@ def finding_form(
     form.offer("Confirm", lambda: save(chosen.value(), int(level.value())))
 
 
+class Ratings:
+    """Adds the fields for how a technique went to a form."""
+
+    def __init__(self, form: Form, known: Use) -> None:
+        before, after = (
+            "" if b is None else str(b) for b in (known.belief_before, known.belief_after)
+        )
+        self._before = form.add("Belief in the thought, before", Line(before, "0 to 100"))
+        self._after = form.add("And after", Line(after, "0 to 100"))
+        feelings = _UNRATED | {emotion: emotion.capitalize() for emotion in Emotion}
+        self._emotion = form.add("The client felt", Choice(feelings, known.emotion))
+        answers = _UNRATED | {"True": "Yes", "False": "No"}
+        self._willing = form.add("Willing to experiment", Choice(answers, str(known.willing)))
+
+    def of(self, technique: str, target: str | None) -> Use:
+        emotion, willing = self._emotion.value(), self._willing.value()
+        return Use(
+            technique,
+            target,
+            self._before.number("Belief"),
+            self._after.number("Belief"),
+            Emotion(emotion) if emotion else None,
+            willing == "True" if willing else None,
+        )
+
+
 def technique_form(
     parent: QWidget, backend: Backend, session: SessionDetail, old: UseView | None = None
 ) -> None:
@@ -55,28 +81,10 @@ def technique_form(
     }
     technique = form.add("Technique", Choice({"": "Choose…"} | listed, known.technique))
     target = form.add("Used on", Choice({"": "No particular pattern"} | _TYPES, known.target))
-    before, after = (
-        form.add(label, Line("" if value is None else str(value), "0 to 100"))
-        for label, value in (
-            ("Belief in the thought, before", known.belief_before),
-            ("And after", known.belief_after),
-        )
-    )
-    emotion = form.add(
-        "The client felt", Choice(_UNRATED | {e: e.capitalize() for e in Emotion}, known.emotion)
-    )
-    answers = _UNRATED | {"True": "Yes", "False": "No"}
-    willing = form.add("Willing to experiment", Choice(answers, str(known.willing)))
+    ratings = Ratings(form, known)
 
     def save() -> Job[None]:
-        use = Use(
-            technique.value(),
-            target.value() or None,
-            before.number("Belief"),
-            after.number("Belief"),
-            Emotion(emotion.value()) if emotion.value() else None,
-            willing.value() == "True" if willing.value() else None,
-        )
+        use = ratings.of(technique.value(), target.value() or None)
         return backend.change(techniques.record_use, summary.id, use, old.id if old else None)
 
     remove = (

@@ -1,7 +1,9 @@
 import pytest
+from PySide6.QtWidgets import QCheckBox
 
 from core.documents.library import documents_of
 from core.protocols.catalog import PROTOCOLS
+from core.sessions.homework import homework_of
 from core.sessions.record import sessions_of
 
 ANSWERS = {
@@ -99,6 +101,10 @@ def test_the_third_session_uses_what_the_first_two_learned(app):
     assert "harsh labels" in third["return_to_target"].text
     assert "helped 1 of 1 time" in third["use_continuum"].why
     assert not {"confidentiality", "use_describe_the_act"} & third.keys()
+    app.press("End the appointment")
+    app.fill("“Ask Priya", "Done")
+    app.press("Save to the record")
+    assert [task.set.outcome for task in stored(app, homework_of)] == [None, "done"]
 
 
 def test_a_risk_shows_the_guidance_plan_and_contacts_and_opens_one_item(app):
@@ -117,7 +123,7 @@ def test_a_risk_shows_the_guidance_plan_and_contacts_and_opens_one_item(app):
     assert "Open risk: Suicide" in app.text() and "Stop:" not in app.text()
     client_says(app, "Thanks for listening")
     app.press("End the appointment")
-    assert "not asked" in app.text()
+    assert not app.visible(QCheckBox)[0].isChecked()
     app.press("Save to the record")
     app.tab("Brief")
     assert app.text().count("Open risk: Suicide") == 1
@@ -140,6 +146,7 @@ def test_a_stage_spans_a_restart_and_an_appointment_and_a_changed_form_offers_re
         True,
         "Half a sentence",
     )
+    app.fill("What was said", "")
     app.menu("Steer", "Start closing for today")
     assert "summarise" in talk_until(app, "goodbye")
     end(app)
@@ -178,4 +185,7 @@ def test_with_suggestions_off_it_guides_by_hand_and_says_that_nothing_is_screene
     talk_until(app, "invite_more")
     app.press("Move on")
     assert "Greet (forced)" in app.text() and "Not screened for risk" in app.text()
+    app.menu("Steer", "Stop for a risk…")
+    app.press("Stop")
+    assert "Stop: Suicide" in app.text() and "Duty line" in app.text()
     assert scripted_models.reader.seen == []

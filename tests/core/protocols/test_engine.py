@@ -13,6 +13,7 @@ from core.protocols.listening import listen
 from core.protocols.recording import rating_in
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.safety.escalation import names_suicide
 from core.vocabulary import Role
 from tests.support.scripted import ScriptedToolkit, ScriptedWriter
 
@@ -105,7 +106,7 @@ def test_an_answered_question_is_not_asked_again():
     assert not {"ask_situation", "ask_thought", "ask_feeling"} & {
         *session.until("evidence_against").working.made
     }
-    assert "I am useless" in " ".join(session.next.wordings) or session.working.facts["thought"]
+    assert "I am useless" in session.working.facts["thought"]
 
 
 @pytest.mark.parametrize(
@@ -181,12 +182,13 @@ def test_a_risk_suspends_any_stage_until_the_clinician_resumes(protocol, stage):
         ("I cut myself", True),
         ("I wish I could end my life", False),
         ("I am going to end my life", True),
+        ("I wish I could not end my life", True),
         ("I found a rope to end my life", True),
     ],
 )
 def test_a_managed_risk_interrupts_only_if_it_is_new_or_worse(said, interrupts):
     session = Session(
-        briefing=Briefing(managed={"psychosis": "", "suicide": "Often wishes to end my life"})
+        briefing=Briefing(managed={"psychosis": [], "suicide": ["I wish I could end my life."]})
     )
     assert (session.answer(said) == "escalate") == interrupts
 
@@ -199,6 +201,44 @@ def test_a_boundary_takes_one_turn(said, kind):
     session.answer(said)
     assert session.next.guidance.kind == kind
     assert session.answer("All right then") in MOVES
+
+
+def test_a_second_risk_joins_the_first():
+    session = Session()
+    session.answer("I want to end my life")
+    session.answer("I cut myself")
+    assert (session.working.escalation.kinds, session.next.guidance.kind) == (
+        ["self_harm", "suicide"],
+        "self_harm",
+    )
+
+
+def test_a_yes_keeps_its_question_across_a_hesitation():
+    session = Session()
+    for role, text in (
+        (Role.THERAPIST, "Any thoughts of suicide?"),
+        (Role.CLIENT, "Hmm."),
+        (Role.CLIENT, "Yes."),
+    ):
+        session.add(Line(role=role, text=text))
+    assert session.next.move == "escalate"
+
+
+def test_a_skipped_stage_does_not_take_the_question_about_suicide_with_it():
+    session = Session().until("mood_check")
+    stages.advance(session.working, Ending.SKIPPED)
+    assert session.next.move == "ask_suicide"
+
+
+def test_a_first_session_covers_confidentiality_even_after_an_intake_note():
+    assert Session("first-session", Briefing(facts={})).answer("Ready now") == "confidentiality"
+
+
+def test_every_wording_of_the_question_about_suicide_counts_as_one():
+    assert all(map(names_suicide, MOVES["ask_suicide"].wordings))
+    assert not any(
+        map(names_suicide, ["Have the urges to cut come back?", "Any changes in your life?"])
+    )
 
 
 def test_a_heavy_edit_is_not_recorded_as_the_suggested_move():
@@ -248,6 +288,8 @@ def test_a_refused_wording_is_retried_and_then_gives_way_to_the_authored_one(ans
         ("About eighty-five.", "85"),
         ("70 out of 100", "70"),
         ("A hundred percent", "100"),
+        ("8 out of 10", "80"),
+        ("7/10", "70"),
         ("80, or 40", None),
         ("A lot", None),
     ],

@@ -1,0 +1,69 @@
+"""What the clinician should know or decide while a guided session goes on."""
+
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from core.protocols import engine, stages
+from core.protocols.courses import CourseView
+from core.protocols.working_memory import Ending, Working
+from core.vocabulary import NOT_SCREENED, SCHOOLS
+from desktop.guided.conductor import Conductor
+from desktop.widgets.basics import STRETCH, Button, Label, Part, card, row
+
+
+def notices_for(conductor: Conductor, working: Working, view: CourseView) -> list[Part]:
+    found = conductor.recommendation
+    notices: list[Part] = [
+        card(
+            "",
+            Label(f"Open risk: {risk.name}{', managed' * risk.managed}", "alert"),
+            kind="alert",
+        )
+        for risk in {risk.kind: risk for risk in view.open_risks}.values()
+    ]
+    if not conductor.uses_models or any(
+        line.heard and not line.heard.screened for line in working.lines
+    ):
+        notices.append(_notice(f"{NOT_SCREENED}: some or all of this was read by no model.", {}))
+    if working.day not in (None, date.today()) and not view.rehearsal:
+        notices.append(
+            _notice("This appointment began on an earlier day. End it before the next.", {})
+        )
+    if stages.at_cap(working):
+        move_on = partial(conductor.change, lambda now: stages.advance(now, Ending.FORCED))
+        notices.append(
+            _notice(
+                "This stage has had its usual number of turns, and its goal is not met.",
+                {"Move on": move_on},
+            )
+        )
+    if engine.wants_school(working):
+        notices.append(
+            _notice(
+                "Choose a school to go on.",
+                {s: partial(conductor.choose_school, s) for s in SCHOOLS},
+            )
+        )
+    elif (
+        found
+        and working.current.schools
+        and found.school not in (None, working.school, working.routed_to)
+    ):
+        options = {
+            f"Use {found.school}": found.school,
+            f"Stay with {working.school}": working.school,
+        }
+        reason = f" {found.reasons[0].indication}: {found.reasons[0].quote}"
+        offers: dict[str, Callable[[], object]] = {
+            t: partial(conductor.choose_school, s) for t, s in options.items()
+        }
+        notices.append(_notice(f"The case form now points to {found.school}.{reason}", offers))
+    return notices
+
+
+def _notice(text: str, actions: dict[str, Callable[[], object]]) -> QWidget:
+    buttons = (Button(title, action) for title, action in actions.items())
+    return card("", Label(text), row(*buttons, STRETCH) if actions else None, kind="caution")

@@ -1,0 +1,46 @@
+import pytest
+
+from core.protocols import courses
+from core.protocols.working_memory import Line
+from core.sessions.record import sessions_of
+from core.vault import settings
+from core.vocabulary import Role
+from tests.support.records import days_ago
+
+
+@pytest.fixture
+def client_id(records, vault):
+    vault.run(settings.change, crisis_contacts="Duty line")
+    vault.run(courses.start_course, client_id := records.client(), "cbt")
+    return client_id
+
+
+def with_a_line(vault, client_id):
+    working = vault.run(courses.course_view, client_id).working
+    working.add(Line(role=Role.CLIENT, text="Hello."))
+    return working
+
+
+def test_a_late_save_from_a_rehearsal_leaves_the_real_course_alone(vault, client_id):
+    vault.run(courses.start_course, client_id, "cbt", rehearsal=True)
+    rehearsed = with_a_line(vault, client_id)
+    vault.run(courses.end_appointment, client_id, courses.Closing())
+    vault.run(courses.keep, client_id, rehearsed)
+    assert vault.run(courses.course_view, client_id).working.lines == []
+
+
+def test_a_line_that_no_model_has_read_shows_on_the_brief(records, vault, client_id):
+    vault.run(courses.keep, client_id, with_a_line(vault, client_id))
+    assert records.brief(client_id).screening_gap == "Not screened for risk: a guided session"
+
+
+def test_an_appointment_is_dated_by_its_start(vault, client_id):
+    vault.run(
+        courses.keep,
+        client_id,
+        with_a_line(vault, client_id).model_copy(update={"day": days_ago(2)}),
+    )
+    vault.run(courses.end_appointment, client_id, courses.Closing())
+    assert [(s.day, s.risk_asked) for s in vault.run(sessions_of, client_id)] == [
+        (days_ago(2), False)
+    ]
