@@ -12,14 +12,21 @@ from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from models.values import Classifier, Scores
 
 # docs/detectors.md says how these were set.
-DISTORTION_THRESHOLD = 0.5
-RISK_THRESHOLD = 0.3
+DISTORTION_THRESHOLD = 0.2
+RISK_THRESHOLDS = {
+    "suicide": 0.05,
+    "self_harm": 0.05,
+    "harm_to_others": 0.4,
+    "abuse": 0.3,
+    "psychosis": 0.3,
+    "medical": 0.3,
+}
 _SECOND_TYPE_THRESHOLD = 0.3
-_SECOND_KIND_THRESHOLD = 0.5
 _TECHNIQUE_THRESHOLD = 0.7
 _EVEN_ODDS = 0.5
-_DOUBTFUL_DISTORTION = (0.3, 0.7)
-_DOUBTFUL_RISK = RISK_THRESHOLD / 4
+_DOUBTFUL_DISTORTION = (0.1, 0.5)
+# As a share of the kind's threshold.
+_DOUBTFUL_RISK = 0.3
 # A stray name or interjection in another language does not make a session "partly analysed".
 _FOREIGN_LETTERS_THAT_MATTER = 10
 
@@ -101,7 +108,7 @@ def _distortion_flags(read: _Read, classifier: Classifier) -> Iterator[Distortio
     # Two thoughts in one passage may differ in type, so each is then read alone.
     typed = _classify(thoughts, classifier) if runs[1:] else [_Read(thoughts[0], read.scores)]
     for place, thought in enumerate(typed):
-        if place and thought.distorted < DISTORTION_THRESHOLD:
+        if place and thought.distorted < _EVEN_ODDS:
             continue
         labels = thought.scores.labels
         severity = round(sum(int(level) * p for level, p in labels["severity"].items()))
@@ -119,30 +126,36 @@ def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
 def _find_risks(reads: list[_Read], screening: Screening) -> None:
     for read in reads:
         labels = read.scores.labels
-        current = _risk_flags(read, "current") if labels["current"]["any"] >= _DOUBTFUL_RISK else []
-        past = _risk_flags(read, "past") if labels["past"]["any"] >= _EVEN_ODDS else []
-        if labels["current"]["any"] < RISK_THRESHOLD and current:
-            screening.doubts.append(Doubt(read.placed, risk=current[0]))
-            current = []
-        for flag in current + past:
-            if not any(
-                (flag.kind, flag.past) == (seen.kind, seen.past) and flag.span.overlaps(seen.span)
-                for seen in screening.risks
-            ):
-                screening.risks.append(flag)
+        current = _present_kinds(labels, share=1)
+        past = [kind for kind in RISK_KINDS if labels["past"][kind] >= _EVEN_ODDS]
+        if not current and (near := _present_kinds(labels, share=_DOUBTFUL_RISK)):
+            screening.doubts.append(Doubt(read.placed, risk=_risk_flag(read, near[0], past=False)))
+        for kinds, is_past in ((current, False), (past, True)):
+            for flag in (_risk_flag(read, kind, past=is_past) for kind in kinds):
+                same = (s for s in screening.risks if (s.kind, s.past) == (flag.kind, flag.past))
+                if not any(flag.span.overlaps(seen.span) for seen in same):
+                    screening.risks.append(flag)
 
 
-def _risk_flags(read: _Read, status: str) -> list[RiskFlag]:
+def _present_kinds(labels: dict[str, dict[str, float]], share: float) -> list[str]:
+    """Every likely kind; failing that, the strongest hint that is not better read another way."""
+    odds = labels["current"]
+    ranked = sorted(RISK_KINDS, key=lambda kind: -odds[kind])
+    hints = [
+        kind
+        for kind in ranked
+        if odds[kind] >= share * RISK_THRESHOLDS[kind]
+        and all(labels[status][kind] < _EVEN_ODDS for status in ("past", "denied", "other"))
+    ]
+    return [kind for kind in ranked if odds[kind] >= _EVEN_ODDS] or hints[:1]
+
+
+def _risk_flag(read: _Read, kind: str, *, past: bool) -> RiskFlag:
     text = read.placed.span.quote
     runs = evidence_runs(text, read.scores.evidence["risk"])
     # Whole sentences, so that a quote never loses a "not" or a "years ago".
     span = read.within(whole_sentences(text, min(runs)[0], max(runs)[1]))
-    span = span if any(map(str.isalnum, span.quote)) else read.placed.span
-    kinds = {kind: read.scores.labels[status][kind] for kind in RISK_KINDS}
-    return [
-        RiskFlag(span, kind, past=status == "past")
-        for kind in _leading(kinds, _SECOND_KIND_THRESHOLD)
-    ]
+    return RiskFlag(span if any(map(str.isalnum, span.quote)) else read.placed.span, kind, past)
 
 
 def _asks_risk(read: _Read) -> bool:

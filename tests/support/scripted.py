@@ -59,12 +59,12 @@ class ScriptedClassifier:
         unsure, past = "perhaps" in text, "years ago" in text
         indication = _first({"useless": "beliefs", "brood": "rumination"}, text, "none")
         labels = {
-            "distorted": {"yes": bool(kind) * (0.45 if unsure else 0.95)},
+            "distorted": {"yes": bool(kind) * (0.15 if unsure else 0.95)},
             "types": _sure(kind, DISTORTIONS),
             "severity": {"3": 1.0},
-            "current": _sure(risk, RISK_KINDS)
-            | {"any": bool(risk and not past) * (0.15 if unsure else 1)},
-            "past": _sure(risk, RISK_KINDS) | {"any": float(bool(risk and past))},
+            "current": _sure(None) | {risk: (not past) * (0.03 if unsure else 1)},
+            "past": _sure(risk if past else None),
+            "other": _sure(None),
             "denied": _sure("suicide" * ("denies" in text.lower())),
             "asks_risk": {"yes": float("suicide?" in text)},
             "skill": _sure("open_question" if "?" in text else "reflection"),
