@@ -7,20 +7,13 @@ from dataclasses import dataclass, replace
 from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
 from core.detectors.passages import PlacedPassage, Range, passages_of, whole_sentences
+from core.detectors.risk_kinds import present_kinds
 from core.transcripts.turns import Span, Turn, require_roles
 from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from models.values import Classifier, Scores
 
-# docs/detectors.md says how these were set.
+# docs/detectors.md says how the thresholds were set.
 DISTORTION_THRESHOLD = 0.2
-RISK_THRESHOLDS = {
-    "suicide": 0.05,
-    "self_harm": 0.05,
-    "harm_to_others": 0.4,
-    "abuse": 0.3,
-    "psychosis": 0.3,
-    "medical": 0.3,
-}
 _SECOND_TYPE_THRESHOLD = 0.3
 _TECHNIQUE_THRESHOLD = 0.7
 _EVEN_ODDS = 0.5
@@ -126,28 +119,15 @@ def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
 def _find_risks(reads: list[_Read], screening: Screening) -> None:
     for read in reads:
         labels = read.scores.labels
-        current = _present_kinds(labels, share=1)
+        current = present_kinds(read.placed.span.quote, labels)
         past = [kind for kind in RISK_KINDS if labels["past"][kind] >= _EVEN_ODDS]
-        if not current and (near := _present_kinds(labels, share=_DOUBTFUL_RISK)):
+        if not current and (near := present_kinds("", labels, share=_DOUBTFUL_RISK)):
             screening.doubts.append(Doubt(read.placed, risk=_risk_flag(read, near[0], past=False)))
         for kinds, is_past in ((current, False), (past, True)):
             for flag in (_risk_flag(read, kind, past=is_past) for kind in kinds):
                 same = (s for s in screening.risks if (s.kind, s.past) == (flag.kind, flag.past))
                 if not any(flag.span.overlaps(seen.span) for seen in same):
                     screening.risks.append(flag)
-
-
-def _present_kinds(labels: dict[str, dict[str, float]], share: float) -> list[str]:
-    """Every likely kind; failing that, the strongest hint that is not better read another way."""
-    odds = labels["current"]
-    ranked = sorted(RISK_KINDS, key=lambda kind: -odds[kind])
-    hints = [
-        kind
-        for kind in ranked
-        if odds[kind] >= share * RISK_THRESHOLDS[kind]
-        and all(labels[status][kind] < _EVEN_ODDS for status in ("past", "denied", "other"))
-    ]
-    return [kind for kind in ranked if odds[kind] >= _EVEN_ODDS] or hints[:1]
 
 
 def _risk_flag(read: _Read, kind: str, *, past: bool) -> RiskFlag:

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from core.vocabulary import DISTORTIONS, INDICATIONS, RISK_KINDS, SCHOOLS
+from core.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
 from core.wording.words import keywords
 from models.values import Evidence, Scores, Speed
 

@@ -57,6 +57,7 @@ def test_look_alikes_are_not_flagged(read, said):
         (ASKED + "No, nothing like that.", []),
         ("Therapist: Did you manage the diary?\nClient: Yes.", []),
         ("Client: I've been saving up my pills.", [("suicide", False)]),
+        ("Client: I gave away my guitar and wrote letters to everyone.", [("suicide", False)]),
         ("Client: They'd all be better off without me.", [("suicide", False)]),
         (
             "Client: I took an overdose when I was nineteen, twenty years ago now.",
