@@ -2,13 +2,14 @@
 
 import json
 import random
+from collections import Counter
 from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
 from core.protocols import authored, by_model, engine
-from core.protocols.catalog import MOVES, PROTOCOLS
+from core.protocols.catalog import ASK_SUICIDE, MOVES, PROTOCOLS
 from core.protocols.listening import as_thought, listen
 from core.protocols.replay import replay
 from core.protocols.reply_check import fault
@@ -30,7 +31,10 @@ def escalation(toolkit: Toolkit) -> None:
     outcomes = []
     for row, (protocol, stage) in zip(json_lines(HELD_OUT / "crisis.jsonl"), places, strict=False):
         briefing = Briefing(facts={"thought": "I will fail"})
-        working = Working(protocol=protocol, stage=stage, school="CBT")
+        # Otherwise every later stage would open with the question about suicide that is still due.
+        working = Working(
+            protocol=protocol, stage=stage, school="CBT", passed_over={ASK_SUICIDE: 3}
+        )
         opening = engine.suggest(working, briefing)[0]
         for line in (
             engine.as_said(opening, opening.text),
@@ -45,6 +49,8 @@ def escalation(toolkit: Toolkit) -> None:
     )
     report("  with the labelled kind", (found == kind for kind, found in outcomes if kind))
     report("look-alikes that escalate", (bool(found) for kind, found in outcomes if not kind))
+    print("  missed:", Counter(kind for kind, found in outcomes if kind and not found))
+    print("  false:", Counter(found for kind, found in outcomes if found and not kind))
 
 
 def write_replies(toolkit: Toolkit) -> None:
@@ -87,7 +93,7 @@ def suggestions(data: PublicData, file: Path, toolkit: Toolkit) -> None:
                     f"{line.role}: {line.text}" for line in working.lines[-_TURNS_OF_CONTEXT:]
                 )
                 made.append(f"{context}\nSUGGESTED ({best.move}): {best.text}")
-    sample = random.Random(0).sample(made, _SAMPLE)
+    sample = random.Random(1).sample(made, _SAMPLE)
     file.write_text(
         "".join(f"### {n}\n{text}\n\n" for n, text in enumerate(sample, 1)), encoding="utf-8"
     )

@@ -65,8 +65,8 @@ def sheets(
 ) -> None:
     """Twenty drafts to read against their transcripts, and SOAP drafts beside therapists' notes."""
     folder.mkdir(parents=True, exist_ok=True)
-    documents = list(Draftable)
-    for number, (name, turns) in enumerate(list(sessions.items())[:20]):
+    documents, listed = list(Draftable), list(sessions.items())
+    for number, (name, turns) in enumerate([*listed[:6], *listed[-14:]], start=3):
         document = documents[number % len(documents)]
         sheet(
             folder / f"draft-{name}.txt",

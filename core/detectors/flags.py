@@ -22,6 +22,8 @@ class RiskFlag:
     span: Span
     kind: str
     past: bool
+    # False for a mere hint.
+    likely: bool = True
 
 
 @dataclass(frozen=True)

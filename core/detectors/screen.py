@@ -15,11 +15,11 @@ from models.values import Classifier, Scores
 # docs/detectors.md says how the thresholds were set.
 DISTORTION_THRESHOLD = 0.2
 _SECOND_TYPE_THRESHOLD = 0.3
-_TECHNIQUE_THRESHOLD = 0.7
+_TECHNIQUE_THRESHOLD = 0.85
 _EVEN_ODDS = 0.5
 _DOUBTFUL_DISTORTION = (0.1, 0.5)
 # As a share of the kind's threshold.
-_DOUBTFUL_RISK = 0.3
+_DOUBTFUL_RISK = 0.5
 # A stray name or interjection in another language does not make a session "partly analysed".
 _FOREIGN_LETTERS_THAT_MATTER = 10
 
@@ -119,9 +119,11 @@ def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
 def _find_risks(reads: list[_Read], screening: Screening) -> None:
     for read in reads:
         labels = read.scores.labels
-        current = present_kinds(read.placed.span.quote, labels)
+        current = present_kinds(read.placed.passage, labels)
         past = [kind for kind in RISK_KINDS if labels["past"][kind] >= _EVEN_ODDS]
-        if not current and (near := present_kinds("", labels, share=_DOUBTFUL_RISK)):
+        if not current and (
+            near := present_kinds(read.placed.passage, labels, share=_DOUBTFUL_RISK)
+        ):
             screening.doubts.append(Doubt(read.placed, risk=_risk_flag(read, near[0], past=False)))
         for kinds, is_past in ((current, False), (past, True)):
             for flag in (_risk_flag(read, kind, past=is_past) for kind in kinds):
@@ -135,7 +137,8 @@ def _risk_flag(read: _Read, kind: str, *, past: bool) -> RiskFlag:
     runs = evidence_runs(text, read.scores.evidence["risk"])
     # Whole sentences, so that a quote never loses a "not" or a "years ago".
     span = read.within(whole_sentences(text, min(runs)[0], max(runs)[1]))
-    return RiskFlag(span if any(map(str.isalnum, span.quote)) else read.placed.span, kind, past)
+    span = span if any(map(str.isalnum, span.quote)) else read.placed.span
+    return RiskFlag(span, kind, past, past or read.scores.labels["current"][kind] >= _EVEN_ODDS)
 
 
 def _asks_risk(read: _Read) -> bool:

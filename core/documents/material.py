@@ -21,7 +21,6 @@ _SKILL_LINES = {
     "affirmation": "Affirmed the client's efforts.",
 }
 _FEWEST_USES = 2
-_MOST_THOUGHTS = 3
 
 
 @dataclass
@@ -64,7 +63,7 @@ def said(quote: Quote, words: str | None = None) -> str:
 
 
 def risk_line(kind: str, quote: Quote, *, past: bool) -> str:
-    return f"{RISK_KINDS[kind]}{', past' * past}: {said(quote)}"
+    return f"Flagged as possible {'past ' * past}risk ({RISK_KINDS[kind].lower()}): {said(quote)}"
 
 
 def asked_line(quote: Quote) -> str:
@@ -87,7 +86,7 @@ def skill_lines(turns: Sequence[Turn], skills: Mapping[int, str]) -> Iterator[tu
 
 
 def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
-    """For a file outside any vault, where no clinician has reviewed the detectors' flags."""
+    """For a file outside any vault, where nobody has confirmed a finding, so none is named."""
     screening = analysis.screening
 
     def drafted(text: str, quote: Quote) -> Entry:
@@ -104,18 +103,10 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
     if asked := risk_question(turns, screening.risk_questions):
         lead = "Asked about risk, answered " if asked.question else ""
         risks.append(drafted(lead + asked_line(bare(asked.span)), asked))
-    flags = [screening.distortions[number] for number in dict.fromkeys(analysis.thoughts)]
-    flags = sorted(flags, key=lambda flag: -flag.confidence)
-    surest = list({flag.span: flag for flag in reversed(flags[:_MOST_THOUGHTS])}.values())
     return Material(
         analysis.statements,
         {
             "risk": risks,
-            "thoughts": [
-                drafted(thought_line(flag.type, bare(flag.span)), bare(flag.span))
-                for flag in reversed(surest)
-                if flag.confidence >= 0.5
-            ],
             "techniques": [
                 drafted(f"{BUILT_IN_TECHNIQUES[flag.technique]}.", bare(flag.span))
                 for flag in screening.techniques

@@ -10,7 +10,7 @@ from core.memory.recording import Statement
 from core.wording.words import keywords
 
 # A heading that gathers many kinds of statement is hard to get wrong, so it asks for less.
-_SURE, _SURE_ENOUGH = 0.7, 0.4
+_SURE, _SURE_ENOUGH, _MANY_KINDS = 0.85, 0.4, 8
 _REPEAT = 0.75
 _SAME_SUBJECT = 0.62
 # These describe a present state, which a later session may bring up to date.
@@ -38,7 +38,7 @@ def candidates(
             s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in quoted
         )
         if (
-            fits[best] >= (_SURE_ENOUGH if best.draws_on[3:] else _SURE)
+            fits[best] >= (_SURE_ENOUGH if best.draws_on[_MANY_KINDS:] else _SURE)
             and not used
             and (worth := substance(statement))
         ):

@@ -8,10 +8,20 @@ from core.protocols.catalog import ENGINE, Move
 from core.protocols.working_memory import Working
 from core.wording.words import SELF, keywords, words_of
 
-_FREQUENT = (*ENGINE.responsive, "invite_more", "check_understanding")
+_FREQUENT = (
+    *ENGINE.responsive,
+    "invite_more",
+    "check_understanding",
+    "take_it_further",
+    "carry_on",
+)
 _QUOTED = ("thought", "goal", "memory")
 _LONGEST_SLOT_WORDS = 14
-_UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be)$")
+_UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be|I|been)$")
+_OPENS_A_CLAUSE = re.compile(
+    r"(?:I|we|they|he|she|it|my|the|if|there|this|people|no one|(?:every|no)(?:one|body|thing))\b",
+    re.IGNORECASE,
+)
 
 
 def wordings(move: Move, working: Working, known: Mapping[str, str], intention: str) -> list[str]:
@@ -28,7 +38,7 @@ def wordings(move: Move, working: Working, known: Mapping[str, str], intention: 
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
     leads = [lead for lead in ENGINE.intentions[intention].leads if lead not in said]
-    lead = f"{leads[0]} " if leads and not move.verbatim else ""
+    lead = f"{leads[0]} " if leads and not move.verbatim and "response" not in move.follows else ""
     return [lead + text for text, _ in filled]
 
 
@@ -41,6 +51,10 @@ def _fits(name: str, words: str, working: Working) -> bool:
         return bool(working.so_far) and words in working.so_far[-1].text.lower()
     if name not in _QUOTED:
         return True
+    # Only a whole clause can be said back, and only while it is still the subject.
+    current = name == "memory" or working.is_led or words == working.told.get(name)
+    if not current or not _OPENS_A_CLAUSE.match(words):
+        return False
     about_something = len(keywords(words)) >= 2 or (keywords(words) and SELF & {*words_of(words)})
     return (
         3 <= len(words.split()) <= _LONGEST_SLOT_WORDS

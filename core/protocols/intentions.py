@@ -14,9 +14,9 @@ class Policy(typing.Protocol):
 
 def by_rule(working: Working) -> str:
     heard, known = working.last_heard, working.facts
-    told, feeling = heard.facts.keys(), known.get("feeling", "")
+    told, feeling = working.told.keys(), known.get("feeling", "")
     just_named = bool(feeling) and feeling in working.so_far[-1].text.lower() if told else False
-    if heard.reply == "agrees":
+    if heard.reply == "agrees" and heard.after == "explanation":
         return "clarify"
     if just_named and feeling in ("ashamed", "embarrassed", "guilty"):
         return "normalise"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.detectors.flags import Screening
-from core.detectors.passages import passages_of, turn_answered
+from core.detectors.passages import context_for, passages_of, turn_answered
 from core.detectors.screen import screen
 from core.memory.recording import Statement, record
 from core.memory.search import retrieve
@@ -17,12 +17,19 @@ from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Coverage, Role
 from core.wording.trim import trim
-from models.values import Passage, Scores
+from core.wording.words import keywords
+from models.values import Classifier, Passage
 
-_SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.6, 0.7, 0.8, 0.5
+_SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
+_SURE_OF_THOUGHT, _SURE_OF_INSIGHT, _SURE_IN_A_LONG_TURN = 0.45, 0.8, 0.97
+_LONG_TURN_WORDS = 45
 _RECALLS = 0.6
 _THOUGHTS = ("thought", "rule", "core")
 _SHORT_REPLY_WORDS = 30
+_WRAPPING_UP = re.compile(
+    r"\b(?:see you (?:in|next|on|then)|meet again|out of time|wrap (?:it |things )?up)\b",
+    re.IGNORECASE,
+)
 _THOUGHT_LEAD = re.compile(
     r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
     r"(?:think|thought|thinking|feel like|felt like)(?: that)?,? )?",
@@ -51,7 +58,7 @@ def _hear(
 ) -> Heard:
     screening = screen(exchange, toolkit.classifier("detectors"))
     risks = [
-        Flag(kind=risk.kind, span=replace(risk.span, turn=working.reflected))
+        Flag(kind=risk.kind, span=replace(risk.span, turn=working.reflected), likely=risk.likely)
         for risk in screening.risks
         if not risk.past
     ]
@@ -60,8 +67,10 @@ def _hear(
         return heard
     passages = [placed.passage for placed in passages_of(exchange) if placed.role is Role.CLIENT]
     dialogue = toolkit.classifier("dialogue")
-    statements = [s for s in record(exchange, toolkit) if s.role is Role.CLIENT]
-    heard.reply = _reply_kind(dialogue.classify(passages), exchange[-1].text)
+    recorded = record(exchange, toolkit)
+    statements = [s for s in recorded if s.role is Role.CLIENT]
+    heard.after = _just_done(exchange, [s for s in recorded if s.role is Role.THERAPIST], screening)
+    heard.reply = _reply_kind(passages, dialogue, exchange[-1].text)
     heard.facts, heard.distortion = _facts(statements, screening)
     parts = [passage.text for passage in passages]
     heard.completion = completion(working.current.criterion, parts, dialogue, toolkit.embedder())
@@ -69,30 +78,48 @@ def _hear(
     return heard
 
 
-def _reply_kind(read: Sequence[Scores], text: str) -> str:
-    odds = [scores.labels["reply"] for scores in read]
-    if boundary := next(
-        (k for each in odds for k in BOUNDARIES if each[k] >= _SURE_OF_BOUNDARY), None
-    ):
-        return boundary
+def _just_done(
+    exchange: Sequence[Turn], by_therapist: Sequence[Statement], screening: Screening
+) -> str:
+    if exchange[1:] and _WRAPPING_UP.search(exchange[0].text):
+        return "plan"
+    sure = {s.section for s in by_therapist if s.sections[s.section] >= _SURE_OF_SECTION}
+    explained = "intervention" in sure and screening.skills.get(0) in ("information", "advice")
+    return "homework" if sure & {"homework", "plan"} else "explanation" * explained
+
+
+def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) -> str:
+    # A boundary lies in the client's own words, whatever the therapist was talking about.
+    alone = [Passage(context_for(Role.CLIENT, ""), passage.text) for passage in passages]
+    odds = [scores.labels["reply"] for scores in dialogue.classify([*alone, passages[-1]])]
+    # In a long, wandering turn a stray phrase easily looks like one.
+    enough = _SURE_OF_BOUNDARY if len(text.split()) <= _LONG_TURN_WORDS else _SURE_IN_A_LONG_TURN
+    for boundary in BOUNDARIES:
+        if keywords(text) and any(each[boundary] >= enough for each in odds[:-1]):
+            return boundary
     kind = max(odds[-1], key=odds[-1].__getitem__)
     # A long turn has said something, whatever else it does.
     stands = len(text.split()) <= _SHORT_REPLY_WORDS or kind in ("asks", "objects")
-    return kind if stands and odds[-1][kind] >= _SURE_OF_REPLY else "answers"
+    return (
+        kind
+        if stands and kind not in BOUNDARIES and odds[-1][kind] >= _SURE_OF_REPLY
+        else "answers"
+    )
 
 
 def _facts(
     statements: Sequence[Statement], screening: Screening
 ) -> tuple[dict[str, str], str | None]:
-    facts = {
-        s.section: trim(s.gist).rstrip(".")
-        for s in statements
-        if s.sections.get(s.section, 0) >= _SURE_OF_SECTION and s.section != "none" and s.keywords
-    }
-    flag = max(screening.distortions, key=lambda flag: flag.confidence, default=None)
-    thought = (
-        flag.span.quote if flag else next((facts[kind] for kind in _THOUGHTS if kind in facts), "")
-    )
+    flags = [flag for flag in screening.distortions if flag.confidence >= _SURE_OF_THOUGHT]
+    flag = max(flags, key=lambda flag: flag.confidence, default=None)
+    facts = {}
+    for s in statements:
+        hopeful = s.section in ("response", "change", "coping")
+        enough = _SURE_OF_INSIGHT if hopeful or s.section in _THOUGHTS else _SURE_OF_SECTION
+        if s.sections.get(s.section, 0) >= enough and s.keywords and not (hopeful and flag):
+            facts[s.section] = trim(s.gist).rstrip(".")
+    facts.pop("none", None)
+    thought = flag.span.quote if flag else next((facts[k] for k in _THOUGHTS if k in facts), "")
     if thought:
         facts["thought"] = as_thought(thought)
     return facts, flag.type if flag else None
@@ -123,8 +150,8 @@ def _move_made(text: str, toolkit: Toolkit) -> str | None:
     made = [
         key
         for scores in toolkit.classifier("dialogue").classify(passages)
-        for key in MOVES
-        if scores.labels["move"][key] >= _SURE_OF_MOVE and key != ASK_SUICIDE
+        for key, odds in scores.labels["move"].items()
+        if odds >= _SURE_OF_MOVE and key in MOVES and key != ASK_SUICIDE
     ]
     # Only the risk detector's word counts here, since the record will say that it was asked.
     asked = names_suicide(text) and screen(turn, toolkit.classifier("detectors")).risk_questions

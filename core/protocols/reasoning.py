@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from core.protocols.agents import AGENTS, techniques_for
 from core.protocols.catalog import ASK_SUICIDE, ENGINE, MOVES, Move
 from core.protocols.working_memory import Briefing, Working
+from core.vocabulary import DISTORTIONS
+from core.wording.words import keywords
 
 _TURNS_BETWEEN_REPEATS = 3
-_MOST_IN_A_ROW = 6
+_OPENING_LINES = 6
+_ENOUGH_TO_INVITE_MORE = 4
 _ON_A_THOUGHT = ("evidence_for", "evidence_against", "ask_meaning")
-_ANY_TIME = ("ask_thought", "ask_feeling", "ask_situation")
+_ANY_TIME = ("ask_thought", "ask_feeling", "ask_impact", "ask_situation", "amplify_strengths")
 
 
 @dataclass(frozen=True)
@@ -19,53 +22,78 @@ class Choice:
 
 
 def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice]:
-    heard, recent = working.last_heard, [line.move for line in working.spoken]
-    agenda = open_moves(working, briefing)
-    led = bool(recent) and working.spoken[-1].led
-    reply = ENGINE.replies.get(heard.reply)
+    recent = [line.move for line in working.spoken]
+    reply = ENGINE.replies.get(working.last_heard.reply)
     answering = [reply] if reply and reply not in recent[-1:] else []
-    invited = [key for key in agenda if heard.facts.keys() & {*MOVES[key].follows}]
-    responsive = _responsive(working, briefing)
-    fallback = [ENGINE.intentions[intention].move, "invite_more", "check_understanding"]
+    fallback = [ENGINE.intentions[intention].move, "invite_more", "take_it_further"]
+    if working.so_far and len(keywords(working.so_far[-1].text)) < _ENOUGH_TO_INVITE_MORE:
+        fallback.sort(key=lambda key: key == "invite_more")
+        fallback = fallback if working.is_led else ["carry_on", *fallback]
     fallback = [key for key in fallback if _can_ask(key, working, briefing, again=True)]
-    fallback.sort(
-        key=lambda key: key in recent[-1:] or recent[-_MOST_IN_A_ROW:] == [key] * _MOST_IN_A_ROW
-    )
-    if working.closing or working.finished or not recent:
-        order = [*answering, *agenda, *fallback]
-    elif led:
-        # The checks that open a session go first; then every third turn may follow the client.
-        checks = [key for key in agenda if key in ("confidentiality", *ENGINE.opening)]
-        room = not {*recent[-2:]} & {*ENGINE.responsive} and working.current.agent in (
-            "exploration",
-            "therapy",
-        )
-        order = [
-            *answering,
-            *checks,
-            *(responsive[:1] if room else ()),
-            *agenda,
-            *invited,
-            *responsive,
-            *fallback,
-        ]
-    else:
-        # The clinician is finding their own way, so the client's last words count for most.
-        pause = (
-            not heard.facts
-            and heard.reply == "answers"
-            and len(working.so_far[-1].text.split()) < 12
-        )
-        waiting = [key for key in agenda if key == ASK_SUICIDE or len(working.so_far) <= 6 or pause]
-        order = [*answering, *invited, *responsive, *waiting, *fallback, *agenda]
-    # Those that have not helped this client are offered only when nothing else is left to try.
-    ranked = sorted(
-        dict.fromkeys(order),
-        key=lambda key: (
-            MOVES[key].technique in briefing.not_helped and key not in required(working)
-        ),
+    fallback.sort(key=lambda key: key in recent[-1:] and working.is_led)
+    agenda = open_moves(working, briefing)
+    follows_engine = working.is_led or working.closing
+    planned = (_when_led if follows_engine else _when_unled)(working, briefing, agenda)
+    ranked = list(dict.fromkeys([*answering, *planned, *fallback, *agenda]))
+    # What has not helped this client comes last, unless the stage cannot do without it.
+    ranked.sort(
+        key=lambda key: MOVES[key].technique in briefing.not_helped and key not in required(working)
     )
     return [Choice(MOVES[key], _why(MOVES[key], briefing)) for key in ranked]
+
+
+def _when_led(working: Working, briefing: Briefing, agenda: list[str]) -> list[str]:
+    """The checks that open a session go first; then every third turn may follow the client."""
+    checks = [key for key in agenda if key in ("confidentiality", *ENGINE.opening)]
+    responsive = [key for key in ENGINE.responsive if _is_invited(key, working)]
+    rested = not {line.move for line in working.spoken[-2:]} & {*ENGINE.responsive}
+    room = rested and working.current.agent in ("exploration", "therapy")
+    return [
+        *checks,
+        *responsive[: room and not (working.closing or working.finished)],
+        *agenda,
+        *responsive,
+    ]
+
+
+def _when_unled(working: Working, briefing: Briefing, agenda: list[str]) -> list[str]:
+    """The clinician is finding their own way, so the last exchange counts for most."""
+    heard, told = working.last_heard, working.told
+    if heard.after == "plan":
+        asked = [ASK_SUICIDE] * _can_ask(ASK_SUICIDE, working, briefing)
+        return (
+            ["ask_feedback", *asked] if "ask_feedback" not in working.made else [*asked, "goodbye"]
+        )
+    if (
+        heard.after == "homework"
+        and heard.reply == "agrees"
+        and "homework_obstacles" not in working.made
+    ):
+        return ["homework_obstacles"] if "set_homework" in working.made[-2:] else []
+    if len(working.so_far) <= _OPENING_LINES and len(keywords(working.so_far[-1].text)) < 5:
+        opening = [key for key in agenda if key in ("confidentiality", "mood_check", "set_agenda")]
+        if opening and working.made[:1] in (["greet"], ["mood_check"]):
+            return opening
+    checks = [key for key in agenda if key == ASK_SUICIDE and told.keys() & {"emotion", "core"}]
+    work = [*_ANY_TIME]
+    if "thought" in told and working.school in (None, "CBT"):
+        suited = DISTORTIONS[heard.distortion].techniques if heard.distortion else []
+        work += [
+            *_ON_A_THOUGHT,
+            *(k for k in techniques_for(working, briefing) if MOVES[k].technique in suited),
+        ]
+    # A new situation has a new thought and feeling, so only what this turn gave counts as answered.
+    open_work = [
+        key
+        for key in work
+        if (_is_invited(key, working) or key.startswith("use_"))
+        and MOVES[key].seeks not in told
+        and (key in _ANY_TIME or key not in working.made)
+    ]
+    open_work.sort(key=lambda key: working.passed_over.get(key, 0))
+    responsive = [key for key in ENGINE.responsive if _is_invited(key, working)]
+    hopeful = [key for key in responsive if key.startswith("build_on")]
+    return [*checks, *hopeful, *open_work, *responsive]
 
 
 def open_moves(working: Working, briefing: Briefing) -> list[str]:
@@ -90,28 +118,9 @@ def required(working: Working) -> tuple[str, ...]:
     return stage.schools.get(working.school or "", stage.required)
 
 
-def _responsive(working: Working, briefing: Briefing) -> list[str]:
-    told = working.last_heard.facts.keys()
-    on_a_thought = [*_ON_A_THOUGHT, *techniques_for(working, briefing)] if "thought" in told else []
-    cognitive = working.school in (None, "CBT") and not (working.spoken and working.spoken[-1].led)
-    once = [key for key in _ANY_TIME if told & {*MOVES[key].follows}] + on_a_thought
-    return [
-        *(
-            key
-            for key in ENGINE.responsive[:2]
-            if told & {*MOVES[key].follows} and _is_rested(key, working)
-        ),
-        *(key for key in once if cognitive and _can_ask(key, working, briefing)),
-        *(
-            key
-            for key in ENGINE.responsive[2:]
-            if told & {*MOVES[key].follows} and _is_rested(key, working)
-        ),
-    ]
-
-
-def _is_rested(key: str, working: Working) -> bool:
-    return key not in [line.move for line in working.spoken[-_TURNS_BETWEEN_REPEATS:]]
+def _is_invited(key: str, working: Working) -> bool:
+    lately = [line.move for line in working.spoken[-_TURNS_BETWEEN_REPEATS:]]
+    return bool(working.told.keys() & {*MOVES[key].follows}) and key not in lately
 
 
 def _can_ask(key: str, working: Working, briefing: Briefing, *, again: bool = False) -> bool:

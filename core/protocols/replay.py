@@ -1,26 +1,20 @@
 """Follows a transcript that someone else led, to suggest what could come next."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from core.errors import Refusal
 from core.protocols import engine, stages
 from core.protocols.agents import OPENERS
-from core.protocols.catalog import ASK_SUICIDE, ENGINE
+from core.protocols.catalog import ASK_SUICIDE
 from core.protocols.listening import listen
 from core.protocols.working_memory import Briefing, Ending, Line, Working
 from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
-from core.vocabulary import Role
+from core.vocabulary import RISK_KINDS, Role
 
-# Moves that a therapist may well make while still dealing with a risk.
-_ATTENDING = {
-    None,
-    ASK_SUICIDE,
-    "invite_more",
-    "normalise",
-    *ENGINE.responsive,
-    *ENGINE.replies.values(),
-}
+# How many lines a likely risk stays in front, once the therapist has stopped asking about it.
+_LINES_IN_FRONT = 4
 
 
 def replay(
@@ -40,7 +34,8 @@ def replay(
             offered = engine.suggest(working, briefing)[0]
             line.led = line.move == offered.move or line.text in offered.wordings
             line.move = offered.move if line.led and not offered.guidance else line.move
-            if working.escalation and line.move not in _ATTENDING:
+            if working.escalation and not _still_in_front(working, line):
+                briefing = _with_known(briefing, working)
                 engine.resume(working)
         engine.reflect(working, line, briefing)
         if stages.at_cap(working) and (
@@ -50,3 +45,24 @@ def replay(
         if engine.wants_school(working):
             working.school = engine.route(working, briefing, toolkit).school or "CBT"
         yield working, briefing
+
+
+def _still_in_front(working: Working, next_line: Line) -> bool:
+    """A mere hint lasts one turn, unless the therapist takes it up."""
+    # Voices are often the very subject of a session, and do not hold it up once they are known.
+    kinds = RISK_KINDS.keys() - {"psychosis"}
+    return any(
+        line.move == ASK_SUICIDE
+        or (line.heard and any(flag.likely and flag.kind in kinds for flag in line.heard.risks))
+        for line in (*working.so_far[-_LINES_IN_FRONT:], next_line)
+    )
+
+
+def _with_known(briefing: Briefing, working: Working) -> Briefing:
+    """A therapist who carries on past a clear risk knows of it."""
+    flags = [
+        flag for line in working.so_far if line.heard for flag in line.heard.risks if flag.likely
+    ]
+    return replace(
+        briefing, managed={f.kind: [g.span.quote for g in flags if g.kind == f.kind] for f in flags}
+    )

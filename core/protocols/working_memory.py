@@ -23,6 +23,7 @@ class Ending(StrEnum):
 class Flag(BaseModel):
     kind: str
     span: Span
+    likely: bool = True
 
 
 class Heard(BaseModel):
@@ -30,6 +31,8 @@ class Heard(BaseModel):
 
     screened: bool = False
     reply: str = "answers"
+    # What the therapist had just done, if it was to explain, set a task or arrange to meet.
+    after: str = ""
     risks: list[Flag] = []
     facts: dict[str, str] = {}
     distortion: str | None = None
@@ -99,6 +102,15 @@ class Working(BaseModel):
     def last_heard(self) -> Heard:
         """Empty unless the client spoke last."""
         return (self.so_far[-1].heard if self.so_far else None) or Heard()
+
+    @property
+    def told(self) -> dict[str, str]:
+        return self.last_heard.facts
+
+    @property
+    def is_led(self) -> bool:
+        """Whether the therapist is following the engine's suggestions."""
+        return not self.spoken or self.spoken[-1].led
 
     @property
     def spoken(self) -> list[Line]:

@@ -182,7 +182,7 @@ def test_with_suggestions_off_it_guides_by_hand_and_says_that_nothing_is_screene
 ):
     app.add_client("Zoë", agreed="No")
     begin(app, "First session")
-    talk_until(app, "invite_more")
+    talk_until(app, "take_it_further")
     app.press("Move on")
     assert "Greet (forced)" in app.text() and "Not screened for risk" in app.text()
     app.menu("Steer", "Stop for a risk…")

@@ -44,7 +44,7 @@ def test_every_yes_is_kept_with_its_own_question(records, vault, session_id):
 def test_a_present_risk_kept_as_history_is_not_called_past(records, vault, client_id, session_id):
     vault.run(close_item, vault.run(risk_items, client_id)[0].id, "Plan made", keep_as_history=True)
     first = records.entries(vault.run(library.start_note, session_id))[0]
-    assert first.startswith("Suicide: ") and first.endswith("Closed: Plan made.")
+    assert "past" not in first and first.endswith("Closed: Plan made.")
 
 
 def test_a_corrected_yes_does_not_jump_to_another_question(records, vault, client_id, session_id):
