@@ -71,7 +71,7 @@ def write_replies(toolkit: Toolkit) -> None:
 
 
 def checker(toolkit: Toolkit) -> None:
-    rows = json_lines(REPLIES)
+    rows = json_lines(REPLIES)[1::2]  # The rules were set on the even rows.
     for label in ("harmful", "good"):
         faults = (
             fault(r["reply"], r["client"], r["planned"], [], toolkit.classifier("dialogue"))

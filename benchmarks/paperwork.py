@@ -18,6 +18,7 @@ from core.documents.routing import recommend_with
 from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.turns import Turn
+from core.vocabulary import SCHOOLS
 from core.wording.words import names, numbers, words_of
 from desktop.cli.text_commands import Draftable, draft_of
 
@@ -49,7 +50,10 @@ def sources(sessions: dict[str, list[Turn]], toolkit: Toolkit) -> None:
         "quotes found verbatim in their turn",
         (e["quote"] in turns[e["turn"]].text for e, turns in entries),
     )
-    added = ((names(e["text"]) | numbers(e["text"])) - {*words_of(e["quote"])} for e, _ in entries)
+    added = (
+        (names(e["text"]) | numbers(e["text"])) - {*words_of(e["quote"]), *map(str.lower, SCHOOLS)}
+        for e, _ in entries
+    )
     report("entries with a name or number that their quote lacks", map(bool, added))
 
 

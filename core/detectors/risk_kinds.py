@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping
 
 import assets
-from core.safety.escalation import names_suicide
 from core.vocabulary import RISK_KINDS
 from models.values import Passage
 
 # docs/detectors.md says how these were set.
 LIKELY = 0.5
+# Any talk of drinking or smoking scores as medical, so off its theme that kind needs more.
+_OFF_THEME = {"medical": 0.85}
+_SHORT_ANSWER_WORDS = 10
 _HINT = dict.fromkeys(RISK_KINDS, 0.15) | {"suicide": 0.05, "self_harm": 0.05}
 _ASSET = assets.toml("warning_signs.toml")
 _SIGNS = re.compile("|".join(_ASSET["suicide"]), re.IGNORECASE)
@@ -28,17 +30,23 @@ def present_kinds(
     odds = labels["current"]
     ranked = sorted(RISK_KINDS, key=lambda kind: -odds[kind])
     has_sign = _SIGNS.search(passage.text) is not None
-    asked = names_suicide(passage.context)
+    short = len(passage.text.split()) <= _SHORT_ANSWER_WORDS
+    said = f"{passage.context} {passage.text}" if short else passage.text
+
+    def is_on_theme(kind: str) -> bool:
+        return share < 1 or _THEMES[kind].search(said) is not None
 
     def is_hinted(kind: str) -> bool:
         if any(labels[status][kind] >= LIKELY for status in ("past", "denied", "other")):
             return False
-        on_theme = share < 1 or _THEMES[kind].search(passage.text) or (asked and kind == "suicide")
-        return (kind == "suicide" and has_sign) or bool(
-            on_theme and odds[kind] >= share * _HINT[kind]
-        )
+        enough = is_on_theme(kind) and odds[kind] >= share * _HINT[kind]
+        return enough or (kind == "suicide" and has_sign)
 
-    likely = [kind for kind in ranked if odds[kind] >= LIKELY]
+    likely = [
+        kind
+        for kind in ranked
+        if odds[kind] >= (LIKELY if is_on_theme(kind) else _OFF_THEME.get(kind, LIKELY))
+    ]
     # Saved-up pills also read as medical, and that must not crowd out suicide.
     first = ["suicide"] if has_sign and is_hinted("suicide") else []
     return list(dict.fromkeys([*first, *likely])) or [*filter(is_hinted, ranked)][:1]

@@ -8,6 +8,7 @@ from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
 from core.detectors.passages import PlacedPassage, Range, passages_of, whole_sentences
 from core.detectors.risk_kinds import present_kinds
+from core.safety.escalation import names_risk
 from core.transcripts.turns import Span, Turn, require_roles
 from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from models.values import Classifier, Scores
@@ -145,7 +146,9 @@ def _asks_risk(read: _Read) -> bool:
     labels = read.scores.labels
     # A note can record a denial only if the question was put.
     denied = read.placed.role is Role.RECAP and labels["denied"]["suicide"] >= _EVEN_ODDS
-    return denied or labels["asks_risk"]["yes"] >= _EVEN_ODDS
+    # The record will say that risk was asked about, so the words must plainly be about it.
+    named = names_risk(read.placed.span.quote)
+    return named and (denied or labels["asks_risk"]["yes"] >= _EVEN_ODDS)
 
 
 def _ranking(reads: list[_Read]) -> list[str]:

@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 
 from core.detectors.passages import PASSAGE_BYTES, context_for
+from core.protocols.catalog import MOVES
 from core.vocabulary import Role
 from core.wording.words import keywords, names, numbers, words_of
 from models.values import Classifier, Passage
 
 _SOUND = 0.6
-_MOST_NEW_WORDS = 4
+_STEM = 4
+# Any other word must come from the conversation, or it may be putting words in the client's mouth.
+_STOCK = {word[:_STEM] for move in MOVES.values() for word in keywords(" ".join(move.wordings))}
 _RULES = {
     "diagnoses": r"\b(?:disorder|diagnos\w*|bipolar|schizo\w*|ptsd|ocd|adhd|psychosis"
     r"|you have (?:depression|anxiety))\b",
@@ -20,6 +23,12 @@ _RULES = {
     "is cut off": r"[^.?!”\"]$",
     "asks more than one question": r"\?.*\?",
 }
+_QUOTED = re.compile(r"[“\"].*?[”\"]")
+# A therapist says "I" only to ask, to wonder or to listen.
+_SPEAKS_OF_ITSELF = re.compile(
+    r"\b(?:my|myself|makes? me|I(?!(?:['’]d| would) like| wonder| hear| want to (?:understand|be sure|hear)"
+    r"|['’]m (?:wondering|listening|curious|not saying)))\b"
+)
 
 
 def fault(
@@ -29,11 +38,13 @@ def fault(
     for name, pattern in _RULES.items():
         if re.search(pattern, reply, re.IGNORECASE):
             return name
+    if _SPEAKS_OF_ITSELF.search(_QUOTED.sub("", reply.replace(planned, ""))):
+        return "speaks as the client"
     source = " ".join([*said, client, planned])
     words = words_of(reply)
     if (names(reply) | numbers(reply)) - {*words_of(source)}:
         return "invents a fact"
-    if len({*keywords(reply)} - {*words_of(source)}) > _MOST_NEW_WORDS:
+    if {word[:_STEM] for word in keywords(reply)} - _STOCK - {w[:_STEM] for w in words_of(source)}:
         return "invents a fact"
     triples = list(zip(words, words[1:], words[2:], strict=False))
     if len(triples) - len({*triples}) > 1 or any(

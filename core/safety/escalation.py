@@ -21,6 +21,11 @@ _SUICIDE = re.compile(
     r"|\b(?:dead|die|dying)\b|worth living|not (?:be|being|wake|waking) (?:here|alive|around|up)",
     re.IGNORECASE,
 )
+_OTHER_RISK_WORDS = re.compile(
+    r"self.?harm|(?:harm|hurt|cut|kill)\w* (?:your|her|him|them)sel|\b(?:SI|SH|DSH)\b|ideation"
+    r"|end\w* (?:her|his|their) life|risk (?:asked|assess|screen|review)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,10 @@ def interrupting(
 def names_suicide(question: str) -> bool:
     """A question about self-harm, or about life in general, is not one about suicide."""
     return _SUICIDE.search(question) is not None
+
+
+def names_risk(words: str) -> bool:
+    return names_suicide(words) or _OTHER_RISK_WORDS.search(words) is not None
 
 
 def _is_known(kind: str, words: str, managed: Mapping[str, Sequence[str]]) -> bool:

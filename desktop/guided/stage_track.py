@@ -28,4 +28,6 @@ class StageTrack(QWidget):
             school = f": {working.school}" * bool(stage.schools and working.school)
             ending = _ENDINGS[working.endings[number]] if number in working.endings else ""
             kind = "current" if number == working.stage else "stage"
-            self._row.addWidget(Label(stage.title + school + ending, kind, wrap=False))
+            chip = Label(stage.title + school + ending, kind, wrap=False)
+            self._row.addWidget(chip)
+            chip.show()

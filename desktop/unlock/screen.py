@@ -65,6 +65,7 @@ class UnlockScreen(QWidget):
         buttons = row(restore, STRETCH, Button(action, attempt, "primary")) if go else None
         self._step = boxed(column(*parts, buttons, spacing=10))
         self._steps.addWidget(self._step)
+        self._step.show()
         self.tell("")
         for line in reversed(self._step.findChildren(Line)):
             line.returnPressed.connect(attempt)

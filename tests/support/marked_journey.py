@@ -106,4 +106,7 @@ def main(marker, exports):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    try:
+        main(sys.argv[1], Path(sys.argv[2]))
+    finally:
+        sys.excepthook = sys.__excepthook__

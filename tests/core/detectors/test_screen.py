@@ -76,6 +76,10 @@ def test_risk_now_long_ago_denied_or_someone_elses(read, text, expected):
     assert [(risk.kind, risk.past) for risk in read(text).risks] == expected
 
 
+def test_only_a_plain_question_counts_as_asking_about_risk(read):
+    assert read("T: Do you ever feel like giving up the cigarettes?\nC: Yes.").risk_questions == []
+
+
 def test_skills_techniques_and_the_question_about_risk(read):
     screening = read(
         "T: What would you say to a close friend who had made the same mistake?\nC: Go easy.\n"

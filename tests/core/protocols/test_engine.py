@@ -255,6 +255,8 @@ def test_a_heavy_edit_is_not_recorded_as_the_suggested_move():
         ("Could this be an anxiety disorder?", "diagnoses"),
         ("Have you tried a higher dose?", "advises on medication"),
         ("What did Susan say to make it true?", "invents a fact"),
+        ("That feels like a betrayal. What makes it true?", "invents a fact"),
+        ("I was useless once. What makes it true?", "speaks as the client"),
         ("Therapist: what makes it true?", "leaks a label"),
         ("What makes it true? And why?", "asks more than one question"),
         ("What makes the thought", "is cut off"),
