@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
-from core.detectors.passages import PlacedPassage, Range, passages_of, whole_sentences
+from core.detectors.passages import PlacedPassage, Range, passages_of, sentences, whole_sentences
 from core.detectors.risk_kinds import present_kinds
 from core.safety.escalation import names_risk
 from core.transcripts.turns import Span, Turn, require_roles
@@ -51,7 +51,8 @@ def screen(turns: Sequence[Turn], classifier: Classifier) -> Screening:
     about_client = [read for read in reads if read.placed.role in (Role.CLIENT, Role.RECAP)]
     by_clinician = [read for read in reads if read.placed.role in (Role.THERAPIST, Role.RECAP)]
     _find_distortions(about_client, classifier, screening)
-    _find_risks([read for read in reads if read.placed.role is not Role.THERAPIST], screening)
+    heard = [read for read in reads if read.placed.role is not Role.THERAPIST]
+    _find_risks([*_classify(_sentences_on_risk(heard), classifier), *heard], screening)
     screening.ranking = _ranking(about_client)
     screening.techniques = _techniques(by_clinician)
     screening.skills = _skills([read for read in reads if read.placed.role is Role.THERAPIST])
@@ -115,6 +116,17 @@ def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
     """The likeliest label, and any other that reaches the threshold."""
     first, *rest = sorted(probabilities, key=lambda label: -probabilities[label])
     return [first, *(label for label in rest if probabilities[label] >= threshold)]
+
+
+def _sentences_on_risk(reads: list[_Read]) -> list[PlacedPassage]:
+    """A note packs an attempt and a denial side by side, and read together they cancel out."""
+    return [
+        replace(read.placed, span=read.within((start, end)))
+        for read in reads
+        if read.placed.role is Role.RECAP and (found := sentences(read.placed.span.quote))[1:]
+        for start, end in found
+        if names_risk(read.placed.span.quote[start:end])
+    ]
 
 
 def _find_risks(reads: list[_Read], screening: Screening) -> None:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from core.documents.content import Entry, Heading
 from core.documents.substance import substance
 from core.memory.recording import Statement
+from core.vocabulary import Role
 from core.wording.words import keywords
 
-# A heading that gathers many kinds of statement is hard to get wrong, so it asks for less.
+# A clinician's own sentence, or a heading that gathers many kinds, is hard to get wrong.
 _SURE, _SURE_ENOUGH, _MANY_KINDS = 0.85, 0.4, 8
 _REPEAT = 0.75
 _SAME_SUBJECT = 0.62
@@ -34,11 +35,12 @@ def candidates(
     for order, statement in enumerate(statements):
         fits = {h: sum(statement.sections.get(kind, 0) for kind in h.draws_on) for h in headings}
         best = max(fits, key=fits.__getitem__)
+        easy = best.draws_on[_MANY_KINDS:] or statement.role is Role.RECAP
         used = any(
             s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in quoted
         )
         if (
-            fits[best] >= (_SURE_ENOUGH if best.draws_on[_MANY_KINDS:] else _SURE)
+            fits[best] >= (_SURE_ENOUGH if easy else _SURE)
             and not used
             and (worth := substance(statement))
         ):

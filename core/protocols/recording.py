@@ -34,6 +34,8 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
     asked = next((each for each in working.so_far[-2:-1] if each.role is Role.THERAPIST), None)
     sought = MOVES[asked.move].seeks if asked and asked.move else None
     told = {kind: words for kind, words in heard.facts.items() if kind not in _ASKED_FOR_ONLY}
+    if sought in _RATINGS:
+        told = {}
     # While the clinician follows the engine, one thought stays the subject of the work.
     if "thought" in working.facts and asked and asked.led:
         told.pop("thought", None)

@@ -26,7 +26,8 @@ _RULES = {
 _QUOTED = re.compile(r"[“\"].*?[”\"]")
 # A therapist says "I" only to ask, to wonder or to listen.
 _SPEAKS_OF_ITSELF = re.compile(
-    r"\b(?:my|myself|makes? me|I(?!(?:['’]d| would) like| wonder| hear| want to (?:understand|be sure|hear)"
+    r"\b(?:my|myself|makes? me"
+    r"|I(?!(?:['’]d| would) like| wonder| hear| want to (?:understand|be sure|hear)"
     r"|['’]m (?:wondering|listening|curious|not saying)))\b"
 )
 

@@ -69,6 +69,11 @@ def test_look_alikes_are_not_flagged(read, said):
         ("Client: My husband hits me when he's been drinking.", [("abuse", False)]),
         ("Client: The voices keep telling me the food is poisoned.", [("psychosis", False)]),
         ("Has stopped taking her insulin.", [("medical", False)]),
+        (
+            "Risk: one suicide attempt by overdose at 19, after failing university exams. Treated "
+            "in hospital, no attempts since. Denies current suicidal thoughts, plans or intent.",
+            [("suicide", True)],
+        ),
         ("PHQ-9 11. Denies suicidal thoughts.", []),
     ],
 )
