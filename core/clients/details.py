@@ -64,12 +64,6 @@ def change_client(db: Db, client_id: str, details: Details) -> None:
     client.sqlmodel_update(asdict(_checked(details)))
 
 
-def set_sharing(db: Db, client_id: str, agreed: bool) -> None:
-    """Whether the client agrees to their sessions going to a supervisor."""
-    client = fetch(db, Client, client_id)
-    client.sharing_agreed_on = (client.sharing_agreed_on or date.today()) if agreed else None
-
-
 def client_view(db: Db, client_id: str) -> ClientView:
     client = fetch(db, Client, client_id)
     return value_of(ClientView, client, details=value_of(Details, client))

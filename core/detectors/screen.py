@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
 from core.detectors.passages import PlacedPassage, Range, passages_of, sentences, whole_sentences
-from core.detectors.risk_kinds import present_kinds
+from core.detectors.risk_kinds import LIKELY, present_kinds
 from core.safety.escalation import names_risk
 from core.transcripts.turns import Span, Turn, require_roles
 from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
@@ -17,7 +17,6 @@ from models.values import Classifier, Scores
 DISTORTION_THRESHOLD = 0.2
 _SECOND_TYPE_THRESHOLD = 0.3
 _TECHNIQUE_THRESHOLD = 0.85
-_EVEN_ODDS = 0.5
 _DOUBTFUL_DISTORTION = (0.1, 0.5)
 # As a share of the kind's threshold.
 _DOUBTFUL_RISK = 0.5
@@ -103,7 +102,7 @@ def _distortion_flags(read: _Read, classifier: Classifier) -> Iterator[Distortio
     # Two thoughts in one passage may differ in type, so each is then read alone.
     typed = _classify(thoughts, classifier) if runs[1:] else [_Read(thoughts[0], read.scores)]
     for place, thought in enumerate(typed):
-        if place and thought.distorted < _EVEN_ODDS:
+        if place and thought.distorted < LIKELY:
             continue
         labels = thought.scores.labels
         severity = round(sum(int(level) * p for level, p in labels["severity"].items()))
@@ -133,7 +132,7 @@ def _find_risks(reads: list[_Read], screening: Screening) -> None:
     for read in reads:
         labels = read.scores.labels
         current = present_kinds(read.placed.passage, labels)
-        past = [kind for kind in RISK_KINDS if labels["past"][kind] >= _EVEN_ODDS]
+        past = [kind for kind in RISK_KINDS if labels["past"][kind] >= LIKELY]
         if not current and (
             near := present_kinds(read.placed.passage, labels, share=_DOUBTFUL_RISK)
         ):
@@ -151,16 +150,16 @@ def _risk_flag(read: _Read, kind: str, *, past: bool) -> RiskFlag:
     # Whole sentences, so that a quote never loses a "not" or a "years ago".
     span = read.within(whole_sentences(text, min(runs)[0], max(runs)[1]))
     span = span if any(map(str.isalnum, span.quote)) else read.placed.span
-    return RiskFlag(span, kind, past, past or read.scores.labels["current"][kind] >= _EVEN_ODDS)
+    return RiskFlag(span, kind, past, past or read.scores.labels["current"][kind] >= LIKELY)
 
 
 def _asks_risk(read: _Read) -> bool:
     labels = read.scores.labels
     # A note can record a denial only if the question was put.
-    denied = read.placed.role is Role.RECAP and labels["denied"]["suicide"] >= _EVEN_ODDS
+    denied = read.placed.role is Role.RECAP and labels["denied"]["suicide"] >= LIKELY
     # The record will say that risk was asked about, so the words must plainly be about it.
     named = names_risk(read.placed.span.quote)
-    return named and (denied or labels["asks_risk"]["yes"] >= _EVEN_ODDS)
+    return named and (denied or labels["asks_risk"]["yes"] >= LIKELY)
 
 
 def _ranking(reads: list[_Read]) -> list[str]:

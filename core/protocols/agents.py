@@ -1,6 +1,6 @@
 """The parts that run the stages. Each says which moves its stage has to make, in order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from core.protocols.catalog import MOVES
 from core.protocols.working_memory import Briefing, Working
@@ -12,9 +12,13 @@ _SUITS_ANY_THOUGHT = ("double_standard", "other_explanations", "costs_and_benefi
 
 
 def navigator(working: Working, briefing: Briefing) -> list[str]:
-    """Opens the session. An experiment is followed up in place of a plain review of homework."""
+    return with_one_review(working.current.moves, briefing)
+
+
+def with_one_review(moves: Sequence[str], briefing: Briefing) -> list[str]:
+    """An experiment is followed up in place of a plain review of homework."""
     redundant = "review_homework" if "prediction_then" in briefing.facts else None
-    return [move for move in working.current.moves if move != redundant]
+    return [move for move in moves if move != redundant]
 
 
 def questioning(working: Working, briefing: Briefing) -> list[str]:

@@ -91,7 +91,6 @@ def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool
     """Takes in the next line, as `listen` read it. A cap forces only a simulated client on."""
     if line.role is Role.THERAPIST:
         _note_what_was_passed_over(working, line, briefing)
-    line.stage = working.stage
     working.lines[working.reflected] = line
     working.reflected += 1
     if (heard := line.heard) is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.protocols.agents import AGENTS, techniques_for
+from core.protocols.agents import AGENTS, techniques_for, with_one_review
 from core.protocols.catalog import ASK_SUICIDE, ENGINE, MOVES, Move
 from core.protocols.working_memory import Briefing, Working
 from core.vocabulary import DISTORTIONS
@@ -104,12 +104,7 @@ def open_moves(working: Working, briefing: Briefing) -> list[str]:
         if any(ASK_SUICIDE in stage.moves for stage in working.stages[: working.stage]):
             keys = [ASK_SUICIDE, *keys]
         if working.appointment > 1:
-            opening = [
-                k
-                for k in ENGINE.opening
-                if k != "review_homework" or "prediction_then" not in briefing.facts
-            ]
-            keys = [*opening, *keys]
+            keys = [*with_one_review(ENGINE.opening, briefing), *keys]
     return [key for key in dict.fromkeys(keys) if _can_ask(key, working, briefing)]
 
 

@@ -47,7 +47,6 @@ class Line(BaseModel):
     text: str
     move: str | None = None
     led: bool = False
-    stage: int = 0
     heard: Heard | None = None
 
 
