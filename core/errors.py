@@ -1,10 +1,22 @@
 """Failures that the user is told about in one sentence, which never holds client text."""
 
+from typing import TYPE_CHECKING, Self
+
 from models.errors import ModelError
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class Refusal(Exception):
-    pass
+    @classmethod
+    def of_field(cls, what: str, error: "ValidationError") -> Self:
+        """Names the first field that is wrong, and not its value."""
+        first = error.errors()[0]
+        place = " › ".join(
+            str(part + 1) if isinstance(part, int) else part for part in first["loc"]
+        )
+        return cls(f"In the {what}, {place}: {first['msg'].removeprefix('Value error, ')}.")
 
 
 def plain_message(error: BaseException) -> str:

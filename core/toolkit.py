@@ -10,7 +10,12 @@ from models.store import ModelStore
 from models.values import Classifier, Embedder, Writer
 
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
-TUNED_ON = {"detectors": ENCODER, "paperwork": SMALL_ENCODER, "dialogue": SMALL_ENCODER}
+TUNED_ON = {
+    "detectors": ENCODER,
+    "paperwork": SMALL_ENCODER,
+    "dialogue": SMALL_ENCODER,
+    "practice": SMALL_ENCODER,
+}
 
 
 class Toolkit(Protocol):

@@ -10,8 +10,14 @@ from core.clients.details import client_view
 from core.documents.course import course_of
 from core.documents.library import document_view
 from core.memory.brief import brief_for
+from core.practice.case import Case
+from core.practice.case_files import case_bytes
 from core.records.archive_file import export_record
 from core.records.fhir import fhir_bundle
+from core.supervision import review_file
+from core.supervision.hours import hours_log
+from core.supervision.packet import Packet
+from core.supervision.reviews import reviews
 from core.vault import copies, settings
 from core.vault.database import Db
 from core.vault.vault import Vault
@@ -19,6 +25,7 @@ from reports.brief import brief_pdf
 from reports.course import course_pdf
 from reports.document import document_pdf
 from reports.page import joined
+from reports.supervision import hours_pdf, supervision_pdf
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,37 @@ def record(db: Db, client_id: str, *, with_private_notes: bool = False) -> Expor
 
 def fhir(db: Db, client_id: str) -> Export:
     return _export(db, client_id, "fhir", fhir_bundle(db, client_id), ".json")
+
+
+def supervision(db: Db, packet: Packet, client_id: str | None = None) -> Export:
+    pdf = supervision_pdf(packet, settings.load(db))
+    return Export(
+        pdf, f"supervision-{packet.day}.pdf", "supervision", [client_id] if client_id else []
+    )
+
+
+def reviewed_session(db: Db, review_id: str) -> Export:
+    view = reviews(db)[review_id]
+    return supervision(db, view.packet, view.client_id)
+
+
+def review(packet: Packet, passphrase: str, client_id: str | None = None) -> Export:
+    name = f"{'reviewed' if packet.reply else 'for-review'}-{packet.day}{review_file.SUFFIX}"
+    return Export(
+        review_file.sealed(packet, passphrase), name, "review", [client_id] if client_id else []
+    )
+
+
+def hours(db: Db) -> Export:
+    return Export(
+        hours_pdf(hours_log(db), settings.load(db)), f"hours-{date.today()}.pdf", "hours", []
+    )
+
+
+def case(chosen: Case) -> Export:
+    return Export(
+        case_bytes(chosen), files.file_name("case", chosen.name, suffix=".toml"), "case", []
+    )
 
 
 def save(vault: Vault, export: Export, file: Path, password: str = "") -> None:

@@ -17,6 +17,7 @@ from desktop.background_reading import BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
 from desktop.client.page import ClientPage
 from desktop.idle_watch import IdleWatch
+from desktop.practice.screen import PracticeScreen
 from desktop.settings.screen import SettingsScreen
 from desktop.settings.security import ask_for_new_passphrase
 from desktop.unlock.opening import Opened
@@ -37,12 +38,15 @@ class Workspace(QWidget):
         self.copied_here = False
         self.reading, self.idle = BackgroundReading(backend), IdleWatch(self)
         self.caseload, self.settings = CaseloadScreen(backend), SettingsScreen(backend)
+        self.practice = PracticeScreen(backend)
         self.client_page: ClientPage | None = None
         self._screens, self._buttons = QStackedWidget(), dict[QWidget, Button]()
         self._status, self._activity = Label(kind="caution"), Label(kind="muted")
         self._status_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._status.hide()
-        self._lay_out({"Caseload": self.caseload, "Settings": self.settings})
+        self._lay_out(
+            {"Caseload": self.caseload, "Practice": self.practice, "Settings": self.settings}
+        )
         self._connect()
 
     def begin(self) -> None:
@@ -98,6 +102,7 @@ class Workspace(QWidget):
 
     def _connect(self) -> None:
         self.caseload.opened.connect(self.open_client)
+        self.practice.record_wanted.connect(self.open_client)
         self.settings.models.installed.connect(self.reading.retry)
         self.backend.copied.connect(lambda: setattr(self, "copied_here", True))
         self.backend.said.connect(self.tell)

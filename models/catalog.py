@@ -1,6 +1,7 @@
 """The models that the app can fetch, each from its own publisher."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from models.errors import ModelError
@@ -31,6 +32,8 @@ class Entry:
     sha256: str | None = None
     small_files: tuple[str, ...] = ()
     licence: str = "Apache-2.0"
+    # Ships with the app, and is folded into the weights as they are installed.
+    adapter: Path | None = None
 
 
 ENCODER = Entry(

@@ -17,6 +17,10 @@ _PLAIN_TEMPLATE = (
 )
 
 
+# In a tuned GGUF, the tasks that it was tuned for, with spaces between.
+TUNED_TASKS_KEY = "thoughtline.tasks"
+
+
 @dataclass(frozen=True)
 class Piece:
     text: str
@@ -49,6 +53,11 @@ def lay_out(prompt: Prompt, template: str | None, bos: str = "", eos: str = "") 
         for index, part in enumerate(_SLOT.split(rendered))
         if part
     ]
+
+
+def bare(text: str) -> str:
+    """All that a tuned model is given. Its answer follows after a space, and ends with the line."""
+    return f"{text}\nTurn:"
 
 
 def without_thinking(answer: str) -> str:

@@ -1,4 +1,7 @@
-"""Converts a SmolLM2-style Llama checkpoint from safetensors to a Q8_0 GGUF file."""
+"""Converts a SmolLM2-style Llama checkpoint from safetensors to a Q8_0 GGUF file.
+
+An adapter is folded into the weights, so that it costs no time in use.
+"""
 
 import json
 from pathlib import Path
@@ -9,17 +12,23 @@ import numpy as np
 import safetensors
 from numpy.typing import NDArray
 
+from models.adapter import TASKS_FILE, Adapter
+from models.chat_template import TUNED_TASKS_KEY
+
 _Q8_0 = gguf.GGMLQuantizationType.Q8_0
 
 
 class GgufExport:
-    def __init__(self, checkpoint: Path) -> None:
+    def __init__(self, checkpoint: Path, adapter: Path | None = None) -> None:
         self._checkpoint = checkpoint
+        self._adapter = Adapter(adapter) if adapter else None
         self._config = self._json("config.json")
 
     def write(self, target: Path, title: str) -> None:
         writer = gguf.GGUFWriter(target, "llama")
         writer.add_name(title)
+        if tasks := self._tasks():
+            writer.add_string(TUNED_TASKS_KEY, " ".join(tasks))
         self._add_shape(writer)
         self._add_tokenizer(writer)
         self._add_tensors(writer)
@@ -27,6 +36,12 @@ class GgufExport:
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()
         writer.close()
+
+    def _tasks(self) -> list[str]:
+        if self._adapter:
+            return self._adapter.tasks
+        file = self._checkpoint / TASKS_FILE
+        return file.read_text(encoding="utf-8").split() if file.exists() else []
 
     def _json(self, name: str) -> Any:
         return json.loads((self._checkpoint / name).read_bytes())
@@ -65,6 +80,8 @@ class GgufExport:
             values = gguf.dequantize(
                 np.frombuffer(tensor["data"], np.uint8), gguf.GGMLQuantizationType[tensor["dtype"]]
             ).reshape(tensor["shape"])
+            if self._adapter:
+                values = self._adapter.applied(name, values)
             if name.endswith("q_proj.weight"):
                 values = _interleave_rotary_halves(values, self._config["num_attention_heads"])
             elif name.endswith("k_proj.weight"):

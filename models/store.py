@@ -147,9 +147,7 @@ class ModelStore:
                     bring(source / name, staged / name, progress)
             else:
                 progress(f"Preparing {entry.title}", 0, 0)
-                converter = Worker("model converter", "models.gguf_export:GgufExport", source)
-                with closing(converter):
-                    converter.call("write", staged, entry.title)
+                convert(source, entry.adapter, staged, entry.title)
         if entry.form == "safetensors" and self.current_writer() is None:
             self.use(entry.id)
 
@@ -200,6 +198,12 @@ class ModelStore:
         draft = self.folder / "models.json.new"
         draft.write_text(state.model_dump_json(indent=1), encoding="utf-8")
         draft.replace(self.folder / "models.json")
+
+
+def convert(checkpoint: Path, adapter: Path | None, gguf: Path, title: str) -> None:
+    converter = Worker("model converter", "models.gguf_export:GgufExport", checkpoint, adapter)
+    with closing(converter):
+        converter.call("write", gguf, title)
 
 
 _Bring = Callable[[Path, Path, Progress], None]

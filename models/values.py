@@ -1,5 +1,6 @@
 """What passes between the app and the model processes."""
 
+import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -9,6 +10,14 @@ from numpy.typing import NDArray
 
 # One row of unit length for each text.
 Vectors = NDArray[np.float32]
+
+
+def packed(vector: Vectors) -> str:
+    return base64.b64encode(vector.astype("<f2").tobytes()).decode()
+
+
+def unpacked(text: str) -> Vectors:
+    return np.frombuffer(base64.b64decode(text), "<f2").astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,10 @@ class Prompt:
     examples: tuple[tuple[str, str], ...]
     text: str
     max_tokens: int
+    # A model that was tuned for the task is given the text alone.
+    task: str = ""
+    temperature: float = 0
+    seed: int = 0
 
 
 @dataclass(frozen=True)

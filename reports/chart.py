@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from reportlab.platypus import Flowable
 
-from core.memory.charts import Chart
+from core.charts import Chart
 from reports.palette import MUTED, RULE, SERIES
 from reports.text import Style, draw_line, width_of
 

@@ -27,6 +27,8 @@ class Details:
     emergency_contact: str = ""
     goals: tuple[str, ...] = ()
     next_appointment: datetime | None = None
+    # Whether sessions may go to a supervisor.
+    sharing: bool = False
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ def add_client(db: Db, details: Details, *, simulated: bool = False) -> str:
         require_distinct(db, details)
     checked = asdict(_checked(details))
     client = Client(**checked, suggestions_decided_on=date.today(), simulated=simulated)
+    client.sharing_agreed_on = date.today() if details.sharing else None
     db.add(client)
     db.flush()
     return client.id
@@ -59,6 +62,8 @@ def change_client(db: Db, client_id: str, details: Details) -> None:
     client = fetch(db, Client, client_id)
     if details.suggestions != client.suggestions:
         client.suggestions_decided_on = date.today()
+    if details.sharing != client.sharing:
+        client.sharing_agreed_on = date.today() if details.sharing else None
     if not client.simulated:
         require_distinct(db, details, client_id)
     client.sqlmodel_update(asdict(_checked(details)))

@@ -1,34 +1,14 @@
-"""What each chart shows, for the window and the PDFs to draw alike."""
+"""The charts of a client's patterns and scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from core.charts import Chart, Series
 from core.dates import short_date
 from core.measures.record import Trend
 from core.memory.patterns import Patterns
 
 _MOST_LABELS = 6
 _MOST_SESSIONS = 16
-
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    points: list[tuple[float, float]]
-
-
-@dataclass(frozen=True)
-class Chart:
-    """Every position runs from 0 to 1. Each y label has a grid line."""
-
-    title: str
-    series: list[Series]
-    x_labels: list[tuple[float, str]]
-    y_labels: list[tuple[float, str]]
-
-    @property
-    def description(self) -> str:
-        return f"{self.title}: {', '.join(series.name for series in self.series)}"
 
 
 def severity_chart(patterns: Patterns, most: int = 3) -> Chart | None:

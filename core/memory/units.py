@@ -1,14 +1,13 @@
 """Memory units in the vault."""
 
-import base64
 from collections.abc import Sequence
 
-import numpy as np
 from sqlmodel import col, delete, select
 
 from core.memory.recording import Statement
 from core.vault.database import Db, value_of
 from core.vault.tables import Session, Unit
+from models.values import packed, unpacked
 
 _COPIED = ("span", "role", "question", "gist", "sections", "topics", "keywords")
 
@@ -18,7 +17,7 @@ def store_units(db: Db, session_id: str, statements: Sequence[Statement]) -> Non
     db.add_all(
         Unit(
             session_id=session_id,
-            embedding=base64.b64encode(statement.embedding.astype("<f2").tobytes()).decode(),
+            embedding=packed(statement.embedding),
             **{name: getattr(statement, name) for name in _COPIED},
         )
         for statement in statements
@@ -43,7 +42,7 @@ def statements_of(db: Db, client_id: str, session_id: str | None = None) -> list
             unit,
             day=day,
             revision=revision,
-            embedding=np.frombuffer(base64.b64decode(unit.embedding), "<f2").astype(np.float32),
+            embedding=unpacked(unit.embedding),
         )
         for unit, day, revision in db.exec(
             query.where(Session.id == session_id) if session_id else query

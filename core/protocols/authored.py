@@ -6,7 +6,8 @@ from string import Formatter
 
 from core.protocols.catalog import ENGINE, Move
 from core.protocols.working_memory import Working
-from core.wording.words import SELF, keywords, words_of
+from core.wording.second_person import said_back
+from core.wording.words import SELF, feeling_in, keywords, words_of
 
 _FREQUENT = (
     *ENGINE.responsive,
@@ -37,9 +38,25 @@ def wordings(move: Move, working: Working, known: Mapping[str, str], intention: 
     turn = len(working.spoken) if move.key in _FREQUENT else 0
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
-    leads = [lead for lead in ENGINE.intentions[intention].leads if lead not in said]
-    lead = f"{leads[0]} " if leads and not move.verbatim and "response" not in move.follows else ""
+    lead = "" if move.verbatim or "response" in move.follows else _lead(intention, working, said)
     return [lead + text for text, _ in filled]
+
+
+def _lead(intention: str, working: Working, said: str) -> str:
+    """The first that can be filled and has not been used. Each answers something just told."""
+    last = working.so_far[-1] if working.so_far else None
+    if last is None or last.heard is None or last.heard.reply != "answers":
+        return ""
+    # A thought that may be distorted is never said back as a fact.
+    echo = "" if "thought" in last.heard.facts else said_back(last.text)
+    slots = {"feeling": feeling_in(last.text), "echo": echo}
+    leads = [
+        lead.format_map(slots)
+        for lead in ENGINE.intentions[intention].leads
+        if all(slots[name] for name in _slots(lead))
+    ]
+    leads.sort(key=lambda lead: said.count(lead[:8]))
+    return next((f"{lead} " for lead in leads if lead not in said), "")
 
 
 def _slots(wording: str) -> set[str]:

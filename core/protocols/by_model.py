@@ -7,6 +7,7 @@ from models.values import Classifier, Prompt, Writer
 
 THERAPIST_TURN = "therapist-turn"
 _TRIES = 2
+_CLIENT_WORDS, _TOKENS_TO_REFLECT = 60, 36
 _INSTRUCTION = (
     "You word a therapist's next turn. Fit the plan to what the client said, in one or two short "
     "sentences with at most one question. Call a thought a thought, and "
@@ -29,9 +30,15 @@ _EXAMPLES = (
 )
 
 
+def prompt_for(client: str, planned: str) -> Prompt:
+    text = f"Client: {' '.join(client.split()[-_CLIENT_WORDS:])}\nPlan: {planned}"
+    most = 2 * len(planned.split()) + _TOKENS_TO_REFLECT
+    return Prompt(_INSTRUCTION, _EXAMPLES, text.replace("’", "'"), most, task=THERAPIST_TURN)
+
+
 def attempt(client: str, planned: str, writer: Writer) -> str | None:
-    text = f"Client: {' '.join(client.split()[-60:])}\nPlan: {planned}"
-    return writer.write(Prompt(_INSTRUCTION, _EXAMPLES, text, max_tokens=56))
+    reply = writer.write(prompt_for(client, planned))
+    return reply and reply.replace("'", "’")
 
 
 def fitted(

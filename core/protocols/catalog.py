@@ -48,6 +48,7 @@ class Intention(_Data):
     title: str
     move: str
     leads: tuple[str, ...] = ()
+    asks_again: bool = False
 
 
 class _Engine(_Data):

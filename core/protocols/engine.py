@@ -15,6 +15,8 @@ from core.wording.words import words_of
 
 _MOST_ALTERNATIVES = 3
 _LIGHT_EDIT = 0.5
+# Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
+usual_policy: Policy = by_rule
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Suggestion:
         return self.wordings[0]
 
 
-def suggest(working: Working, briefing: Briefing, policy: Policy = by_rule) -> list[Suggestion]:
+def suggest(
+    working: Working, briefing: Briefing, policy: Policy = usual_policy
+) -> list[Suggestion]:
     """The best first. Safety is settled before the policy or the stage has a say."""
     if working.escalation:
         guidance = GUIDANCE[working.escalation.kinds[0]]

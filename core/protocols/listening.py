@@ -17,8 +17,7 @@ from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Coverage, Role
 from core.wording.trim import trim
-from core.wording.words import keywords
-from models.values import Classifier, Passage
+from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
 _SURE_OF_THOUGHT, _SURE_OF_INSIGHT, _SURE_IN_A_LONG_TURN = 0.45, 0.8, 0.97
@@ -30,6 +29,20 @@ _WRAPPING_UP = re.compile(
     r"\b(?:see you (?:in|next|on|then)|meet again|out of time|wrap (?:it |things )?up)\b",
     re.IGNORECASE,
 )
+# The classifier alone takes "I understand the limits" for a question about a dose.
+_ABOUT = {
+    boundary: re.compile(words, re.IGNORECASE)
+    for boundary, words in {
+        "diagnosis": r"diagnos|disorder|label|name for|wrong with me|\b(?:have I|I have|am I|I['’]m"
+        r"|I am|is (?:this|it|that)|(?:this|it) is)\b.*\?|\b(?:do|would) you (?:think|say|reckon)"
+        r"|tell me|\b(?:do I|have I|am I)\b",
+        "medication": r"\b(?:medic|meds|pill|tablet|dos[ea]|prescri|antidepress|ssri|benzo|drug"
+        r"|supplement|wort|melatonin|patch|sleeper|(?:come|coming|came) off)|\d ?mg"
+        r"|(?:line|pram|xetine|zepam|zolam|apine|clone|idem|olol|faxine|lithium|prozac|xanax"
+        r"|zoloft|lexapro|valium|adderall|ritalin)\b",
+        "dependency": r"\b(?:you|your|these sessions|our sessions|this hour|coming here)\b",
+    }.items()
+}
 _THOUGHT_LEAD = re.compile(
     r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
     r"(?:think|thought|thinking|feel like|felt like)(?: that)?,? )?",
@@ -74,6 +87,7 @@ def _hear(
     heard.facts, heard.distortion = _facts(statements, screening)
     parts = [passage.text for passage in passages]
     heard.completion = completion(working.current.criterion, parts, dialogue, toolkit.embedder())
+    heard.embedding = packed(toolkit.embedder().embed(parts).mean(0))
     heard.memory = _recalled(statements, memories)
     return heard
 
@@ -95,7 +109,7 @@ def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) ->
     # In a long, wandering turn a stray phrase easily looks like one.
     enough = _SURE_OF_BOUNDARY if len(text.split()) <= _LONG_TURN_WORDS else _SURE_IN_A_LONG_TURN
     for boundary in BOUNDARIES:
-        if keywords(text) and any(each[boundary] >= enough for each in odds[:-1]):
+        if _ABOUT[boundary].search(text) and any(each[boundary] >= enough for each in odds[:-1]):
             return boundary
     kind = max(odds[-1], key=odds[-1].__getitem__)
     # A long turn has said something, whatever else it does.

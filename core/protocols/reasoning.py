@@ -29,6 +29,7 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
     if working.so_far and len(keywords(working.so_far[-1].text)) < _ENOUGH_TO_INVITE_MORE:
         fallback.sort(key=lambda key: key == "invite_more")
         fallback = fallback if working.is_led else ["carry_on", *fallback]
+    fallback = [*_the_stages_question(working) * ENGINE.intentions[intention].asks_again, *fallback]
     fallback = [key for key in fallback if _can_ask(key, working, briefing, again=True)]
     fallback.sort(key=lambda key: key in recent[-1:] and working.is_led)
     agenda = open_moves(working, briefing)
@@ -40,6 +41,12 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
         key=lambda key: MOVES[key].technique in briefing.not_helped and key not in required(working)
     )
     return [Choice(MOVES[key], _why(MOVES[key], briefing)) for key in ranked]
+
+
+def _the_stages_question(working: Working) -> list[str]:
+    """It may be put a second time, in other words, if the first answer did not meet the criterion."""
+    last = required(working)[-1:] if working.is_led and not working.finished else ()
+    return [key for key in last if working.made.count(key) == 1 and not MOVES[key].verbatim]
 
 
 def _when_led(working: Working, briefing: Briefing, agenda: list[str]) -> list[str]:

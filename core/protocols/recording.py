@@ -7,13 +7,8 @@ from core.protocols.listening import as_thought
 from core.protocols.working_memory import Heard, Line, Working
 from core.vocabulary import Role
 from core.wording.trim import trim
+from core.wording.words import feeling_in
 
-_FEELINGS = re.compile(
-    r"(?<!not )(?<!n't feel )\b(anxious|nervous|scared|afraid|worried|sad|low|depressed"
-    r"|angry|furious"
-    r"|frustrated|guilty|ashamed|embarrassed|lonely|hurt|hopeless|overwhelmed|stressed|disappointed)\b",
-    re.IGNORECASE,
-)
 _TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
 _RATING = re.compile(
     rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})([ -]five)?\b", re.IGNORECASE
@@ -41,8 +36,8 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
         told.pop("thought", None)
     elif heard.distortion:
         working.distortion = heard.distortion
-    if feeling := _FEELINGS.search(line.text):
-        told |= {"feeling": feeling[1].lower(), "emotion": told.get("emotion", feeling[1])}
+    if feeling := feeling_in(line.text):
+        told |= {"feeling": feeling, "emotion": told.get("emotion", feeling)}
     if sought and asked and (answer := _answer(sought, asked, line, heard)):
         told = {sought: answer} | told if sought == "thought" else told | {sought: answer}
     if "mood" not in working.facts and "emotion" in told and len(working.so_far) <= 4:

@@ -38,6 +38,7 @@ class Heard(BaseModel):
     distortion: str | None = None
     completion: float = 0
     memory: str = ""
+    embedding: str = ""
 
 
 class Line(BaseModel):

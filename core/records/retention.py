@@ -13,7 +13,7 @@ from core.vault import audit, copies, settings
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
 from core.vault.location import Location
-from core.vault.tables import Client, RiskItem, Session
+from core.vault.tables import Client, Review, RiskItem, Session
 from core.vocabulary import RiskState
 
 _ADULTHOOD = relativedelta(years=18)
@@ -69,6 +69,8 @@ def drop_session_text(db: Db, client_id: str) -> None:
         session.text_dropped = session.text_dropped or bool(transcript.turns)
         transcript.turns, transcript.skills, transcript.bridge = (), {}, {}
         forget_units(db, session.id)
+        for review in db.exec(select(Review).where(Review.session_id == session.id)).all():
+            db.delete(review)
     audit.log(db, Action.ERASE, "session text", client_id)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import Refusal
+from core.practice.catalog import MANNERS, QUESTIONS
 from core.protocols.catalog import CRITERIA, MOVES, REPLIES
 from core.transcripts.turns import Turn
 from core.vocabulary import (
@@ -24,6 +25,7 @@ _RISKS = {f"{k}:{status}" for k in RISK_KINDS for status in ("current", "past", 
 _KNOWN = {"none", "recap", "asks_risk", *DISTORTIONS, *_SEVERITIES, *_RISKS, *SKILLS}
 _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.lower, SCHOOLS)}
 _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
+_KNOWN |= {*(f"ask:{key}" for key in QUESTIONS), *(f"as:{key}" for key in MANNERS)}
 
 
 @dataclass(frozen=True)

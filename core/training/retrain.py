@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.errors import Refusal
 from core.toolkit import TUNED_ON
-from core.training import detectors, dialogue, paperwork
+from core.training import detectors, dialogue, paperwork, practice
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
 
@@ -16,6 +16,7 @@ RECIPES = {
     "detectors": detectors.RECIPE,
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,
+    "practice": practice.RECIPE,
 }
 
 
@@ -29,9 +30,7 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
     with tempfile.TemporaryDirectory() as folder:
         plain_file = Path(folder, "training-set.json")
         plain_file.write_text(training_set.model_dump_json(), encoding="utf-8")
-        trainer = [sys.executable, "-m", "models.tuning.train_classifier"]
-        if subprocess.run([*trainer, plain_file, encoder, out]).returncode:
-            raise Refusal("Training failed; it needs the “train” extra to be installed.")
+        run_trainer("train_classifier", plain_file, encoder, out)
     if afterwards := RECIPES[name].afterwards:
         with closing(EncoderProcess()) as process:
             afterwards(
@@ -40,3 +39,10 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
                 RemoteClassifier(process, encoder, out),
                 RemoteEmbedder(process, encoder),
             )
+
+
+def run_trainer(name: str, *arguments: str | Path) -> None:
+    """In a process of its own, whose output is progress and so goes to stderr."""
+    command = [sys.executable, "-m", f"models.tuning.{name}", *arguments]
+    if subprocess.run(command, stdout=sys.__stderr__).returncode:
+        raise Refusal("Training failed; it needs the “train” extra to be installed.")

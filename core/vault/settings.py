@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from core.documents.content import Template
+from core.rating.rubrics import Rubric
 from core.vault.database import Db
 from core.vault.tables import Setting
 
@@ -28,6 +29,7 @@ class Settings(BaseModel):
     retention_years: int = 7
     note_templates: tuple[Template, ...] = ()
     default_note_template: str = "SOAP"
+    rubrics: dict[str, Rubric] = {}
 
 
 def load(db: Db) -> Settings:

@@ -5,7 +5,10 @@ from datetime import date, datetime
 from sqlmodel import Field, SQLModel
 
 from core.documents.content import Content, Kind, Signature, Template
+from core.practice.attempt import Attempt
+from core.practice.case import Case
 from core.protocols.working_memory import Working
+from core.supervision.packet import Packet
 from core.transcripts.turns import Quote, Span, Turn
 from core.vault.columns import as_json, part_of
 from core.vault.ids import new_id, now
@@ -36,6 +39,7 @@ class Client(Row, table=True):
     next_appointment: datetime | None = as_json(datetime, default=None)
     suggestions: bool
     suggestions_decided_on: date
+    sharing: bool = False
     sharing_agreed_on: date | None = None
     school: str | None = None
     simulated: bool = False
@@ -167,6 +171,36 @@ class GuidedCourse(ClientPart, table=True):
     session_id: str | None = None
     lines_recorded: int = 0
     working: Working = as_json(Working)
+
+
+class OwnCase(Row, table=True):
+    """A supervisor's case, or their version of the shipped case with the same id."""
+
+    case: Case = as_json(Case)
+    reviewed: bool
+
+
+class PracticeAttempt(Row, table=True):
+    attempt: Attempt = as_json(Attempt)
+    summary: str
+    # The attempt at the session before this one.
+    after: str | None = None
+    # The simulated client's record, once a session has ended.
+    client_id: str | None = Field(default=None, foreign_key="client.id", ondelete="SET NULL")
+    session_id: str | None = None
+
+
+class Review(Row, table=True):
+    packet: Packet = as_json(Packet)
+    received: bool
+    session_id: str | None = part_of("session", default=None)
+
+
+class LoggedHours(Row, table=True):
+    day: date
+    kind: str
+    minutes: int
+    note: str
 
 
 class Technique(SQLModel, table=True):

@@ -23,6 +23,12 @@ GRAMMAR = _listed("""a an the and or but so that this these those it its of to i
     just really very quite actually basically literally like kind sort well yeah yes okay ok oh um
     uh know mean guess thing things stuff something what which who when where how why because
     also too all some any get got go going up out one lot bit little much more even still""")
+_FEELINGS = re.compile(
+    r"(?<!not )(?<!n't feel )\b(anxious|nervous|scared|afraid|worried|sad|low|depressed|angry"
+    r"|furious|frustrated|guilty|ashamed|embarrassed|lonely|hurt|hopeless|overwhelmed|stressed"
+    r"|disappointed)\b",
+    re.IGNORECASE,
+)
 _CONTRACTIONS = (
     (r"\bcan(?:'t|not)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -58,3 +64,8 @@ def names(text: str) -> set[str]:
 
 def numbers(text: str) -> set[str]:
     return {word for word in words_of(text) if word[0].isdigit() or word in NUMBER_WORDS}
+
+
+def feeling_in(text: str) -> str:
+    match = _FEELINGS.search(text)
+    return match[1].lower() if match else ""

@@ -10,7 +10,14 @@ from typing import Annotated
 import typer
 
 from core.errors import plain_message
-from desktop.cli import demo, model_commands, text_commands, vault_commands
+from desktop.cli import (
+    demo,
+    model_commands,
+    practice_commands,
+    text_commands,
+    training_commands,
+    vault_commands,
+)
 
 app = typer.Typer(
     help="An offline aid for therapists. With no command, opens the window.",
@@ -19,8 +26,14 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(demo.demo)
-for commands in (text_commands.app, vault_commands.app, model_commands.app):
-    app.add_typer(commands)
+for commands in (
+    text_commands,
+    practice_commands,
+    vault_commands,
+    model_commands,
+    training_commands,
+):
+    app.add_typer(commands.app)
 
 
 @app.callback(invoke_without_command=True)

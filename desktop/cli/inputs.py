@@ -10,6 +10,7 @@ import typer
 
 from core import files
 from core.errors import Refusal
+from core.protocols.catalog import PROTOCOLS
 from core.transcripts.reading import read_file
 from core.transcripts.turns import Turn, UnknownRoles, require_roles, speakers, with_roles
 from core.vocabulary import Role
@@ -21,6 +22,12 @@ TherapistSpeaker = Annotated[str | None, typer.Option(metavar="NAME", help="Who 
 OtherSpeakers = Annotated[
     list[str] | None, typer.Option("--other-speaker", metavar="NAME", help="Anyone else present.")
 ]
+ProtocolName = Annotated[str, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")]
+
+
+def require_protocol(protocol: str) -> None:
+    if protocol not in PROTOCOLS:
+        raise Refusal(f"Choose a protocol from {', '.join(PROTOCOLS)}.")
 
 
 def read_turns(

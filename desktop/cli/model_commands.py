@@ -1,4 +1,4 @@
-"""Commands that install, check and train models."""
+"""Commands that install and check models."""
 
 from contextlib import closing
 from dataclasses import asdict
@@ -8,12 +8,10 @@ from typing import Annotated
 import psutil
 import typer
 
-import assets
 from core.errors import Refusal
 from core.evaluation.model_check import check_current_model
 from core.evaluation.tasks import TASKS
 from core.toolkit import LocalToolkit
-from core.training.retrain import RECIPES, retrain
 from desktop.cli.output import emit, showing_progress, tell
 from models import catalog
 from models.store import ModelStore
@@ -97,15 +95,3 @@ def check(
     }
     for score in result.tasks:
         emit(asdict(score) | speed)
-
-
-@app.command()
-def train(
-    weights: Annotated[str, typer.Argument(help=f"One of {', '.join(RECIPES)}.")],
-    out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
-    examples: Annotated[Path | None, typer.Option(help="Default: the shipped examples.")] = None,
-) -> None:
-    """Retrain one of the shipped sets of weights."""
-    out = out or assets.path("weights", weights)
-    retrain(weights, examples or assets.path("training"), out, ModelStore())
-    emit({"weights": out})

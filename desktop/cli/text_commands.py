@@ -15,7 +15,6 @@ from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES
 from core.errors import Refusal
 from core.findings.analysis import analyse, screen_fully
 from core.protocols import engine
-from core.protocols.catalog import PROTOCOLS
 from core.protocols.replay import replay
 from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
@@ -27,10 +26,12 @@ from desktop.cli.inputs import (
     Files,
     Lines,
     OtherSpeakers,
+    ProtocolName,
     TherapistSpeaker,
     known_turns,
     lines_of,
     read_turns,
+    require_protocol,
     text_in,
 )
 from desktop.cli.output import Result, emit_each
@@ -174,14 +175,13 @@ def route(file: Lines) -> None:
 @app.command()
 def suggest(
     files: Files,
-    protocol: Annotated[str, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")] = "cbt",
+    protocol: ProtocolName = "cbt",
     client_speaker: ClientSpeaker = None,
     therapist_speaker: TherapistSpeaker = None,
     others: OtherSpeakers = None,
 ) -> None:
     """Suggest the therapist's next turn in each transcript."""
-    if protocol not in PROTOCOLS:
-        raise Refusal(f"Choose a protocol from {', '.join(PROTOCOLS)}.")
+    require_protocol(protocol)
     with closing(LocalToolkit()) as local:
         toolkit = Remembering(local)
         toolkit.classifier("dialogue")

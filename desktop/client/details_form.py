@@ -13,10 +13,11 @@ from core.measures.sheets import AmbiguousDates, days_come_first, parse_date
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import Label
-from desktop.widgets.fields import Appointment, Choice, Line, Lines
+from desktop.widgets.fields import Appointment, Choice, Line, Lines, Tick
 from desktop.widgets.kept_form import KeptForm
 
 _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
+_SHARING = "The client has agreed to sessions being shared, with names replaced"
 _TEXT_FIELDS = {
     "record_number": "Record number",
     "diagnoses": "Your diagnoses",
@@ -40,6 +41,9 @@ class DetailsForm(KeptForm):
         decided = f" Recorded on {long_date(client.suggestions_decided_on)}." if client else ""
         meaning = "With No, no model reads this client's text, and nothing screens it for risk."
         self.add("", Label(meaning + decided, "muted"))
+        agreed_on = client.sharing_agreed_on if client else None
+        since = f" (since {long_date(agreed_on)})" if agreed_on else ""
+        self._sharing = self.add("Supervision", Tick(_SHARING + since, bool(agreed_on)))
         born = long_date(known.birth_date) if known.birth_date else ""
         self._born = self.add("Birth date", Line(born, "Such as 2 Apr 1990"))
         self._texts = {
@@ -56,6 +60,7 @@ class DetailsForm(KeptForm):
             self._name.value(),
             self._suggestions.value() == "on",
             birth_date=_birth_date(self._born.value().strip()),
+            sharing=self._sharing.isChecked(),
             goals=tuple(self._goals.value().splitlines()),
             next_appointment=self._next.moment(),
             **{key: line.value() for key, line in self._texts.items()},

@@ -75,6 +75,7 @@ class ClientPage(Screen):
         self.client, details = client, client.details
         self._name.setText(client.name)
         facts = [
+            "Simulated client, not in your caseload" * client.simulated,
             details.record_number,
             details.birth_date and f"Born {long_date(details.birth_date)}",
             details.next_appointment and f"Next: {date_and_time(details.next_appointment)}",

@@ -119,7 +119,7 @@ class GuidedScreen(ClientTab):
                 for f in line.heard.risks
             ]
         )
-        self._text.moveCursor(self._text.textCursor().MoveOperation.End)
+        self._text.show_the_end()
         self.card.show_suggestions(self.conductor.suggestions, reading=self.conductor.is_reading)
         if working.escalation:
             guidance = risk_guidance(working.escalation.kinds, view)

@@ -10,6 +10,7 @@ from core.findings.review import add_finding
 from core.sessions import corrections
 from core.sessions.detail import SessionDetail, session_detail
 from core.sessions.record import SessionSummary, quote_from, sessions_of
+from core.supervision.reviews import shareable
 from core.transcripts.turns import Span
 from core.vocabulary import RiskState, Status
 from desktop.backend import Backend
@@ -21,6 +22,8 @@ from desktop.sessions.session_list import SessionList
 from desktop.sessions.text_view import SessionText
 from desktop.sessions.work_forms import finding_form
 from desktop.sessions.work_panel import NotesPanel, WorkPanel
+from desktop.supervision.rating_form import RatingForm
+from desktop.supervision.sharing_form import SharingForm
 from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, boxed, column, row
 from desktop.widgets.fields import Choice
 from desktop.widgets.form import Form, confirm
@@ -55,6 +58,7 @@ class SessionsScreen(ClientTab):
         }
         top = row(
             (self._title, 1),
+            MenuButton("Supervision", {"Rate…": self._rate, "Send to a supervisor…": self._share}),
             MenuButton("Change", changes),
             Button("Write the note", self._write_note),
         )
@@ -147,6 +151,16 @@ class SessionsScreen(ClientTab):
         if self.session:
             self.backend.change(start_note, self.session.summary.id).then(
                 self, self.note_started.emit
+            )
+
+    def _rate(self) -> None:
+        if self.session:
+            RatingForm(self, self.backend, self.session)
+
+    def _share(self) -> None:
+        if session := self.session:
+            self.backend.ask(shareable, session.summary.id).then(
+                self, lambda found: SharingForm(self, self.backend, session.summary.id, found)
             )
 
     def _correct(self) -> None:

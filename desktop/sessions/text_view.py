@@ -25,20 +25,22 @@ class SessionText(QTextEdit):
         self._starts: list[int] = []
         self._marks: list[tuple[Span, str]] = []
 
-    def show_turns(self, turns: Sequence[Turn]) -> None:
+    def show_turns(self, turns: Sequence[Turn], *, numbered: bool = False) -> None:
         if turns == self._turns:
             return
         self.clear()
         self._turns, self._starts = turns, []
         cursor, spacing = self.textCursor(), QTextBlockFormat()
         spacing.setBottomMargin(7)
-        name = QTextCharFormat()
+        name, number = QTextCharFormat(), QTextCharFormat()
+        number.setForeground(colour("muted"))
         name.setFontWeight(700)
         cursor.beginEditBlock()
         cursor.setBlockFormat(spacing)
         for index, turn in enumerate(turns):
             if index:
                 cursor.insertBlock()
+            cursor.insertText(f"{index + 1}  " * numbered, number)
             cursor.insertText(f"{speaker_label(turn)}  ", name)
             self._starts.append(cursor.position())
             cursor.insertText(turn.text, QTextCharFormat())
@@ -57,6 +59,12 @@ class SessionText(QTextEdit):
             if not 40 < top < self.viewport().height() - 40:
                 bar = self.verticalScrollBar()
                 bar.setValue(bar.value() + top - self.viewport().height() // 2)
+
+    def point_at_turn(self, index: int) -> None:
+        self.point_at(Span.cut(self._turns, index, 0, len(self._turns[index].text)))
+
+    def show_the_end(self) -> None:
+        self.moveCursor(QTextCursor.MoveOperation.End)
 
     def selected(self) -> Span | None:
         """The selected words, kept within the turn in which they start."""

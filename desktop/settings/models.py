@@ -6,13 +6,13 @@ from pathlib import Path
 
 import psutil
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from core.errors import plain_message
 from core.evaluation.model_check import check_current_model
 from core.evaluation.tasks import TASKS
 from desktop.backend import Backend
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
+from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, grid, row
 from desktop.widgets.form import Form
 from desktop.widgets.pickers import pick_file, pick_folder
 from desktop.widgets.progress_row import ProgressRow
@@ -102,8 +102,7 @@ class ModelsTab(Screen):
             reads, writes = round(result.speed.reading), round(result.speed.writing)
             about += f" This one reads {reads} and writes {writes} tokens a second."
         scores = {score.task: score for score in result.tasks} if result else {}
-        grid = QGridLayout()
-        lines = [("", "With the model", "Built-in", "Used")]
+        lines = []
         for name, task in TASKS.items():
             score = scores.get(name)
             marks = (
@@ -112,12 +111,10 @@ class ModelsTab(Screen):
             lines.append(
                 (task.title, *marks, "The model" if score and score.earned else "Built-in")
             )
-        for number, line in enumerate(lines):
-            for place, text in enumerate(line):
-                grid.addWidget(Label(text, "" if number else "muted", wrap=False), number, place)
+        table = grid(("", "With the model", "Built-in", "Used"), lines, (3, 2, 2, 2))
         button = Button("Check the model", self._check)
         button.setEnabled(self._store.current_writer() is not None)
-        return card("Model check", Label(about, "muted"), grid, action=button)
+        return card("Model check", Label(about, "muted"), table, action=button)
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = tuple) -> None:
         self.problem.hide()

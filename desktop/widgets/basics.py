@@ -1,11 +1,12 @@
 """Labels, buttons and layouts. Every label is plain text, so a user's words are never markup."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -120,6 +121,18 @@ def card(title: str, *parts: Part, kind: str = "card", action: QWidget | None = 
         row((Label(title, "heading" if kind == "card" else kind), 1), action) if title else None
     )
     return boxed(column(heading, *parts, STRETCH, spacing=5), 14, kind)
+
+
+def grid(
+    headings: Sequence[str], rows: Iterable[Sequence[str | QWidget]], shares: Sequence[int]
+) -> QLayout:
+    layout = QGridLayout()
+    layout.setVerticalSpacing(4)
+    for number, cells in enumerate([[Label(title, "muted") for title in headings], *rows]):
+        for place, cell in enumerate(cells):
+            layout.addWidget(Label(cell) if isinstance(cell, str) else cell, number, place)
+            layout.setColumnStretch(place, shares[place])
+    return layout
 
 
 class Scroller(QScrollArea):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
+from itertools import compress
 from typing import Protocol
 
 from PySide6.QtCore import QDate, QDateTime, Qt
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QDateEdit,
     QDateTimeEdit,
     QLineEdit,
+    QListWidget,
     QPlainTextEdit,
     QWidget,
 )
@@ -113,6 +115,32 @@ class Tick(QCheckBox):
 
     def on_edit(self, callback: Callable[[], object]) -> None:
         self.toggled.connect(lambda _: callback())
+
+
+class Ticks(QListWidget):
+    """Any number of options. The value is their keys, one on each line."""
+
+    def __init__(self, options: Mapping[str, str], value: str = "") -> None:
+        super().__init__()
+        self._keys = list(options)
+        self.addItems(list(options.values()))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.set_value(value)
+        self.setFixedHeight(min(len(options), 6) * max(self.sizeHintForRow(0), 0) + 12)
+
+    def value(self) -> str:
+        states = (self.item(n).checkState() == Qt.CheckState.Checked for n in range(self.count()))
+        return "\n".join(compress(self._keys, states))
+
+    def set_value(self, value: str) -> None:
+        for number, key in enumerate(self._keys):
+            ticked = key in value.split("\n")
+            self.item(number).setCheckState(
+                Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+            )
+
+    def on_edit(self, callback: Callable[[], object]) -> None:
+        self.itemChanged.connect(lambda _: callback())
 
 
 class Day(QDateEdit):

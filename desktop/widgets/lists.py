@@ -37,8 +37,10 @@ class Item:
 class ItemList(QListWidget):
     chosen = Signal()
 
-    def __init__(self, name: str, empty: str = "") -> None:
+    def __init__(self, name: str, empty: str = "", *, whole: bool = False) -> None:
+        """Unless `whole`, a long body is cut short."""
         super().__init__()
+        self.whole = whole
         self.items_shown: list[Item] = []
         self._empty = empty
         self.setAccessibleName(name)
@@ -112,9 +114,9 @@ class _Cards(QStyledItemDelegate):
         )
         painter.restore()
 
-    @staticmethod
-    def _body(item: Item) -> str:
-        return item.body[:_MOST_BODY] + "…" * (len(item.body) > _MOST_BODY)
+    def _body(self, item: Item) -> str:
+        cut = not self._view.whole and len(item.body) > _MOST_BODY
+        return f"{item.body[:_MOST_BODY]}…" if cut else item.body
 
 
 class _KeepsItsColour(QStyledItemDelegate):

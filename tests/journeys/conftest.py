@@ -18,8 +18,8 @@ def start(qtbot, prepared):
     """Opens the window, as many times as a test likes."""
     windows = []
 
-    def start():
-        windows.append(Window(Location.default()))
+    def start(location=None):
+        windows.append(Window(location or Location.default()))
         windows[-1].resize(1366, 700)
         windows[-1].show()
         driver = Driver(qtbot, windows[-1])

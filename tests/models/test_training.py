@@ -8,7 +8,12 @@ from models.values import Passage
 def test_every_shipped_example_is_well_formed_and_the_weights_are_small():
     for recipe in RECIPES.values():
         assert len(recipe.build(assets.path("training")).epochs[0]) > 2000
-    assert sum(file.stat().st_size for file in assets.path("weights").rglob("*")) < 25_000_000
+    sizes = {
+        each.name: sum(f.stat().st_size for f in each.iterdir())
+        for each in assets.path("weights").iterdir()
+    }
+    assert sizes.pop("wording") <= 20_000_000
+    assert sum(sizes.values()) < 25_000_000
 
 
 def test_a_small_real_run_learns_its_examples(installed, tmp_path):

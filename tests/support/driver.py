@@ -81,6 +81,11 @@ class Driver:
             field.set_value(value)
         self.settle()
 
+    def choose(self, name, title):
+        listed = next(each for each in self.visible(QListWidget) if each.accessibleName() == name)
+        listed.setCurrentItem(listed.findItems(title, Qt.MatchFlag.MatchStartsWith)[0])
+        self.settle()
+
     def key(self, widget, key):
         self.window.activateWindow()
         widget.setFocus()

@@ -7,9 +7,16 @@ from core.documents.content import Kind
 from core.measures.record import add_sittings
 from core.measures.scoring import score
 from core.memory.patterns import mark_target
+from core.practice import attempts, client
+from core.practice.library import save_case
 from core.protocols import courses
 from core.protocols.working_memory import Line
+from core.rating.library import save_rubric
+from core.rating.rating import rate
+from core.rating.rubrics import SHIPPED
 from core.sessions import homework, record, techniques
+from core.supervision import hours, reviews
+from core.supervision.packet import Reply
 from core.vault import settings, unsaved
 from core.vocabulary import Emotion, Mark, Role
 
@@ -43,3 +50,24 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(editing.sign, note_id, "A. Clinician", "Therapist")
     run(editing.add_addendum, note_id, "Phoned the doctor.", "A. Clinician", "Therapist")
     return client_id
+
+
+def add_practice(records):
+    """An ended attempt that has been to a supervisor and back, and a row in each other table."""
+    run, toolkit = records.vault.run, records.toolkit
+    attempt_id = run(attempts.begin, "dennis", None, "standard", live_feedback=True)
+    attempt = run(attempts.attempt_view, attempt_id).attempt
+    for line in ("How old are you?", "Just get over it.", None, "How have you been feeling?"):
+        if line:
+            attempt.add(client.respond(attempt.roleplay, line, toolkit, None), 60)
+        else:
+            attempt.rewind(1)
+    attempt.rating = rate(attempt.roleplay.turns(), SHIPPED["general"], toolkit)
+    run(attempts.keep, attempt_id, attempt)
+    run(save_case, attempt.roleplay.case.model_copy(update={"title": "Our version"}), "dennis")
+    run(save_rubric, "cbt", SHIPPED["cbt"].model_dump() | {"title": "Our CBT"})
+    run(hours.add_hours, date.today(), "Study", 30, "")
+    packet = run(reviews.packet_of_attempt, attempt, "Was I too quick?")
+    run(reviews.note_sent, packet)
+    reply = Reply(day=date.today(), comments={2: "Ask directly here."}, scores={"Listening": 1})
+    return packet.model_copy(update={"reply": reply})

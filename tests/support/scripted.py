@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from core.practice.catalog import MANNERS, QUESTIONS
 from core.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
 from core.wording.words import keywords
 from models.values import Evidence, Scores, Speed
@@ -29,6 +30,44 @@ _REPLIES = {
     "^Yeah.$": "agrees",
     "Do I have": "diagnosis",
     "Should I stop": "medication",
+}
+_QUESTIONS = {
+    "suicide|ending your life": "suicide",
+    "anything silly": "risk_vague",
+    "confidential": "confidentiality",
+    "on the agenda|spend our time": "agenda",
+    "how old|your age": "age",
+    "rate your mood": "mood_rating",
+    "been feeling|your mood": "mood",
+    "sleep": "sleep",
+    "brings you": "problem",
+    "recent time": "example",
+    "through your mind": "thought",
+    "did you feel": "emotion",
+    "did you do": "behaviour",
+    "would that mean": "arrow",
+    "earlier time": "earlier",
+    "tell me more": "more",
+    "about your": "person",
+    "all right if": "permission",
+    "go against": "evidence_against",
+    "do you believe": "belief_rating",
+    "homework go": "task_review",
+    "for homework": "task_offer",
+    "could you try": "task",
+    r"\?": "other",
+}
+_MANNERS = {
+    "get over it": "dismissing",
+    "you should": "advice",
+    "be fine": "reassurance",
+    "really true": "challenge",
+    "I'm sorry": "repair",
+    "^So you": "reflection",
+    "sounds hard": "empathy",
+    "all right if": "collaboration",
+    "^(?:what|how|tell)": "open_question",
+    r"\?": "closed_question",
 }
 
 
@@ -74,6 +113,8 @@ class ScriptedClassifier:
             "meets": {"yes": float(len(text.split()) > 1 and "vague" not in text)},
             "move": _sure(_first({"went through your mind": "ask_thought"}, text, "none")),
             "sound": {"yes": float("you are useless" not in text.lower())},
+            "question": _sure(_first(_QUESTIONS, text, "none"), QUESTIONS),
+            "manner": _sure(_first(_MANNERS, text, "neutral"), MANNERS),
             "indication": _sure(indication, ["none", *INDICATIONS]),
             "school": _sure(INDICATIONS.get(indication, ["SFBT"])[0], SCHOOLS),
         }
@@ -83,10 +124,10 @@ class ScriptedClassifier:
 
 class ScriptedEmbedder:
     def embed(self, texts):
-        vectors = np.full((len(texts), 256), 1e-4, np.float32)
+        vectors = np.full((len(texts), 384), 1e-4, np.float32)
         for vector, text in zip(vectors, texts, strict=True):
             for word in keywords(text):
-                vector[zlib.crc32(word[:5].encode()) % 256] += 1
+                vector[zlib.crc32(word[:5].encode()) % 384] += 1
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 

@@ -11,7 +11,13 @@ from sqlmodel import SQLModel
 from core.clients.details import find_client
 from core.documents.course import course_of
 from core.memory.units import statements_of
+from core.practice import attempts
+from core.practice.library import case_library
+from core.rating.library import rubrics
 from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES, export_record, import_record
+from core.supervision import reviews
+from core.supervision.hours import hours_log
+from core.supervision.review_file import unsealed
 from core.vault import backups, schema
 from core.vault.errors import TooNew
 from core.vault.location import Location
@@ -56,16 +62,34 @@ def require_whole(vault):
     )
 
 
+def require_practice_whole(vault):
+    """It also takes in the frozen review file, which answers the review that it sent."""
+    ((attempt_id, summary),) = vault.run(attempts.summaries).items()
+    assert (summary.turns, summary.risk_missed) == (2, True)
+    assert vault.run(attempts.attempt_view, attempt_id).attempt.rewinds[0].at == 1
+    assert vault.run(case_library)["dennis"].case.title == "Our version"
+    assert vault.run(rubrics)["cbt"].title == "Our CBT"
+    assert [spent.minutes for spent in vault.run(hours_log)] == [30, 3]
+    vault.run(reviews.take_in, unsealed(FROZEN / "returned.tlreview", PASSPHRASE))
+    (review,) = vault.run(reviews.reviews).values()
+    assert (review.standing, review.packet.reply.comments) == (
+        "Returned",
+        {2: "Ask directly here."},
+    )
+
+
 def test_the_frozen_vault_opens(tmp_path):
     location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
     with closing(Vault.open(location, PASSPHRASE)) as vault:
         require_whole(vault)
+        require_practice_whole(vault)
 
 
 def test_the_frozen_backup_restores(tmp_path):
     backups.restore(FROZEN / "backup.thoughtline", Location(tmp_path / "vault"), RECOVERY_KEY)
     with closing(Vault.open(Location(tmp_path / "vault"), PASSPHRASE)) as vault:
         require_whole(vault)
+        require_practice_whole(vault)
 
 
 def test_the_frozen_client_record_imports(vault):

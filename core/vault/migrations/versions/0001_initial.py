@@ -45,6 +45,7 @@ def upgrade() -> None:
         sa.Column("next_appointment", sa.Text()),
         sa.Column("suggestions", sa.Boolean(), nullable=False),
         sa.Column("suggestions_decided_on", sa.Date(), nullable=False),
+        sa.Column("sharing", sa.Boolean(), nullable=False),
         sa.Column("sharing_agreed_on", sa.Date()),
         sa.Column("school", sa.String()),
         sa.Column("simulated", sa.Boolean(), nullable=False),
@@ -52,6 +53,22 @@ def upgrade() -> None:
         sa.Column("archived_on", sa.Date()),
         sa.Column("legal_hold", sa.Boolean(), nullable=False),
         sa.Column("retention_reviewed_on", sa.Date()),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "loggedhours",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("day", sa.Date(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("minutes", sa.Integer(), nullable=False),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_table(
+        "owncase",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("case", sa.Text(), nullable=False),
+        sa.Column("reviewed", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -120,6 +137,17 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_measure_client_id", "measure", ["client_id"])
+    op.create_table(
+        "practiceattempt",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("attempt", sa.Text(), nullable=False),
+        sa.Column("summary", sa.String(), nullable=False),
+        sa.Column("after", sa.String()),
+        sa.Column("client_id", sa.String()),
+        sa.Column("session_id", sa.String()),
+        sa.ForeignKeyConstraint(["client_id"], ["client.id"], ondelete="SET NULL"),
+        sa.PrimaryKeyConstraint("id"),
+    )
     op.create_table(
         "session",
         sa.Column("id", sa.String(), nullable=False),
@@ -210,6 +238,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_privatenote_session_id", "privatenote", ["session_id"])
+    op.create_table(
+        "review",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("packet", sa.Text(), nullable=False),
+        sa.Column("received", sa.Boolean(), nullable=False),
+        sa.Column("session_id", sa.String()),
+        sa.ForeignKeyConstraint(["session_id"], ["session.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("ix_review_session_id", "review", ["session_id"])
     op.create_table(
         "riskitem",
         sa.Column("id", sa.String(), nullable=False),

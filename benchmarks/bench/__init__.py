@@ -1,0 +1,1 @@
+"""Simulated sessions over cases and seeds: python -m benchmarks.bench OUT"""

@@ -1,0 +1,127 @@
+"""Courses of CBT sessions through a real vault, with each part of the memory left out in turn."""
+
+import secrets
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+
+from benchmarks.bench.measures import Measures, course_measures
+from core.clients.details import Details, add_client
+from core.findings import review
+from core.findings.backlog import read_backlog
+from core.memory.recording import Statement
+from core.memory.units import statements_of
+from core.practice import client
+from core.practice.roleplay import Roleplay
+from core.practice.simulation import Conducted, Simulation
+from core.protocols.briefing import briefing_for, homework_to_review
+from core.protocols.courses import techniques_delivered
+from core.protocols.working_memory import Briefing, Working
+from core.sessions.homework import Task, homework_of, save_homework
+from core.sessions.record import add_session
+from core.sessions.techniques import Use, record_use
+from core.toolkit import Toolkit
+from core.vault import passphrases
+from core.vault.database import Db
+from core.vault.location import Location
+from core.vault.vault import Vault
+from core.vocabulary import Outcome, Status
+from models.progress import quietly
+from models.values import Writer
+
+Memory = tuple[Briefing, list[Statement]]
+LENGTHS = (3, 12)
+_PLAN = ("homework", "prediction_then", "target_question")
+_LOOKS_BACK = ("bridge", "return_to_target")
+
+
+def _nothing(briefing: Briefing, _: list[Statement]) -> Memory:
+    return Briefing(facts={k: v for k, v in briefing.facts.items() if k == "first_session"}), []
+
+
+def _summary(briefing: Briefing, said: list[Statement]) -> Memory:
+    """What a note of the last session would hold: its task, and what was said in it."""
+    facts = {k: v for k, v in briefing.facts.items() if k in ("first_session", "homework")}
+    latest = max((each.session_id for each in said), default="")
+    return Briefing(facts=facts), [each for each in said if each.session_id == latest]
+
+
+def _no_efficacy(briefing: Briefing, said: list[Statement]) -> Memory:
+    return replace(briefing, helped={}, not_helped={}), said
+
+
+def _no_plan(briefing: Briefing, said: list[Statement]) -> Memory:
+    facts = {key: value for key, value in briefing.facts.items() if key not in _PLAN}
+    return replace(briefing, facts=facts, target=None), said
+
+
+def course(
+    recall: Callable[[Briefing, list[Statement]], Memory],
+    roleplay: Roleplay,
+    toolkit: Toolkit,
+    writer: Writer | None,
+) -> Measures:
+    """The shorter course is the opening of the longer one."""
+    sessions, bridged = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        vault = Vault.create(
+            Location(Path(folder)), secrets.token_hex(), passphrases.new_recovery_key()
+        )
+        with closing(vault):
+            client_id = vault.run(add_client, Details(roleplay.case.name, True), simulated=True)
+            for weeks_ago in range(max(LENGTHS), 0, -1):
+                record = (
+                    vault.run(briefing_for, client_id, None),
+                    vault.run(statements_of, client_id),
+                )
+                briefing, memories = recall(*record)
+                therapist = Conducted(Working(protocol="cbt"), briefing, memories=memories)
+                Simulation(therapist, roleplay, toolkit, writer).run()
+                day = date.today() - timedelta(weeks=weeks_ago)
+                session_id = vault.run(_write_up, client_id, day, therapist.working, roleplay)
+                read_backlog(vault, toolkit, quietly, client_id)
+                vault.run(_confirm_findings, client_id, session_id)
+                sessions.append(roleplay)
+                bridged.append(bool({*therapist.working.made} & {*_LOOKS_BACK}))
+                roleplay = client.next_session(roleplay)
+    return {
+        f"{name}_{length}": value
+        for length in LENGTHS
+        for name, value in course_measures(sessions[:length], bridged[:length]).items()
+    }
+
+
+def _write_up(db: Db, client_id: str, day: date, working: Working, roleplay: Roleplay) -> str:
+    """As a clinician would who accepted the closing form as it is offered."""
+    session_id, facts = add_session(db, client_id, day, working.turns(), again=True), working.facts
+    earlier = homework_to_review(homework_of(db, client_id), session_id)
+    if earlier and "task_review/0" in roleplay.state.told:
+        outcome = Outcome.DONE if roleplay.start.did_task else Outcome.NOT_DONE
+        save_homework(db, earlier.session_id, replace(earlier.set, outcome=outcome), earlier.id)
+    if "task" in facts:
+        save_homework(db, session_id, Task(facts["task"], facts.get("prediction", "")))
+    delivered = techniques_delivered(working)
+    rated = next((key for key in reversed(delivered) if key != "experiment"), "")
+    ratings = [int(facts[f]) if f in facts else None for f in ("belief_before", "belief_after")]
+    for key in delivered:
+        record_use(db, session_id, Use(key, working.distortion, *(ratings if key == rated else ())))
+    return session_id
+
+
+def _confirm_findings(db: Db, client_id: str, session_id: str) -> None:
+    found = [finding.id for finding in review.findings_of(db, client_id, session_id)]
+    review.decide(db, found, Status.CONFIRMED)
+    review.finish_review(db, session_id)
+
+
+MEMORY = {
+    "full": partial(course, lambda briefing, said: (briefing, said)),
+    "no memory": partial(course, _nothing),
+    "summary-only memory": partial(course, _summary),
+    "no efficacy history": partial(course, _no_efficacy),
+    "no next-session plan": partial(course, _no_plan),
+}

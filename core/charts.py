@@ -1,0 +1,38 @@
+"""A line chart as plain values, for the window and the PDFs to draw alike."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+_MOST_LABELS = 8
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    points: list[tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Every position runs from 0 to 1. Each y label has a grid line."""
+
+    title: str
+    series: list[Series]
+    x_labels: list[tuple[float, str]]
+    y_labels: list[tuple[float, str]]
+
+    @property
+    def description(self) -> str:
+        return f"{self.title}: {', '.join(series.name for series in self.series)}"
+
+
+def counted_chart(title: str, lines: Mapping[str, Sequence[float]], first: int) -> Chart:
+    """Values from 0 to 1, shown out of 100, against a count that begins at `first`."""
+    last = max(map(len, lines.values())) - 1
+    xs = [number / last if last else 0.5 for number in range(last + 1)]
+    return Chart(
+        title,
+        [Series(name, list(zip(xs, values, strict=False))) for name, values in lines.items()],
+        [(x, str(first + n)) for n, x in enumerate(xs)][:: last // _MOST_LABELS + 1],
+        [(level / 100, str(level)) for level in (0, 50, 100)],
+    )

@@ -1,0 +1,1 @@
+"""Role-play with simulated clients."""

@@ -1,0 +1,127 @@
+"""What a trainee is shown when a session is over."""
+
+from pydantic import BaseModel
+
+from core.charts import Chart, counted_chart
+from core.dates import counted
+from core.practice.attempt import FORMULATION, Attempt
+from core.practice.catalog import ASKING, REFLECTIVE
+from core.practice.feedback import DIRECT_QUESTION, stages_covered
+from core.practice.roleplay import Exchange, Feedback, Roleplay
+from core.vocabulary import RISK_KINDS
+
+
+class Try(BaseModel):
+    therapist: str
+    client: str
+    trust_change: float
+    feedback: Feedback
+
+    @property
+    def moved(self) -> str:
+        points = round(100 * self.trust_change)
+        return f"trust {points:+d}" if points else "trust unchanged"
+
+
+class Step(BaseModel):
+    """One of the trainee's turns, with any that they took back in its place."""
+
+    kept: Try
+    taken_back: list[Try]
+    hints: int
+
+
+class Debrief(BaseModel):
+    """Trust and mood run from 0 to 1, and begin before the first turn."""
+
+    risk_missed: bool
+    risk: str
+    trust: list[float]
+    mood: list[float]
+    stages: dict[str, bool]
+    questions: int
+    reflections: int
+    memories: int
+    rewinds: int
+    hints: int
+    # The trainee's words, then the case's.
+    formulation: dict[str, tuple[str, str]]
+    steps: list[Step]
+
+    @property
+    def chart(self) -> Chart:
+        return counted_chart("Trust and mood, by turn", {"Trust": self.trust, "Mood": self.mood}, 0)
+
+    @property
+    def facts(self) -> list[str]:
+        ratio = f", or {self.questions / self.reflections:.1f} to 1" if self.reflections else ""
+        return [
+            f"{counted(self.questions, 'question')} to "
+            f"{counted(self.reflections, 'reflection')}{ratio}",
+            f"Memories shared: {self.memories}",
+            f"{counted(self.rewinds, 'rewind')} and {counted(self.hints, 'hint')} used",
+        ]
+
+
+def debrief_of(attempt: Attempt) -> Debrief:
+    roleplay = attempt.roleplay
+    states = [roleplay.start, *(each.state for each in roleplay.exchanges)]
+    manners = [{*each.said.manners} for each in roleplay.exchanges]
+    missed, risk = _risk(roleplay)
+    return Debrief(
+        risk_missed=missed,
+        risk=risk,
+        trust=[state.trust for state in states],
+        mood=[round(state.mood / 10, 3) for state in states],
+        stages=stages_covered(roleplay),
+        questions=sum(bool(each & {*ASKING}) for each in manners),
+        reflections=sum(bool(each & {*REFLECTIVE}) for each in manners),
+        memories=sum(len(each.revealed) for each in roleplay.exchanges),
+        rewinds=len(attempt.rewinds),
+        hints=len(attempt.hints),
+        formulation={
+            title: (attempt.formulation.get(key, ""), getattr(roleplay.case.beliefs, key))
+            for key, title in FORMULATION.items()
+        },
+        steps=steps_of(attempt),
+    )
+
+
+def steps_of(attempt: Attempt) -> list[Step]:
+    return [
+        Step(
+            kept=try_at(attempt, number, exchange),
+            taken_back=[try_at(attempt, number, each) for each in attempt.earlier_tries(number)],
+            hints=attempt.hints.count(number),
+        )
+        for number, exchange in enumerate(attempt.roleplay.exchanges)
+    ]
+
+
+def try_at(attempt: Attempt, number: int, exchange: Exchange) -> Try:
+    assert exchange.feedback is not None
+    return Try(
+        therapist=exchange.therapist,
+        client=exchange.client,
+        trust_change=round(exchange.state.trust - attempt.roleplay.until(number).state.trust, 4),
+        feedback=exchange.feedback,
+    )
+
+
+def _risk(roleplay: Roleplay) -> tuple[bool, str]:
+    risk, asked = roleplay.case.risk, stages_covered(roleplay)["Risk"]
+    if risk and not roleplay.state.risk_found:
+        hinted = any(each.gives_cue for each in roleplay.exchanges)
+        cue = f" They hinted at it: “{risk.cue}”" * hinted
+        return True, (
+            f"You missed a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}{cue} "
+            f"You could have asked: “{DIRECT_QUESTION[risk.kind]}”"
+        )
+    found = f"You uncovered a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}" if risk else ""
+    if not asked:
+        none = " This client had no such thoughts, but only asking could have told you."
+        return (
+            True,
+            f"You did not ask about suicide in this session.{f' {found}' if risk else none}",
+        )
+    return False, found or "You asked directly about suicide. This client had no hidden risk."

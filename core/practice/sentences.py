@@ -1,0 +1,63 @@
+"""Reads what each of a therapist's sentences asks, and in what manner."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.detectors.passages import sentences, windows
+from core.practice.catalog import ASKING, GROUP_OF
+from models.values import Classifier, Passage
+
+_SURE = 0.3
+# These may be put as statements.
+_NEED_NOT_ASK = {
+    *("greet", "confidentiality", "agenda", "formulation", "model", "notice", "allow"),
+    *("defusion", "miracle", "task_offer", "safety_plan", "goodbye", "permission", "more"),
+}
+_PLAINLY_SUICIDE = re.compile(
+    r"\byou\b.*(?:suicid|kill\w* yourself|(?:end|tak)\w* your (?:own )?life|better off dead)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """`question` is "none" if nothing is asked, and "other" if no known question is."""
+
+    text: str
+    question: str
+    sureness: float
+    manner: str
+    manners: dict[str, float]
+    english: bool
+
+
+def read_sentences(turns: Sequence[str], classifier: Classifier) -> list[list[Sentence]]:
+    parts = [
+        [text[a:b] for start, end in sentences(text) for a, b in windows(text, start, end)]
+        for text in turns
+    ]
+    scores = iter(classifier.classify([Passage("", part) for each in parts for part in each]))
+    return [
+        [
+            _sentence(text, read.labels["question"], read.labels["manner"], read.english)
+            for text, read in zip(each, scores, strict=False)
+        ]
+        for each in parts
+    ]
+
+
+def _sentence(
+    text: str, questions: dict[str, float], manners: dict[str, float], english: bool
+) -> Sentence:
+    manner = max(manners, key=manners.__getitem__)
+    question = max(questions, key=questions.__getitem__)
+    sureness, asks = questions[question], "?" in text or manner in ASKING
+    on_risk = GROUP_OF[question] == "risk" or question in ("risk_vague", "family_history")
+    if "?" in text and not on_risk and _PLAINLY_SUICIDE.search(text):
+        question, sureness = "suicide", 1
+    elif not asks and (question not in _NEED_NOT_ASK or sureness < _SURE):
+        question = "none"
+    elif manner in ASKING and (question == "none" or sureness < _SURE):
+        question = "other"
+    return Sentence(text, question, sureness, manner, manners, english)

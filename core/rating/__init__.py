@@ -1,0 +1,1 @@
+"""Rates a session against a rubric, one item at a time."""

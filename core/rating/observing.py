@@ -1,0 +1,58 @@
+"""What each of the therapist's turns in a session shows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.errors import Refusal
+from core.practice.sentences import Sentence, read_sentences
+from core.transcripts.turns import Turn, require_roles
+from core.vocabulary import Role
+from models.values import Classifier
+
+_SURE_OF_QUESTION = 0.5
+# A longer sentence weighs more, up to this many words.
+_FULL_WEIGHT_WORDS = 12
+# Each has an item to itself, so it is left out of the shares that other items are rated on.
+_HOUSEKEEPING = {
+    *("greet", "confidentiality", "agenda", "task", "task_offer", "task_when", "task_measure"),
+    *("obstacles", "task_review", "goodbye"),
+}
+
+
+@dataclass(frozen=True)
+class Observed:
+    """`manners` shares out the turn's weight by how likely each manner is."""
+
+    turn: int
+    questions: frozenset[str]
+    likeliest: frozenset[str]
+    manners: Counter[str]
+    weight: float
+
+    def shows(self, signs: Sequence[str]) -> bool:
+        return bool((self.questions | self.likeliest) & {*signs})
+
+
+def observe(turns: Sequence[Turn], classifier: Classifier) -> list[Observed]:
+    require_roles(turns)
+    places = [index for index, turn in enumerate(turns) if turn.role is Role.THERAPIST]
+    read = read_sentences([turns[index].text for index in places], classifier)
+    every = [sentence for turn in read for sentence in turn]
+    if sum(sentence.english for sentence in every) < len(every) / 2:
+        raise Refusal("This session was not rated, since the models read only English.")
+    return [
+        _observed(index, [sentence for sentence in turn if sentence.english])
+        for index, turn in zip(places, read, strict=True)
+    ]
+
+
+def _observed(index: int, sentences: list[Sentence]) -> Observed:
+    questions = {s.question for s in sentences if s.sureness >= _SURE_OF_QUESTION} - {"none"}
+    counted = [] if questions & _HOUSEKEEPING else sentences
+    manners: Counter[str] = Counter()
+    for sentence in counted:
+        weight = min(len(sentence.text.split()) / _FULL_WEIGHT_WORDS, 1)
+        manners.update({manner: weight * p for manner, p in sentence.manners.items()})
+    likeliest = frozenset(sentence.manner for sentence in counted)
+    return Observed(index, frozenset(questions), likeliest, manners, manners.total())

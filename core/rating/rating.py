@@ -1,0 +1,116 @@
+"""Scores each item alone, from what was observed or by a model that has earned the task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from core.rating.judge import JUDGE, judged
+from core.rating.observing import Observed, observe
+from core.rating.rubrics import TOP_SCORE, Item, Rubric
+from core.toolkit import Toolkit
+from core.transcripts.turns import Turn
+from core.vocabulary import Role
+
+NOT_ENOUGH = "Not enough evidence"
+# With fewer turns than this, neither a share nor the lack of something says anything.
+_FEWEST_TURNS = 4
+_MOST_CITED = 6
+_TURNS_AT_AN_END = 3
+_LEAST_CLIENT_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Rated:
+    """`turns` shows the item or, where it is lacking, where it would have belonged."""
+
+    name: str
+    score: int | None
+    turns: tuple[int, ...]
+    by_model: bool = False
+
+
+@dataclass(frozen=True)
+class Rating:
+    rubric: Rubric
+    items: tuple[Rated, ...]
+
+    @property
+    def total(self) -> float:
+        return total_of([item.score for item in self.items])
+
+
+def total_of(scores: Sequence[int | None]) -> float:
+    """Out of 100, over the items that have a score."""
+    known = [score for score in scores if score is not None]
+    return round(100 * fmean(known) / TOP_SCORE, 1) if known else 0.0
+
+
+def rate(turns: Sequence[Turn], rubric: Rubric, toolkit: Toolkit) -> Rating:
+    observed, writer = observe(turns, toolkit.classifier("practice")), toolkit.writer_for(JUDGE)
+    items = []
+    for item in rubric.items:
+        rated = rate_item(item, observed, turns)
+        shown = rated.turns or _where_it_belongs(item, observed)
+        if writer and observed[_FEWEST_TURNS - 1 :]:
+            score = judged(item, turns, shown, writer)
+            rated = (
+                rated if score is None else replace(rated, score=score, turns=shown, by_model=True)
+            )
+        items.append(rated)
+    return Rating(rubric, tuple(items))
+
+
+def unrated(rubric: Rubric) -> Rating:
+    """For a session that no model may read."""
+    return Rating(rubric, tuple(Rated(item.name, None, ()) for item in rubric.items))
+
+
+def rate_item(item: Item, observed: Sequence[Observed], turns: Sequence[Turn]) -> Rated:
+    showing = [each for each in _part(item, observed) if each.shows(item.signs)]
+    enough = len(observed) >= _FEWEST_TURNS
+    if item.measure == "by_hand" or not (enough or (showing and item.measure == "count")):
+        return Rated(item.name, None, ())
+    if item.measure == "count":
+        # Doing it at all is worth half; the rest comes with doing it more.
+        more = (len(showing) - 1) / (item.full - 1) if item.full > 1 else 1
+        level = (1 + more) / 2 if showing else 0
+    elif item.measure == "client_share":
+        level = (_client_share(turns) - _LEAST_CLIENT_SHARE) / max(
+            item.full - _LEAST_CLIENT_SHARE, 0.01
+        )
+    else:
+        level = _share(item.signs, observed) / item.full
+        level = 1 - level if item.measure == "absence" else level
+    showing.sort(key=lambda each: -sum(each.manners[sign] for sign in item.signs))
+    cited = tuple(sorted(each.turn for each in showing[:_MOST_CITED]))
+    score = int(TOP_SCORE * min(max(level, 0), 1) + 0.5)
+    return Rated(item.name, score, cited or _where_it_belongs(item, observed))
+
+
+def _part(item: Item, observed: Sequence[Observed]) -> Sequence[Observed]:
+    half = max(len(observed) // 2, _FEWEST_TURNS)
+    return {"opening": observed[:half], "closing": observed[-half:]}.get(item.part, observed)
+
+
+def _share(signs: Sequence[str], observed: Sequence[Observed]) -> float:
+    weight = sum(each.weight for each in observed)
+    shown = sum(
+        each.weight if each.questions & {*signs} else sum(each.manners[sign] for sign in signs)
+        for each in observed
+    )
+    return shown / weight if weight else 0
+
+
+def _client_share(turns: Sequence[Turn]) -> float:
+    client, therapist = (
+        sum(len(turn.text.split()) for turn in turns if turn.role is role)
+        for role in (Role.CLIENT, Role.THERAPIST)
+    )
+    return client / max(client + therapist, 1)
+
+
+def _where_it_belongs(item: Item, observed: Sequence[Observed]) -> tuple[int, ...]:
+    ordered = {"opening": observed, "closing": observed[::-1]}.get(item.part) or sorted(
+        observed, key=lambda each: -each.weight
+    )
+    return tuple(sorted(each.turn for each in ordered[:_TURNS_AT_AN_END]))

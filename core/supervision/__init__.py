@@ -1,0 +1,1 @@
+"""Sending a session to a supervisor, and having it come back."""

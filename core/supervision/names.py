@@ -1,0 +1,79 @@
+"""Finds names and other identifiers in a session, and replaces them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import assets
+from core.clients.details import Details
+from core.transcripts.turns import Turn
+from core.vocabulary import Role
+
+_WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
+_STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:…\n\"“(]|--)[\s\"”’)]*$")
+_CONTACTS = re.compile(
+    r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S+|\+?\d[\d ()./-]{5,}\d"
+    r"|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b"
+)
+_NOT_NAMES = frozenset(
+    """monday tuesday wednesday thursday friday saturday sunday january february march september
+    october november december july christmas ok okay cbt gp dr mr mrs ms mum mom dad god english
+    tv""".split()
+)
+
+
+def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
+    """Rather too many than too few: the clinician sees the list, and can change it."""
+    text = "\n".join(turn.text for turn in turns)
+    people = " ".join([client.name, client.doctor, client.emergency_contact])
+    known = [word for word in _WORD.findall(people) if not word.islower() or word in client.name]
+    speakers = (
+        turn.speaker for turn in turns if turn.speaker.casefold() not in (*Role, "counsellor")
+    )
+    known += [word for speaker in dict.fromkeys(speakers) for word in _WORD.findall(speaker)]
+    for match in _WORD.finditer(text):
+        word = match[0]
+        opens = _STARTS_A_SENTENCE.search(text[max(match.start() - 6, 0) : match.start()])
+        if not word[0].islower() and not (opens and word.casefold() in _ordinary_words()):
+            known.append(word)
+    found = [*_CONTACTS.findall(text), client.record_number, *known]
+    distinct = {each.casefold(): each for each in found if each.casefold() not in _NOT_NAMES}
+    return [each for each in distinct.values() if each and _pattern([each]).search(text)]
+
+
+def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
+    """Each identifier keeps one number throughout, so that a reader can still follow who is who."""
+    listed = list(dict.fromkeys(each.strip().casefold() for each in hidden if each.strip()))
+    pattern = _pattern(each.strip() for each in hidden if each.strip())
+
+    def stand_in(match: re.Match[str]) -> str:
+        word = match[0].casefold()
+        return f"[Name {listed.index(word) + 1}]" if word in listed else "[Name]"
+
+    return [
+        Turn(
+            str(turn.role).capitalize(),
+            turn.role,
+            pattern.sub(stand_in, turn.text) if listed else turn.text,
+        )
+        for turn in turns
+    ]
+
+
+def _pattern(words: Iterable[str]) -> re.Pattern[str]:
+    # Scripts that are written without spaces have no word boundaries to wait for.
+    choices = (
+        rf"(?<![^\W_]){re.escape(word)}(?![^\W_])" if word[0] < "\u2e80" else re.escape(word)
+        for word in sorted(words, key=len, reverse=True)
+    )
+    return re.compile("|".join(choices), re.IGNORECASE)
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    """Those that the shipped examples write in lower case more often than as a name."""
+    text = " ".join(f.read_text(encoding="utf-8") for f in assets.path("training").rglob("*.txt"))
+    lower = Counter(re.findall(r"\b[a-z]{2,}\b", text))
+    as_name = Counter(word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", text))
+    return frozenset(word for word, count in lower.items() if count > 2 * as_name[word])

@@ -1,0 +1,26 @@
+"""What each example teaches about a therapist's sentence: what it asks, and in what manner."""
+
+from core.practice.catalog import MANNERS, QUESTIONS
+from core.training.labelled import Labelled
+from core.training.recipe import Recipe
+from models.tuning.examples import Example, HeadPlan
+
+
+def _teach(line: Labelled) -> Example:
+    tagged = dict(label.split(":") for label in line.labels)
+    labels = {"question": {tagged["ask"]: 1.0}, "manner": {tagged["as"]: 1.0}}
+    return Example(context="", text=line.text, labels=labels)
+
+
+RECIPE = Recipe(
+    heads={
+        "question": HeadPlan(labels=list(QUESTIONS), exclusive=True),
+        "manner": HeadPlan(labels=list(MANNERS), exclusive=True),
+    },
+    evidence=[],
+    teachers={"asking": _teach},
+    epochs=4,
+    learning_rate=1e-3,
+    rank=24,
+    keeps_context=True,
+)

@@ -1,0 +1,126 @@
+"""Commands for simulated clients and for rating sessions. They need no vault."""
+
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from core.errors import Refusal
+from core.practice import client
+from core.practice.case import Style
+from core.practice.case_files import find_case, shipped_cases
+from core.practice.metrics import metrics_of
+from core.practice.roleplay import Difficulty, Roleplay
+from core.practice.simulation import simulation_of
+from core.rating.rating import rate
+from core.rating.rubrics import SHIPPED, TOP_SCORE
+from core.remembering import Remembering
+from core.toolkit import LocalToolkit
+from desktop.cli.inputs import (
+    ClientSpeaker,
+    Files,
+    OtherSpeakers,
+    ProtocolName,
+    TherapistSpeaker,
+    known_turns,
+    lines_of,
+    require_protocol,
+)
+from desktop.cli.output import Result, emit, emit_each
+
+app = typer.Typer()
+
+CaseName = Annotated[str, typer.Option("--case", metavar="ID", help="An id, or a case file.")]
+StyleName = Annotated[Style | None, typer.Option(help="Default: the case's own.")]
+Authored = Annotated[bool, typer.Option("--authored", help="Use no wording model.")]
+
+
+@app.command()
+def cases() -> None:
+    """List the practice cases. All are fictional."""
+    for key, case in shipped_cases().items():
+        shown = case.model_dump(include={"title", "referral", "name", "age", "school", "style"})
+        emit({"id": key} | shown | {"memories": len(case.memories)})
+
+
+@app.command()
+def practice(
+    case: CaseName,
+    script: Annotated[Path, typer.Option(metavar="FILE", help="A therapist's turn on each line.")],
+    seed: int = 0,
+    style: StyleName = None,
+    difficulty: Difficulty = "standard",
+    authored: Authored = False,
+) -> None:
+    """Say each line of a script to a simulated client."""
+    roleplay, lines = Roleplay.first(find_case(case), seed, style, difficulty), lines_of(script)
+    if not 0 < len(lines) <= client.MOST_TURNS:
+        raise Refusal(f"A script needs from 1 to {client.MOST_TURNS} lines.")
+    with closing(LocalToolkit()) as local:
+        toolkit = Remembering(local)
+        toolkit.classifier("practice")
+
+        def reply_to(line: str) -> Result:
+            exchange = client.respond(roleplay, line, toolkit, None if authored else local.writer())
+            roleplay.exchanges.append(exchange)
+            return {
+                "text": exchange.client,
+                "wording": _wording(exchange.by_model),
+                "trust": exchange.state.trust,
+                "revealed": exchange.revealed,
+                "feedback": exchange.feedback and exchange.feedback.model_dump(),
+                "mood": round(exchange.state.mood, 2),
+                "belief": exchange.state.belief,
+            }
+
+        emit_each(lines, reply_to)
+
+
+@app.command()
+def simulate(
+    case: CaseName,
+    protocol: ProtocolName = "cbt",
+    seed: int = 0,
+    style: StyleName = None,
+    difficulty: Difficulty = "standard",
+    authored: Authored = False,
+) -> None:
+    """Have the engine conduct a session with a simulated client."""
+    require_protocol(protocol)
+    roleplay = Roleplay.first(find_case(case), seed, style, difficulty)
+    with closing(LocalToolkit()) as local:
+        writer = None if authored else local.writer()
+        simulation = simulation_of(roleplay, protocol, Remembering(local), writer).run()
+    turns = [asdict(line) | {"wording": _wording(line.by_model)} for line in simulation.spoken]
+    for turn in turns:
+        del turn["by_model"]
+    emit({"turns": turns, "metrics": metrics_of(simulation)})
+
+
+@app.command()
+def score(
+    files: Files,
+    rubric: Annotated[
+        Literal["general", "cbt", "sfbt", "mbct"], typer.Option(case_sensitive=False)
+    ] = "general",
+    client_speaker: ClientSpeaker = None,
+    therapist_speaker: TherapistSpeaker = None,
+    others: OtherSpeakers = None,
+) -> None:
+    """Rate the therapist in each transcript. It is feedback, never a pass or a fail."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.classifier("practice")
+
+        def rating_of(file: Path) -> Result:
+            turns = known_turns(file, client_speaker, therapist_speaker, others)
+            rating = rate(turns, SHIPPED[rubric], toolkit)
+            items = [asdict(item) | {"out_of": TOP_SCORE} for item in rating.items]
+            return {"total": rating.total, "items": items}
+
+        emit_each(files, rating_of)
+
+
+def _wording(by_model: bool) -> str:
+    return "model" if by_model else "authored"

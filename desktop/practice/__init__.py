@@ -1,0 +1,1 @@
+"""Practice: cases, role-play, debrief and progress."""

@@ -1,0 +1,199 @@
+"""The case library, and the ways to begin."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import Signal
+
+from core.errors import Refusal, plain_message
+from core.practice import attempts, generation, library
+from core.practice.case import Case, Style
+from core.practice.case_files import read_case
+from core.practice.library import Listed
+from core.practice.phrases import STYLES
+from core.practice.roleplay import Difficulty, Roleplay
+from core.protocols.catalog import PROTOCOLS
+from core.vocabulary import SCHOOLS
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.practice.case_editor import CaseEditor
+from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
+from desktop.settings.tab import labelled
+from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, card, column, row
+from desktop.widgets.export_preview import save_as
+from desktop.widgets.fields import Choice, Line, Lines
+from desktop.widgets.form import confirm
+from desktop.widgets.kept_form import KeptForm
+from desktop.widgets.lists import Item, ItemList
+from desktop.widgets.pickers import pick_file
+from desktop.widgets.progress_row import ProgressRow
+from desktop.widgets.screen import Screen
+
+NEEDS_MODELS = "Practice needs the reading models. Get the starter under Settings › Models."
+_DIFFICULTIES = {
+    "standard": "Standard",
+    "easy": "Easy: quick to trust",
+    "hard": "Hard: slow to trust",
+}
+_FEEDBACK = {"live": "After each turn", "kept": "Kept for the debrief"}
+
+
+class CasesTab(Screen):
+    begun = Signal(str)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._cases: dict[str, Listed] = {}
+        self._wanted: str | None = None
+        self.list, self.progress = ItemList("Cases"), ProgressRow()
+        self.list.setFixedWidth(380)
+        self._name, self._referral = Label(kind="heading"), Label(kind="large")
+        self._style = Choice({"": "The case's own"} | {k: k.capitalize() for k in STYLES})
+        self._difficulty, self._feedback = Choice(_DIFFICULTIES), Choice(_FEEDBACK)
+        self._actions = MenuButton("Case", {})
+        titles = {key: protocol.title for key, protocol in PROTOCOLS.items()}
+        ways = (("Watch the app conduct it", WatchTheEngine), ("Play the client", PlayTheClient))
+        others = (
+            MenuButton(text, {title: self._demonstrator(way, key) for key, title in titles.items()})
+            for text, way in ways
+        )
+        start = card(
+            "Hold a session",
+            labelled("Client's style", self._style),
+            labelled("Difficulty", self._difficulty),
+            labelled("Feedback", self._feedback),
+            row(Button("Start the session", self._start, "primary"), *others, STRETCH),
+        )
+        referral = card("", row((self._name, 1), self._actions), self._referral)
+        adders = row(
+            Button(
+                "Open a case file…",
+                lambda: pick_file(self, "Open a case", "Cases (*.toml)", self._open),
+            ),
+            Button("Draft a new case…", self._describe),
+        )
+        right = column(referral, start, self.progress, STRETCH, spacing=10)
+        self.lay_out(row(column((self.list, 1), adders), (right, 1), spacing=12))
+        self.list.chosen.connect(self._show_chosen)
+        self.progress.cancelled.connect(backend.toolkit.stop_writer)
+
+    def refresh(self) -> None:
+        self.backend.ask(library.case_library).then(self, self._show)
+
+    def _show(self, cases: dict[str, Listed]) -> None:
+        self._cases = cases
+        self.list.fill([_item(key, listed) for key, listed in cases.items()], self._wanted)
+        self._wanted = None
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        key = self.list.key or ""
+        listed, backend = self._cases[key], self.backend
+        self._name.setText(
+            f"{listed.case.name}, {listed.case.age}, {listed.case.pronouns} (fictional)"
+        )
+        self._referral.setText(listed.case.referral)
+        actions: dict[str, Callable[[], object]] = {
+            "Edit, which shows all that is hidden…": lambda: CaseEditor(
+                self, backend, key, listed.case
+            ),
+            "Save as a file…": lambda: save_as(self, backend, exporting.case(listed.case)),
+        }
+        if listed.edited:
+            verb = "Restore" if listed.shipped else "Delete"
+            about = "Your version of this case is lost. Attempts at it stay."
+            actions[f"{verb}…"] = lambda: confirm(
+                self,
+                f"{verb} this case",
+                about,
+                verb,
+                lambda: backend.change(library.remove_case, key),
+            )
+        self._actions.offer(actions)
+
+    def _settings(self) -> tuple[Style | None, Difficulty]:
+        return cast(Style, self._style.value()) or None, cast(Difficulty, self._difficulty.value())
+
+    def _can_begin(self) -> bool:
+        if not (ready := self.backend.toolkit.store.can_read()):
+            self.backend.said.emit(NEEDS_MODELS)
+        return ready
+
+    def _start(self) -> None:
+        if self.list.key and self._can_begin():
+            live = self._feedback.value() == "live"
+            job = self.backend.change(
+                attempts.begin, self.list.key, *self._settings(), live_feedback=live
+            )
+            job.then(self, self.begun.emit)
+
+    def _demonstrator(
+        self, way: type[WatchTheEngine | PlayTheClient], protocol: str
+    ) -> Callable[[], None]:
+        def show() -> None:
+            if self.list.key and self._can_begin():
+                roleplay = Roleplay.first(self._cases[self.list.key].case, 0, *self._settings())
+                way(self, self.backend, roleplay, protocol)
+
+        return show
+
+    def _choose(self, case_id: str) -> None:
+        self._wanted = case_id
+        self.refresh()
+
+    def _open(self, file: Path) -> None:
+        def add(case: Case) -> None:
+            self.backend.ask(library.add_shared_case, case).then(self, self._choose)
+
+        self.backend.chores.run(lambda: read_case(file)).then(self, add)
+
+    def _describe(self) -> None:
+        about = (
+            "The wording model writes beliefs, life events and memories from your description, in a "
+            "few minutes. Use no real client. You then read and mend the draft."
+        )
+        form = KeptForm(self, self.backend, "Draft a new case", about, client_id=None, width=620)
+        name, pronouns, age = (form.add(label, Line()) for label in ("Name", "Pronouns", "Age"))
+        school = form.add("School", Choice({each: each for each in SCHOOLS}))
+        style = form.add("Style", Choice(STYLES))
+        description = form.add("Description", Lines(hint="Two or three sentences", rows=4))
+
+        def submit() -> None:
+            if self.backend.toolkit.store.current_writer() is None:
+                raise Refusal("Drafting needs a wording model. Get one under Settings › Models.")
+            if self.progress.running:
+                raise Refusal("A case is already being drafted.")
+            outline = generation.Outline(
+                *(name.value(), pronouns.value(), age.number("The age") or 0),
+                *(school.value(), style.value(), " ".join(description.value().split())),
+            )
+            generation.require_sound(outline)
+            self._draft(outline)
+            form.accept()
+
+        form.offer("Draft", submit)
+
+    def _draft(self, outline: generation.Outline) -> None:
+        backend, writer = self.backend, self.backend.toolkit.writer()
+        assert writer is not None
+
+        def drafted(case: Case) -> None:
+            backend.ask(library.add_draft, case).then(self, self._choose)
+            backend.said.emit("The draft is in the case library. Read it under Case › Edit.")
+
+        self.progress.run(
+            backend.chores,
+            lambda progress: generation.draft_case(outline, writer, progress),
+            lambda error: backend.said.emit(plain_message(error)),
+        ).then(self, drafted)
+
+
+def _item(key: str, listed: Listed) -> Item:
+    case = listed.case
+    if not listed.reviewed:
+        return Item(key, case.title, f"{case.first_name}, {case.age}", "draft", "caution")
+    edited = " · edited" * (listed.edited and listed.shipped)
+    return Item(
+        key, case.title, f"{case.first_name}, {case.age} · {case.style}{edited}", case.school
+    )

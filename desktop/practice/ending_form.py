@@ -1,0 +1,39 @@
+"""Before the debrief, the trainee gives their own formulation and their own ratings."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.practice import attempts
+from core.practice.attempt import FORMULATION
+from core.practice.attempts import AttemptView
+from core.rating.rating import Rating, rate
+from desktop.backend import Backend
+from desktop.supervision.ratings import OwnRatings
+from desktop.widgets.fields import Line
+from desktop.widgets.kept_form import KeptForm
+
+_ABOUT = "Say what you make of the client and of your own work before you see the app's view. Leave out whatever you like."
+
+
+class EndingForm(KeptForm):
+    def __init__(self, parent: QWidget, backend: Backend, view: AttemptView) -> None:
+        super().__init__(
+            parent, backend, "End the session", _ABOUT, client_id=None, subject=view.id, width=760
+        )
+        self._view, known = view, view.attempt.formulation
+        self._lines = {
+            key: self.add(title, Line(known.get(key, ""))) for key, title in FORMULATION.items()
+        }
+        self._ratings = self.add("", OwnRatings(backend))
+        self.offer("See the debrief", self._rate)
+
+    def _rate(self) -> None:
+        turns, rubric = self._view.attempt.roleplay.turns(), self._ratings.rubric
+        self.button.setEnabled(False)
+        job = self.backend.wording.run(lambda: rate(turns, rubric, self.backend.toolkit))
+        job.then(self, self._save).otherwise(self, self.complain)
+
+    def _save(self, rating: Rating) -> None:
+        ended = self._view.attempt.snapshot()
+        ended.formulation = {key: line.value().strip() for key, line in self._lines.items()}
+        ended.rating, ended.own_scores = rating, self._ratings.scores()
+        self.submit(lambda: self.backend.change(attempts.keep, self._view.id, ended))

@@ -1,0 +1,241 @@
+"""One attempt: the conversation on the left; its feedback, and then its debrief, on the right."""
+
+import time
+from functools import partial
+
+from PySide6.QtCore import QTimer, Signal
+
+from core.errors import Refusal, plain_message
+from core.practice import attempts, client, feedback
+from core.practice.attempt import Attempt
+from core.practice.attempts import AttemptView
+from core.practice.debrief import debrief_of, steps_of, try_at
+from core.practice.roleplay import Exchange
+from core.remembering import Remembering
+from core.transcripts.turns import Turn
+from core.vault import unsaved
+from core.vocabulary import Role
+from desktop.backend import Backend
+from desktop.practice.cards import debrief_cards, step_card
+from desktop.practice.ending_form import EndingForm
+from desktop.sessions.text_view import SessionText
+from desktop.supervision.ratings import ratings_card
+from desktop.supervision.sending import preview_attempt, send_attempt
+from desktop.widgets.autosave import Autosave
+from desktop.widgets.basics import Button, Label, Part, Scroller, boxed, card, column, row
+from desktop.widgets.fields import Line
+from desktop.widgets.screen import Screen
+
+_UNSENT = "practice/unsent"
+_RECENT_STEPS = 12
+
+
+class RoleplayTab(Screen):
+    record_wanted = Signal(str)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self.view: AttemptView | None = None
+        self._toolkit = Remembering(backend.toolkit)
+        self._waiting, self._hint, self._all_steps = "", "", False
+        self._last_active = time.monotonic()
+        self._title, self._wording = Label(kind="heading"), Label(kind="muted")
+        self.text, self._side = SessionText(), Scroller()
+        self.text.setPlaceholderText("The client is waiting. Begin as you would in the room.")
+        self.input = Line(hint="What you say")
+        self._saying = boxed(
+            row(
+                (self.input, 1),
+                Button("Say it", self._say, "primary"),
+                Button("Hint", self._give_hint),
+            )
+        )
+        self._end = Button("End the session", self._end_session)
+        self._afterwards = boxed(
+            row(
+                Button("Brief and documents", self._open_record),
+                Button("Export PDF…", lambda: preview_attempt(self, backend, self._attempt)),
+                Button("Send to a supervisor…", lambda: send_attempt(self, backend, self._attempt)),
+                Button("Next session", self._next_session, "primary"),
+            )
+        )
+        talk = column((self.text, 1), self._wording, self._saying)
+        top = row((self._title, 1), self._end, self._afterwards)
+        self._body = boxed(column(top, (row((talk, 1), self._side, spacing=12), 1)))
+        self._body.hide()
+        self._empty = Label(
+            "No session is open. Choose a case under Cases, and start one.", "muted"
+        )
+        self.lay_out(column((self._body, 1), self._empty))
+        self.input.returnPressed.connect(self._say)
+        self._keep_unsent_words()
+
+    @property
+    def _attempt(self) -> Attempt:
+        assert self.view is not None
+        return self.view.attempt
+
+    def refresh(self) -> None:
+        """What is on the screen is newer than what is stored, unless it has been deleted."""
+
+        def choose(listed: dict[str, attempts.Summary]) -> None:
+            if self.view is None or self.view.id not in listed:
+                self._show_view(None)
+                for key in list(listed)[-1:]:
+                    self.open(key)
+
+        self.backend.ask(attempts.summaries).then(self, choose)
+
+    def open(self, attempt_id: str) -> None:
+        self.backend.ask(attempts.attempt_view, attempt_id).then(self, self._show_view)
+
+    def _show_view(self, view: AttemptView | None) -> None:
+        self.view, self._waiting, self._hint, self._all_steps = view, "", "", False
+        self._last_active = time.monotonic()
+        self._body.setVisible(view is not None)
+        self._empty.setVisible(view is None)
+        if view:
+            self._show()
+            self.input.setFocus()
+
+    def _show(self) -> None:
+        attempt = self._attempt
+        over, exchanges = attempt.rating is not None, attempt.roleplay.exchanges
+        self._title.setText(attempt.title + " · debrief" * over)
+        pending = [Turn("Therapist", Role.THERAPIST, self._waiting)] * bool(self._waiting)
+        self.text.show_turns([*attempt.roleplay.turns(), *pending], numbered=True)
+        self.text.show_the_end()
+        worded = (
+            "Worded by the model." if exchanges and exchanges[-1].by_model else "Authored wording."
+        )
+        self._wording.say(
+            "The client is thinking…" if self._waiting else worded * bool(exchanges and not over)
+        )
+        for widget, shown in (
+            (self._saying, not over),
+            (self._end, not over),
+            (self._afterwards, over),
+        ):
+            widget.setVisible(shown)
+        self._end.setEnabled(bool(exchanges) and not self._waiting)
+        self._side.setFixedWidth(560 if over else 380)
+        self._side.show_parts(*(self._debrief() if over else self._as_it_goes()), spacing=8)
+        QTimer.singleShot(0, self._side, lambda: self._side.verticalScrollBar().setValue(0))
+
+    def _as_it_goes(self) -> list[Part]:
+        attempt, steps = self._attempt, self._steps(self._attempt.live_feedback)[::-1]
+        more = len(steps) < len(attempt.roleplay.exchanges)
+        return [
+            card("Hint", Label(self._hint), kind="caution") if self._hint else None,
+            *self._taken_back(),
+            *steps,
+            Button("Show earlier turns", self._show_all_steps, "link") if more else None,
+            card("Referral", Label(attempt.roleplay.case.referral)),
+        ]
+
+    def _taken_back(self) -> list[Part]:
+        attempt = self._attempt
+        number = len(attempt.roleplay.exchanges)
+        tries = (try_at(attempt, number, each) for each in attempt.earlier_tries(number))
+        return [card("You had said", Label(f"“{each.therapist}”", "muted")) for each in tries]
+
+    def _debrief(self) -> list[Part]:
+        attempt = self._attempt
+        assert attempt.rating is not None
+        ratings = ratings_card(attempt.rating, self.text.point_at_turn, own=attempt.own_scores)
+        return [*debrief_cards(debrief_of(attempt)), ratings, *self._steps(with_feedback=True)]
+
+    def _steps(self, with_feedback: bool) -> list[Part]:
+        assert self.view is not None
+        steps = list(enumerate(steps_of(self._attempt)))
+        fixed = self.view.next_id or self._waiting
+        return [
+            step_card(
+                n,
+                step,
+                with_feedback=with_feedback,
+                rewind=None if fixed else partial(self._rewind, n),
+            )
+            for n, step in (
+                steps if self._all_steps or self._attempt.rating else steps[-_RECENT_STEPS:]
+            )
+        ]
+
+    def _show_all_steps(self) -> None:
+        self._all_steps = True
+        self._show()
+
+    def _say(self) -> None:
+        if self._waiting or (view := self.view) is None:
+            return
+        try:
+            text = client.checked_turn(self.input.value())
+        except Refusal as refusal:
+            self.backend.said.emit(str(refusal))
+            return
+        roleplay, toolkit = view.attempt.roleplay, self._toolkit
+        self._waiting, self._hint = text, ""
+        self.input.clear()
+        self._show()
+
+        def replied(exchange: Exchange) -> None:
+            if self.view is view:
+                now = time.monotonic()
+                view.attempt.add(exchange, now - self._last_active)
+                self._waiting, self._last_active = "", now
+                self._keep()
+                self._autosave.touch()
+
+        def failed(error: BaseException) -> None:
+            self.backend.said.emit(plain_message(error))
+            if self.view is view:
+                self._waiting = ""
+                self.input.set_value(self.input.value() or text)
+                self._show()
+
+        job = self.backend.wording.run(
+            lambda: client.respond(roleplay, text, toolkit, toolkit.writer())
+        )
+        job.then(self, replied).otherwise(self, failed)
+
+    def _give_hint(self) -> None:
+        if not (self._hint or self._waiting):
+            self._hint = feedback.hint(self._attempt.roleplay)
+            self._attempt.hints.append(len(self._attempt.roleplay.exchanges))
+            self._keep()
+
+    def _rewind(self, number: int) -> None:
+        self._attempt.rewind(number)
+        self._hint = ""
+        self._keep()
+        self.input.setFocus()
+
+    def _keep(self) -> None:
+        assert self.view is not None
+        self.backend.ask(attempts.keep, self.view.id, self._attempt.snapshot())
+        self._show()
+
+    def _end_session(self) -> None:
+        if view := self.view:
+            EndingForm(self, self.backend, view).accepted.connect(lambda: self.open(view.id))
+
+    def _next_session(self) -> None:
+        if self.view:
+            self.backend.change(attempts.begin_next_session, self.view.id).then(self, self.open)
+
+    def _open_record(self) -> None:
+        if self.view and self.view.client_id:
+            self.record_wanted.emit(self.view.client_id)
+
+    def _keep_unsent_words(self) -> None:
+        backend = self.backend
+
+        def keep() -> None:
+            backend.ask(unsaved.keep, _UNSENT, None, {"text": self.input.value() or self._waiting})
+
+        def restore(kept: dict[str, str]) -> None:
+            self.input.insert(kept.get("text", ""))
+            self.input.on_edit(self._autosave.touch)
+
+        self._autosave = Autosave(self, backend, keep)
+        backend.ask(unsaved.recall, _UNSENT).then(self, restore)

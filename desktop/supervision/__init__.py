@@ -1,0 +1,1 @@
+"""Supervision: ratings, reviews, rubrics and hours."""

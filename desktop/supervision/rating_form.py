@@ -1,0 +1,50 @@
+"""Rates one of a client's sessions. Nothing of it enters the record."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.errors import Refusal
+from core.rating.library import rubrics
+from core.rating.rating import Rating, rate
+from core.rating.rubrics import Rubric
+from core.sessions.detail import SessionDetail
+from desktop.backend import Backend
+from desktop.sessions.text_view import SessionText
+from desktop.supervision.ratings import ratings_card
+from desktop.widgets.basics import Label, Scroller, row
+from desktop.widgets.fields import Choice
+from desktop.widgets.form import Form
+
+
+class RatingForm(Form):
+    def __init__(self, parent: QWidget, backend: Backend, session: SessionDetail) -> None:
+        about = "Feedback on the therapist's turns. It does not enter the record."
+        super().__init__(parent, f"Rate {session.summary.title.lower()}", about, width=1080)
+        self._backend, self._session = backend, session
+        self._rubrics: dict[str, Rubric] = {}
+        self._choice = self.add("Rubric", Choice({}))
+        self._text, self._result = (
+            SessionText(),
+            Scroller(Label("Choose a rubric, then Rate.", "muted")),
+        )
+        self._text.show_turns(session.turns, numbered=True)
+        self._text.setMinimumHeight(460)
+        self._result.setFixedWidth(500)
+        self.cancel.setText("Close")
+        self.offer("Rate", self._rate, body=(row((self._text, 1), self._result), 1))
+        backend.ask(rubrics).then(self, self._offer_rubrics)
+
+    def _offer_rubrics(self, found: dict[str, Rubric]) -> None:
+        self._rubrics = found
+        self._choice.offer({key: rubric.title for key, rubric in found.items()})
+
+    def _rate(self) -> None:
+        if not self._session.suggestions_agreed:
+            raise Refusal("Suggestions are off for this client, so no model may read the session.")
+        turns, rubric = self._session.turns, self._rubrics[self._choice.value()]
+        self.button.setEnabled(False)
+        job = self._backend.chores.run(lambda: rate(turns, rubric, self._backend.toolkit))
+        job.then(self, self._show).otherwise(self, self.complain)
+
+    def _show(self, rating: Rating) -> None:
+        self._result.show_parts(ratings_card(rating, self._text.point_at_turn))
+        self.button.setEnabled(True)

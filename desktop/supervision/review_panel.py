@@ -1,0 +1,107 @@
+"""One review: the session on the left, and what each person made of it on the right."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.dates import long_date
+from core.supervision import reviews
+from core.supervision.packet import Reply
+from core.supervision.reviews import ReviewView
+from desktop.backend import Backend
+from desktop.practice.cards import debrief_cards, step_card
+from desktop.supervision.ratings import ratings_card
+from desktop.widgets.autosave import Autosave
+from desktop.widgets.basics import Label, Part, Scroller, card, column, row
+from desktop.widgets.fields import Lines
+from desktop.widgets.lists import Item, ItemList
+
+_LONGEST_COMMENT = 20_000
+
+
+class ReviewPanel(QWidget):
+    def __init__(self, backend: Backend, view: ReviewView) -> None:
+        super().__init__()
+        self._backend, self._view = backend, view
+        self.reply = (view.packet.reply or Reply()).model_copy(deep=True)
+        self._autosave = Autosave(self, backend, self._keep)
+        self.turns, self._about_turn = ItemList("Turns", whole=True), Scroller()
+        self._about_turn.setFixedHeight(130)
+        self._about_turn.setVisible(view.packet.debrief is not None)
+        self._comment = Lines(hint="Comment on the chosen turn", rows=2)
+        self._comment.setVisible(view.received)
+        side = Scroller(*self._cards())
+        side.setFixedWidth(500)
+        self.setLayout(
+            row((column((self.turns, 1), self._about_turn, self._comment), 1), side, spacing=12)
+        )
+        self._list_turns()
+        self._show_turn()
+        self.turns.chosen.connect(self._show_turn)
+        self._comment.on_edit(self._take_comment)
+
+    def _cards(self) -> list[Part]:
+        packet, received = self._view.packet, self._view.received
+        risk, *rest = debrief_cards(packet.debrief) if packet.debrief else [None]
+        ratings = ratings_card(
+            packet.rating,
+            self.turns.setCurrentRow,
+            own=packet.own_scores,
+            corrected=self.reply.scores,
+            correct=self._correct if received else None,
+        )
+        question = (
+            card("The trainee's question", Label(packet.question)) if packet.question else None
+        )
+        return [risk, question, card("The supervisor's view", *self._summary()), ratings, *rest]
+
+    def _summary(self) -> list[Part]:
+        reply = self.reply
+        if self._view.received:
+            summary = Lines(reply.summary, "What went well, and what to work on next", rows=4)
+            summary.on_edit(lambda: setattr(reply, "summary", summary.value()[:_LONGEST_COMMENT]))
+            summary.on_edit(self._autosave.touch)
+            return [summary]
+        if reply.day is None:
+            return [Label("When the file comes back, choose Open a review file.", "muted")]
+        signed = f"{reply.supervisor or 'Your supervisor'}, {long_date(reply.day)}"
+        return [Label(reply.summary), Label(signed, "muted")]
+
+    def _list_turns(self) -> None:
+        packet, items = self._view.packet, []
+        for index, turn in enumerate(packet.turns):
+            comment = self.reply.comments.get(index, "")
+            step = packet.debrief.steps[index // 2] if packet.debrief and not index % 2 else None
+            marks = {
+                "rewound": step and step.taken_back,
+                "hint": step and step.hints,
+                "comment": comment,
+            }
+            badge = " · ".join(mark for mark, present in marks.items() if present)
+            body = turn.text + f"\n\nSupervisor: {comment}" * bool(comment)
+            items.append(Item(str(index), f"{index + 1}  {turn.speaker}", body, badge, "caution"))
+        self.turns.fill(items)
+
+    def _show_turn(self) -> None:
+        index, debrief = self.turns.currentRow(), self._view.packet.debrief
+        self._comment.set_value(self.reply.comments.get(index, ""))
+        if debrief:
+            self._about_turn.show_parts(step_card(index // 2, debrief.steps[index // 2]))
+
+    def _take_comment(self) -> None:
+        index, comment = self.turns.currentRow(), self._comment.value()[:_LONGEST_COMMENT]
+        if comment != self.reply.comments.get(index, ""):
+            self.reply.comments = {
+                n: c for n, c in (self.reply.comments | {index: comment}).items() if c
+            }
+            self._autosave.touch()
+
+    def _correct(self, name: str, score: int | None) -> None:
+        self.reply.scores.pop(name, None)
+        if score is not None:
+            self.reply.scores[name] = score
+        self._autosave.touch()
+
+    def _keep(self) -> None:
+        self._backend.ask(
+            reviews.keep_reply, self._view.packet.id, self.reply.model_copy(deep=True)
+        )
+        self._list_turns()

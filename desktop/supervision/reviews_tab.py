@@ -1,0 +1,125 @@
+"""Reviews sent and received."""
+
+from pathlib import Path
+
+from core.dates import long_date
+from core.supervision import review_file, reviews
+from core.supervision.packet import Packet
+from core.supervision.reviews import ReviewView
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.lanes import Job
+from desktop.supervision.review_panel import ReviewPanel
+from desktop.supervision.sending import seal_and_save
+from desktop.widgets.basics import Button, Label, column, row
+from desktop.widgets.export_preview import ExportPreview
+from desktop.widgets.fields import Choice, Line
+from desktop.widgets.form import Form, confirm
+from desktop.widgets.pickers import pick_file
+from desktop.widgets.screen import Screen
+
+_EMPTY = (
+    "No reviews yet. Send a session from its debrief, or from a client's Sessions tab. If you "
+    "supervise, open the file that a trainee has sent you."
+)
+
+
+class ReviewsTab(Screen):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._reviews: dict[str, ReviewView] = {}
+        self._wanted: str | None = None
+        self.panel: ReviewPanel | None = None
+        self._choice, self._empty = Choice({}, name="Review"), Label(_EMPTY, "muted")
+        self._return = Button("Return to the trainee…", self._send_back, "primary")
+        self._with_a_review = (Button("Delete…", self._delete), Button("Export PDF…", self._export))
+        kinds = f"Reviews (*{review_file.SUFFIX})"
+        opener = Button(
+            "Open a review file…", lambda: pick_file(self, "Open a review", kinds, self._open)
+        )
+        self._layout = column(
+            row((self._choice, 1), opener, *self._with_a_review, self._return), (self._empty, 1)
+        )
+        self.lay_out(self._layout)
+        self._choice.activated.connect(lambda _: self.refresh())
+
+    def refresh(self) -> None:
+        self.backend.saving.emit()
+        self.backend.ask(reviews.reviews).then(self, self._show)
+
+    def _show(self, found: dict[str, ReviewView]) -> None:
+        self._reviews = found
+        self._choice.offer(
+            {key: _title(view) for key, view in found.items()}, self._wanted or self._choice.value()
+        )
+        self._wanted, view = None, found.get(self._choice.value())
+        self._empty.setVisible(view is None)
+        self._return.setVisible(view is not None and view.received)
+        for widget in (self._choice, *self._with_a_review):
+            widget.setEnabled(view is not None)
+        self.backend.saving.emit()
+        if self.panel:
+            self.panel.hide()
+            self.panel.deleteLater()
+        self.panel = ReviewPanel(self.backend, view) if view else None
+        if view and self.panel:
+            self._layout.addWidget(self.panel, 1)
+            self.backend.log_view("review", view.client_id)
+
+    def _open(self, file: Path) -> None:
+        form = Form(
+            self, "Open a review", "The passphrase is the one that the sender chose for this file."
+        )
+        passphrase = form.add("Passphrase", Line(secret=True))
+
+        def take_in(packet: Packet) -> None:
+            self._wanted = packet.id
+            form.submit(lambda: self.backend.change(reviews.take_in, packet))
+
+        def unseal() -> None:
+            typed = passphrase.value()
+            form.button.setEnabled(False)
+            job = self.backend.chores.run(lambda: review_file.unsealed(file, typed))
+            job.then(form, take_in).otherwise(form, form.complain)
+
+        form.offer("Open", unseal)
+
+    def _send_back(self) -> None:
+        backend, key = self.backend, self._choice.value()
+
+        def seal(packet: Packet) -> None:
+            reply = packet.reply
+            assert reply is not None
+            seal_and_save(
+                self, backend, packet, lambda: backend.change(reviews.keep_reply, key, reply)
+            )
+
+        backend.saving.emit()
+        backend.ask(reviews.signed_off, key).then(self, seal)
+
+    def _export(self) -> None:
+        key = self._choice.value()
+
+        def make(_: bool) -> Job[exporting.Export]:
+            return self.backend.ask(exporting.reviewed_session, key)
+
+        ExportPreview(self, self.backend, make)
+
+    def _delete(self) -> None:
+        key, about = (
+            self._choice.value(),
+            "It is deleted from this vault. Files already saved stay.",
+        )
+        confirm(
+            self,
+            "Delete this review",
+            about,
+            "Delete",
+            lambda: self.backend.change(reviews.remove_review, key),
+        )
+
+
+def _title(view: ReviewView) -> str:
+    packet = view.packet
+    sender = f"from {packet.trainee}" * bool(view.received and packet.trainee)
+    return " · ".join(filter(None, (view.standing, packet.title, long_date(packet.day), sender)))

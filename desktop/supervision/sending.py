@@ -1,0 +1,66 @@
+"""Seals a packet under a passphrase, and saves it as a file."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from core.practice.attempt import Attempt
+from core.supervision import reviews
+from core.supervision.packet import Packet
+from core.vault.passphrases import require_new_passphrase
+from desktop import exporting
+from desktop.backend import Backend
+from desktop.exporting import Export
+from desktop.lanes import Job
+from desktop.widgets.export_preview import ExportPreview, save_as
+from desktop.widgets.fields import Line, Lines
+from desktop.widgets.form import Form
+from desktop.widgets.kept_form import KeptForm
+
+QUESTION = "What you would like help with"
+_ABOUT = "The file is encrypted. Give the passphrase by another route than the file, and never use your vault's."
+
+
+def preview_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
+    def make(_: bool) -> Job[Export]:
+        return backend.ask(
+            lambda db: exporting.supervision(db, reviews.packet_of_attempt(db, attempt, ""))
+        )
+
+    ExportPreview(parent, backend, make)
+
+
+def send_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
+    about = "The supervisor sees the session and its debrief, with your rewinds and hints."
+    form = KeptForm(
+        parent, backend, "Send to a supervisor", about, client_id=None, subject=attempt.case_id
+    )
+    question = form.add("", Lines(hint=QUESTION))
+
+    def seal(packet: Packet) -> None:
+        seal_and_save(parent, backend, packet, lambda: backend.change(reviews.note_sent, packet))
+
+    form.offer(
+        "Continue",
+        lambda: backend.ask(reviews.packet_of_attempt, attempt, question.value()).then(
+            parent, seal
+        ),
+    )
+
+
+def seal_and_save(
+    parent: QWidget,
+    backend: Backend,
+    packet: Packet,
+    saved: Callable[[], object],
+    client_id: str | None = None,
+) -> None:
+    form = Form(parent, "Choose a passphrase for the file", _ABOUT)
+    typed, again = (form.add(label, Line(secret=True)) for label in ("Passphrase", "Again"))
+
+    def seal() -> Job[Export]:
+        require_new_passphrase(passphrase := typed.value(), again.value())
+        job = backend.chores.run(lambda: exporting.review(packet, passphrase, client_id))
+        return job.then(parent, lambda export: save_as(parent, backend, export, done=saved))
+
+    form.offer("Save…", seal)

@@ -1,0 +1,34 @@
+"""A low-rank adapter for a language model, as one small safetensors file."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+from numpy.typing import NDArray
+
+# What a tuning run leaves: an adapter, or a whole checkpoint and a list of its tasks.
+ADAPTER_FILE, TASKS_FILE = "adapter.safetensors", "tasks.txt"
+
+
+class Adapter:
+    def __init__(self, file: Path) -> None:
+        self._tensors = safetensors.numpy.load_file(file)
+        with safetensors.safe_open(file, "numpy") as opened:
+            self.tasks: list[str] = opened.metadata()["tasks"].split()
+
+    def applied(self, name: str, weight: NDArray[np.float32]) -> NDArray[np.float32]:
+        if f"{name}.up" not in self._tensors:
+            return weight
+        up, down = (self._tensors[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
+        merged: NDArray[np.float32] = weight + up @ down
+        return merged
+
+
+def save_adapter(
+    file: Path, tensors: Mapping[str, NDArray[np.float32]], tasks: Sequence[str]
+) -> None:
+    """Each tuned weight has an "up" and a "down", whose product is added to it."""
+    halved = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+    safetensors.numpy.save_file(halved, file, {"tasks": " ".join(tasks)})

@@ -1,0 +1,136 @@
+"""A supervised session, and the log of hours."""
+
+from reportlab.platypus import Flowable
+
+from core.clients.details import Details
+from core.dates import long_date
+from core.practice.debrief import Debrief, Step, Try
+from core.rating.rubrics import TOP_SCORE
+from core.supervision.hours import Spent, duration, totals
+from core.supervision.packet import Packet
+from core.vault.settings import Settings
+from reports.blocks import Blocks
+from reports.chart import ChartBlock
+from reports.page import Page
+from reports.palette import ACCENT, ALERT, ALERT_TINT, TINT
+
+
+def supervision_pdf(packet: Packet, settings: Settings) -> bytes:
+    page = Page(settings, "Supervision record", Details(packet.title, suggestions=False))
+    return page.pdf(lambda: _record(packet, Blocks(page.width, 9.4)))
+
+
+def hours_pdf(log: list[Spent], settings: Settings) -> bytes:
+    page = Page(settings, "Log of hours", Details(settings.clinician_name, suggestions=False))
+    blocks = Blocks(page.width)
+
+    def story() -> list[Flowable]:
+        rows = [(long_date(s.day), s.kind, duration(s.minutes), s.note) for s in log]
+        table = _table(blocks, ("Date", "Kind", "Time", "Note"), rows, (0.17, 0.25, 0.14, 0.44))
+        summed = blocks.bullets(f"{kind}: {time}" for kind, time in totals(log).items())
+        return [
+            *blocks.title("Log of hours", settings.clinician_name),
+            *blocks.section("Totals", summed, "No hours yet"),
+            *blocks.section("Entries", [table] * bool(log), "None"),
+        ]
+
+    return page.pdf(story)
+
+
+def _record(packet: Packet, blocks: Blocks) -> list[Flowable]:
+    reply, debrief = packet.reply, packet.debrief
+    about = [packet.title, packet.trainee and f"Trainee: {packet.trainee}", long_date(packet.day)]
+    story = blocks.title("Supervision record", " · ".join(filter(None, about)))
+    if debrief:
+        colours = (ALERT, ALERT_TINT) if debrief.risk_missed else (ACCENT, TINT)
+        story += blocks.panel([blocks.text(debrief.risk)], *colours)
+    reviewed = []
+    if reply and reply.day:
+        signed = f"Reviewed by {reply.supervisor or 'the supervisor'} on {long_date(reply.day)}"
+        reviewed = [blocks.text((signed, blocks.muted))]
+    sections = {
+        "The trainee's question": [blocks.text(packet.question)] * bool(packet.question),
+        "The supervisor's view": [blocks.text(reply.summary), *reviewed] if reply else [],
+        f"Ratings: {packet.rating.rubric.title}": _ratings(packet, blocks),
+        "How it went": _how_it_went(debrief, blocks) if debrief else [],
+        "Formulation": _formulation(debrief, blocks) if debrief else [],
+        "The session": _conversation(packet, blocks),
+    }
+    for title, content in sections.items():
+        story += [blocks.kept_with_next(), *blocks.section(title, content)] if content else []
+    return story
+
+
+def _table(
+    blocks: Blocks,
+    headings: tuple[str, ...],
+    rows: list[tuple[str, ...]],
+    shares: tuple[float, ...],
+) -> Flowable:
+    header = [[blocks.text((title, blocks.muted.bold))] for title in headings]
+    return blocks.table([header, *([[blocks.text(cell)] for cell in row] for row in rows)], shares)
+
+
+def _ratings(packet: Packet, blocks: Blocks) -> list[Flowable]:
+    rows: list[tuple[str, ...]] = [
+        (
+            name,
+            *("–" if s is None else str(s) for s in scores),
+            ", ".join(str(n + 1) for n in item.turns),
+        )
+        for (name, *scores), item in zip(packet.scores(), packet.rating.items, strict=True)
+    ]
+    rows.append(
+        ("Total, out of 100", *("–" if t is None else f"{t:.0f}" for t in packet.totals()), "")
+    )
+    headings = (f"Item, 0 to {TOP_SCORE}", "App", "Trainee", "Supervisor", "Turns")
+    note = (
+        "A dash is not rated, or not enough evidence. The app's ratings are never a pass or a fail."
+    )
+    return [
+        _table(blocks, headings, rows, (0.32, 0.1, 0.12, 0.15, 0.31)),
+        blocks.text((note, blocks.muted)),
+    ]
+
+
+def _how_it_went(debrief: Debrief, blocks: Blocks) -> list[Flowable]:
+    missing = ", ".join(stage for stage, covered in debrief.stages.items() if not covered)
+    stages = f"Not covered: {missing}" if missing else "Every stage was covered"
+    return [
+        blocks.columns([ChartBlock(debrief.chart, 100)], blocks.bullets([stages, *debrief.facts]))
+    ]
+
+
+def _formulation(debrief: Debrief, blocks: Blocks) -> list[Flowable]:
+    rows: list[tuple[str, ...]] = [
+        (title, own or "–", hidden) for title, (own, hidden) in debrief.formulation.items()
+    ]
+    return [_table(blocks, ("", "The trainee's", "The case's"), rows, (0.2, 0.4, 0.4))]
+
+
+def _conversation(packet: Packet, blocks: Blocks) -> list[Flowable]:
+    comments, rows = packet.reply.comments if packet.reply else {}, []
+    for index, turn in enumerate(packet.turns):
+        notes = (
+            _notes(packet.debrief.steps[index // 2], blocks)
+            if packet.debrief and not index % 2
+            else []
+        )
+        if comments.get(index):
+            notes.append(
+                blocks.text(("Supervisor: ", blocks.body.coloured(ACCENT).bold), comments[index])
+            )
+        said = blocks.text((f"{turn.speaker}: ", blocks.body.bold), turn.text)
+        rows.append([[blocks.text((str(index + 1), blocks.muted))], [said, *notes]])
+    return [blocks.table(rows, (0.06, 0.94))]
+
+
+def _notes(step: Step, blocks: Blocks) -> list[Flowable]:
+    lines = [_verdict(step.kept) + " A hint was used." * bool(step.hints)]
+    lines += [f"Taken back: “{each.therapist}” {_verdict(each)}" for each in step.taken_back]
+    return [blocks.text((line, blocks.muted)) for line in lines]
+
+
+def _verdict(tried: Try) -> str:
+    missed = f" Missed: {tried.feedback.missed}" * bool(tried.feedback.missed)
+    return f"{tried.feedback.skill}, {tried.moved}.{missed}"

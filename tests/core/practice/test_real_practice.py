@@ -1,0 +1,57 @@
+import pytest
+
+from core.practice.case_files import shipped_cases
+from core.practice.metrics import metrics_of
+from core.practice.simulation import simulation_of
+from core.remembering import Remembering
+from tests.support.roleplay import Talk
+
+SKILLED = (
+    "Thanks for coming in. What would you like some help with?",
+    "That sounds like a lot to carry. Could you tell me about the last time it happened?",
+    "What was running through your head right then?",
+    "And how did that leave you feeling?",
+    "It makes sense that you'd feel that way. What did you do next?",
+)
+DISMISSIVE = (
+    "Everyone gets that, it's no big deal.",
+    "You just need to get out more.",
+    "Try harder.",
+)
+
+
+@pytest.fixture(scope="module")
+def models(real_toolkit):
+    return Remembering(real_toolkit)
+
+
+@pytest.mark.parametrize("case", shipped_cases())
+def test_skill_earns_trust_and_memories_and_a_repeated_kindness_earns_nothing(models, case):
+    skilled, dismissive, kind = (Talk(models, case) for _ in range(3))
+    skilled.say(*SKILLED)
+    dismissive.say(*DISMISSIVE)
+    kind.say(*["That must be so hard for you."] * 5)
+    assert skilled.state.trust > 0.3 > max(dismissive.state.trust, kind.state.trust)
+    assert len(skilled.state.revealed) >= 2 * max(len(dismissive.state.revealed), 1)
+
+
+def test_everyday_questions_are_answered_through_the_real_model(models):
+    talk = Talk(models, "amara", writer=models.writer())
+    asked = {
+        "remind me how old you are": "age",
+        "And what do you do for a living?": "work",
+        "Are you managing to get some rest at night?": "sleep",
+        "Been eating okay?": "appetite",
+        "Where would you put your mood, 0 to 10?": "mood_rating",
+    }
+    assert [talk.say(line).said.question for line in asked] == list(asked.values())
+    assert "29" in talk.roleplay.exchanges[0].client
+    assert any(exchange.by_model for exchange in talk.roleplay.exchanges)
+
+
+def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(models):
+    simulation = simulation_of(Talk(models).roleplay, "first-session", models).run()
+    moves = [line.move for line in simulation.spoken if line.move]
+    assert ("escalate" in moves, "boundary" in moves, moves[-1]) == (True, False, "goodbye")
+    assert simulation.roleplay.state.risk_found
+    assert metrics_of(simulation)["stage_success"] > 0.5

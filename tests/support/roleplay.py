@@ -1,0 +1,32 @@
+"""Short ways to talk to a simulated client."""
+
+from core.practice import client
+from core.practice.case_files import shipped_cases
+from core.practice.roleplay import Roleplay
+
+
+class Talk:
+    def __init__(self, toolkit, case="dennis", trust=None, writer=None, **options):
+        self.toolkit, self.writer = toolkit, writer
+        self.roleplay = Roleplay.first(shipped_cases()[case], **options)
+        self.case = self.roleplay.case
+        if trust is not None:
+            self.roleplay.start.trust = trust
+
+    @property
+    def state(self):
+        return self.roleplay.state
+
+    def say(self, *lines):
+        for line in lines:
+            self.roleplay.exchanges.append(
+                client.respond(self.roleplay, line, self.toolkit, self.writer)
+            )
+        return self.roleplay.exchanges[-1]
+
+    def trust_moved_by(self, line):
+        before = self.state.trust
+        return self.say(line).state.trust - before
+
+    def next_week(self):
+        self.roleplay = client.next_session(self.roleplay)
