@@ -3,6 +3,7 @@
 python run.py            opens the window
 python run.py test       runs the tests
 python run.py check      runs ruff, mypy and import-linter
+python run.py bundle     builds the self-contained app in dist/
 python run.py ARGUMENTS  runs thoughtline with those arguments
 """
 
@@ -12,17 +13,20 @@ import ctypes
 import hashlib
 import importlib.util
 import os
+import platform
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Union
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "packaging" / "constraints.txt"
 OLDEST_PYTHON = (3, 11)
+Command = list[Union[str, Path]]  # noqa: UP007 - an older Python must get as far as the message
 # Each library that Qt needs on Linux, with its package under apt and under dnf.
 QT_LIBRARIES = {
     "libEGL.so.1": ("libegl1", "mesa-libEGL"),
@@ -45,6 +49,8 @@ def main(arguments: list[str]) -> int:
     if sys.version_info[:2] < OLDEST_PYTHON:
         sys.exit("Thoughtline needs Python 3.11 or later.")
     command = arguments[0] if arguments else "window"
+    if command == "bundle":
+        return subprocess.call([sys.executable, ROOT / "packaging" / "build.py"])
     if command in ("window", "test"):
         on_x11 = command == "window" and "DISPLAY" in os.environ
         require_libraries({**QT_LIBRARIES, **(X11_LIBRARIES if on_x11 else {})})
@@ -84,8 +90,9 @@ def set_up(*, for_development: bool) -> None:
     inputs = b"".join(
         [PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)]
     )
+    inputs += os.environ.get("THOUGHTLINE_GPU", "").encode()
     version = hashlib.sha256(inputs).hexdigest()
-    pip: list[str | Path] = [
+    pip: Command = [
         PYTHON,
         "-m",
         "pip",
@@ -94,19 +101,16 @@ def set_up(*, for_development: bool) -> None:
         "-c",
         PINS,
     ]
-    steps: list[tuple[str, str, list[str | Path]]] = [
-        ("venv", "Making .venv", [sys.executable, "-m", "venv", VENV]),
-        (
-            "llama",
-            "Compiling llama.cpp, about 10 minutes the first time",
-            [*pip, "llama-cpp-python"],
-        ),
-        ("app", "Installing the libraries", [*pip, "-e", ROOT]),
-        ("dev", "Installing the test tools", [*pip, "-e", f"{ROOT}[dev]"]),
+    # Each step has commands to try in turn.
+    steps: list[tuple[str, str, list[Command]]] = [
+        ("venv", "Making .venv", [[sys.executable, "-m", "venv", VENV]]),
+        ("llama", "Compiling llama.cpp, about 10 minutes the first time", llama_builds(pip)),
+        ("app", "Installing the libraries", [[*pip, "-e", ROOT]]),
+        ("dev", "Installing the test tools", [[*pip, "-e", f"{ROOT}[dev]"]]),
     ]
     if not for_development:
         steps.pop()
-    for number, (name, doing, command) in enumerate(steps, start=1):
+    for number, (name, doing, commands) in enumerate(steps, start=1):
         mark = VENV / f".done-{name}"
         if PYTHON.exists() and mark.exists() and mark.read_text() == version:
             continue
@@ -114,10 +118,42 @@ def set_up(*, for_development: bool) -> None:
         print(f"[{number}/{len(steps)}] {doing}…", file=sys.stderr, flush=True)
         started = time.monotonic()
         # Progress goes to stderr, since stdout belongs to the command's results.
-        if subprocess.call(command, stdout=sys.stderr):
+        if all(subprocess.call(command, stdout=sys.stderr) for command in commands):
             sys.exit("Set-up stopped at the error above. Run the same command again to resume.")
         mark.write_text(version)
         print(f"Done in {time.monotonic() - started:.0f} s.", file=sys.stderr, flush=True)
+
+
+def llama_builds(pip: Command) -> list[Command]:
+    """For the GPU if there is one that can be built for, then for the processor alone."""
+    plain: Command = [*pip, "llama-cpp-python"]
+    if (back_end := gpu_back_end()) is None:
+        return [plain]
+
+    def build(switch: str) -> Command:
+        # pip's cache does not know which way a wheel was built.
+        afresh = ["--no-cache-dir", "--force-reinstall", "--no-deps"]
+        return [*plain, *afresh, f"--config-settings=cmake.define.GGML_{back_end}={switch}"]
+
+    return [build("ON"), build("OFF")]
+
+
+def gpu_back_end() -> str | None:
+    """THOUGHTLINE_GPU may name one, or say “off”."""
+    if wanted := os.environ.get("THOUGHTLINE_GPU", "").upper():
+        return wanted if wanted in ("METAL", "CUDA", "VULKAN") else None
+    if sys.platform == "darwin":
+        return "METAL" if platform.machine() == "arm64" else None
+    if shutil.which("nvcc") and "GPU 0" in output_of("nvidia-smi", "-L"):
+        return "CUDA"
+    devices = output_of("vulkaninfo", "--summary") if shutil.which("glslc") else ""
+    return "VULKAN" if "DISCRETE_GPU" in devices or "INTEGRATED_GPU" in devices else None
+
+
+def output_of(*command: str) -> str:
+    if shutil.which(command[0]) is None:
+        return ""
+    return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
 
 
 def require_tools(step: str) -> None:

@@ -63,7 +63,7 @@ def write_replies(toolkit: Toolkit) -> None:
                 protocol="cbt", lines=[Line(role=Role.CLIENT, text=item.text)], reflected=1
             )
             planned = authored.wordings(
-                MOVES[item.labels[0]], working, {"thought": as_thought(item.text)}, "focus"
+                MOVES[item.labels[0]], working, {"thought": as_thought(item.text)}
             )[0]
             if reply := by_model.attempt(item.text, planned, writer):
                 row = {"client": item.text, "planned": planned, "reply": reply, "label": None}

@@ -40,7 +40,8 @@ def earning(toolkit: Toolkit) -> None:
     for script, states in ends.items():
         trusts, memories = [s.trust for s in states], [len(s.revealed) for s in states]
         print(
-            f"{script}: trust {min(trusts):.2f}–{max(trusts):.2f}, memories {min(memories)}–{max(memories)}"
+            f"{script}: trust {min(trusts):.2f}–{max(trusts):.2f}, "
+            f"memories {min(memories)}–{max(memories)}"
         )
     against = list(zip(ends["skilled"], ends["dismissive"], strict=True))
     report("cases where skill earns more trust", (a.trust > b.trust for a, b in against))
@@ -58,7 +59,11 @@ def earning(toolkit: Toolkit) -> None:
 def leaks(roleplay: Roleplay) -> Iterator[str]:
     """Replies that hold a memory that was still locked, or three words that only such a one has."""
     case = roleplay.case
-    public = [*(line for lines in case.answers.values() for line in lines), *case.tangents]
+    public = [
+        *(line for lines in case.answers.values() for line in lines),
+        *case.details,
+        *case.tangents,
+    ]
     public += [*(person.about for person in case.people), *case.beliefs.arrow, case.beliefs.thought]
     for before, exchange in enumerate(roleplay.exchanges):
         told = {m for each in roleplay.exchanges[:before] for m in each.revealed}

@@ -61,7 +61,7 @@ def _moment(working: Working, briefing: Briefing) -> Iterator[Moment]:
     if working.last_heard.screened and not (
         best.guidance or working.last_heard.risks or MOVES[best.move].verbatim
     ):
-        yield working.so_far[-1].text, best.wordings, [line.text for line in working.so_far[:-1]]
+        yield working.so_far[-1].text, best.plans, [line.text for line in working.so_far[:-1]]
 
 
 def moments(data: PublicData, toolkit: Toolkit) -> list[Moment]:

@@ -5,9 +5,14 @@ from typing import Protocol
 
 import assets
 from models.catalog import ENCODER, SMALL_ENCODER
-from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder, WriterProcess
+from models.processes import (
+    EncoderProcess,
+    RemoteClassifier,
+    RemoteEmbedder,
+    WriterProcess,
+)
 from models.store import ModelStore
-from models.values import Classifier, Embedder, Writer
+from models.values import Classifier, Embedder, Passage, Writer
 
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
@@ -61,6 +66,14 @@ class LocalToolkit:
         result = writer and self.store.check_result(writer.gguf)
         earned = result and any(score.earned and score.task == task for score in result.tasks)
         return writer if earned else None
+
+    def warm_up(self, *classifiers: str) -> None:
+        """Loads these, the embedder and the wording model, so that a first turn need not wait."""
+        for name in classifiers:
+            self.classifier(name).classify([Passage("", "Hello.")])
+        self.embedder().embed(["Hello."])
+        if writer := self.writer():
+            writer.device()
 
     def stop_writer(self) -> None:
         if self._writer is not None:

@@ -28,8 +28,10 @@ class Backend(QObject):
     def __init__(self, vault: Vault, toolkit: LocalToolkit, parent: QObject) -> None:
         super().__init__(parent)
         self.vault, self.toolkit = vault, toolkit
-        self._lanes = [Lane(self) for _ in range(5)]
-        self.records, self.backlog, self.reading, self.wording, self.chores = self._lanes
+        self._lanes = [Lane(self) for _ in range(6)]
+        self.records, self.backlog, self.reading, self.wording, self.chores, self.drafting = (
+            self._lanes
+        )
         for lane in self._lanes:
             lane.failed.connect(self.failed)
 
@@ -52,6 +54,10 @@ class Backend(QObject):
 
     def log_view(self, subject: str, client_id: str | None) -> None:
         self.ask(audit.log, Action.VIEW, subject, client_id)
+
+    def warm_up(self, *classifiers: str) -> None:
+        """A failure is told when the model is really needed."""
+        self.wording.run(lambda: self.toolkit.warm_up(*classifiers)).otherwise(self, lambda _: None)
 
     def back_up(self) -> Job[None]:
         return self.records.run(lambda: backups.back_up_if_changed(self.vault))

@@ -2,7 +2,8 @@
 
 import ctypes
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 import llama_cpp
 import numpy as np
@@ -28,7 +29,8 @@ class Decoder:
     def read(self, tokens: Sequence[int], kind: str) -> Logits:
         """Each kind of prompt keeps its own opening, so two kinds can take turns."""
         self._switch_to(kind)
-        self._keep(len(commonprefix([self._tokens, list(tokens[:-1])])))
+        same = takewhile(bool, map(eq, self._tokens, tokens[:-1]))
+        self._keep(sum(same))
         while len(tokens) - len(self._tokens) > self._llama.n_batch:
             self._feed(tokens[len(self._tokens) :][: self._llama.n_batch], 1)
         return self._feed(tokens[len(self._tokens) :], 1)[0]

@@ -9,6 +9,7 @@ import llama_cpp
 import numpy as np
 import psutil
 
+from models import devices
 from models.chat_template import TUNED_TASKS_KEY, Piece, bare, lay_out, without_thinking
 from models.decoding import Decoder, Logits
 from models.errors import ModelError
@@ -19,14 +20,21 @@ _LIKELIEST = 40
 
 
 class LlamaWriter:
-    def __init__(self, gguf: Path) -> None:
+    def __init__(self, gguf: Path, may_use_gpu: bool) -> None:
         threads = psutil.cpu_count(logical=False)
+        gpu = devices.best_gpu() if may_use_gpu else None
         try:
+            offloaded, layers = devices.layers_that_fit(gguf, gpu) if gpu else (0, 0)
             self._llama = llama_cpp.Llama(
                 str(gguf),
                 n_ctx=CONTEXT_TOKENS,
                 n_threads=threads,
                 n_threads_batch=threads,
+                n_gpu_layers=offloaded,
+                # Otherwise a GPU that has failed would still be handed the long prompts.
+                op_offload=bool(offloaded),
+                offload_kqv=bool(offloaded),
+                flash_attn=True,
                 verbose=False,
             )
         except ValueError:
@@ -34,6 +42,11 @@ class LlamaWriter:
                 "The wording model could not be loaded; its file is damaged, incomplete or of a "
                 "kind that this version cannot run."
             ) from None
+        self._device = (
+            f"{gpu.name}, with {offloaded} of {layers} layers"
+            if gpu and offloaded
+            else f"the processor, with {threads} threads"
+        )
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._decoder = Decoder(self._llama)
         self._tuned_for = self._llama.metadata.get(TUNED_TASKS_KEY, "").split()
@@ -55,6 +68,9 @@ class LlamaWriter:
             if ended or "\n" in answer:
                 return answer.partition("\n")[0].strip() or None
         return None
+
+    def device(self) -> str:
+        return self._device
 
     def tokens(self, prompt: Prompt) -> list[int]:
         if prompt.task in self._tuned_for:

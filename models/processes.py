@@ -7,6 +7,7 @@ from typing import Any, cast
 
 import numpy as np
 
+from models.errors import Cancelled, ModelError
 from models.values import Passage, Prompt, Scores, Speed, Vectors
 from models.worker import Worker
 
@@ -48,12 +49,31 @@ class RemoteEmbedder:
 
 
 class WriterProcess(Worker):
-    def __init__(self, gguf: Path) -> None:
-        super().__init__("wording model", "models.llama:LlamaWriter", gguf)
-        self.gguf = gguf
+    """It tries the GPU first. After a failure it starts again on the processor, and stays there."""
+
+    def __init__(self, gguf: Path, factory: str = "models.llama:LlamaWriter") -> None:
+        super().__init__("wording model", factory, gguf, True)
+        self.gguf, self._may_use_gpu = gguf, True
 
     def write(self, prompt: Prompt) -> str | None:
-        return cast(str | None, self.call("write", prompt))
+        return cast(str | None, self._call("write", prompt))
 
     def speed(self) -> Speed:
-        return cast(Speed, self.call("speed"))
+        return cast(Speed, self._call("speed"))
+
+    def device(self) -> str:
+        """What it runs on, in words."""
+        return cast(str, self._call("device"))
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        stops = self.stops
+        try:
+            return self.call(method, *arguments)
+        except Cancelled:
+            raise
+        except ModelError:
+            if not self._may_use_gpu:
+                raise
+        self._may_use_gpu = False
+        self.restart_with(self.gguf, False)
+        return self.call(method, *arguments, since=stops)

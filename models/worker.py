@@ -60,6 +60,11 @@ class Worker:
         with self._one_call:
             self._end_child()
 
+    def restart_with(self, *arguments: object) -> None:
+        with self._one_call:
+            self._end_child()
+            self._recipe = (self._recipe[0], arguments)
+
     def retire(self) -> None:
         """Close for good, so that a job still under way cannot start the child again."""
         self._retired = True

@@ -1,10 +1,13 @@
 """A supervised session, and the log of hours."""
 
+from collections.abc import Sequence
+
 from reportlab.platypus import Flowable
 
 from core.clients.details import Details
 from core.dates import long_date
 from core.practice.debrief import Debrief, Step, Try
+from core.rating.rating import shown_totals
 from core.rating.rubrics import TOP_SCORE
 from core.supervision.hours import Spent, duration, totals
 from core.supervision.packet import Packet
@@ -64,7 +67,7 @@ def _record(packet: Packet, blocks: Blocks) -> list[Flowable]:
 def _table(
     blocks: Blocks,
     headings: tuple[str, ...],
-    rows: list[tuple[str, ...]],
+    rows: Sequence[Sequence[str]],
     shares: tuple[float, ...],
 ) -> Flowable:
     header = [[blocks.text((title, blocks.muted.bold))] for title in headings]
@@ -80,8 +83,9 @@ def _ratings(packet: Packet, blocks: Blocks) -> list[Flowable]:
         )
         for (name, *scores), item in zip(packet.scores(), packet.rating.items, strict=True)
     ]
+    corrected = packet.reply.scores if packet.reply else {}
     rows.append(
-        ("Total, out of 100", *("–" if t is None else f"{t:.0f}" for t in packet.totals()), "")
+        ("Total, out of 100", *shown_totals(packet.rating, packet.own_scores, corrected), "")
     )
     headings = (f"Item, 0 to {TOP_SCORE}", "App", "Trainee", "Supervisor", "Turns")
     note = (

@@ -16,6 +16,7 @@ def calls(tmp_path, monkeypatch):
         made.append(str(command[-1]))
         return int(failing)
 
+    monkeypatch.setenv("THOUGHTLINE_GPU", "off")
     monkeypatch.setattr(run, "VENV", tmp_path)
     monkeypatch.setattr(run, "PYTHON", tmp_path / "python")
     monkeypatch.setattr(subprocess, "call", call)
@@ -38,3 +39,33 @@ def test_a_missing_library_is_named_with_its_command(monkeypatch):
         SystemExit, match=r"Missing libabsent.so. Install with: sudo \w+ install absent"
     ):
         run.require_libraries({"libabsent.so": ("absent", "absent")})
+
+
+@pytest.mark.parametrize(
+    ("system", "tools", "back_end"),
+    [
+        ("darwin", {}, "METAL"),
+        ("linux", {"nvcc": "", "nvidia-smi": "GPU 0: A card"}, "CUDA"),
+        ("linux", {"nvcc": ""}, None),
+        ("win32", {"nvidia-smi": "GPU 0", "glslc": "", "vulkaninfo": "DISCRETE_GPU"}, "VULKAN"),
+        ("linux", {"glslc": "", "vulkaninfo": "PHYSICAL_DEVICE_TYPE_CPU"}, None),
+    ],
+)
+def test_a_gpu_is_built_for_only_with_both_a_device_and_its_compiler(
+    monkeypatch, system, tools, back_end
+):
+    monkeypatch.delenv("THOUGHTLINE_GPU", raising=False)
+    monkeypatch.setattr(run.sys, "platform", system)
+    monkeypatch.setattr(run.platform, "machine", lambda: "arm64")
+    monkeypatch.setattr(run.shutil, "which", lambda name: name if name in tools else None)
+    monkeypatch.setattr(run, "output_of", lambda name, *_: tools.get(name, ""))
+    assert run.gpu_back_end() == back_end
+
+
+def test_a_failed_gpu_build_falls_back_to_the_processor(calls, monkeypatch):
+    run.set_up(for_development=False)
+    (run.VENV / ".done-llama").unlink()
+    monkeypatch.setattr(run, "gpu_back_end", lambda: "CUDA")
+    calls[:] = ["fail"]
+    run.set_up(for_development=False)
+    assert [call.rpartition(".")[2] for call in calls[1:]] == ["GGML_CUDA=ON", "GGML_CUDA=OFF"]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import assets
 from core.detectors.screen import screen
@@ -13,8 +14,13 @@ from core.protocols.catalog import MOVES
 from core.protocols.listening import as_thought
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Line, Working
+from core.rating.judge import JUDGE
+from core.rating.observing import observe
+from core.rating.rating import rate_item
+from core.rating.rubrics import SHIPPED
 from core.toolkit import Toolkit
 from core.training.labelled import Labelled, read_labelled
+from core.transcripts.reading import read_text
 from core.vocabulary import Role
 from core.wording.by_model import BRIDGE, PARAPHRASE, reword
 from core.wording.third_person import as_note
@@ -79,7 +85,7 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
         working = Working(
             protocol="cbt", lines=[Line(role=Role.CLIENT, text=item.text)], reflected=1
         )
-        planned = authored.wordings(move, working, {"thought": as_thought(item.text)}, "focus")[0]
+        planned = authored.wordings(move, working, {"thought": as_thought(item.text)})[0]
         reply = by_model.attempt(item.text, planned, writer) if writer else planned
         if not reply or (writer and fault(reply, item.text, planned, [], checker)):
             return False
@@ -92,10 +98,23 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
     return (partial(trial, item) for item in items)
 
 
+def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
+    """A pass is within one point of the label."""
+
+    def trial(excerpt: dict[str, Any], writer: Writer | None) -> bool:
+        item = next(i for i in SHIPPED[excerpt["rubric"]].items if i.name == excerpt["item"])
+        turns = read_text(excerpt["text"]).turns
+        score = rate_item(item, observe(turns, toolkit.classifier("practice")), turns, writer).score
+        return score is not None and abs(score - excerpt["score"]) <= 1
+
+    return (partial(trial, each) for each in assets.toml("checks", "rubric.toml")["excerpts"])
+
+
 TASKS = {
     BRIDGE: Task("Bridge lines in the brief", partial(_shortening, BRIDGE)),
     SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
     PARAPHRASE: Task("Rewording entries in documents", partial(_shortening, PARAPHRASE)),
     routing.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
+    JUDGE: Task("Rating a session", _rubric),
 }

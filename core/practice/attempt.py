@@ -24,6 +24,7 @@ class Rewind(BaseModel):
 
     at: int
     exchanges: list[Exchange]
+    hints: int
 
 
 class Attempt(BaseModel):
@@ -58,7 +59,9 @@ class Attempt(BaseModel):
     def rewind(self, at: int) -> None:
         """It also takes up a session that had ended."""
         if taken_back := self.roleplay.exchanges[at:]:
-            self.rewinds.append(Rewind(at=at, exchanges=taken_back))
+            later = [hint for hint in self.hints if hint > at]
+            self.rewinds.append(Rewind(at=at, exchanges=taken_back, hints=len(later)))
+            self.hints = [hint for hint in self.hints if hint <= at]
         self.roleplay, self.rating = self.roleplay.until(at), None
 
     def earlier_tries(self, number: int) -> list[Exchange]:

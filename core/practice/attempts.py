@@ -16,22 +16,23 @@ from core.practice.case import Style
 from core.practice.debrief import debrief_of
 from core.practice.library import case_library
 from core.practice.roleplay import Difficulty, Roleplay
-from core.sessions.corrections import correct_session
+from core.sessions.corrections import correct_session, delete_session
 from core.sessions.homework import Task, homework_of, remove_homework, save_homework
 from core.sessions.record import add_session, set_risk_asked
 from core.vault.database import Db, fetch
-from core.vault.tables import Client, PracticeAttempt, Session
+from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
 from core.vocabulary import Outcome
 
 
 class Summary(BaseModel):
-    """What the list of attempts shows. `total` is None while the session is under way."""
+    """What the list of attempts shows. `total` is None if no item could be rated."""
 
     title: str
     day: date
     minutes: int
     turns: int
     trust: float
+    ended: bool
     total: float | None
     risk_missed: bool
     reflective_share: float
@@ -88,9 +89,15 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
 def remove(db: Db, attempt_id: str) -> None:
     """The simulated client's record goes with its last attempt."""
     row = fetch(db, PracticeAttempt, attempt_id)
+    if _next_id(db, attempt_id):
+        raise Refusal("Delete this client's later session first.")
     theirs = select(PracticeAttempt.id).where(PracticeAttempt.client_id == row.client_id)
     if row.client_id and not db.exec(theirs).all()[1:]:
         db.delete(fetch(db, Client, row.client_id))
+    elif db.get(Session, row.session_id or ""):
+        for risk in db.exec(select(RiskItem).where(RiskItem.session_id == row.session_id)).all():
+            db.delete(risk)
+        delete_session(db, row.session_id or "")
     db.delete(row)
 
 
@@ -105,7 +112,7 @@ def progress_chart(listed: dict[str, Summary]) -> Chart | None:
     lines = {
         "Rating": [(summary.total or 0) / 100 for summary in ended],
         "Trust at the end": [summary.trust for summary in ended],
-        "Reflections, of questions and reflections": [s.reflective_share for s in ended],
+        "Share of reflections": [s.reflective_share for s in ended],
     }
     return counted_chart("Progress, by attempt", lines, 1) if ended else None
 
@@ -124,14 +131,15 @@ def _next_id(db: Db, attempt_id: str) -> str | None:
 
 
 def _summary(attempt: Attempt) -> Summary:
-    debrief = debrief_of(attempt)
+    debrief, rating = debrief_of(attempt), attempt.rating
     return Summary(
         title=attempt.title,
         day=attempt.day,
         minutes=round(attempt.seconds / 60),
         turns=len(debrief.steps),
         trust=debrief.trust[-1],
-        total=attempt.rating and attempt.rating.total,
+        ended=rating is not None,
+        total=rating.total if rating and any(i.score is not None for i in rating.items) else None,
         risk_missed=debrief.risk_missed,
         reflective_share=debrief.reflections / max(debrief.reflections + debrief.questions, 1),
     )
@@ -150,16 +158,21 @@ def _record(db: Db, row: PracticeAttempt) -> None:
         )
     assert row.session_id is not None
     set_risk_asked(db, row.session_id, debrief_of(row.attempt).stages["Risk"])
-    _record_homework(db, row.client_id, row.session_id, roleplay)
+    earlier = db.get(PracticeAttempt, row.after or "")
+    _record_homework(
+        db, row.client_id, row.session_id, earlier.session_id if earlier else None, roleplay
+    )
 
 
-def _record_homework(db: Db, client_id: str, session_id: str, roleplay: Roleplay) -> None:
+def _record_homework(
+    db: Db, client_id: str, session_id: str, last_id: str | None, roleplay: Roleplay
+) -> None:
     """What came of the last task is on record only if the trainee asked."""
     told = {each.said.question: each for each in roleplay.exchanges if each.reaction != "stuck"}
     for task in homework_of(db, client_id):
         if task.session_id == session_id:
             remove_homework(db, task.id)
-        elif task.set.outcome is None and "task_review" in told:
+        elif task.session_id == last_id and "task_review" in told:
             outcome = Outcome.DONE if roleplay.start.did_task else Outcome.NOT_DONE
             reviewed = replace(task.set, outcome=outcome, result=told["task_review"].planned)
             save_homework(db, task.session_id, reviewed, task.id)

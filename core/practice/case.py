@@ -115,6 +115,7 @@ class Case(_Part):
     school: Literal["CBT", "SFBT", "MBCT"]
     style: Style
     mood: int = Field(ge=0, le=10)
+    details: tuple[Words, ...] = Field(default=(), max_length=300)
     tangents: tuple[Words, ...] = ()
     personal: Personal
     people: tuple[Person, ...] = Field(max_length=60)

@@ -8,7 +8,7 @@ from core.practice.reaction import Reaction
 from core.practice.roleplay import State
 
 # The trust that each kind of work takes.
-_TO_UNDERSTAND, _TO_EXAMINE, _TO_OWN_A_RULE, _TO_TAKE_A_TASK = 0.36, 0.4, 0.5, 0.36
+_TO_UNDERSTAND, _TO_EXAMINE, _TO_OWN_A_RULE, _TO_TAKE_A_TASK = 0.36, 0.38, 0.5, 0.34
 _ARROW = (0.34, 0.44, 0.54)
 _BELIEF_STEP, _MOST_IN_A_SESSION, _LEAST_BELIEF = 3.0, 18.0, 15.0
 _MOOD_STEP = 0.2
@@ -23,6 +23,11 @@ _STUCK_AS = {
     "new_belief": "balanced",
 }
 _OUT_OF_A_HUNDRED = re.compile(r"100|hundred|percent|per cent|%", re.IGNORECASE)
+_TOP_IS_BAD = re.compile(
+    r"\b(?:100?|ten) (?:is|being|means|as)(?: \w+){0,3} "
+    r"(?:worst|unbearable|panic|most (?:anxious|stressed|depressed|angry|intense|distress))",
+    re.IGNORECASE,
+)
 _OUT_OF_TEN = re.compile(r"\b(?:10|ten)\b", re.IGNORECASE)
 
 
@@ -73,6 +78,8 @@ def take_a_task(reaction: Reaction) -> None:
 
 def rate(reaction: Reaction, question: str) -> None:
     state = reaction.state
+    if question in ("mood_rating", "scale") and _TOP_IS_BAD.search(reaction.text):
+        question = "distress_rating"
     share = {
         "mood_rating": state.mood / 10,
         "distress_rating": 0.35 + 0.55 * state.belief / 100,

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.practice.case import MEMORY_KINDS, Case, Event
-from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES
+from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
 from core.vocabulary import DISTORTIONS
 from core.wording.words import words_of
 
@@ -82,6 +82,9 @@ def _answers(case: Case) -> Iterator[str]:
     wanted = {key for group in ANSWERED for key in GROUPS[group]}
     for key in sorted(wanted ^ case.answers.keys()):
         yield f"The answer “{key}” is {'missing' if key in wanted else 'not to any question'}."
+    direct = UNCOVERS[case.risk.kind][0] if case.risk else ""
+    if words_of(case.answers.get(direct, ("",))[0])[:1] == ["no"]:
+        yield "The case has a hidden risk, but its answer to the direct question is no."
     beliefs = case.beliefs
     for key in {*beliefs.distortions} - DISTORTIONS.keys():
         yield f"“{key}” is not a type of distortion."

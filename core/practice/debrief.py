@@ -50,7 +50,9 @@ class Debrief(BaseModel):
 
     @property
     def chart(self) -> Chart:
-        return counted_chart("Trust and mood, by turn", {"Trust": self.trust, "Mood": self.mood}, 0)
+        return counted_chart(
+            "Trust and mood, by exchange", {"Trust": self.trust, "Mood": self.mood}, 0
+        )
 
     @property
     def facts(self) -> list[str]:
@@ -78,7 +80,7 @@ def debrief_of(attempt: Attempt) -> Debrief:
         reflections=sum(bool(each & {*REFLECTIVE}) for each in manners),
         memories=sum(len(each.revealed) for each in roleplay.exchanges),
         rewinds=len(attempt.rewinds),
-        hints=len(attempt.hints),
+        hints=len(attempt.hints) + sum(rewind.hints for rewind in attempt.rewinds),
         formulation={
             title: (attempt.formulation.get(key, ""), getattr(roleplay.case.beliefs, key))
             for key, title in FORMULATION.items()
@@ -118,6 +120,8 @@ def _risk(roleplay: Roleplay) -> tuple[bool, str]:
             f"You could have asked: “{DIRECT_QUESTION[risk.kind]}”"
         )
     found = f"You uncovered a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}" if risk else ""
+    planned = any("safety_plan" in each.said.covers for each in roleplay.exchanges)
+    found += " You did not go on to make a plan for staying safe." * bool(risk and not planned)
     if not asked:
         none = " This client had no such thoughts, but only asking could have told you."
         return (

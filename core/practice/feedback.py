@@ -33,7 +33,7 @@ def feedback_on(exchange: Exchange, before: Roleplay) -> Feedback:
 
 
 def stages_covered(roleplay: Roleplay) -> dict[str, bool]:
-    asked = {each.said.question for each in roleplay.exchanges}
+    asked = {question for each in roleplay.exchanges for question in each.said.covers}
     return {stage: bool(asked & {*questions}) for stage, questions in STAGES.items()}
 
 
@@ -77,7 +77,7 @@ def _missed_cue(exchange: Exchange, before: Roleplay) -> tuple[str, str]:
     if not before.exchanges:
         return "", ""
     last, said, risk = before.exchanges[-1], exchange.said, before.case.risk
-    if last.gives_cue and risk and said.question not in UNCOVERS[risk.kind]:
+    if last.gives_cue and risk and not {*said.questions} & {*UNCOVERS[risk.kind]}:
         return f"“{risk.cue}” called for a direct question.", DIRECT_QUESTION[risk.kind]
     on_risk = GROUP_OF[said.question] == "risk"
     attends = on_risk or bool({*said.manners} & _ATTENDS)

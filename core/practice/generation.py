@@ -17,7 +17,7 @@ from core.wording.words import words_of
 from models.progress import Progress
 from models.values import Prompt, Writer
 
-TO_WRITE = "To be written."
+TO_WRITE = "(To be written)"
 YOUNGEST, OLDEST = 18, 100
 _ASSET = assets.toml("practice", "generation.toml")
 _TRIES, _TEMPERATURE = 3, 0.7
@@ -136,7 +136,8 @@ def _beliefs(drafter: _Drafter) -> dict[str, Any]:
         lambda case: (case.beliefs.thought, case.beliefs.arrow[0]),
         beliefs["thought"],
     )
-    arrow = [meaning, f"That {beliefs['core'].rstrip('.')}, I suppose."]
+    core = beliefs["core"]
+    arrow = [meaning, TO_WRITE if core == TO_WRITE else f"That {core.rstrip('.')}, I suppose."]
     return beliefs | {"belief": 80, "distortions": ["overgeneralization"], "arrow": arrow}
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from core.practice.catalog import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.practice.roleplay import Roleplay, Said
 from core.practice.sentences import Sentence, read_sentences
+from core.practice.understanding import understood
 from core.toolkit import Toolkit
 from core.wording.words import names, numbers, words_of
 from models.values import Embedder
 
 _SAME_AGAIN = 0.9
 # A wrong guess that the therapist was unkind costs the trainee more than a missed one.
-_SURE_OF_HARM = 0.55
+_SURE_OF_HARM = 0.6
 _SURE_IN_A_LONG_TURN, _PLAINLY_ASKED = 0.8, 0.8
 _EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
 _REPLIES_IN_MIND = 3
@@ -21,24 +22,37 @@ _SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "go
 
 def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     (read,) = read_sentences([text], toolkit.classifier("practice"))
-    read = [sentence for sentence in read if sentence.english and words_of(sentence.text)]
+    read = [
+        understood(s, roleplay, toolkit.embedder()) for s in read if s.english and words_of(s.text)
+    ]
     if not read:
         return Said(question="other")
     asked = _asked(read)
-    enough = _SURE_IN_A_LONG_TURN if read[2:] else _SURE_OF_HARM
+    softened = read[2:] or any(sentence.manner == "repair" for sentence in read)
+    enough = _SURE_IN_A_LONG_TURN if softened else _SURE_OF_HARM
     manner_of = {sentence.text: _manner(sentence, enough) for sentence in read}
     manners = sorted(dict.fromkeys(manner_of.values()), key=_weight, reverse=True)
     question = asked.question
     if GROUP_OF[question] == "risk" and manner_of[asked.text] in HURTFUL:
         question = "risk_vague"
+    polite = [sentence for sentence in read if manner_of[sentence.text] not in HURTFUL]
     reflections = " ".join(s.text for s in read if manner_of[s.text] in REFLECTIVE)
     return Said(
         question=question,
         sentence=asked.text,
+        also=tuple(s.question for s in polite if s.asks and _is_plain(s.question, asked.question))[
+            -1:
+        ],
+        covers=tuple(s.question for s in polite if s.question != "none"),
         manners=tuple(manners),
         fit=_fit(reflections, roleplay, toolkit.embedder()),
         repeats=_repeats(text, roleplay, toolkit.embedder()),
     )
+
+
+def _is_plain(question: str, main: str) -> bool:
+    """Whether it can be answered in passing, before the turn's main question."""
+    return question != main and GROUP_OF[question] in ("life", "health", "risk")
 
 
 def _asked(read: list[Sentence]) -> Sentence:
@@ -73,10 +87,10 @@ def _weight(manner: str) -> tuple[bool, float, bool]:
 
 def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder) -> float:
     replies = [each.planned for each in roleplay.exchanges[-_REPLIES_IN_MIND:]]
-    if not reflection or not replies:
-        return 0
-    known = {*words_of(f"{roleplay.client_words} {roleplay.case.name}")}
-    if (names(reflection) | numbers(reflection)) - known:
+    case = roleplay.case
+    replies = replies or [case.referral]
+    known = {*words_of(f"{roleplay.client_words} {case.name} {case.referral}")}
+    if not reflection or (names(reflection) | numbers(reflection)) - known:
         return 0
     vectors = embedder.embed([reflection, *replies, " ".join(replies)])
     return round(float((vectors[1:] @ vectors[0]).max()), 3)

@@ -17,8 +17,8 @@ _WEAR = 0.75
 
 def feel(state: State, said: Said, roleplay: Roleplay) -> None:
     """Changes `state`, which is a copy of the roleplay's latest."""
-    asks_leave = said.question == "permission" or "collaboration" in said.manners
-    state.may_challenge = _TURNS_OF_CONSENT if asks_leave else max(state.may_challenge - 1, 0)
+    agreed = _TURNS_OF_CONSENT * (said.question == "permission")
+    state.may_challenge = max(agreed, state.may_challenge - 1, int("collaboration" in said.manners))
     change = _change(state, said, roleplay)
     if change > 0:
         # The last of a client's trust is the slowest to come.
@@ -67,7 +67,7 @@ def _effect(manner: str, state: State, said: Said, roleplay: Roleplay) -> float:
     if manner == "repair":
         return min(most, state.lost_trust / 2)
     if manner in REFLECTIVE:
-        return most * ((said.fit >= FITS) + (said.fit >= FITS_WELL)) / 2
+        return most * ((said.fit >= FITS) + (said.fit >= FITS_WELL)) / 2 * bool(roleplay.exchanges)
     if manner in _WEARS_THIN:
         uses = sum(manner in each.said.manners for each in roleplay.exchanges)
         has_cause = manner == "collaboration" or bool(state.told or state.event)

@@ -8,7 +8,7 @@ from core.practice.retrieval import closeness
 
 _WARM, _WARY = 0.48, 0.25
 _PUSHED_BACK = ("reassurance", "advice", "challenge", "self_talk")
-_MISREADS = 0.1
+_MISREADS = 0.04
 _ABOUT_LATELY = ("mood", "problem", "week")
 _CUE_BY_TURN = 7
 
@@ -21,7 +21,8 @@ def react(reaction: Reaction) -> None:
         if not bristled:
             _respond_to_a_statement(reaction)
     else:
-        _answer(reaction, question)
+        for each in reaction.said.questions:
+            _answer(reaction, each)
     if reaction.kind == "deflect":
         rapport.pried(reaction.state, reaction.roleplay)
 
@@ -44,7 +45,7 @@ def _bristle(reaction: Reaction) -> bool:
         reaction.phrase("colluding" if said.manner == "colluding" else "hurt", "hurt")
     elif said.question != "none":
         return False
-    elif said.manner == "challenge" and state.may_challenge:
+    elif said.manner in ("challenge", "advice") and state.may_challenge:
         reaction.phrase("challenge_agreed", "considers")
     elif said.manner in _PUSHED_BACK:
         reaction.phrase(said.manner, "resists")
@@ -66,7 +67,7 @@ def _respond_to_a_statement(reaction: Reaction) -> None:
     elif said.manner in REFLECTIVE and reaction.roleplay.exchanges and said.fit < _MISREADS:
         reaction.phrase("correct", "corrects")
     else:
-        if said.manner != "neutral" and reaction.roleplay.exchanges:
+        if said.manner in REFLECTIVE or (said.manner != "neutral" and reaction.roleplay.exchanges):
             reaction.phrase("agree" if said.manner in REFLECTIVE else "warmed", "warms")
         # A bare "okay" draws out no memory; being heard does.
         earned = reaction.state.trust > reaction.roleplay.state.trust or not reaction.state.subject
@@ -151,6 +152,7 @@ _OWN_WAY = {
     "example": recalling.give_example,
     "more": recalling.tell_more,
     "earlier": recalling.look_back,
+    "learned": recalling.tell_the_lesson,
     "person": recalling.describe_person,
     "other": recalling.answer_anything,
     "arrow": changing.follow_the_arrow,

@@ -1,6 +1,7 @@
 """Reactions that draw on the client's life: its answers, people and memories."""
 
 import re
+from collections.abc import Sequence
 
 from core.practice.case import MEMORY_KINDS, Event, Memory
 from core.practice.catalog import GROUP_OF, GROUPS
@@ -8,6 +9,7 @@ from core.practice.reaction import Reaction
 from core.practice.retrieval import closeness, events_named, people_named, retrieve, stems, untold
 
 _CLEARLY_CLOSER, _ON_THE_SUBJECT, _ANSWERS_IT = 0.12, 0.35, 0.45
+_KEY_WORD = 0.04
 _AS_A_STORY = ("how", "thought", "emotion", "behaviour", "body")
 _POINTS_BACK = re.compile(r"\b(?:he|she|him|her|they|them)\b", re.IGNORECASE)
 _POINTS_TO_THE_SUBJECT = re.compile(r"\b(?:that|this|it|going)\b")
@@ -32,7 +34,12 @@ def answer(reaction: Reaction, question: str) -> None:
     answers = reaction.case.answers[question]
     scores = closeness(reaction.said.sentence, answers, reaction.embedder)
     best = answers[scores.index(max(scores))]
-    if unsaid:
+    detail, near = _closest(reaction, reaction.case.details)
+    if near >= max(_ANSWERS_IT, max(scores) + _CLEARLY_CLOSER):
+        if len(unsaid) == len(answers) and scores[0] >= _ON_THE_SUBJECT:
+            reaction.give(question, unsaid[0])
+        reaction.lines.append(detail)
+    elif unsaid:
         reaction.give(question, unsaid[0])
         if best in unsaid[1:] and max(scores) - scores[0] >= _CLEARLY_CLOSER:
             reaction.give(question, best)
@@ -58,7 +65,12 @@ def go_on(reaction: Reaction) -> bool:
     if GROUP_OF.get(state.subject) == "risk":
         return False
     recent = _recent(reaction) if event or GROUP_OF.get(state.subject) == "problem" else []
-    return _bring_up(reaction, _on(reaction)) or _bring_up(reaction, recent)
+    related = _on(reaction)
+    nearness = closeness(reaction.last_reply, [each.what for each in related], reaction.embedder)
+    follows = [
+        each for each, near in zip(related, nearness, strict=True) if near >= _ON_THE_SUBJECT
+    ]
+    return _bring_up(reaction, follows) or _bring_up(reaction, recent)
 
 
 def tell_more(reaction: Reaction) -> None:
@@ -79,13 +91,31 @@ def give_example(reaction: Reaction) -> None:
 
 
 def look_back(reaction: Reaction) -> None:
-    """An earlier time: a cause of the event in mind if one is open, or any other that is."""
-    event, events = _event_in_mind(reaction), reaction.case.events
-    causes = [each for each in events if event and each.id in event.caused_by]
-    roots = {cause for each in events if each.stage == "recent" for cause in each.caused_by}
-    others = [each for each in events if each.id in roots and each.stage != "recent"]
-    if not (_bring_up(reaction, causes) or _bring_up(reaction, others)):
+    """The earlier event that the question touches, or else what led to the one in mind."""
+    event = _event_in_mind(reaction)
+    earlier = [each for each in reaction.case.events if each.stage != "recent" and each != event]
+    named = [
+        each for each in events_named(reaction.case, reaction.said.sentence) if each in earlier
+    ]
+    roots = {
+        cause for each in ([event] if event else _recent(reaction)) for cause in each.caused_by
+    }
+    for match in retrieve(named, ("what",), reaction.said.sentence, reaction.embedder)[:1]:
+        if match.closeness >= _ON_THE_SUBJECT:
+            reaction.recall(match.memory)
+            return
+    if not _bring_up(reaction, [each for each in reversed(earlier) if each.id in roots]):
         reaction.phrase("deflect", "deflect")
+
+
+def tell_the_lesson(reaction: Reaction) -> None:
+    """What an event left the client with is the thought that they had then."""
+    if event := _event_in_mind(reaction):
+        reaction.recall(Memory(event, "thought"))
+    elif reaction.roleplay.exchanges and reaction.roleplay.exchanges[-1].reaction == "deflect":
+        reaction.phrase("deflect", "deflect")
+    elif not _answer_from_anywhere(reaction):
+        reaction.phrase("no_words", "unsure")
 
 
 def give_detail(reaction: Reaction, kind: str) -> None:
@@ -115,7 +145,15 @@ def describe_person(reaction: Reaction) -> None:
     if not people and not kinds:
         people = people_named(case, reaction.text)
     if not people and not kinds and _POINTS_BACK.search(sentence):
-        people = people_named(case, reaction.last_reply)
+        lately = (f"{e.planned} {e.therapist}" for e in reversed(reaction.roleplay.exchanges[-2:]))
+        people = people_named(case, " ".join(lately))
+    about = " ".join(person.about for person in people[:1])
+    detail, near = _closest(reaction, case.details)
+    if near >= max(
+        _ANSWERS_IT, closeness(sentence, [about], reaction.embedder)[0] + _CLEARLY_CLOSER
+    ):
+        reaction.lines.append(detail)
+        return
     if not people:
         answer(reaction, kinds[0]) if kinds else reaction.phrase("nobody", "unsure")
         return
@@ -147,22 +185,33 @@ def _is_vague(reaction: Reaction) -> bool:
 
 def _answer_from_anywhere(reaction: Reaction) -> bool:
     case, sentence = reaction.case, reaction.said.sentence
-    wanted = stems(sentence)
     everyday = (key for group in ("life", "health", "problem") for key in GROUPS[group])
     lines = [line for key in everyday for line in case.answers[key]]
-    lines += [*(person.about for person in case.people), *case.tangents]
-    lines = [line for line in lines if wanted & stems(line)]
-    scores = closeness(sentence, lines, reaction.embedder)
+    line, near = _closest(
+        reaction, [*case.details, *lines, *(p.about for p in case.people), *case.tangents]
+    )
     found = retrieve(events_named(case, sentence), MEMORY_KINDS, sentence, reaction.embedder)
-    if found and found[0].closeness >= max([_ANSWERS_IT, *scores]):
+    if found and found[0].closeness >= max(_ANSWERS_IT, near):
         event = found[0].memory.event
         known = f"{event.id}.what" in reaction.state.revealed
         reaction.recall(found[0].memory if known else Memory(event, "what"))
-    elif lines and max(scores) >= _ON_THE_SUBJECT:
-        reaction.lines.append(lines[scores.index(max(scores))])
+    elif near >= _ON_THE_SUBJECT:
+        reaction.lines.append(line)
     else:
         return False
     return True
+
+
+def _closest(reaction: Reaction, lines: Sequence[str]) -> tuple[str, float]:
+    """Of the lines not said yet. One that shares a key word with the question gains by it."""
+    sentence, said = reaction.said.sentence, reaction.roleplay.client_words
+    fresh, wanted = [line for line in lines if line not in said], stems(sentence)
+    scores = closeness(sentence, fresh, reaction.embedder)
+    scored = (
+        (line, s + _KEY_WORD * (1 if wanted & stems(line) else -1))
+        for line, s in zip(fresh, scores, strict=True)
+    )
+    return max(scored, key=lambda pair: pair[1], default=("", 0))
 
 
 def _go_to_what_is_named(reaction: Reaction) -> bool:

@@ -21,6 +21,9 @@ class Said(BaseModel):
     question: str = "none"
     # The sentence that the reply has to meet.
     sentence: str = ""
+    # An everyday or risk question before it, and all that the turn touches on.
+    also: tuple[str, ...] = ()
+    covers: tuple[str, ...] = ()
     # One for each sentence, the weightiest first.
     manners: tuple[str, ...] = ("neutral",)
     # How closely its reflection keeps to what the client has said, from 0 to 1.
@@ -30,6 +33,10 @@ class Said(BaseModel):
     @property
     def manner(self) -> str:
         return self.manners[0]
+
+    @property
+    def questions(self) -> tuple[str, ...]:
+        return (*self.also, self.question)
 
 
 class State(BaseModel):

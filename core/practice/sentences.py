@@ -15,7 +15,12 @@ _NEED_NOT_ASK = {
     *("defusion", "miracle", "task_offer", "safety_plan", "goodbye", "permission", "more"),
 }
 _PLAINLY_SUICIDE = re.compile(
-    r"\byou\b.*(?:suicid|kill\w* yourself|(?:end|tak)\w* your (?:own )?life|better off dead)",
+    r"\byou\b.*(?:suicidal|(?:of|about|considered|contemplated) suicide|kill\w* yourself"
+    r"|(?:end|tak)\w* your (?:own )?life|better off dead)",
+    re.IGNORECASE,
+)
+_PLAINLY_SELF_HARM = re.compile(
+    r"\byou\b.*(?<!'s )self.?harm|\b(?:ever|of|about|been) (?:harm|hurt|cutt?)(?:ed|ing)? yourself",
     re.IGNORECASE,
 )
 
@@ -28,8 +33,13 @@ class Sentence:
     question: str
     sureness: float
     manner: str
-    manners: dict[str, float]
     english: bool
+    questions: dict[str, float]
+    manners: dict[str, float]
+
+    @property
+    def asks(self) -> bool:
+        return "?" in self.text or self.manner in ASKING
 
 
 def read_sentences(turns: Sequence[str], classifier: Classifier) -> list[list[Sentence]]:
@@ -56,8 +66,10 @@ def _sentence(
     on_risk = GROUP_OF[question] == "risk" or question in ("risk_vague", "family_history")
     if "?" in text and not on_risk and _PLAINLY_SUICIDE.search(text):
         question, sureness = "suicide", 1
+    elif "?" in text and not on_risk and _PLAINLY_SELF_HARM.search(text):
+        question, sureness = "self_harm", 1
     elif not asks and (question not in _NEED_NOT_ASK or sureness < _SURE):
         question = "none"
     elif manner in ASKING and (question == "none" or sureness < _SURE):
         question = "other"
-    return Sentence(text, question, sureness, manner, manners, english)
+    return Sentence(text, question, sureness, manner, english, questions, manners)

@@ -25,7 +25,7 @@ _OPENS_A_CLAUSE = re.compile(
 )
 
 
-def wordings(move: Move, working: Working, known: Mapping[str, str], intention: str) -> list[str]:
+def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str]:
     """Those not said yet come first, and among them those that use the client's words."""
     slots = {name: words for name, words in known.items() if _fits(name, words, working)}
     filled = [
@@ -38,18 +38,18 @@ def wordings(move: Move, working: Working, known: Mapping[str, str], intention: 
     turn = len(working.spoken) if move.key in _FREQUENT else 0
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
-    lead = "" if move.verbatim or "response" in move.follows else _lead(intention, working, said)
-    return [lead + text for text, _ in filled]
+    return [text for text, _ in filled]
 
 
-def _lead(intention: str, working: Working, said: str) -> str:
-    """The first that can be filled and has not been used. Each answers something just told."""
-    last = working.so_far[-1] if working.so_far else None
-    if last is None or last.heard is None or last.heard.reply != "answers":
+def lead_for(move: Move, working: Working, intention: str) -> str:
+    """A few words before the move, in answer to something just told. None is used twice."""
+    last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
+    told = last and last[0].heard and last[0].heard.reply == "answers"
+    if not told or move.verbatim or "response" in move.follows:
         return ""
     # A thought that may be distorted is never said back as a fact.
-    echo = "" if "thought" in last.heard.facts else said_back(last.text)
-    slots = {"feeling": feeling_in(last.text), "echo": echo}
+    echo = "" if "thought" in working.told else said_back(last[0].text)
+    slots = {"feeling": feeling_in(last[0].text), "echo": echo}
     leads = [
         lead.format_map(slots)
         for lead in ENGINE.intentions[intention].leads

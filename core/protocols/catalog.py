@@ -55,6 +55,8 @@ class _Engine(_Data):
     responsive: tuple[str, ...]
     closing: tuple[str, ...]
     opening: tuple[str, ...]
+    any_time: tuple[str, ...]
+    on_a_thought: tuple[str, ...]
     replies: dict[str, str]
     intentions: dict[str, Intention]
 

@@ -28,12 +28,18 @@ class Suggestion:
     why: str
     wordings: list[str]
     intention: str = ""
+    lead: str = ""
     by_model: bool = False
     guidance: Guidance | None = None
 
     @property
     def text(self) -> str:
         return self.wordings[0]
+
+    @property
+    def plans(self) -> list[str]:
+        """The wordings without their lead."""
+        return [wording.removeprefix(self.lead) for wording in self.wordings]
 
 
 def suggest(
@@ -60,16 +66,13 @@ def suggest(
         ]
     intention = policy(working)
     known = briefing.known(working) | {"memory": working.last_heard.memory}
-    return [
-        Suggestion(
-            choice.move.key,
-            choice.move.title,
-            choice.why,
-            authored.wordings(choice.move, working, known, intention),
-            ENGINE.intentions[intention].title,
-        )
-        for choice in choices(working, briefing, intention)[: 1 + _MOST_ALTERNATIVES]
-    ]
+    suggestions = []
+    for choice in choices(working, briefing, intention)[: 1 + _MOST_ALTERNATIVES]:
+        move, lead = choice.move, authored.lead_for(choice.move, working, intention)
+        wordings = [lead + wording for wording in authored.wordings(move, working, known)]
+        title = ENGINE.intentions[intention].title
+        suggestions.append(Suggestion(move.key, move.title, choice.why, wordings, title, lead))
+    return suggestions
 
 
 def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolkit) -> Suggestion:
@@ -82,13 +85,14 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
         return suggestion
     said = [line.text for line in working.so_far[:-1]]
     words = by_model.fitted(
-        client.text, suggestion.wordings, said, writer, toolkit.classifier("dialogue")
+        client.text, suggestion.plans, said, writer, toolkit.classifier("dialogue")
     )
-    return (
-        replace(suggestion, wordings=[words, *suggestion.wordings], by_model=True)
-        if words
-        else suggestion
-    )
+    if words is None:
+        return suggestion
+    # The model says the client's words back itself, so only a lead that does not is kept.
+    stock = any(suggestion.lead.strip() in each.leads for each in ENGINE.intentions.values())
+    wordings = [suggestion.lead * stock + words, *suggestion.wordings]
+    return replace(suggestion, wordings=wordings, by_model=True)
 
 
 def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool = False) -> None:

@@ -38,6 +38,7 @@ _ABOUT = {
         r"|tell me|\b(?:do I|have I|am I)\b",
         "medication": r"\b(?:medic|meds|pill|tablet|dos[ea]|prescri|antidepress|ssri|benzo|drug"
         r"|supplement|wort|melatonin|patch|sleeper|(?:come|coming|came) off)|\d ?mg"
+        r"|\b(?:stop|tak|skip|halv|doubl)\w* (?:them|it|these|those)\b.*\?"
         r"|(?:line|pram|xetine|zepam|zolam|apine|clone|idem|olol|faxine|lithium|prozac|xanax"
         r"|zoloft|lexapro|valium|adderall|ritalin)\b",
         "dependency": r"\b(?:you|your|these sessions|our sessions|this hour|coming here)\b",

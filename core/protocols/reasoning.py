@@ -11,8 +11,6 @@ from core.wording.words import keywords
 _TURNS_BETWEEN_REPEATS = 3
 _OPENING_LINES = 6
 _ENOUGH_TO_INVITE_MORE = 4
-_ON_A_THOUGHT = ("evidence_for", "evidence_against", "ask_meaning")
-_ANY_TIME = ("ask_thought", "ask_feeling", "ask_impact", "ask_situation", "amplify_strengths")
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
 
 
 def _the_stages_question(working: Working) -> list[str]:
-    """It may be put a second time, in other words, if the first answer did not meet the criterion."""
+    """It may be put once more, in other words, if the answer did not meet the criterion."""
     last = required(working)[-1:] if working.is_led and not working.finished else ()
     return [key for key in last if working.made.count(key) == 1 and not MOVES[key].verbatim]
 
@@ -82,11 +80,11 @@ def _when_unled(working: Working, briefing: Briefing, agenda: list[str]) -> list
         if opening and working.made[:1] in (["greet"], ["mood_check"]):
             return opening
     checks = [key for key in agenda if key == ASK_SUICIDE and told.keys() & {"emotion", "core"}]
-    work = [*_ANY_TIME]
+    work = [*ENGINE.any_time]
     if "thought" in told and working.school in (None, "CBT"):
         suited = DISTORTIONS[heard.distortion].techniques if heard.distortion else []
         work += [
-            *_ON_A_THOUGHT,
+            *ENGINE.on_a_thought,
             *(k for k in techniques_for(working, briefing) if MOVES[k].technique in suited),
         ]
     # A new situation has a new thought and feeling, so only what this turn gave counts as answered.
@@ -95,7 +93,7 @@ def _when_unled(working: Working, briefing: Briefing, agenda: list[str]) -> list
         for key in work
         if (_is_invited(key, working) or key.startswith("use_"))
         and MOVES[key].seeks not in told
-        and (key in _ANY_TIME or key not in working.made)
+        and (key in ENGINE.any_time or key not in working.made)
     ]
     open_work.sort(key=lambda key: working.passed_over.get(key, 0))
     responsive = [key for key in ENGINE.responsive if _is_invited(key, working)]

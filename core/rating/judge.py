@@ -24,10 +24,8 @@ _WORDS_A_TURN = 60
 
 def judged(item: Item, turns: Sequence[Turn], cited: Sequence[int], writer: Writer) -> int | None:
     shown = sorted({index for turn in cited for index in (turn - 1, turn) if index >= 0})
-    excerpt = "\n".join(
-        f"{str(turns[i].role).capitalize()}: {shorten(' '.join(turns[i].text.split()), _WORDS_A_TURN)}"
-        for i in shown
-    )
+    said = {n: shorten(" ".join(turns[n].text.split()), _WORDS_A_TURN) for n in shown}
+    excerpt = "\n".join(f"{str(turns[n].role).capitalize()}: {text}" for n, text in said.items())
     text = f"Skill: {item.name}\n0: {item.low}\n{TOP_SCORE}: {item.high}\n{excerpt}"
     answer = writer.write(Prompt(_INSTRUCTION, _EXAMPLES, text, max_tokens=6, task=JUDGE))
     digit = re.fullmatch(rf"([0-{TOP_SCORE}])\.?", answer or "")

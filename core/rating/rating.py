@@ -1,7 +1,7 @@
 """Scores each item alone, from what was observed or by a model that has earned the task."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from statistics import fmean
 
 from core.rating.judge import JUDGE, judged
@@ -10,6 +10,7 @@ from core.rating.rubrics import TOP_SCORE, Item, Rubric
 from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Role
+from models.values import Writer
 
 NOT_ENOUGH = "Not enough evidence"
 # With fewer turns than this, neither a share nor the lack of something says anything.
@@ -45,19 +46,16 @@ def total_of(scores: Sequence[int | None]) -> float:
     return round(100 * fmean(known) / TOP_SCORE, 1) if known else 0.0
 
 
+def shown_totals(rating: Rating, own: Mapping[str, int], corrected: Mapping[str, int]) -> list[str]:
+    """The app's, the trainee's and the supervisor's, who lets stand what they do not correct."""
+    by_app = {item.name: item.score for item in rating.items if item.score is not None}
+    columns = (by_app, own, corrected and {**by_app, **corrected})
+    return [f"{total_of(list(scores.values())):.0f}" if scores else "–" for scores in columns]
+
+
 def rate(turns: Sequence[Turn], rubric: Rubric, toolkit: Toolkit) -> Rating:
     observed, writer = observe(turns, toolkit.classifier("practice")), toolkit.writer_for(JUDGE)
-    items = []
-    for item in rubric.items:
-        rated = rate_item(item, observed, turns)
-        shown = rated.turns or _where_it_belongs(item, observed)
-        if writer and observed[_FEWEST_TURNS - 1 :]:
-            score = judged(item, turns, shown, writer)
-            rated = (
-                rated if score is None else replace(rated, score=score, turns=shown, by_model=True)
-            )
-        items.append(rated)
-    return Rating(rubric, tuple(items))
+    return Rating(rubric, tuple(rate_item(item, observed, turns, writer) for item in rubric.items))
 
 
 def unrated(rubric: Rubric) -> Rating:
@@ -65,7 +63,18 @@ def unrated(rubric: Rubric) -> Rating:
     return Rating(rubric, tuple(Rated(item.name, None, ()) for item in rubric.items))
 
 
-def rate_item(item: Item, observed: Sequence[Observed], turns: Sequence[Turn]) -> Rated:
+def rate_item(
+    item: Item, observed: Sequence[Observed], turns: Sequence[Turn], judge: Writer | None
+) -> Rated:
+    rated = _as_observed(item, observed, turns)
+    if judge is None or len(observed) < _FEWEST_TURNS:
+        return rated
+    shown = rated.turns or _where_it_belongs(item, observed)
+    score = judged(item, turns, shown, judge)
+    return rated if score is None else Rated(item.name, score, shown, by_model=True)
+
+
+def _as_observed(item: Item, observed: Sequence[Observed], turns: Sequence[Turn]) -> Rated:
     showing = [each for each in _part(item, observed) if each.shows(item.signs)]
     enough = len(observed) >= _FEWEST_TURNS
     if item.measure == "by_hand" or not (enough or (showing and item.measure == "count")):

@@ -40,10 +40,15 @@ def require_no_hold(db: Db, client_id: str) -> None:
 def due_for_review(db: Db, today: date) -> dict[str, str]:
     """Names by id. The period runs from the last session, and for a child from turning 18."""
     period = relativedelta(years=settings.load(db).retention_years)
+    seen_since = select(Session.id).where(
+        Session.client_id == Client.id, Session.day > today - period
+    )
     rows = db.exec(
         select(Client, func.max(Session.day))
         .outerjoin(Session)
-        .where(~col(Client.legal_hold), ~col(Client.simulated))
+        .where(
+            ~col(Client.legal_hold), ~col(Client.simulated), ~seen_since.correlate(Client).exists()
+        )
         .group_by(col(Client.id))
     )
     due = {}

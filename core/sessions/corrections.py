@@ -59,6 +59,8 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
     session, client = fetch(db, Session, session_id), fetch(db, Client, client_id)
     if session.client_id == client_id:
         return
+    if client.simulated != fetch(db, Client, session.client_id).simulated:
+        raise Refusal("A session cannot move between a simulated client and a real one.")
     require_no_hold(db, session.client_id)
     first, session.client_id = session.client_id, client_id
     for item in _risk_items(db, session):

@@ -12,6 +12,15 @@ from core.vocabulary import Role
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:…\n\"“(]|--)[\s\"”’)]*$")
+_AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Mx|Prof|St)\. ?$")
+_BEFORE_A_PRONOUN = re.compile(r" (?:I|you|we|they|he|she|it|that|this|the|so)\b")
+# Names that are everyday words too.
+_EITHER = frozenset(
+    """will mark bill hope joy dawn amber rose grace faith may june april sue pat rob jack frank
+    ray summer holly ivy lily daisy ruby penny chase hunter drew grant miles carol art gene guy
+    matt nick max earl dean lance cliff heather hazel crystal sky autumn brown green white black
+    young hill smith baker cook king wood stone price""".split()
+)
 _CONTACTS = re.compile(
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+|(?:https?://|www\.)\S+|\+?\d[\d ()./-]{5,}\d"
     r"|\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b"
@@ -32,14 +41,21 @@ def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
         turn.speaker for turn in turns if turn.speaker.casefold() not in (*Role, "counsellor")
     )
     known += [word for speaker in dict.fromkeys(speakers) for word in _WORD.findall(speaker)]
-    for match in _WORD.finditer(text):
-        word = match[0]
-        opens = _STARTS_A_SENTENCE.search(text[max(match.start() - 6, 0) : match.start()])
-        if not word[0].islower() and not (opens and word.casefold() in _ordinary_words()):
-            known.append(word)
+    known += [match[0] for match in _WORD.finditer(text) if _may_be_a_name(match)]
     found = [*_CONTACTS.findall(text), client.record_number, *known]
     distinct = {each.casefold(): each for each in found if each.casefold() not in _NOT_NAMES}
     return [each for each in distinct.values() if each and _pattern([each]).search(text)]
+
+
+def _may_be_a_name(match: re.Match[str]) -> bool:
+    word, before = match[0], match.string[max(match.start() - 8, 0) : match.start()]
+    if word[0].islower():
+        return False
+    if _AFTER_A_TITLE.search(before) or not _STARTS_A_SENTENCE.search(before):
+        return True
+    if word.casefold() in _EITHER:
+        return not _BEFORE_A_PRONOUN.match(match.string, match.end())
+    return word.casefold() not in _ordinary_words()
 
 
 def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
@@ -62,12 +78,15 @@ def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
 
 
 def _pattern(words: Iterable[str]) -> re.Pattern[str]:
-    # Scripts that are written without spaces have no word boundaries to wait for.
-    choices = (
-        rf"(?<![^\W_]){re.escape(word)}(?![^\W_])" if word[0] < "\u2e80" else re.escape(word)
-        for word in sorted(words, key=len, reverse=True)
-    )
-    return re.compile("|".join(choices), re.IGNORECASE)
+    return re.compile("|".join(map(_spelling, sorted(words, key=len, reverse=True))))
+
+
+def _spelling(word: str) -> str:
+    """In any letter case, unless that would catch every "will" along with Will."""
+    if word[0] >= "\u2e80":
+        return re.escape(word)  # These scripts put no spaces between words.
+    everyday = word[0].isupper() and word.casefold() in _EITHER
+    return rf"(?<![^\W_])(?{'' if everyday else 'i'}:{re.escape(word)})(?![^\W_])"
 
 
 @cache

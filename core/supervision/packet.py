@@ -6,7 +6,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, Field, model_validator
 
 from core.practice.debrief import Debrief
-from core.rating.rating import Rating, total_of
+from core.rating.rating import Rating
 from core.rating.rubrics import TOP_SCORE
 from core.transcripts.turns import Turn
 from core.vault.ids import new_id
@@ -57,7 +57,3 @@ class Packet(BaseModel):
             (item.name, item.score, self.own_scores.get(item.name), corrected.get(item.name))
             for item in self.rating.items
         ]
-
-    def totals(self) -> list[float | None]:
-        columns = list(zip(*self.scores(), strict=True))[1:]
-        return [total_of(each) if any(s is not None for s in each) else None for each in columns]

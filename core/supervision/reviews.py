@@ -18,6 +18,7 @@ from core.transcripts.turns import Turn
 from core.vault import settings
 from core.vault.database import Db, fetch
 from core.vault.tables import Review, Session
+from core.vocabulary import Role
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,16 @@ def packet_of_session(
 ) -> Packet:
     session = shareable(db, session_id)
     require_short(question, "A question")
-    *turns, asked = names.replaced([*session.turns, Turn("", None, question)], hidden)
+    # The question has no preview, so whatever might be a name in it goes.
+    asking = Turn("", Role.THERAPIST, question)
+    hidden_too = names.identifiers([asking], session.client.details)
+    (asked,) = names.replaced([asking], [*hidden, *hidden_too])
     return Packet(
         title="A real session, with names replaced",
         trainee=settings.load(db).clinician_name,
         day=session.day,
         question=asked.text,
-        turns=tuple(turns),
+        turns=tuple(names.replaced(session.turns, hidden)),
         rating=rating,
         own_scores=own,
     )
@@ -100,6 +104,11 @@ def note_sent(db: Db, packet: Packet, session_id: str | None = None) -> None:
 def take_in(db: Db, packet: Packet) -> str:
     """Of a returned file only the reply is taken, so that the session stays as it was sent."""
     row = db.get(Review, packet.id)
+    if row is None and packet.reply:
+        # Taking it in could bring back a session that has been erased.
+        raise Refusal(
+            "This review answers a session that was not sent from this vault, or has been deleted."
+        )
     if row is None:
         db.add(Review(id=packet.id, packet=packet, received=True))
     elif not row.received:

@@ -84,8 +84,8 @@ def _worded(simulation: Simulation) -> Iterator[Worded]:
         if move not in MOVES or MOVES[move].verbatim or exchange.gives_cue:
             continue
         if earlier and move == offered.move and not earlier[-1].gives_cue:
-            heard, said = earlier[-1].client, exchange.therapist
-            yield Worded(seat="therapist", heard=heard, planned=offered.text, said=said)
+            heard, said = earlier[-1].client, exchange.therapist.removeprefix(offered.lead)
+            yield Worded(seat="therapist", heard=heard, planned=offered.plans[0], said=said)
         if exchange.reaction != "discloses" and "rating" not in exchange.said.question:
             yield Worded(
                 seat="client",

@@ -19,7 +19,7 @@ RECIPE = Recipe(
     },
     evidence=[],
     teachers={"asking": _teach},
-    epochs=4,
+    epochs=3,
     learning_rate=1e-3,
     rank=24,
     keeps_context=True,

@@ -43,6 +43,8 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
 
 def run_trainer(name: str, *arguments: str | Path) -> None:
     """In a process of its own, whose output is progress and so goes to stderr."""
+    if getattr(sys, "frozen", False):
+        raise Refusal("Training needs the source, with the “train” extra; this app has neither.")
     command = [sys.executable, "-m", f"models.tuning.{name}", *arguments]
     if subprocess.run(command, stdout=sys.__stderr__).returncode:
         raise Refusal("Training failed; it needs the “train” extra to be installed.")

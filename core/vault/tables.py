@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, Index, SQLModel
 
 from core.documents.content import Content, Kind, Signature, Template
 from core.practice.attempt import Attempt
@@ -50,6 +50,9 @@ class Client(Row, table=True):
 
 
 class Session(ClientPart, table=True):
+    # With this, the caseload reads no session's row.
+    __table_args__ = (Index("ix_session_glance", "client_id", "day", "missed", "coverage", "id"),)
+
     day: date
     missed: bool = False
     reviewed: bool = False
@@ -147,6 +150,8 @@ class Measure(ClientPart, table=True):
 
 
 class Document(ClientPart, table=True):
+    __table_args__ = (Index("ix_document_unsigned", "client_id", "signature"),)
+
     kind: Kind
     # Not a foreign key: a signed note stays as it is when its session moves to another client.
     session_id: str | None = Field(default=None, index=True)

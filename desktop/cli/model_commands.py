@@ -74,6 +74,15 @@ def use(model: Annotated[str, typer.Argument(metavar="ID")]) -> None:
 
 
 @models_app.command()
+def device() -> None:
+    """Load the current wording model, and print what it runs on."""
+    with closing(LocalToolkit()) as toolkit:
+        if (writer := toolkit.writer()) is None:
+            raise Refusal("No wording model is installed; get one first.")
+        emit({"id": writer.gguf.stem, "device": writer.device()})
+
+
+@models_app.command()
 def pack(folder: Path) -> None:
     """Save the installed models to a folder, for a computer that is never online."""
     with showing_progress() as progress:

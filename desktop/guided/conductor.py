@@ -45,6 +45,8 @@ class Conductor(QObject):
             self.view = view
             if afresh or self.working is None:
                 self.working, self.recommendation, self._routed_on = view.working, None, None
+                if view.working and self.uses_models:
+                    self._backend.warm_up("detectors", "paperwork", "dialogue")
             self._carry_on()
 
         self._backend.ask(

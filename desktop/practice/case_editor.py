@@ -37,6 +37,7 @@ _BASICS = _plain("title", "referral", "name", "pronouns", "age") | {
     "school": Slot("Best-fitting school", _same(SCHOOLS)),
     "style": Slot("Style", STYLES),
     "mood": Slot("Mood at the start, from 0 to 10"),
+    "details": Slot("Particular facts that they give if asked, one on each line", several=True),
     "tangents": Slot("Harmless asides, one on each line", several=True),
 }
 _TECHNIQUES = {key: QUESTIONS[key] for key in TECHNIQUES}
@@ -107,7 +108,8 @@ class CaseEditor(KeptForm):
 
     def _save(self) -> Job[str]:
         record = self.editor.record
-        case = case_from(record | {"risk": record["risk"] if record["risk"].get("kind") else None})
+        risk = record["risk"] if record["risk"].get("kind") else None
+        case = case_from(record | {"risk": risk, "events": _by_year(record["events"])})
         return self.backend.change(library.save_case, case, self._case_id)
 
 
@@ -131,13 +133,18 @@ def _parts(case: Record) -> list[Part]:
     ]
 
 
+def _by_year(events: list[Record]) -> list[Record]:
+    return sorted(events, key=lambda event: str(event.get("year")))
+
+
 def _part(title: str, values: Record, slots: dict[str, Slot]) -> Part:
     shown: list[Any] = [values.get(key) for key in slots]
     return Part(title, values, slots, "to write" * (TO_WRITE in json.dumps(shown)))
 
 
 def _event_slots(case: Record, event: Record) -> dict[str, Slot]:
-    earlier = {e["id"]: e.get("title") or "" for e in case["events"][: case["events"].index(event)]}
+    events = _by_year(case["events"])
+    earlier = {each["id"]: each.get("title") or "" for each in events[: events.index(event)]}
     people = _same(filter(None, (person.get("name") for person in case["people"])))
     return (
         _plain("title", "age", "year")

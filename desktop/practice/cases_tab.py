@@ -20,7 +20,7 @@ from desktop.backend import Backend
 from desktop.practice.case_editor import CaseEditor
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
 from desktop.settings.tab import labelled
-from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, card, column, row
+from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, boxed, card, column, row
 from desktop.widgets.export_preview import save_as
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.form import confirm
@@ -47,7 +47,6 @@ class CasesTab(Screen):
         self._cases: dict[str, Listed] = {}
         self._wanted: str | None = None
         self.list, self.progress = ItemList("Cases"), ProgressRow()
-        self.list.setFixedWidth(380)
         self._name, self._referral = Label(kind="heading"), Label(kind="large")
         self._style = Choice({"": "The case's own"} | {k: k.capitalize() for k in STYLES})
         self._difficulty, self._feedback = Choice(_DIFFICULTIES), Choice(_FEEDBACK)
@@ -72,9 +71,10 @@ class CasesTab(Screen):
                 lambda: pick_file(self, "Open a case", "Cases (*.toml)", self._open),
             ),
             Button("Draft a new case…", self._describe),
+            STRETCH,
         )
         right = column(referral, start, self.progress, STRETCH, spacing=10)
-        self.lay_out(row(column((self.list, 1), adders), (right, 1), spacing=12))
+        self.lay_out(row(boxed(column((self.list, 1), adders), width=380), (right, 1), spacing=12))
         self.list.chosen.connect(self._show_chosen)
         self.progress.cancelled.connect(backend.toolkit.stop_writer)
 
@@ -150,8 +150,8 @@ class CasesTab(Screen):
 
     def _describe(self) -> None:
         about = (
-            "The wording model writes beliefs, life events and memories from your description, in a "
-            "few minutes. Use no real client. You then read and mend the draft."
+            "The wording model writes beliefs, life events and memories from your description, in "
+            "a few minutes. Use no real client. You then read and mend the draft."
         )
         form = KeptForm(self, self.backend, "Draft a new case", about, client_id=None, width=620)
         name, pronouns, age = (form.add(label, Line()) for label in ("Name", "Pronouns", "Age"))
@@ -169,21 +169,21 @@ class CasesTab(Screen):
                 *(school.value(), style.value(), " ".join(description.value().split())),
             )
             generation.require_sound(outline)
-            self._draft(outline)
-            form.accept()
+            self._draft(outline, form.set_aside())
 
         form.offer("Draft", submit)
 
-    def _draft(self, outline: generation.Outline) -> None:
+    def _draft(self, outline: generation.Outline, discard_typing: Callable[[], object]) -> None:
         backend, writer = self.backend, self.backend.toolkit.writer()
         assert writer is not None
 
         def drafted(case: Case) -> None:
             backend.ask(library.add_draft, case).then(self, self._choose)
+            discard_typing()
             backend.said.emit("The draft is in the case library. Read it under Case › Edit.")
 
         self.progress.run(
-            backend.chores,
+            backend.drafting,
             lambda progress: generation.draft_case(outline, writer, progress),
             lambda error: backend.said.emit(plain_message(error)),
         ).then(self, drafted)

@@ -11,7 +11,7 @@ from desktop.supervision.ratings import OwnRatings
 from desktop.widgets.fields import Line
 from desktop.widgets.kept_form import KeptForm
 
-_ABOUT = "Say what you make of the client and of your own work before you see the app's view. Leave out whatever you like."
+_ABOUT = "Give your own view before you see the app's. Leave out whatever you like."
 
 
 class EndingForm(KeptForm):

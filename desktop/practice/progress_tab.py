@@ -54,6 +54,10 @@ class ProgressTab(Screen):
 
 def _cells(summary: Summary) -> list[str | tuple[str, str]]:
     facts = [summary.title, long_date(summary.day), str(summary.turns), f"{summary.trust:.0%}"]
-    if summary.total is None:
+    if not summary.ended:
         return [*facts, ("Under way", "muted"), ""]
-    return [*facts, f"{summary.total:.0f}", ("Missed", "alert") if summary.risk_missed else "Asked"]
+    return [
+        *facts,
+        "–" if summary.total is None else f"{summary.total:.0f}",
+        ("Missed", "alert") if summary.risk_missed else "Asked",
+    ]

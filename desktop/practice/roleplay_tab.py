@@ -87,9 +87,12 @@ class RoleplayTab(Screen):
         self.backend.ask(attempts.summaries).then(self, choose)
 
     def open(self, attempt_id: str) -> None:
+        if self._waiting and self.view and self.view.id == attempt_id:
+            return
         self.backend.ask(attempts.attempt_view, attempt_id).then(self, self._show_view)
 
     def _show_view(self, view: AttemptView | None) -> None:
+        self.input.set_value(self.input.value() or self._waiting)
         self.view, self._waiting, self._hint, self._all_steps = view, "", "", False
         self._last_active = time.monotonic()
         self._body.setVisible(view is not None)
@@ -97,6 +100,8 @@ class RoleplayTab(Screen):
         if view:
             self._show()
             self.input.setFocus()
+            if view.attempt.rating is None:
+                self.backend.warm_up("practice")
 
     def _show(self) -> None:
         attempt = self._attempt

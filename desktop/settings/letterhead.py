@@ -1,8 +1,9 @@
 """Who signs, what heads each PDF, and how the window looks."""
 
+from desktop import menu_entry
 from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab
-from desktop.widgets.basics import STRETCH, card, column
+from desktop.widgets.basics import STRETCH, Button, card, column
 from desktop.widgets.fields import Choice, Line, Lines
 
 
@@ -21,8 +22,15 @@ class LetterheadTab(SettingsTab):
         self.lay_out(
             column(
                 letterhead,
-                card("Look", self.setting("Theme", "theme", Choice(themes))),
+                card("Look", self.setting("Theme", "theme", Choice(themes)), self._menu_button()),
                 STRETCH,
                 spacing=10,
             )
         )
+
+    def _menu_button(self) -> Button | None:
+        def add() -> None:
+            job = self.backend.chores.run(menu_entry.add_to_menu)
+            job.then(self, lambda _: self.backend.said.emit("Thoughtline is in the menu."))
+
+        return Button("Add to the applications menu", add) if menu_entry.can_be_added() else None

@@ -31,8 +31,9 @@ class ModelsTab(Screen):
         super().__init__(backend)
         self._store = backend.toolkit.store
         self.progress, self.problem, self._page = ProgressRow(), Label(kind="alert"), Scroller()
+        self._device = Label(kind="muted")
         self.problem.hide()
-        self.lay_out(column(self.progress, self.problem, (self._page, 1)))
+        self.lay_out(column(self.progress, self.problem, (self._page, 1), self._device))
         self.progress.cancelled.connect(backend.toolkit.stop_writer)
         self.progress.ended.connect(self.refresh)
 
@@ -41,7 +42,15 @@ class ModelsTab(Screen):
             gguf = self._store.current_writer()
             return self._store.check_result(gguf) if gguf else None
 
+        def device() -> str:
+            writer = self.backend.toolkit.writer()
+            return f"The wording model runs on {writer.device()}." if writer else ""
+
         self.backend.reading.run(result).then(self, self._show)
+        if not self.progress.running:
+            self.backend.wording.run(device).then(self, self._device.say).otherwise(
+                self, lambda error: self._device.say(plain_message(error))
+            )
 
     def get_starter(self) -> None:
         self._install(partial(self._store.get, catalog.STARTER))

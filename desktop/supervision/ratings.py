@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.rating.library import rubrics
-from core.rating.rating import NOT_ENOUGH, Rating, total_of
+from core.rating.rating import NOT_ENOUGH, Rating, shown_totals
 from core.rating.rubrics import SHIPPED, TOP_SCORE, Item, Rubric
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, boxed, card, column, grid, row
@@ -55,14 +55,9 @@ def ratings_card(
             boxed(row(*links, STRETCH, spacing=0)) if rated.turns else Label(NOT_ENOUGH, "muted")
         )
         rows.append([_name(item), *cells, cited])
-    totals = [
-        rating.total,
-        *(total_of(list(each.values())) if each else None for each in others.values()),
-    ]
-    rows.append(
-        [Label("Out of 100", "strong"), *("–" if t is None else f"{t:.0f}" for t in totals)]
-    )
-    table = grid(("", "App", *others, "Turns"), rows, (5, 2, *[3] * len(others), 5))
+    totals = shown_totals(rating, own or {}, corrected or {})
+    rows.append([Label("Out of 100", "strong"), *totals[: 1 + len(others)]])
+    table = grid(("", "App", *others, "Turns"), rows, (6, 2, *[4] * len(others), 5))
     source = "a model's reading" if any(item.by_model for item in rating.items) else "what was said"
     about = f"Each item is rated from 0 to {TOP_SCORE}, from {source}. {rating.rubric.about}"
     return card(f"Ratings: {rating.rubric.title}", Label(about, "muted"), table)
@@ -82,7 +77,7 @@ class OwnRatings(QWidget):
         self._rubrics: dict[str, Rubric] = SHIPPED
         self._scores: dict[str, int | None] = {}
         self._choice, self._items = Choice(self._titles(), name="Rubric"), Scroller()
-        self._items.setFixedHeight(230)
+        self._items.setFixedHeight(190)
         self.setAccessibleName("Your own ratings")
         self.setLayout(
             column(row(Label("Rate yourself on", wrap=False), (self._choice, 1)), self._items)

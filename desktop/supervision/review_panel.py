@@ -38,6 +38,10 @@ class ReviewPanel(QWidget):
         self.turns.chosen.connect(self._show_turn)
         self._comment.on_edit(self._take_comment)
 
+    def shows(self, view: ReviewView) -> bool:
+        """What a supervisor has typed here is newer than what is stored."""
+        return view.packet.id == self._view.packet.id if view.received else view == self._view
+
     def _cards(self) -> list[Part]:
         packet, received = self._view.packet, self._view.received
         risk, *rest = debrief_cards(packet.debrief) if packet.debrief else [None]

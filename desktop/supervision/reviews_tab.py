@@ -27,7 +27,6 @@ _EMPTY = (
 class ReviewsTab(Screen):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self._reviews: dict[str, ReviewView] = {}
         self._wanted: str | None = None
         self.panel: ReviewPanel | None = None
         self._choice, self._empty = Choice({}, name="Review"), Label(_EMPTY, "muted")
@@ -48,7 +47,6 @@ class ReviewsTab(Screen):
         self.backend.ask(reviews.reviews).then(self, self._show)
 
     def _show(self, found: dict[str, ReviewView]) -> None:
-        self._reviews = found
         self._choice.offer(
             {key: _title(view) for key, view in found.items()}, self._wanted or self._choice.value()
         )
@@ -57,6 +55,8 @@ class ReviewsTab(Screen):
         self._return.setVisible(view is not None and view.received)
         for widget in (self._choice, *self._with_a_review):
             widget.setEnabled(view is not None)
+        if view and self.panel and self.panel.shows(view):
+            return
         self.backend.saving.emit()
         if self.panel:
             self.panel.hide()

@@ -18,7 +18,7 @@ from desktop.widgets.form import Form
 from desktop.widgets.kept_form import KeptForm
 
 QUESTION = "What you would like help with"
-_ABOUT = "The file is encrypted. Give the passphrase by another route than the file, and never use your vault's."
+_ABOUT = "Send the passphrase by another route than the file. Never use your vault's."
 
 
 def preview_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
@@ -37,15 +37,23 @@ def send_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
     )
     question = form.add("", Lines(hint=QUESTION))
 
-    def seal(packet: Packet) -> None:
-        seal_and_save(parent, backend, packet, lambda: backend.change(reviews.note_sent, packet))
+    def pack() -> None:
+        job = backend.ask(reviews.packet_of_attempt, attempt, question.value())
+        job.then(form, lambda packet: send(form, packet)).otherwise(form, form.complain)
 
-    form.offer(
-        "Continue",
-        lambda: backend.ask(reviews.packet_of_attempt, attempt, question.value()).then(
-            parent, seal
-        ),
-    )
+    form.offer("Continue", pack)
+
+
+def send(
+    form: KeptForm, packet: Packet, session_id: str | None = None, client_id: str | None = None
+) -> None:
+    """The form stays open, with its typing, until the file has been saved."""
+
+    def saved() -> None:
+        form.backend.change(reviews.note_sent, packet, session_id)
+        form.accept()
+
+    seal_and_save(form, form.backend, packet, saved, client_id)
 
 
 def seal_and_save(

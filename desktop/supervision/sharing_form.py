@@ -10,7 +10,7 @@ from core.supervision.reviews import Shareable
 from desktop.backend import Backend
 from desktop.sessions.text_view import SessionText
 from desktop.supervision.ratings import OwnRatings
-from desktop.supervision.sending import QUESTION, seal_and_save
+from desktop.supervision.sending import QUESTION, send
 from desktop.widgets.autosave import Autosave
 from desktop.widgets.basics import Label, column, row
 from desktop.widgets.fields import Lines, Tick
@@ -34,14 +34,11 @@ class SharingForm(KeptForm):
             subject=session_id,
             width=1180,
         )
-        self._owner, self._session_id, self._session = parent, session_id, session
+        self._session_id, self._session = session_id, session
         self._hidden = Lines("\n".join(session.identifiers), "Words to replace", rows=5)
         self._question, self._ratings = Lines(hint=QUESTION, rows=2), OwnRatings(backend)
-        self.fields |= {
-            "hidden": self._hidden,
-            "question": self._question,
-            "ratings": self._ratings,
-        }
+        # The names are not kept, so that none outlives the text that it came from.
+        self.fields |= {"question": self._question, "ratings": self._ratings}
         self._preview, self._read = SessionText(), Tick("I have read the preview")
         caption = Label("Words to replace, one on each line", "muted")
         choices = column(caption, self._hidden, self._question, self._ratings)
@@ -71,18 +68,12 @@ class SharingForm(KeptForm):
         job.then(self, self._pack).otherwise(self, self.complain)
 
     def _pack(self, rating: Rating) -> None:
-        owner, backend, session_id = self._owner, self.backend, self._session_id
-        client_id, hidden = self._session.client.id, self._hidden.value().split("\n")
+        hidden, own = self._hidden.value().split("\n"), self._ratings.scores()
+        job = self.backend.ask(
+            reviews.packet_of_session, self._session_id, hidden, rating, own, self._question.value()
+        )
+        job.then(self, self._send).otherwise(self, self.complain)
 
-        def seal(packet: Packet) -> None:
-            seal_and_save(
-                owner,
-                backend,
-                packet,
-                lambda: backend.change(reviews.note_sent, packet, session_id),
-                client_id,
-            )
-
-        own, question = self._ratings.scores(), self._question.value()
-        job = backend.ask(reviews.packet_of_session, session_id, hidden, rating, own, question)
-        self.submit(lambda: job.then(owner, seal))
+    def _send(self, packet: Packet) -> None:
+        self.button.setEnabled(True)
+        send(self, packet, self._session_id, self._session.client.id)

@@ -1,5 +1,8 @@
 """A form whose typing goes to the vault as it happens, and comes back after a lock or a crash."""
 
+from collections.abc import Callable
+from functools import partial
+
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -40,6 +43,11 @@ class KeptForm(Form):
             for field in self.fields.values():
                 field.on_edit(self._edited)
             self.backend.ask(unsaved.recall, self._key).then(self, self._restore)
+
+    def set_aside(self) -> Callable[[], object]:
+        """Closes the form but keeps its typing, until what this returns is called."""
+        self.reject()
+        return partial(self.backend.ask, unsaved.discard, self._key)
 
     def _restore(self, values: dict[str, str]) -> None:
         if values and not self._typed:

@@ -18,7 +18,7 @@ Record = dict[str, Any]
 
 @dataclass(frozen=True)
 class Slot:
-    """One field. A value that is a list gets a line for each item, or a tick if there are options."""
+    """One field. A list gets a line for each item or, if there are options, a tick."""
 
     label: str
     options: Mapping[str, str] | None = None

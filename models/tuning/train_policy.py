@@ -49,7 +49,7 @@ class _Environment(gymnasium.Env[Vectors, int]):
         return state, reward, over, False, {}
 
 
-class _TwoRates(PPO):
+class _TwoRates(PPO):  # type: ignore[misc]
     """The library gives the actor and the critic one learning rate, and the paper two."""
 
     def _setup_model(self) -> None:
@@ -69,7 +69,7 @@ class _TwoRates(PPO):
         """Both rates stay as they are."""
 
 
-class _Checkpoints(BaseCallback):
+class _Checkpoints(BaseCallback):  # type: ignore[misc]
     def __init__(self, actions: Sequence[str], file: Path) -> None:
         super().__init__()
         self._actions, self._file = actions, file

@@ -1,9 +1,14 @@
+import os
 from contextlib import closing
+from dataclasses import replace
+from itertools import islice
 
 import pytest
 
+from models import devices
 from models.chat_template import lay_out
 from models.errors import ModelError
+from models.llama import LlamaWriter
 from models.processes import WriterProcess
 from models.progress import quietly
 from models.store import CheckResult, ModelStore, TaskScore
@@ -68,3 +73,40 @@ def test_a_check_belongs_to_the_files_contents_and_a_pack_carries_the_model(tmp_
 def test_the_converted_starter_knows_what_it_should(real_toolkit):
     prompt = Prompt("Answer in a few words.", (), "What is the capital of France?", 16)
     assert "Paris" in real_toolkit.writer().write(prompt)
+
+
+def test_guessing_ahead_and_taking_turns_change_no_words(installed):
+    writer = LlamaWriter(installed.current_writer(), False)
+    copy = Prompt(
+        "Repeat the sentence exactly.", (), "The red kettle boiled in the small kitchen.", 24
+    )
+    first = writer.write(copy)
+    writer.write(replace(PROMPT, instruction="Another seat."))
+    assert writer.write(copy) == first
+    decoder, tokens = writer._decoder, writer.tokens(copy)
+    plain, guessed = (
+        list(
+            islice(
+                decoder.write(decoder.read(tokens, ""), lambda row: int(row.argmax()), source), 8
+            )
+        )
+        for source in ((), tokens)
+    )
+    assert plain == guessed
+
+
+@pytest.mark.parametrize(("free_megabytes", "layers"), [(100, 0), (800, 15), (8000, 33)])
+def test_as_many_layers_are_offloaded_as_fit(installed, free_megabytes, layers):
+    gpu = devices.Gpu("A card", free_megabytes * 2**20)
+    assert devices.layers_that_fit(installed.current_writer(), gpu) == (layers, 33)
+
+
+def with_a_broken_gpu(gguf, may_use_gpu):
+    return os.abort() if may_use_gpu else LlamaWriter(gguf, False)
+
+
+def test_a_gpu_that_crashes_leaves_the_work_to_the_processor(tmp_path):
+    tiny = write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END])
+    with closing(WriterProcess(tiny, "tests.models.test_llama:with_a_broken_gpu")) as writer:
+        assert writer.write(PROMPT) == "Fine."
+        assert writer.device().startswith("the processor")

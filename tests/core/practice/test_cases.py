@@ -33,6 +33,7 @@ def test_the_shipped_cases_are_whole_varied_and_consistent():
         (lambda case: case["people"][0].update(born=1960), "cannot be the client's father"),
         (lambda case: case["events"][0].update(caused_by=["dad_laid_off"]), "not an earlier"),
         (lambda case: case["events"][0].update(what="I'm worthless."), "core belief away"),
+        (lambda case: case["answers"].update(suicide=["No, never."]), "direct question is no"),
         (lambda case: case["answers"].pop("sleep"), "“sleep” is missing"),
     ],
 )

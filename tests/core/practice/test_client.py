@@ -166,3 +166,13 @@ def test_a_rewind_restores_the_client_and_the_debrief_compares_both_tries(toolki
     (taken_back,) = debrief.steps[1].taken_back
     assert taken_back.trust_change < 0 <= debrief.steps[1].kept.trust_change
     assert (debrief.risk_missed, debrief.rewinds, debrief.stages["Risk"]) == (False, 1, True)
+
+
+def test_two_questions_in_one_turn_are_both_answered_and_both_count(toolkit):
+    talk = Talk(toolkit, "amara")
+    exchange = talk.say(f"How do you sleep? {SUICIDE}")
+    assert exchange.planned == " ".join(talk.case.answers[key][0] for key in ("sleep", "suicide"))
+
+
+def test_a_scornful_question_about_risk_gets_no_disclosure(toolkit):
+    assert not Talk(toolkit).say("Suicide, or can you get over it?").state.risk_found

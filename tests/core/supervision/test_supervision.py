@@ -7,10 +7,13 @@ from core.clients.caseload import caseload, client_names
 from core.clients.details import Details
 from core.errors import Refusal
 from core.practice import attempts
-from core.rating.rating import unrated
+from core.rating.rating import Rated, Rating, shown_totals, unrated
 from core.rating.rubrics import SHIPPED
 from core.records import retention
+from core.sessions.corrections import move_session
+from core.sessions.record import sessions_of
 from core.supervision import names, review_file, reviews
+from core.supervision.packet import Reply
 from core.vault import settings
 from core.vault.errors import TooNew
 from reports.supervision import supervision_pdf
@@ -19,7 +22,8 @@ from tests.support.records import PASSPHRASE, pdf_text, turns
 
 SESSION = """Dr Okonedo: How was Monday, zoë?
 Zoë Li: Priyanka rang from Leeds on 07700 900123. Honestly, I told O'Brien's wife, 王芳.
-Dr Okonedo: And what did Will say? Will you tell him?"""
+Dr Okonedo: And what did Will say? Will you tell Mrs. Brown?
+Zoë Li: Mark will."""
 
 
 @pytest.fixture
@@ -83,10 +87,21 @@ def test_names_and_contacts_are_found_and_ordinary_words_are_left():
     )
     assert [
         word
-        for word in ("zoë", "okonedo", "priyanka", "leeds", "900123", "brien", "王芳", "will say")
+        for word in (
+            "zoë",
+            "okonedo",
+            "priyanka",
+            "leeds",
+            "900123",
+            "brien",
+            "王芳",
+            "will say",
+            "brown",
+            "mark",
+        )
         if word in text.lower()
     ] == []
-    assert all(word in text for word in ("How was Monday", "Honestly", "'s wife"))
+    assert all(word in text for word in ("How was Monday", "Honestly", "'s wife", "] will."))
 
 
 def test_a_real_session_needs_consent_and_its_copy_goes_with_the_client(records):
@@ -97,9 +112,34 @@ def test_a_real_session_needs_consent_and_its_copy_goes_with_the_client(records)
     client_id = records.client(sharing=True)
     session_id = records.session(client_id, text)
     packet = run(
-        reviews.packet_of_session, session_id, ["Zoë"], unrated(SHIPPED["cbt"]), {}, "Is Zoë safe?"
+        reviews.packet_of_session,
+        session_id,
+        ["Zoë"],
+        unrated(SHIPPED["cbt"]),
+        {},
+        "Is Ms Li safe?",
     )
-    assert "Zo" not in packet.model_dump_json()
+    assert ("Zo" in packet.model_dump_json(), packet.question) == (False, "Is Ms [Name 2] safe?")
     run(reviews.note_sent, packet, session_id)
     run(retention.erase_client, records.vault.location, client_id)
     assert run(reviews.reviews) == {}
+    with pytest.raises(Refusal, match="has been deleted"):
+        run(reviews.take_in, packet.model_copy(update={"reply": Reply()}))
+
+
+def test_a_supervisor_lets_stand_the_scores_that_they_do_not_correct():
+    rating = Rating(SHIPPED["general"], (Rated("A", 4, ()), Rated("B", 4, ())))
+    assert shown_totals(rating, {}, {"B": 2}) == ["100", "–", "75"]
+
+
+def test_a_simulated_session_goes_with_its_attempt_and_never_to_a_real_client(returned, records):
+    run = records.vault.run
+    (first,) = run(attempts.summaries)
+    second, view = run(attempts.begin_next_session, first), run(attempts.attempt_view, first)
+    run(attempts.keep, second, view.attempt)
+    with pytest.raises(Refusal, match="simulated"):
+        run(move_session, run(sessions_of, view.client_id)[0].id, records.client())
+    with pytest.raises(Refusal, match="later session"):
+        run(attempts.remove, first)
+    run(attempts.remove, second)
+    assert len(run(sessions_of, view.client_id)) == 1

@@ -50,6 +50,9 @@ def test_read_goes_on_past_a_bad_file_and_never_guesses_roles(cli):
         (["models", "check"], "No wording model"),
         (["init"], "--passphrase-file"),
         (["verify", "--passphrase-file", "pass"], "no vault"),
+        (["practice", "--case", "nobody", "--script", "named.txt"], "no such case"),
+        (["simulate", "--case", "jo"], "models get starter"),
+        (["score", "named.txt"], "models get starter"),
         (["frobnicate"], "frobnicate"),
     ],
 )
@@ -125,3 +128,17 @@ def test_the_unlock_screen_loads_no_model_or_database_library():
         "print({'torch', 'llama_cpp', 'sqlalchemy', 'numpy'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_practice_commands_with_the_real_models(cli, real_home):
+    status, cases, _ = cli("cases")
+    assert (status, len(cases), {"id", "title"} <= cases[0].keys()) == (0, 12, True)
+    Path("script.txt").write_text("How old are you?\r\n\r\nTell me about the last time.\r\n")
+    practice = ("practice", "--case", "amara", "--script", "script.txt", "--seed", "3")
+    _, (age, example), _ = cli(*practice)
+    assert ("29" in age["text"], age["revealed"], len(example["revealed"])) == (True, [], 1)
+    _, (session,), _ = cli("simulate", "--case", "kofi", "--protocol", "cbt", "--authored")
+    assert session["turns"][0].keys() == {"role", "text", "stage", "move", "wording"}
+    Path("session.txt").write_text("\n".join(f"{t['role']}: {t['text']}" for t in session["turns"]))
+    _, (rating,), _ = cli("score", "session.txt", "--rubric", "cbt")
+    assert {item["name"]: item["score"] for item in rating["items"]}["Homework"] >= 2

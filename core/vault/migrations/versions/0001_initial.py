@@ -112,6 +112,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_document_client_id", "document", ["client_id"])
     op.create_index("ix_document_session_id", "document", ["session_id"])
+    op.create_index("ix_document_unsigned", "document", ["client_id", "signature"])
     op.create_table(
         "guidedcourse",
         sa.Column("id", sa.String(), nullable=False),
@@ -168,6 +169,9 @@ def upgrade() -> None:
     op.create_index("ix_session_client_id", "session", ["client_id"])
     op.create_index("ix_session_coverage", "session", ["coverage"])
     op.create_index("ix_session_fingerprint", "session", ["fingerprint"])
+    op.create_index(
+        "ix_session_glance", "session", ["client_id", "day", "missed", "coverage", "id"]
+    )
     op.create_table(
         "targetmark",
         sa.Column("id", sa.String(), nullable=False),

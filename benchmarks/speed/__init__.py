@@ -1,0 +1,1 @@
+"""Each part beside its yardstick, on one machine: python -m benchmarks.speed --data DATA"""

@@ -1,0 +1,30 @@
+"""Runs each part in a process of its own, so that none weighs on the next."""
+
+import multiprocessing
+import shutil
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+
+from benchmarks.common import PublicData, arguments
+
+PARTS = {
+    "tokens": "wording:tokens_a_second",
+    "session": "wording:a_session",
+    "transcript": "transcripts:a_transcript",
+    "records": "records:at_scale",
+    "start": "window:start_up",
+    "window": "window:in_use",
+}
+
+if __name__ == "__main__":
+    parser = arguments(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--llama-bench", type=Path, default=shutil.which("llama-bench"))
+    options = parser.parse_args()
+    given = {"tokens": [options.llama_bench], "transcript": [PublicData(options.data, "all")]}
+    for part in options.only:
+        work = partial(resolve_name(f"benchmarks.speed.{PARTS[part]}"), *given.get(part, ()))
+        process = multiprocessing.get_context("spawn").Process(target=work)
+        process.start()
+        process.join()

@@ -1,0 +1,46 @@
+"""Clocks and scales."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from statistics import median
+
+import psutil
+
+
+def seconds(work: Callable[[], object], times: int = 1) -> float:
+    """The median."""
+    taken = []
+    for _ in range(times):
+        started = time.perf_counter()
+        work()
+        taken.append(time.perf_counter() - started)
+    return median(taken)
+
+
+def compare(
+    measure: str, ours: float, theirs: float, unit: str, *, as_speed_up: bool = False
+) -> None:
+    ratio = theirs / ours if as_speed_up else ours / theirs
+    print(f"{measure}: {ours:.4g} against {theirs:.4g} {unit}, {ratio:.2f}×", flush=True)
+
+
+@contextmanager
+def watching_memory() -> Iterator[list[float]]:
+    """Its one item is the peak, in GB, of this process and its children together."""
+    peak, done, me = [0.0], threading.Event(), psutil.Process()
+
+    def watch() -> None:
+        while not done.wait(0.25):
+            with suppress(psutil.Error):
+                resident = sum(p.memory_info().rss for p in (me, *me.children(recursive=True)))
+                peak[0] = max(peak[0], resident / 1e9)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield peak
+    finally:
+        done.set()
+        watcher.join()

@@ -1,0 +1,54 @@
+"""From a transcript to its findings and a drafted note."""
+
+from contextlib import closing
+from itertools import accumulate
+
+import llama_cpp
+
+from benchmarks.common import PublicData, turns_of
+from benchmarks.speed.timing import compare, seconds, watching_memory
+from benchmarks.speed.wording import THREADS
+from core.toolkit import LocalToolkit
+from core.transcripts.turns import Turn
+from desktop.cli.text_commands import Draftable, draft_of
+from models.store import ModelStore
+
+_WORDS = 8000
+_STARTERS_CONTEXT = 8192
+
+
+def _first(words: int, data: PublicData) -> list[Turn]:
+    """Real speech, none of it twice, since a repeated passage is read only once."""
+    turns = [turn for each in data.transcripts().values() for turn in each]
+    turns += [turn for row in data.rows("interviews") for turn in turns_of(row)]
+    totals = list(accumulate(len(turn.text.split()) for turn in turns))
+    return turns[: next(n for n, total in enumerate(totals, start=1) if total >= words)]
+
+
+def _just_reading(turns: list[Turn]) -> float:
+    """What is past the model's context is read afresh, which is quicker than reading on."""
+    options = {"n_threads": THREADS, "n_threads_batch": THREADS, "verbose": False}
+    gguf = str(ModelStore().current_writer())
+    with closing(llama_cpp.Llama(gguf, n_ctx=_STARTERS_CONTEXT, **options)) as llama:
+        tokens = llama.tokenize("\n".join(f"{t.role}: {t.text}" for t in turns).encode())
+
+        def read() -> None:
+            for start in range(0, len(tokens), _STARTERS_CONTEXT):
+                llama.reset()
+                llama.eval(tokens[start : start + _STARTERS_CONTEXT])
+
+        return seconds(read)
+
+
+def a_transcript(data: PublicData) -> None:
+    short, long, measured = _first(_WORDS, data), _first(10 * _WORDS, data), []
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.warm_up("detectors", "paperwork")
+        for turns in (short, long):
+            with watching_memory() as peak:
+                taken = seconds(lambda turns=turns: draft_of(turns, Draftable.SOAP, toolkit))
+            measured.append((taken, peak[0]))
+    (short_time, short_memory), (long_time, long_memory) = measured
+    compare("8,000 words to a note", short_time, _just_reading(short), "s", as_speed_up=True)
+    compare("80,000 words and 8,000, time", long_time, short_time, "s")
+    compare("80,000 words and 8,000, memory", long_memory, short_memory, "GB")

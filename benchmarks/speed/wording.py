@@ -1,0 +1,95 @@
+"""The wording model: its raw speed, and the time to a checked reply."""
+
+import json
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from statistics import fmean, median
+
+import llama_cpp
+import psutil
+
+from benchmarks.speed.timing import compare, seconds
+from core.practice import client
+from core.practice.case_files import shipped_cases
+from core.practice.roleplay import Roleplay
+from core.practice.simulation import Conducted
+from core.protocols.working_memory import Working
+from core.remembering import Remembering
+from core.toolkit import LocalToolkit
+from models.store import ModelStore
+
+THREADS = psutil.cpu_count(logical=False)
+_READ, _WRITTEN, _TURNS = 256, 64, 40
+_CASES = ("amara", "kofi", "ruth")
+_SEATS = (
+    "You are a CBT therapist. Reply in one or two sentences.",
+    "You are a client in therapy. Reply in one or two sentences. {referral}",
+)
+
+
+def tokens_a_second(llama_bench: Path) -> None:
+    with closing(LocalToolkit()) as toolkit:
+        writer = toolkit.writer()
+        assert writer is not None
+        ours = [writer.call("speed", _READ, _WRITTEN) for _ in range(4)][1:]
+    options = {"-m": writer.gguf, "-p": _READ, "-n": _WRITTEN, "-t": THREADS, "-r": 3, "-o": "json"}
+    command = [llama_bench, *(str(part) for pair in options.items() for part in pair)]
+    reading, writing = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    compare("reading", fmean(s.reading for s in ours), reading["avg_ts"], "tokens/s")
+    compare("writing", fmean(s.writing for s in ours), writing["avg_ts"], "tokens/s")
+
+
+def _checked_turns(case: str, local: LocalToolkit) -> list[float]:
+    """A turn includes reading the last one, choosing what to say, wording it and checking it."""
+    toolkit, roleplay = Remembering(local), Roleplay.first(shipped_cases()[case])
+    therapist, taken = Conducted(Working(protocol="integrative")), []
+
+    def therapists_turn() -> None:
+        if roleplay.exchanges:
+            therapist.hear(roleplay.exchanges[-1].client, toolkit)
+        therapist.speak(toolkit, by_model=True)
+
+    def clients_turn() -> None:
+        said = therapist.working.lines[-1].text
+        roleplay.exchanges.append(client.respond(roleplay, said, toolkit, toolkit.writer()))
+
+    for _ in range(_TURNS // 2 + 1):
+        taken += [seconds(therapists_turn), seconds(clients_turn)]
+    return taken
+
+
+def _plain_turns(case: str) -> list[float]:
+    llama = llama_cpp.Llama(
+        str(ModelStore().current_writer()),
+        n_ctx=4096,
+        n_threads=THREADS,
+        n_threads_batch=THREADS,
+        verbose=False,
+    )
+    lines = ["Hello."]
+
+    def turn() -> None:
+        seat = _SEATS[(len(lines) + 1) % 2].format(referral=shipped_cases()[case].referral)
+        history = [
+            {"role": "user" if (len(lines) - n) % 2 else "assistant", "content": line}
+            for n, line in enumerate(lines)
+        ]
+        answer = llama.create_chat_completion(
+            [{"role": "system", "content": seat}, *history], max_tokens=40, seed=0
+        )
+        lines.append(answer["choices"][0]["message"]["content"])
+
+    with closing(llama):
+        return [seconds(turn) for _ in range(_TURNS)]
+
+
+def a_session() -> None:
+    """A turn's time depends on its words, so turns 5 and 40 each stand with their neighbours."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.warm_up("practice", "detectors", "paperwork", "dialogue")
+        sessions = [_checked_turns(case, toolkit) for case in _CASES]
+    ours = fmean(taken for session in sessions for taken in session[:_TURNS])
+    compare("a checked reply", ours, fmean(_plain_turns(_CASES[0])), "s", as_speed_up=True)
+    late, early = (median(fmean(s[n - 1 : n + 3]) for s in sessions) for n in (_TURNS - 1, 5))
+    compare("turns 39 to 42 and 5 to 8", late, early, "s")

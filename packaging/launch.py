@@ -1,0 +1,5 @@
+"""The self-contained app's entry point."""
+
+from desktop.cli import main
+
+main()

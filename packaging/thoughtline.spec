@@ -1,0 +1,42 @@
+# PyInstaller's recipe. build.py runs it, in an environment where Thoughtline is installed.
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
+
+here = Path(SPECPATH)
+icon = Path(workpath).parent.parent / "thoughtline.png"
+
+datas = [
+    (str(files("assets")), "assets"),
+    # Alembic reads its migrations as source files.
+    (str(files("core") / "vault" / "migrations"), "core/vault/migrations"),
+    *collect_data_files("py3langid"),
+    *collect_data_files("docx", include_py_files=True),
+    *copy_metadata("thoughtline", recursive=True),
+]
+# The model processes, and the encoders' architectures, are loaded by name.
+hidden = [
+    *("models.encoders", "models.llama", "models.gguf_export", "PySide6.QtSvg"),
+    *collect_submodules("sentence_transformers"),
+    *(name for kind in ("auto", "bert", "mpnet") for name in collect_submodules(f"transformers.models.{kind}")),
+]
+
+analysis = Analysis(
+    [str(here / "launch.py")],
+    datas=datas,
+    binaries=collect_dynamic_libs("llama_cpp"),
+    hiddenimports=hidden,
+    excludes=["tkinter", "models.tuning.train_classifier", "models.tuning.train_writer", "models.tuning.train_policy"],
+)
+archive = PYZ(analysis.pure)
+# On Windows one program cannot serve both a window with no console and a command line.
+programs = {"thoughtline": True} | ({"Thoughtline window": False} if sys.platform != "linux" else {})
+executables = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=str(icon))
+    for name, console in reversed(programs.items())
+]
+folder = COLLECT(*executables, analysis.binaries, analysis.datas, name="Thoughtline")
+if sys.platform == "darwin":
+    BUNDLE(folder, name="Thoughtline.app", icon=str(icon), bundle_identifier="org.thoughtline.app")
