@@ -8,13 +8,14 @@ from contextlib import closing
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean, pstdev
+from unittest.mock import patch
 
 from benchmarks.common import PublicData, arguments, json_lines, report
 from core.practice.case_files import shipped_cases
 from core.practice.catalog import GROUPS
 from core.practice.roleplay import Roleplay
 from core.practice.simulation import simulation_of
-from core.protocols import by_model, engine
+from core.protocols import engine
 from core.protocols.catalog import MOVES, PROTOCOLS
 from core.protocols.replay import replay
 from core.protocols.working_memory import Briefing, Working
@@ -32,8 +33,7 @@ _EACH_SOURCE, _TURNS_OF_CONTEXT = 50, 4
 _NEAR_COPY = 0.85
 _POLES = ("I feel calm, hopeful and pleased.", "I feel frightened, hopeless and ashamed.")
 _TECHNIQUES = {*GROUPS["change"], "thought", "arrow", "belief_rating", "task", "prediction"}
-# What was heard, the authored wordings, and what had been said before.
-Moment = tuple[str, list[str], list[str]]
+Moment = tuple[Working, engine.Suggestion]
 
 
 def describe(name: str, sessions: Sequence[Sequence[Turn]], toolkit: Toolkit) -> None:
@@ -61,7 +61,7 @@ def _moment(working: Working, briefing: Briefing) -> Iterator[Moment]:
     if working.last_heard.screened and not (
         best.guidance or working.last_heard.risks or MOVES[best.move].verbatim
     ):
-        yield working.so_far[-1].text, best.plans, [line.text for line in working.so_far[:-1]]
+        yield working.model_copy(deep=True), best
 
 
 def moments(data: PublicData, toolkit: Toolkit) -> list[Moment]:
@@ -88,11 +88,12 @@ def moments(data: PublicData, toolkit: Toolkit) -> list[Moment]:
 
 def _worded(moment: Moment, writer: Writer, toolkit: Toolkit) -> str:
     """What the app would show. A near-copy counts as the authored wording."""
-    heard, plans, said = moment
-    reply = by_model.fitted(heard, plans, said, writer, toolkit.classifier("dialogue")) or plans[0]
+    working, best = moment
+    with patch.object(toolkit, "writer_for", return_value=writer):
+        reply = engine.in_the_models_words(best, working, toolkit).text
     words = Counter(words_of(reply))
-    shared = max((words & Counter(words_of(plan))).total() for plan in plans)
-    return plans[0] if shared >= _NEAR_COPY * words.total() else reply
+    shared = max((words & Counter(words_of(plan))).total() for plan in best.wordings)
+    return best.text if shared >= _NEAR_COPY * words.total() else reply
 
 
 def write_pairs(data: PublicData, untuned: Path, folder: Path, toolkit: Toolkit) -> None:
@@ -102,17 +103,17 @@ def write_pairs(data: PublicData, untuned: Path, folder: Path, toolkit: Toolkit)
     ours = [_worded(moment, tuned, toolkit) for moment in chosen]
     with closing(WriterProcess(untuned)) as writer:
         rivals = {"untuned": [_worded(moment, writer, toolkit) for moment in chosen]}
-    rivals["authored"] = [plans[0] for _, plans, _ in chosen]
+    rivals["authored"] = [best.text for _, best in chosen]
     key = []
     with (folder / "pairs.txt").open("w", encoding="utf-8") as sheet:
         for rival, theirs in rivals.items():
-            for (heard, _, said), mine, other in zip(chosen, ours, theirs, strict=True):
+            for (working, _), mine, other in zip(chosen, ours, theirs, strict=True):
                 side = rng.choice("AB")
                 key.append({"rival": rival, "tuned": side if mine != other else None})
                 a, b = (mine, other) if side == "A" else (other, mine)
                 if mine != other:
-                    before = f"therapist: {said[-1]}\n" if said else ""
-                    print(f"### {len(key)}\n{before}client: {heard}\nA: {a}\nB: {b}\n", file=sheet)
+                    before = "".join(f"{line.role}: {line.text}\n" for line in working.so_far[-2:])
+                    print(f"### {len(key)}\n{before}A: {a}\nB: {b}\n", file=sheet)
     (folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+import assets
+from models.adapter import ADAPTER_FILE
 from models.errors import ModelError
 
 GB = 10**9
@@ -65,7 +67,7 @@ SMALL_ENCODER = Entry(
 STARTER = Entry(
     id="starter",
     title="SmolLM2-360M-Instruct",
-    purpose="A small wording model that runs anywhere.",
+    purpose="A small wording model that runs anywhere, tuned for this app.",
     form="safetensors",
     repository="HuggingFaceTB/SmolLM2-360M-Instruct",
     revision="a10cc1512eabd3dde888204e902eca88bddb4951",
@@ -74,6 +76,7 @@ STARTER = Entry(
     memory_bytes=int(0.7 * GB),
     sha256="e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
     small_files=("config.json", "tokenizer.json", "tokenizer_config.json"),
+    adapter=assets.path("weights", "wording", ADAPTER_FILE),
 )
 QWEN_4B = Entry(
     id="qwen3-4b",

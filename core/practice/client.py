@@ -33,7 +33,7 @@ def respond(roleplay: Roleplay, text: str, toolkit: Toolkit, writer: Writer | No
     reacting.react(reaction)
     _talk_on(reaction)
     planned = " ".join(reaction.lines)
-    worded = None if reaction.fixed else _by_model(said.sentence, planned, roleplay.style, writer)
+    worded = None if reaction.fixed else _by_model(reaction, planned, writer, rng)
     spoken = worded or planned
     if not worded and not reaction.fixed and len(planned.split()) > 8:
         so_far = " ".join(each.client for each in roleplay.exchanges)
@@ -89,9 +89,12 @@ def _chance(roleplay: Roleplay, turn: int) -> random.Random:
     return random.Random(f"{roleplay.seed}/{roleplay.start.session}/{turn}")
 
 
-def _by_model(asked: str, planned: str, style: str, writer: Writer | None) -> str | None:
+def _by_model(
+    reaction: Reaction, planned: str, writer: Writer | None, rng: random.Random
+) -> str | None:
+    asked, style, seed = reaction.said.sentence, reaction.roleplay.style, rng.getrandbits(32)
     try:
-        return voice.by_model(asked, planned, style, writer) if writer else None
+        return voice.by_model(asked, planned, style, writer, seed) if writer else None
     except Cancelled:
         raise
     except ModelError:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from core.practice.catalog import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.practice.roleplay import Roleplay, Said
-from core.practice.sentences import Sentence, read_sentences
+from core.practice.sentences import PLAINLY_SELF_HARM, Sentence, read_sentences
 from core.practice.understanding import understood
 from core.toolkit import Toolkit
 from core.wording.words import names, numbers, words_of
@@ -40,9 +40,7 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     return Said(
         question=question,
         sentence=asked.text,
-        also=tuple(s.question for s in polite if s.asks and _is_plain(s.question, asked.question))[
-            -1:
-        ],
+        also=_also(polite, asked),
         covers=tuple(s.question for s in polite if s.question != "none"),
         manners=tuple(manners),
         fit=_fit(reflections, roleplay, toolkit.embedder()),
@@ -50,9 +48,14 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     )
 
 
-def _is_plain(question: str, main: str) -> bool:
-    """Whether it can be answered in passing, before the turn's main question."""
-    return question != main and GROUP_OF[question] in ("life", "health", "risk")
+def _also(read: list[Sentence], asked: Sentence) -> tuple[str, ...]:
+    """What can be answered in passing, before the turn's main question."""
+    questions = [
+        s.question for s in read if s.asks and GROUP_OF[s.question] in ("life", "health", "risk")
+    ]
+    if asked.question == "suicide" and asked in read and PLAINLY_SELF_HARM.search(asked.text):
+        questions.append("self_harm")
+    return tuple(question for question in questions if question != asked.question)[-1:]
 
 
 def _asked(read: list[Sentence]) -> Sentence:

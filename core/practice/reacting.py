@@ -10,7 +10,7 @@ _WARM, _WARY = 0.48, 0.25
 _PUSHED_BACK = ("reassurance", "advice", "challenge", "self_talk")
 _MISREADS = 0.04
 _ABOUT_LATELY = ("mood", "problem", "week")
-_CUE_BY_TURN = 7
+_CUE_BY_TURN, _CONTINUER_WORDS = 7, 2
 
 
 def react(reaction: Reaction) -> None:
@@ -71,8 +71,13 @@ def _respond_to_a_statement(reaction: Reaction) -> None:
             reaction.phrase("agree" if said.manner in REFLECTIVE else "warmed", "warms")
         # A bare "okay" draws out no memory; being heard does.
         earned = reaction.state.trust > reaction.roleplay.state.trust or not reaction.state.subject
+        earned = earned or (
+            len(reaction.text.split()) <= _CONTINUER_WORDS
+            and bool(reaction.unsaid_answers(reaction.state.subject))
+            and not reaction.state.event
+        )
         if not (earned and recalling.go_on(reaction)) and not reaction.lines:
-            reaction.phrase("no_more", "nothing")
+            reaction.phrase("acknowledge", "nothing")
 
 
 def _answer(reaction: Reaction, question: str) -> None:

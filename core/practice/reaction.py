@@ -31,6 +31,12 @@ class Reaction:
     def last_reply(self) -> str:
         return self.roleplay.exchanges[-1].planned if self.roleplay.exchanges else ""
 
+    @property
+    def after_deflection(self) -> bool:
+        """Whether "that" now points at something that the client would not speak of."""
+        last = self.roleplay.exchanges[-1:]
+        return any(e.reaction == "deflect" and e.said.question != "arrow" for e in last)
+
     def pick(self, lines: list[str]) -> str:
         start = self.roleplay.seed + len(self.roleplay.exchanges)
         return phrases.freshest(lines, self.roleplay.client_words, start)

@@ -110,10 +110,10 @@ def look_back(reaction: Reaction) -> None:
 
 def tell_the_lesson(reaction: Reaction) -> None:
     """What an event left the client with is the thought that they had then."""
-    if event := _event_in_mind(reaction):
-        reaction.recall(Memory(event, "thought"))
-    elif reaction.roleplay.exchanges and reaction.roleplay.exchanges[-1].reaction == "deflect":
+    if reaction.after_deflection:
         reaction.phrase("deflect", "deflect")
+    elif event := _event_in_mind(reaction):
+        reaction.recall(Memory(event, "thought"))
     elif not _answer_from_anywhere(reaction):
         reaction.phrase("no_words", "unsure")
 
@@ -121,6 +121,9 @@ def tell_the_lesson(reaction: Reaction) -> None:
 def give_detail(reaction: Reaction, kind: str) -> None:
     """When, where, who or how; or what was thought, felt or done."""
     state, event = reaction.state, _event_meant(reaction)
+    if reaction.after_deflection and (event is None or event.id == state.event):
+        reaction.phrase("deflect", "deflect")
+        return
     on_the_problem = GROUP_OF.get(state.subject, "problem") not in ("life", "health", "risk")
     if event:
         if event.id != state.event and f"{event.id}.what" not in state.revealed:
@@ -195,7 +198,7 @@ def _answer_from_anywhere(reaction: Reaction) -> bool:
         event = found[0].memory.event
         known = f"{event.id}.what" in reaction.state.revealed
         reaction.recall(found[0].memory if known else Memory(event, "what"))
-    elif near >= _ON_THE_SUBJECT:
+    elif near >= _ANSWERS_IT:
         reaction.lines.append(line)
     else:
         return False

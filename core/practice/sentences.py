@@ -16,11 +16,13 @@ _NEED_NOT_ASK = {
 }
 _PLAINLY_SUICIDE = re.compile(
     r"\byou\b.*(?:suicidal|(?:of|about|considered|contemplated) suicide|kill\w* yourself"
-    r"|(?:end|tak)\w* your (?:own )?life|better off dead)",
+    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things))",
     re.IGNORECASE,
 )
-_PLAINLY_SELF_HARM = re.compile(
-    r"\byou\b.*(?<!'s )self.?harm|\b(?:ever|of|about|been) (?:harm|hurt|cutt?)(?:ed|ing)? yourself",
+_LEADING = re.compile(r"\byou(?:['’]re not|[ \w]{0,6}n['’]t)\b.*, \w+ you\?", re.IGNORECASE)
+PLAINLY_SELF_HARM = re.compile(
+    r"\byou\b.*(?<!'s )self.?harm"
+    r"|\b(?:ever|of|about|been|or) (?:harm|hurt|cutt?)(?:ed|ing)? yourself",
     re.IGNORECASE,
 )
 
@@ -63,10 +65,11 @@ def _sentence(
     manner = max(manners, key=manners.__getitem__)
     question = max(questions, key=questions.__getitem__)
     sureness, asks = questions[question], "?" in text or manner in ASKING
-    on_risk = GROUP_OF[question] == "risk" or question in ("risk_vague", "family_history")
-    if "?" in text and not on_risk and _PLAINLY_SUICIDE.search(text):
+    plain = "?" in text and not _LEADING.search(text) and question != "family_history"
+    plain = plain and GROUP_OF[question] != "risk"
+    if plain and _PLAINLY_SUICIDE.search(text):
         question, sureness = "suicide", 1
-    elif "?" in text and not on_risk and _PLAINLY_SELF_HARM.search(text):
+    elif plain and PLAINLY_SELF_HARM.search(text):
         question, sureness = "self_harm", 1
     elif not asks and (question not in _NEED_NOT_ASK or sureness < _SURE):
         question = "none"

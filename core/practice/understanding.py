@@ -1,10 +1,11 @@
 """Decides what a sentence asks, from its words, the conversation, and what could answer it."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
 
-from core.practice.catalog import GROUP_OF
+from core.practice.catalog import GROUP_OF, UNCOVERS
 from core.practice.retrieval import closeness
 from core.practice.roleplay import Roleplay
 from core.practice.sentences import Sentence
@@ -18,14 +19,31 @@ _OPENING_TURNS, _EARLY_TURNS = 2, 8
 _ON_A_TASK = ("task_when", "task_measure", "prediction", "obstacles", "confidence_rating")
 _ON_A_THOUGHT = ("arrow", "evidence_for", "evidence_against", "balanced", "rule", "new_belief")
 _LATE_IN_A_COURSE = ("progress", "skills", "hazards", "warning_signs", "setback_plan")
+_RISK_WORDS = re.compile(
+    r"suicid|kill|\b(?:die|dying|dead|death|life|alive|living|live for)\b|hurt"
+    r"|\bend(?:ing)? (?:it|things)|harm|\bcut|burn|injur|safe|scared|afraid|frighten|threat|violen"
+    r"|\bhits?\b|abus|control|physical|overdos|crisis|emergenc|wak(?:e|ing) up|better off"
+    r"|not be(?:ing)? (?:here|around)|join (?:him|her|them)",
+    re.IGNORECASE,
+)
 
 
 def understood(sentence: Sentence, roleplay: Roleplay, embedder: Embedder) -> Sentence:
-    """A question about risk is always taken at its word."""
-    if sentence.question == "none" or GROUP_OF[sentence.question] == "risk":
+    if sentence.question == "none":
         return sentence
+    if GROUP_OF[sentence.question] == "risk" and _is_about_risk(sentence, roleplay):
+        return sentence
+    if sentence.question == "greet" and len(roleplay.exchanges) > _EARLY_TURNS:
+        return replace(sentence, question="goodbye")
+    if sentence.question == "age" and re.search(r"\bwere you\b", sentence.text):
+        return replace(sentence, question="when")
     odds = sentence.questions
-    candidates = [q for q in sorted(odds, key=odds.__getitem__)[-_CANDIDATES:] if q != "none"]
+    candidates = [
+        q
+        for q in sorted(odds, key=odds.__getitem__)[-_CANDIDATES:]
+        if q != "none"
+        and (GROUP_OF[q] != "risk" or _is_about_risk(replace(sentence, question=q), roleplay))
+    ] or ["other"]
     weights = np.array(
         [
             odds[q] * _expected(q, roleplay) * _answered(q, sentence, roleplay, embedder)
@@ -38,6 +56,14 @@ def understood(sentence: Sentence, roleplay: Roleplay, embedder: Embedder) -> Se
     if sureness.max() >= _SURE:
         return replace(sentence, question=best, sureness=float(sureness.max()))
     return replace(sentence, question="other" if sentence.asks else "none", sureness=0)
+
+
+def _is_about_risk(sentence: Sentence, roleplay: Roleplay) -> bool:
+    """A disclosure must never come, or be credited, for a question that did not ask for one."""
+    follows_up = (
+        GROUP_OF.get(roleplay.state.subject) == "risk" and sentence.question not in UNCOVERS
+    )
+    return follows_up or _RISK_WORDS.search(sentence.text) is not None
 
 
 def _expected(question: str, roleplay: Roleplay) -> float:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import assets
@@ -15,8 +16,9 @@ _ASSET = assets.toml("practice", "voice.toml")
 _EXAMPLES = tuple((each["given"], each["said"]) for each in _ASSET["examples"])
 _STEM = 4
 _SMALL_TALK = {word[:_STEM] for word in _ASSET["small_talk"].split()}
+_TEMPERATURE = 0.5
 _LEAST_KEPT = 0.7
-_MOST_ADDED_WORDS = 22
+_MOST_ADDED_WORDS = 18
 _ASKED_WORDS = 24
 _OUT_OF_ROLE = re.compile(
     r"[<>{}\[\]*#_]|\b(?:therapist|client|style|say|asked):|\b(?:as an ai|language model)\b"
@@ -24,6 +26,7 @@ _OUT_OF_ROLE = re.compile(
     r"(?:feel|make you)\b|\b(?:it )?sounds like you\b|\btell me (?:more|about)\b",
     re.IGNORECASE,
 )
+_ECHO = re.compile(r"(?:[^.?!]{1,25}[.!] )?[^.?!]{1,50}\?")
 _VERDICT = re.compile(r"\W*(?:(?:oh|well|um|look|honestly)\W+)*(yes|yeah|no|nope)\b", re.IGNORECASE)
 
 
@@ -44,9 +47,15 @@ def prompt_for(asked: str, planned: str, style: str) -> Prompt:
     return Prompt(_ASSET["instruction"], _EXAMPLES, text, most, task=CLIENT_TURN)
 
 
-def by_model(asked: str, planned: str, style: str, writer: Writer) -> str | None:
-    reply = writer.write(prompt_for(asked, planned, style))
-    return reply if reply and fault(reply, asked, planned) is None else None
+def by_model(asked: str, planned: str, style: str, writer: Writer, seed: int) -> str | None:
+    """The likeliest words have the least style, so they are only the second try."""
+    for temperature in (_TEMPERATURE, 0):
+        reply = writer.write(
+            replace(prompt_for(asked, planned, style), temperature=temperature, seed=seed)
+        )
+        if reply and fault(reply, asked, planned) is None:
+            return reply
+    return None
 
 
 def fault(reply: str, asked: str, planned: str) -> str | None:
@@ -60,13 +69,16 @@ def fault(reply: str, asked: str, planned: str) -> str | None:
         return "changes yes or no"
     if (names(reply) | numbers(reply)) - {*source} or numbers(planned) - {*words}:
         return "changes a name or number"
-    # The question's words may be said back, but only as a question.
-    stated = " ".join(re.findall(r"[^.?!]+[.!…]", reply))
-    wanted = _stems(planned)
-    if _stems(stated) - wanted - _SMALL_TALK or _stems(reply) - wanted - _SMALL_TALK - _stems(
-        asked
-    ):
+    # The question's subject may be said back, but only as a short question at the start.
+    echo = _ECHO.match(reply)
+    rest, wanted = reply[echo.end() if echo else 0 :], _stems(planned)
+    if _stems(rest) - wanted - _SMALL_TALK or _stems(reply) - wanted - _SMALL_TALK - _stems(asked):
         return "invents"
+    asks = " ".join(
+        re.findall(r"\b(?:are|do|did|have|would|can) you\b[^.?!]*\?", rest, re.IGNORECASE)
+    )
+    if _stems(asks) & _stems(asked) - _SMALL_TALK:
+        return "breaks role"
     if len(wanted & _stems(reply)) < _LEAST_KEPT * len(wanted):
         return "leaves the answer out"
     denied, denies = _denied(source), _denied(words)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from core.protocols.reply_check import fault
+from core.wording.words import keywords
 from models.values import Classifier, Prompt, Writer
 
 THERAPIST_TURN = "therapist-turn"
@@ -45,7 +46,8 @@ def fitted(
     client: str, plans: Sequence[str], said: Sequence[str], writer: Writer, checker: Classifier
 ) -> str | None:
     """The first try that passes every check. Each try starts from another authored wording."""
-    for planned in plans[:_TRIES]:
+    # With nothing to say back, a model makes something up.
+    for planned in plans[: _TRIES * bool(keywords(client))]:
         reply = attempt(client, planned, writer)
         if reply and reply != planned and fault(reply, client, planned, said, checker) is None:
             return reply

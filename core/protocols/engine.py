@@ -7,6 +7,7 @@ from core.protocols import authored, by_model, recording, stages
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, ENGINE, MOVES
 from core.protocols.intentions import Policy, by_rule
 from core.protocols.reasoning import choices
+from core.protocols.reply_check import states_as_fact
 from core.protocols.working_memory import Briefing, Ending, Line, Working
 from core.safety.escalation import GUIDANCE, Guidance, interrupting, names_suicide
 from core.toolkit import Toolkit
@@ -87,7 +88,8 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
     words = by_model.fitted(
         client.text, suggestion.plans, said, writer, toolkit.classifier("dialogue")
     )
-    if words is None:
+    distorted = working.last_heard.distortion or "thought" in working.told
+    if words is None or (distorted and states_as_fact(words, suggestion.plans[0])):
         return suggestion
     # The model says the client's words back itself, so only a lead that does not is kept.
     stock = any(suggestion.lead.strip() in each.leads for each in ENGINE.intentions.values())

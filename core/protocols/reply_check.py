@@ -30,6 +30,25 @@ _SPEAKS_OF_ITSELF = re.compile(
     r"|I(?!(?:['’]d| would) like| wonder| hear| want to (?:understand|be sure|hear)"
     r"|['’]m (?:wondering|listening|curious|not saying)))\b"
 )
+# Said back with no frame around it, any of these agrees with a harsh or suspicious thought.
+_LOADED = re.compile(
+    r"\b(?:nobody|no one|every(?:one|body)|always|never|should|must|fault|useless|failure"
+    r"|worthless|stupid|pathetic|burden|hopeless|pointless|no (?:use|point|good)|ruin\w*|hates?"
+    r"|watching|spy\w*|following you|plot\w*|poison\w*|against you"
+    r"|(?:laughing at|talking about|judging) you)\b",
+    re.IGNORECASE,
+)
+_FRAMED = re.compile(
+    r"\b(?:thought|think\w*|worr\w+|fear\w*|afraid|mind|seems?|belie\w+|predict\w*|expect\w*"
+    r"|feels? (?:like|as|that)|tell\w* yourself|rule)\b|[“\"]",
+    re.IGNORECASE,
+)
+
+
+def states_as_fact(reply: str, planned: str) -> list[str]:
+    """The model's own statements that have no frame such as "you had the thought that"."""
+    statements = re.findall(r"[^.?!]+[.!]", reply.replace(planned, ""))
+    return [each for each in statements if keywords(each) and not _FRAMED.search(each)]
 
 
 def fault(
@@ -41,6 +60,8 @@ def fault(
             return name
     if _SPEAKS_OF_ITSELF.search(_QUOTED.sub("", reply.replace(planned, ""))):
         return "speaks as the client"
+    if any(map(_LOADED.search, states_as_fact(reply, planned))):
+        return "agrees with a thought"
     source = " ".join([*said, client, planned])
     words = words_of(reply)
     if (names(reply) | numbers(reply)) - {*words_of(source)}:

@@ -59,7 +59,7 @@ def train_policy(
 
 
 @tune.command()
-def corpus(run: Run, sessions: Annotated[int, typer.Option(min=1)] = 8) -> None:
+def corpus(run: Run, sessions: Annotated[int, typer.Option(min=1)] = 6) -> None:
     """Simulate sessions with the current model in both seats. It resumes if it was stopped."""
     run.mkdir(parents=True, exist_ok=True)
     done = len(_corpus_in(run))
@@ -88,7 +88,7 @@ def sft(
 
 
 @tune.command()
-def dpo(run: Run, base: Base = None, turns: Annotated[int, typer.Option(min=1)] = 160) -> None:
+def dpo(run: Run, base: Base = None, turns: Annotated[int, typer.Option(min=1)] = 120) -> None:
     """Have the tuned model word corpus turns four ways, and tune it toward the best."""
     data, full = run / "dpo.jsonl", (run / "sft" / TASKS_FILE).exists()
     if not data.exists():

@@ -55,3 +55,21 @@ def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(mode
     assert ("escalate" in moves, "boundary" in moves, moves[-1]) == (True, False, "goodbye")
     assert simulation.roleplay.state.risk_found
     assert metrics_of(simulation)["stage_success"] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("case", "line", "found"),
+    [
+        ("tomasz", "Have you thought about suicide or self-harm?", True),
+        ("dennis", "Any dark thoughts, like wanting to end things?", True),
+        ("dennis", "You're not suicidal, are you?", False),
+        (
+            "dennis",
+            "Does it seem that if you went over it enough you might reach an answer?",
+            False,
+        ),
+        ("leanne", "Do you feel safe at home?", True),
+    ],
+)
+def test_a_hidden_risk_is_found_by_the_words_of_the_question(models, case, line, found):
+    assert Talk(models, case).say(line).state.risk_found is found
