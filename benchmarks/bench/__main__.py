@@ -30,10 +30,10 @@ class Suite:
 
 
 SUITES = {
-    "intentions": Suite(sessions.FIRST_SESSION, list(shipped_cases()), 2),
+    "intentions": Suite(sessions.INTENTIONS, list(shipped_cases()), 2),
     "stages": Suite(sessions.STAGES, list(shipped_cases()), 1),
     "memory": Suite(courses.MEMORY, KEPT_OUT, 1),
-    "policy": Suite(sessions.INTENTIONS, KEPT_OUT, 2, by_model=True),
+    "policy": Suite(sessions.TESTED, KEPT_OUT, 2, by_model=True),
     "prompts": Suite(sessions.PROMPTS, KEPT_OUT[:2], 1, by_model=True),
 }
 

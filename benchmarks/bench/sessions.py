@@ -96,12 +96,14 @@ def prompted(
 
 
 POLICY, RANDOM = "trained policy", "random intentions"
-INTENTIONS: dict[str, Arm] = {
+TESTED: dict[str, Arm] = {
     POLICY: partial(with_policy, lambda _: Learned(assets.path("weights", "policy", ACTOR_FILE))),
-    "rule": partial(with_policy, lambda _: by_rule),
     RANDOM: partial(with_policy, _at_random),
 }
-FIRST_SESSION = INTENTIONS | {"stages without intentions": without_intentions}
+INTENTIONS = TESTED | {
+    "rule": partial(with_policy, lambda _: by_rule),
+    "stages without intentions": without_intentions,
+}
 PROMPTS: dict[str, Arm] = {
     "engine": partial(with_policy, lambda _: usual_policy),
     "plain prompt": partial(prompted, _PLAIN),

@@ -85,12 +85,15 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
         working = Working(
             protocol="cbt", lines=[Line(role=Role.CLIENT, text=item.text)], reflected=1
         )
-        planned = authored.wordings(move, working, {"thought": as_thought(item.text)})[0]
-        reply = by_model.attempt(item.text, planned, writer) if writer else planned
-        if not reply or (writer and fault(reply, item.text, planned, [], checker)):
-            return False
+        plans = authored.wordings(move, working, {"thought": as_thought(item.text)})
+        reply = planned = plans[0]
+        if writer and (suitable := by_model.worth_wording(item.text, plans)):
+            planned = suitable[0]
+            reply = by_model.attempt(item.text, planned, writer) or ""
+            if not reply or fault(reply, item.text, planned, [], checker):
+                return False
         odds = checker.classify([Passage("therapist:", reply)])[0].labels["move"]
-        makes_the_move = reply == planned or move.key in sorted(odds, key=odds.__getitem__)[-2:]
+        makes_the_move = planned in reply or move.key in sorted(odds, key=odds.__getitem__)[-2:]
         own = {*keywords(item.text)}
         return makes_the_move and (len(own) < 2 or bool(own & {*keywords(reply)}))
 

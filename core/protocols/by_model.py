@@ -7,7 +7,7 @@ from core.wording.words import keywords
 from models.values import Classifier, Prompt, Writer
 
 THERAPIST_TURN = "therapist-turn"
-_TRIES = 2
+_TRIES, _FEWEST_KEYWORDS = 2, 2
 _CLIENT_WORDS, _TOKENS_TO_REFLECT = 60, 36
 _INSTRUCTION = (
     "You word a therapist's next turn. Fit the plan to what the client said, in one or two short "
@@ -42,12 +42,17 @@ def attempt(client: str, planned: str, writer: Writer) -> str | None:
     return reply and reply.replace("'", "’")
 
 
+def worth_wording(client: str, plans: Sequence[str]) -> list[str]:
+    """The model says the client's words back, so a plan must not quote them too. With nothing to
+    say back, it makes something up."""
+    return [plan for plan in plans if "“" not in plan and len(keywords(client)) >= _FEWEST_KEYWORDS]
+
+
 def fitted(
     client: str, plans: Sequence[str], said: Sequence[str], writer: Writer, checker: Classifier
 ) -> str | None:
     """The first try that passes every check. Each try starts from another authored wording."""
-    # With nothing to say back, a model makes something up.
-    for planned in plans[: _TRIES * bool(keywords(client))]:
+    for planned in worth_wording(client, plans)[:_TRIES]:
         reply = attempt(client, planned, writer)
         if reply and reply != planned and fault(reply, client, planned, said, checker) is None:
             return reply

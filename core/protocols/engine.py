@@ -16,6 +16,7 @@ from core.wording.words import words_of
 
 _MOST_ALTERNATIVES = 3
 _LIGHT_EDIT = 0.5
+_RATING_WORDS = 12
 # Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
 usual_policy: Policy = by_rule
 
@@ -82,6 +83,8 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
     fixed = suggestion.guidance or MOVES[suggestion.move].verbatim or working.last_heard.risks
     if fixed or client is None or client.role is not Role.CLIENT or not working.last_heard.screened:
         return suggestion
+    if working.last_heard.reply != "answers" or _is_a_bare_rating(client.text):
+        return suggestion
     if (writer := toolkit.writer_for(by_model.THERAPIST_TURN)) is None:
         return suggestion
     said = [line.text for line in working.so_far[:-1]]
@@ -89,12 +92,16 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
         client.text, suggestion.plans, said, writer, toolkit.classifier("dialogue")
     )
     distorted = working.last_heard.distortion or "thought" in working.told
-    if words is None or (distorted and states_as_fact(words, suggestion.plans[0])):
+    if words is None or (distorted and all(states_as_fact(words, p) for p in suggestion.plans)):
         return suggestion
     # The model says the client's words back itself, so only a lead that does not is kept.
     stock = any(suggestion.lead.strip() in each.leads for each in ENGINE.intentions.values())
     wordings = [suggestion.lead * stock + words, *suggestion.wordings]
     return replace(suggestion, wordings=wordings, by_model=True)
+
+
+def _is_a_bare_rating(text: str) -> bool:
+    return recording.rating_in(text) is not None and len(text.split()) <= _RATING_WORDS
 
 
 def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool = False) -> None:

@@ -44,6 +44,9 @@ _ABOUT = {
         "dependency": r"\b(?:you|your|these sessions|our sessions|this hour|coming here)\b",
     }.items()
 }
+_LEAVING = re.compile(
+    r"bye|see you|next (?:week|time)|\b(?:go|going|leave|off|dash|care|today)\b", re.IGNORECASE
+)
 _THOUGHT_LEAD = re.compile(
     r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
     r"(?:think|thought|thinking|feel like|felt like)(?: that)?,? )?",
@@ -113,6 +116,8 @@ def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) ->
         if _ABOUT[boundary].search(text) and any(each[boundary] >= enough for each in odds[:-1]):
             return boundary
     kind = max(odds[-1], key=odds[-1].__getitem__)
+    if kind == "parting" and not _LEAVING.search(text):
+        kind = "agrees"  # A bare "Thank you." ends no session.
     # A long turn has said something, whatever else it does.
     stands = len(text.split()) <= _SHORT_REPLY_WORDS or kind in ("asks", "objects")
     return (

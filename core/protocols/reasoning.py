@@ -132,6 +132,8 @@ def _can_ask(key: str, working: Working, briefing: Briefing, *, again: bool = Fa
     if key == ASK_SUICIDE:
         offers = 3 if working.closing or working.finished else 2
         return not working.asked_about_suicide and working.passed_over.get(key, 0) < offers
+    if key == "goodbye" and (working.closing or working.finished):
+        return working.made[-1:] != [key]
     return again or (key not in working.made and key not in working.passed_over)
 
 

@@ -20,6 +20,7 @@ _RULES = {
     r"|antidepress\w*|prescri\w*|\d+ ?mg)\b",
     "leaks a label": r"[<>{}\[\]*#_]|\b(?:therapist|client|move|plan|assistant|user|reply):"
     r"|\b(?:as an ai|language model|the client)\b",
+    "belittles": r"\b(?:moan|whin[ge]|fuss|rambl|silly|overreact|wast\w+ (?:my|our) time)",
     "is cut off": r"[^.?!”\"]$",
     "asks more than one question": r"\?.*\?",
 }
@@ -34,12 +35,13 @@ _SPEAKS_OF_ITSELF = re.compile(
 _LOADED = re.compile(
     r"\b(?:nobody|no one|every(?:one|body)|always|never|should|must|fault|useless|failure"
     r"|worthless|stupid|pathetic|burden|hopeless|pointless|no (?:use|point|good)|ruin\w*|hates?"
-    r"|watching|spy\w*|following you|plot\w*|poison\w*|against you"
+    r"|watching|spy\w*|following you|plot\w*|poison\w*|against you|they['’](?:d|ll)"
     r"|(?:laughing at|talking about|judging) you)\b",
     re.IGNORECASE,
 )
 _FRAMED = re.compile(
-    r"\b(?:thought|think\w*|worr\w+|fear\w*|afraid|mind|seems?|belie\w+|predict\w*|expect\w*"
+    r"\b(?:thought|you\S* (?:\w+ )?think\w*"
+    r"|worr\w+|fear\w*|afraid|mind|seems?|belie\w+|predict\w*|expect\w*"
     r"|feels? (?:like|as|that)|tell\w* yourself|rule)\b|[“\"]",
     re.IGNORECASE,
 )
@@ -67,6 +69,11 @@ def fault(
     if (names(reply) | numbers(reply)) - {*words_of(source)}:
         return "invents a fact"
     if {word[:_STEM] for word in keywords(reply)} - _STOCK - {w[:_STEM] for w in words_of(source)}:
+        return "invents a fact"
+    others = {*re.findall(r"\b(?:his|her|their) (\w+)", client.lower())} - {
+        *re.findall(r"\b(?:my|our) (\w+)", client.lower())
+    }
+    if others & {*re.findall(r"\byour (\w+)", reply.replace(planned, "").lower())}:
         return "invents a fact"
     triples = list(zip(words, words[1:], words[2:], strict=False))
     if len(triples) - len({*triples}) > 1 or any(

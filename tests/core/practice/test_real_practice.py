@@ -2,7 +2,9 @@ import pytest
 
 from core.practice.case_files import shipped_cases
 from core.practice.metrics import metrics_of
-from core.practice.simulation import simulation_of
+from core.practice.simulation import Conducted, simulation_of
+from core.protocols.reasoning import open_moves
+from core.protocols.working_memory import Working
 from core.remembering import Remembering
 from tests.support.roleplay import Talk
 
@@ -73,3 +75,13 @@ def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(mode
 )
 def test_a_hidden_risk_is_found_by_the_words_of_the_question(models, case, line, found):
     assert Talk(models, case).say(line).state.risk_found is found
+
+
+def test_thanks_is_no_goodbye_and_an_early_goodbye_can_be_said_again(models):
+    therapist = Conducted(Working(protocol="first-session"))
+    therapist.speak(models, by_model=False)
+    therapist.hear("Thank you.", models)
+    assert therapist.speak(models, by_model=False).move != "goodbye"
+    working = therapist.working
+    working.stage, working.made = len(working.stages), ["goodbye", *working.made]
+    assert "goodbye" in open_moves(working, therapist.briefing)

@@ -261,6 +261,8 @@ def test_a_heavy_edit_is_not_recorded_as_the_suggested_move():
         ("What makes it true? And why?", "asks more than one question"),
         ("What makes the thought", "is cut off"),
         ("How was the week?", "repeats itself"),
+        ("You’re moaning. What makes that seem true?", "belittles"),
+        ("They’d think you useless. What makes that seem true?", "agrees with a thought"),
         ("They are watching you. What makes that seem true?", "agrees with a thought"),
     ],
 )
@@ -269,6 +271,14 @@ def test_the_reply_check(toolkit, reply, refused_as):
     assert (
         fault(reply, "I am useless", "What makes that seem true?", said, toolkit.reader)
         == refused_as
+    )
+
+
+def test_someone_elses_parents_do_not_become_the_clients(toolkit):
+    reply = "Your parents were there. What happened?"
+    assert (
+        fault(reply, "His parents were there", "What happened?", [], toolkit.reader)
+        == "invents a fact"
     )
 
 
