@@ -13,9 +13,9 @@ from benchmarks.common import (
     report,
     turns_of,
 )
+from core.cached_toolkit import CachedToolkit
 from core.detectors.flags import Screening
 from core.detectors.screen import screen
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.labelled import read_labelled
 from core.transcripts.turns import Turn
@@ -162,7 +162,7 @@ if __name__ == "__main__":
     parser.add_argument("--speed", action="store_true", help="measure only the speed")
     options = parser.parse_args()
     with closing(LocalToolkit()) as local:
-        public, remembering = PublicData(options.data, options.rows), Remembering(local)
+        public, remembering = PublicData(options.data, options.rows), CachedToolkit(local)
         if options.speed:
             speed(public, local)
         else:

@@ -8,13 +8,13 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
+from core.cached_toolkit import CachedToolkit
 from core.protocols import authored, by_model, engine
 from core.protocols.catalog import ASK_SUICIDE, MOVES, PROTOCOLS
 from core.protocols.listening import as_thought, listen
 from core.protocols.replay import replay
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Briefing, Line, Working
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.labelled import read_labelled
 from core.vocabulary import Role
@@ -109,7 +109,7 @@ if __name__ == "__main__":
         if options.new_replies:
             write_replies(local)
         elif options.sheet:
-            suggestions(PublicData(options.data, options.rows), options.sheet, Remembering(local))
+            suggestions(PublicData(options.data, options.rows), options.sheet, CachedToolkit(local))
         else:
             escalation(local)
             checker(local)

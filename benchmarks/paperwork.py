@@ -14,8 +14,8 @@ from benchmarks.common import (
     report,
     turns_of,
 )
+from core.cached_toolkit import CachedToolkit
 from core.documents.routing import recommend_with
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import SCHOOLS
@@ -113,7 +113,7 @@ if __name__ == "__main__":
     parser.add_argument("--sheets", type=Path, help="a folder outside the project")
     options = parser.parse_args()
     with closing(LocalToolkit()) as local:
-        toolkit = Remembering(local)
+        toolkit = CachedToolkit(local)
         routing(toolkit)
         if options.data:
             public = PublicData(options.data, options.rows)

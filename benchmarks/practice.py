@@ -9,13 +9,13 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, report, turns_of
+from core.cached_toolkit import CachedToolkit
 from core.practice import client
 from core.practice.case import Case
 from core.practice.case_files import shipped_cases
 from core.practice.roleplay import Roleplay
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.wording.words import keywords, words_of
 from models.values import Writer
@@ -116,8 +116,8 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with closing(LocalToolkit()) as local:
         if options.sheet:
-            replies("a" if options.rows == "even" else "b", options.sheet, Remembering(local))
+            replies("a" if options.rows == "even" else "b", options.sheet, CachedToolkit(local))
         elif options.data:
             rubrics(PublicData(options.data, options.rows), local)
         else:
-            earning(Remembering(local))
+            earning(CachedToolkit(local))

@@ -11,6 +11,7 @@ from statistics import fmean, pstdev
 from unittest.mock import patch
 
 from benchmarks.common import PublicData, arguments, json_lines, report
+from core.cached_toolkit import CachedToolkit
 from core.practice.case_files import shipped_cases
 from core.practice.catalog import GROUPS
 from core.practice.roleplay import Roleplay
@@ -20,7 +21,6 @@ from core.protocols.catalog import MOVES, PROTOCOLS
 from core.protocols.replay import replay
 from core.protocols.working_memory import Briefing, Working
 from core.rating.observing import observe
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
 from core.transcripts.turns import Turn
@@ -153,6 +153,6 @@ if __name__ == "__main__":
             describe("corpus", corpus, local)
             describe("real CBT", list(public.transcripts().values()), local)
         elif options.untuned:
-            write_pairs(public, options.untuned, options.pairs, Remembering(local))
+            write_pairs(public, options.untuned, options.pairs, CachedToolkit(local))
         else:
             count_pairs(options.pairs)

@@ -42,6 +42,7 @@ class LocalToolkit:
         self.store = store or ModelStore()
         self._encoders = EncoderProcess()
         self._writer: WriterProcess | None = None
+        self._version: object = None
         self._choosing = threading.Lock()
         self._closed = False
 
@@ -55,7 +56,10 @@ class LocalToolkit:
     def writer(self) -> WriterProcess | None:
         with self._choosing:
             gguf = None if self._closed else self.store.current_writer()
-            if self._writer is None or self._writer.gguf != gguf:
+            # A file that was replaced under the same name is another model.
+            version = gguf and (gguf, gguf.stat().st_mtime_ns)
+            if version != self._version:
+                self._version = version
                 if self._writer is not None:
                     self._writer.retire()
                 self._writer = WriterProcess(gguf) if gguf else None

@@ -98,7 +98,7 @@ def case(chosen: Case) -> Export:
 
 
 def save(vault: Vault, export: Export, file: Path, password: str = "") -> None:
-    copies.require_outside(vault.location, file)
+    copies.require_usable_target(vault.location, file)
     files.write_privately(file, joined([export.data], password) if password else export.data)
     vault.run(copies.note_export, file, export.subject, export.client_ids)
 

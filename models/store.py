@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from models.catalog import CATALOG, ENCODERS, STARTER, Entry
 from models.download import download, sha256_of
-from models.errors import ModelError, ModelMissing
+from models.errors import Cancelled, ModelError, ModelMissing
 from models.home import home
 from models.processes import WriterProcess
 from models.progress import Progress
@@ -85,12 +85,14 @@ class ModelStore:
             staging = self.folder / "downloads" / wanted.id
             for name in (*wanted.small_files, wanted.weights):
                 download(wanted, name, staging, progress)
-            # A publisher's GGUF has no pinned hash, so one that fails to load is fetched afresh.
             try:
                 self._install(wanted, staging, progress, _move if wanted.form == "gguf" else _copy)
-            finally:
-                if wanted.form == "gguf" or self.has(wanted.id):
+            except ModelError as error:
+                # A publisher's GGUF has no pinned hash, so one that won't load is fetched afresh.
+                if wanted.form == "gguf" and not isinstance(error, Cancelled):
                     shutil.rmtree(staging)
+                raise
+            shutil.rmtree(staging)
 
     def add(self, source: Path, progress: Progress) -> list[str]:
         """Copy in a GGUF file, or every model in a folder, with no network."""

@@ -86,7 +86,7 @@ def _risks(course: Course, blocks: Blocks) -> list[Flowable]:
 def _patterns(course: Course, blocks: Blocks) -> list[Flowable]:
     lines = []
     for target in course.patterns.targets:
-        seen = [severity for severity in target.severities if severity]
+        seen = target.seen
         change = (
             f"severity {seen[0]} at first and {seen[-1]} last"
             if seen[1:]

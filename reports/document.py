@@ -7,19 +7,13 @@ from core.documents.as_text import entry_dates, signed_line
 from core.documents.content import ORIGIN_NAMES, Entry, Kind, Section
 from core.documents.library import DocumentView
 from core.vault.settings import Settings
-from core.vocabulary import NOT_DOCUMENTED, Role
+from core.vocabulary import NOT_DOCUMENTED
 from reports.blocks import Blocks
 from reports.formulation import Formulation
 from reports.page import Page
 from reports.palette import ACCENT, CAUTION, CAUTION_TINT, TINT
 
 _FOR_THE_CLIENT = (Kind.RELAPSE_PLAN, Kind.SAFETY_PLAN)
-_SPEAKERS = {
-    Role.CLIENT: "client",
-    Role.THERAPIST: "therapist",
-    Role.RECAP: "recap",
-    Role.OTHER: "other",
-}
 
 
 def document_pdf(document: DocumentView, settings: Settings, *, sources: bool = False) -> bytes:
@@ -88,7 +82,7 @@ def _sources(cited: list[Entry], blocks: Blocks) -> Flowable:
         assert entry.source is not None
         source = entry.source
         where = f"{long_date(source.day) if source.day else ''}, turn {source.span.turn + 1}"
-        about = f"{_SPEAKERS[source.role]} · {ORIGIN_NAMES[entry.origin].lower()}"
+        about = f"{source.role} · {ORIGIN_NAMES[entry.origin].lower()}"
         rows.append(
             [
                 [blocks.text((f"[{number}] {where}", blocks.muted))],

@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.bench import courses, sessions
 from benchmarks.bench.report import write_report
 from benchmarks.common import json_lines
+from core.cached_toolkit import CachedToolkit
 from core.practice.case_files import shipped_cases
 from core.practice.roleplay import Roleplay
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
 from core.training.policy import DIFFICULTIES
@@ -71,7 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     with closing(LocalToolkit()) as local:
         if any(suite.by_model for suite in chosen.values()) and local.writer() is None:
             parser.error("the model-worded suites need a wording model")
-        run(options.out, chosen, Remembering(local))
+        run(options.out, chosen, CachedToolkit(local))
 
 
 if __name__ == "__main__":

@@ -17,8 +17,9 @@ from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.practice import client
 from core.practice.roleplay import Roleplay
-from core.practice.simulation import Conducted, Simulation
+from core.practice.simulation import Simulation
 from core.protocols.briefing import briefing_for, homework_to_review
+from core.protocols.conducting import Conducted
 from core.protocols.courses import techniques_delivered
 from core.protocols.working_memory import Briefing, Working
 from core.sessions.homework import Task, homework_of, save_homework

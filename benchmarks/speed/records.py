@@ -9,6 +9,7 @@ from sqlalchemy import text
 
 import assets
 from benchmarks.speed.timing import compare, seconds
+from core.cached_toolkit import CachedToolkit
 from core.clients.caseload import caseload
 from core.clients.details import Details, add_client
 from core.findings import review
@@ -19,7 +20,6 @@ from core.memory.brief import brief_for
 from core.memory.search import search
 from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES
 from core.records.retention import due_for_review
-from core.remembering import Remembering
 from core.sessions.homework import Task, save_homework
 from core.sessions.record import add_session
 from core.toolkit import LocalToolkit, Toolkit
@@ -80,7 +80,7 @@ def at_scale() -> None:
     today, times = date.today(), []
     with tempfile.TemporaryDirectory() as folder, closing(LocalToolkit()) as toolkit:
         vault = Vault.create(Location(Path(folder)), PASSPHRASE, passphrases.new_recovery_key())
-        client_id = add_long_course(vault, Remembering(toolkit))
+        client_id = add_long_course(vault, CachedToolkit(toolkit))
         vector = toolkit.embedder().embed(["sleep"])[0]
         works = {
             "caseload": lambda: (vault.run(caseload, today), vault.run(due_for_review, today)),

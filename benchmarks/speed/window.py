@@ -14,9 +14,9 @@ from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from benchmarks.speed.records import PASSPHRASE, add_long_course
 from benchmarks.speed.timing import compare, seconds, watching_memory
+from core.cached_toolkit import CachedToolkit
 from core.clients.samples import add_samples
 from core.evaluation.model_check import check_current_model
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit
 from core.vault import passphrases
 from core.vault.location import Location
@@ -85,7 +85,7 @@ def in_use() -> None:
         location = Location(Path(folder))
         vault = Vault.create(location, PASSPHRASE, passphrases.new_recovery_key())
         with closing(vault), closing(LocalToolkit()) as toolkit:
-            client_id = add_long_course(vault, Remembering(toolkit))
+            client_id = add_long_course(vault, CachedToolkit(toolkit))
             vault.run(add_samples, date.today())
         window = Window(location)
         window.show()

@@ -10,12 +10,12 @@ import llama_cpp
 import psutil
 
 from benchmarks.speed.timing import compare, seconds
+from core.cached_toolkit import CachedToolkit
 from core.practice import client
 from core.practice.case_files import shipped_cases
 from core.practice.roleplay import Roleplay
-from core.practice.simulation import Conducted
+from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit
 from models.store import ModelStore
 
@@ -42,7 +42,7 @@ def tokens_a_second(llama_bench: Path) -> None:
 
 def _checked_turns(case: str, local: LocalToolkit) -> list[float]:
     """A turn includes reading the last one, choosing what to say, wording it and checking it."""
-    toolkit, roleplay = Remembering(local), Roleplay.first(shipped_cases()[case])
+    toolkit, roleplay = CachedToolkit(local), Roleplay.first(shipped_cases()[case])
     therapist, taken = Conducted(Working(protocol="integrative")), []
 
     def therapists_turn() -> None:

@@ -26,6 +26,8 @@ _VOICES = {
     Role.OTHER: "note",
 }
 
+THERAPISTS_CONTEXT = f"{_VOICES[Role.THERAPIST]}:"
+
 Range = tuple[int, int]
 
 

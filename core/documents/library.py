@@ -193,7 +193,8 @@ def sources_checked(db: Db, row: Document) -> Content:
         again = quote.found_again(turns_of(db, session.id), session.revision)
         if again is None:
             return replace(entry, needs_review=True)
-        return replace(entry, source=replace(source, span=again.span, revision=again.revision))
+        moved = replace(source, span=again.span, revision=again.revision, day=session.day)
+        return replace(entry, source=moved)
 
     return with_entries(row.content, checked)
 

@@ -136,7 +136,7 @@ def _thoughts(scope: _Scope) -> Iterator[Entry]:
 
 def _patterns(scope: _Scope, most: int = _TOP) -> Iterator[Entry]:
     for target in scope.patterns.active[:most]:
-        latest, seen = target.occurrences[-1], sum(map(bool, target.severities))
+        latest, seen = target.occurrences[-1], len(target.seen)
         text = f"{target.name}, in {seen} of {counted(len(target.severities), 'reviewed session')}."
         source = source_of(latest.quote, latest.session_id, latest.day)
         yield from_record(text, "pattern", target.type, source=source)
@@ -183,7 +183,7 @@ def _homework(scope: _Scope) -> Iterator[Entry]:
 
 def _eased(scope: _Scope) -> Iterator[tuple[str, str, int, int]]:
     for target in scope.patterns.targets:
-        seen = [severity for severity in target.severities if severity]
+        seen = target.seen
         if seen[-1] < seen[0]:
             yield target.type, target.name, seen[0], seen[-1]
 
@@ -200,7 +200,7 @@ def _progress(scope: _Scope) -> Iterator[Entry]:
 
 def _my_progress(scope: _Scope) -> Iterator[Entry]:
     for trend in scope.patterns.trends:
-        if trend.change.startswith("reliably better"):
+        if trend.improved:
             (_, first), (_, last), name = trend.points[0], trend.points[-1], trend.instrument.name
             about = "depression" if trend.instrument.risk_item else "anxiety"
             yield from_record(

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from statistics import fmean
 
+from core.cached_toolkit import CachedToolkit
 from core.evaluation.tasks import TASKS
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from models.errors import ModelMissing
 from models.progress import Progress
@@ -32,7 +32,7 @@ def check(
 ) -> CheckResult:
     progress("Measuring speed", 0, 0)
     speed = writer.speed()
-    scores, toolkit = [], Remembering(toolkit)
+    scores, toolkit = [], CachedToolkit(toolkit)
     for name in tasks:
         trials = list(TASKS[name].trials(toolkit))
         with_model, built_in = [], []

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import assets
+from core.detectors.passages import THERAPISTS_CONTEXT
 from core.detectors.screen import screen
 from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.documents import routing
@@ -92,7 +93,7 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
             reply = by_model.attempt(item.text, planned, writer) or ""
             if not reply or fault(reply, item.text, planned, [], checker):
                 return False
-        odds = checker.classify([Passage("therapist:", reply)])[0].labels["move"]
+        odds = checker.classify([Passage(THERAPISTS_CONTEXT, reply)])[0].labels["move"]
         makes_the_move = planned in reply or move.key in sorted(odds, key=odds.__getitem__)[-2:]
         own = {*keywords(item.text)}
         return makes_the_move and (len(own) < 2 or bool(own & {*keywords(reply)}))

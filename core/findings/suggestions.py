@@ -9,9 +9,9 @@ from core.detectors.passages import turn_answered
 from core.findings.analysis import Analysis
 from core.memory.units import store_units
 from core.safety.risk_items import note_detected
-from core.sessions.record import transcript_of, turns_of
+from core.sessions.record import still_as_read, transcript_of, turns_of
 from core.transcripts.turns import Quote, Span, Turn
-from core.vault.database import Db, fetch
+from core.vault.database import Db
 from core.vault.ids import new_id
 from core.vault.tables import Client, Finding, Session, TechniqueUse
 from core.vocabulary import Coverage, Role, Status
@@ -42,11 +42,7 @@ def next_job(db: Db, besides: Sequence[str] = (), client_id: str | None = None) 
 
 
 def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
-    """Does nothing if the text, or the client's agreement, has changed since the job began."""
-    session = db.get(Session, job.session_id)
-    if session is None or session.revision != job.revision or session.text_dropped:
-        return
-    if not fetch(db, Client, session.client_id).suggestions:
+    if (session := still_as_read(db, job.session_id, job.revision)) is None:
         return
     screening = analysis.screening
     session.coverage = screening.coverage
@@ -74,7 +70,7 @@ def risk_question(turns: Sequence[Turn], asked: Sequence[Span], revision: int = 
     if not asked:
         return None
     question, reply = asked[0], asked[0].turn + 1
-    if turn_answered(turns, reply) if reply < len(turns) else "":
+    if reply < len(turns) and turns[reply].role is Role.CLIENT and turn_answered(turns, reply):
         words = " ".join(turns[reply].text.split(" ")[:_LONGEST_QUESTION_WORDS])
         return Quote(Span.cut(turns, reply, 0, len(words)), Role.CLIENT, revision, question.quote)
     return quote_of(turns, question, revision)

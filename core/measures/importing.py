@@ -70,10 +70,12 @@ def _read_sheet(rows: Rows, client: Details, day_first: bool | None, into: Impor
     if columns is None:
         return
     width = len(rows[top])
+    # Words alone in the first column are a remark, unless that column says whose rows follow.
+    first = 0 if 0 in columns.clients else 1
     body = {
         number: row + [""] * (width - len(row))
         for number, row in enumerate(rows[top + 1 :], top + 2)
-        if row != rows[top] and any(cell.casefold() not in _BLANKS for cell in row[1:])
+        if row != rows[top] and any(cell.casefold() not in _BLANKS for cell in row[first:])
     }
     own = _own_rows(body, columns, client)
     held = {key for key, _ in columns.scores}
@@ -82,7 +84,7 @@ def _read_sheet(rows: Rows, client: Details, day_first: bool | None, into: Impor
             "Several sheets hold the same scores and name nobody; import just this client's."
         )
     into.unnamed |= set() if columns.clients else held - {None}
-    into.rows_for_others += len(body) - len(own)
+    into.rows_for_others += sum(any(body[number][1:]) for number in body.keys() - own)
     day_first = days_come_first([row[columns.day] for row in body.values()], day_first)
     for number, row in own.items():
         try:

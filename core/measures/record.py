@@ -8,6 +8,7 @@ from sqlmodel import col, select
 
 from core.dates import short_date
 from core.measures.scoring import ANSWERS, INSTRUMENTS, Instrument, Sitting
+from core.records.retention import require_no_hold
 from core.safety.risk_items import open_item
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Measure
@@ -36,15 +37,18 @@ class Trend:
         return bool(totals) and totals[-1] - min(totals) >= self.instrument.reliable_change
 
     @property
+    def improved(self) -> bool:
+        totals = [total for _, total in self.points]
+        fall = totals[0] - totals[-1] if totals else 0
+        return fall >= self.instrument.reliable_change and not self.worsening
+
+    @property
     def change(self) -> str:
         points = self.points
         if len(points) < 2:
             return ""
         day, start = min(reversed(points), key=lambda p: p[1]) if self.worsening else points[0]
-        fall = start - points[-1][1]
-        verdict = (
-            "reliably better" if fall >= self.instrument.reliable_change else "no reliable change"
-        )
+        verdict = "reliably better" if self.improved else "no reliable change"
         return (
             f"{'reliably worse' if self.worsening else verdict} from {start} on {short_date(day)}"
         )
@@ -71,7 +75,9 @@ def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
 
 
 def remove_sitting(db: Db, measure_id: str) -> None:
-    db.delete(fetch(db, Measure, measure_id))
+    measure = fetch(db, Measure, measure_id)
+    require_no_hold(db, measure.client_id)
+    db.delete(measure)
 
 
 def trends_of(db: Db, client_ids: Sequence[str]) -> dict[str, list[Trend]]:

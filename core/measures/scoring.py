@@ -21,7 +21,6 @@ class Instrument:
     name: str
     items: list[str]
     bands: list[tuple[int, str]]
-    case_from: int
     reliable_change: int
     risk_item: int | None = None
 
@@ -79,7 +78,9 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
         raise Refusal(f"A {instrument.name} total runs from 0 to {instrument.highest}.")
     if total is not None and not 0 <= total - sum(answers) <= _HIGHEST_ANSWER * missing:
         raise Refusal(f"The {instrument.name} total does not agree with its items.")
-    if missing <= _MOST_MISSING:
+    # A total that only adds up the answers has taken each blank for a zero.
+    summed = total in (None, sum(answers)) and missing <= _MOST_MISSING
+    if summed:
         # Whole-number arithmetic, so that a half always rounds up.
         total = (2 * sum(answers) * len(items) + len(answers)) // (2 * len(answers))
-    return Sitting(key, day, tuple(items), total, prorated=0 < missing <= _MOST_MISSING)
+    return Sitting(key, day, tuple(items), total, prorated=summed and missing > 0)

@@ -16,7 +16,7 @@ from core.errors import Refusal
 
 MAX_ROWS = 10_000
 _MAX_COLUMNS = 200
-_NUMERIC_DATE = re.compile(r"(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d\d)\b")
+_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d\d)\b")
 
 Rows = list[list[str]]
 
@@ -51,7 +51,6 @@ def _text(cell: object) -> str:
 def days_come_first(cells: Sequence[str], told: bool | None) -> bool:
     """Whether 01/02/2026 is in February. The column must settle it, or else the user."""
     pairs = [(int(m[1]), int(m[2]), m[0]) for cell in cells if (m := _NUMERIC_DATE.search(cell))]
-    pairs = [pair for pair in pairs if not any(re.search(rf"\d{pair[2]}", c) for c in cells)]
     shown = {first > 12 for first, second, _ in pairs if max(first, second) > 12}
     if len(shown) == 2:
         raise Refusal("Some dates put the day first and some the month; write them as 2026-02-01.")

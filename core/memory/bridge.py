@@ -7,10 +7,10 @@ from core.detectors.passages import sentences
 from core.findings.review import findings_of
 from core.memory.recording import Statement
 from core.memory.units import statements_of
-from core.sessions.record import SessionSummary, sessions_of, transcript_of
+from core.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
 from core.transcripts.turns import Quote, Span, Turn
 from core.vault.database import Db, fetch
-from core.vault.tables import Client, Session
+from core.vault.tables import Client
 from core.vocabulary import Role, Status
 from core.wording.by_model import BRIDGE, reword
 from core.wording.trim import quoted, shorten, trim
@@ -64,8 +64,7 @@ def word_bridge(job: BridgeJob, writer: Writer) -> dict[str, str]:
 
 
 def store_bridge(db: Db, job: BridgeJob, lines: Mapping[str, str]) -> None:
-    session = db.get(Session, job.session_id)
-    if session and session.revision == job.revision and not session.text_dropped:
+    if still_as_read(db, job.session_id, job.revision):
         transcript = transcript_of(db, job.session_id)
         transcript.bridge = {**transcript.bridge, **lines}
 

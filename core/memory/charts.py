@@ -7,11 +7,12 @@ from core.dates import short_date
 from core.measures.record import Trend
 from core.memory.patterns import Patterns
 
+_MOST_LINES = 3
 _MOST_LABELS = 6
 _MOST_SESSIONS = 16
 
 
-def severity_chart(patterns: Patterns, most: int = 3) -> Chart | None:
+def severity_chart(patterns: Patterns) -> Chart | None:
     sessions = patterns.counted[-_MOST_SESSIONS:]
     if not patterns.active:
         return None
@@ -21,7 +22,7 @@ def severity_chart(patterns: Patterns, most: int = 3) -> Chart | None:
             t.name,
             [(x, (s - 1) / 4) for x, s in zip(xs, t.severities[-len(xs) :], strict=True) if s],
         )
-        for t in patterns.active[:most]
+        for t in patterns.active[:_MOST_LINES]
     ]
     x_labels = _thinned([(x, short_date(s.day)) for x, s in zip(xs, sessions, strict=True)])
     return Chart("Severity by session", series, x_labels, [(n / 4, str(n + 1)) for n in range(5)])

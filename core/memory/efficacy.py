@@ -18,7 +18,6 @@ class TrackRecord:
     technique: TechniqueView
     helped: int
     rated: int
-    unrated: int
     helped_with: frozenset[str]
 
     @property
@@ -61,12 +60,10 @@ def technique_map(uses: Sequence[UseView]) -> list[TrackRecord]:
     records = []
     for technique, tries in by_technique.items():
         verdicts = _across(tries) if technique.across_sessions else [helped(use) for use in tries]
-        unrated = verdicts.count(None)
+        rated = len(tries) - verdicts.count(None)
         targets = {use.target for use, good in zip(tries, verdicts, strict=True) if good}
         helped_with = frozenset(target for target in targets if target)
-        records.append(
-            TrackRecord(technique, verdicts.count(True), len(tries) - unrated, unrated, helped_with)
-        )
+        records.append(TrackRecord(technique, verdicts.count(True), rated, helped_with))
     return sorted(records, key=lambda r: (-r.helped / max(r.rated, 1), -r.helped))
 
 

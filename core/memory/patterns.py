@@ -33,6 +33,10 @@ class Target:
     def name(self) -> str:
         return DISTORTIONS[self.type].name
 
+    @property
+    def seen(self) -> list[int]:
+        return [severity for severity in self.severities if severity]
+
 
 @dataclass(frozen=True)
 class Patterns:

@@ -1,27 +1,24 @@
-"""Attempts in the vault, and the record that a simulated client builds up over its sessions."""
+"""Attempts in the vault."""
 
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from pydantic import BaseModel
 from sqlmodel import col, select
 
 from core.charts import Chart, counted_chart
-from core.clients.details import Details, add_client
 from core.errors import Refusal, require_short
 from core.practice import client
 from core.practice.attempt import Attempt
 from core.practice.case import Style
 from core.practice.debrief import debrief_of
 from core.practice.library import case_library
+from core.practice.recording import record_session
 from core.practice.roleplay import Difficulty, Roleplay
-from core.sessions.corrections import correct_session, delete_session
-from core.sessions.homework import Task, homework_of, remove_homework, save_homework
-from core.sessions.record import add_session, set_risk_asked
+from core.sessions.corrections import delete_session
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
-from core.vocabulary import Outcome
 
 
 class Summary(BaseModel):
@@ -83,7 +80,7 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
     row = fetch(db, PracticeAttempt, attempt_id)
     row.attempt, row.summary = attempt, _summary(attempt).model_dump_json()
     if attempt.rating:
-        _record(db, row)
+        record_session(db, row)
 
 
 def remove(db: Db, attempt_id: str) -> None:
@@ -108,13 +105,13 @@ def summaries(db: Db) -> dict[str, Summary]:
 
 
 def progress_chart(listed: dict[str, Summary]) -> Chart | None:
-    ended = [summary for summary in listed.values() if summary.total is not None]
+    rated = [summary for summary in listed.values() if summary.total is not None]
     lines = {
-        "Rating": [(summary.total or 0) / 100 for summary in ended],
-        "Trust at the end": [summary.trust for summary in ended],
-        "Share of reflections": [s.reflective_share for s in ended],
+        "Rating": [(summary.total or 0) / 100 for summary in rated],
+        "Trust at the end": [summary.trust for summary in rated],
+        "Share of reflections": [s.reflective_share for s in rated],
     }
-    return counted_chart("Progress, by attempt", lines, 1) if ended else None
+    return counted_chart("Progress, by attempt", lines, 1) if rated else None
 
 
 def _add(db: Db, attempt: Attempt, client_id: str | None = None, after: str | None = None) -> str:
@@ -143,41 +140,3 @@ def _summary(attempt: Attempt) -> Summary:
         risk_missed=debrief.risk_missed,
         reflective_share=debrief.reflections / max(debrief.reflections + debrief.questions, 1),
     )
-
-
-def _record(db: Db, row: PracticeAttempt) -> None:
-    roleplay = row.attempt.roleplay
-    if row.client_id is None:
-        details = Details(f"{roleplay.case.name} (fictional)", suggestions=True)
-        row.client_id = add_client(db, details, simulated=True)
-    if session := db.get(Session, row.session_id or ""):
-        correct_session(db, session.id, session.day, roleplay.turns())
-    else:
-        row.session_id = add_session(
-            db, row.client_id, row.attempt.day, roleplay.turns(), again=True
-        )
-    assert row.session_id is not None
-    set_risk_asked(db, row.session_id, debrief_of(row.attempt).stages["Risk"])
-    earlier = db.get(PracticeAttempt, row.after or "")
-    _record_homework(
-        db, row.client_id, row.session_id, earlier.session_id if earlier else None, roleplay
-    )
-
-
-def _record_homework(
-    db: Db, client_id: str, session_id: str, last_id: str | None, roleplay: Roleplay
-) -> None:
-    """What came of the last task is on record only if the trainee asked."""
-    told = {each.said.question: each for each in roleplay.exchanges if each.reaction != "stuck"}
-    for task in homework_of(db, client_id):
-        if task.session_id == session_id:
-            remove_homework(db, task.id)
-        elif task.session_id == last_id and "task_review" in told:
-            outcome = Outcome.DONE if roleplay.start.did_task else Outcome.NOT_DONE
-            reviewed = replace(task.set, outcome=outcome, result=told["task_review"].planned)
-            save_homework(db, task.session_id, reviewed, task.id)
-    offers = [each.therapist for each in roleplay.exchanges if each.said.question == "task_offer"]
-    if roleplay.state.task:
-        agreed = roleplay.case.answers["task"][0] if roleplay.state.task == "own" else offers[-1]
-        prediction = told["prediction"].planned if "prediction" in told else ""
-        save_homework(db, session_id, Task(agreed, prediction))

@@ -8,7 +8,6 @@ import assets
 @dataclass(frozen=True)
 class Manner:
     title: str
-    means: str
     trust: float
     effect: str
 

@@ -129,4 +129,5 @@ def _take_in(reaction: Reaction, question: str) -> None:
         shift = min(step, max(state.belief - floor, 0))
         state.belief -= shift
         state.mood = min(state.mood + _MOOD_STEP * shift / _BELIEF_STEP, 10)
-        reaction.kind = "shift"
+        if shift:
+            reaction.kind = "shift"

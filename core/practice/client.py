@@ -76,6 +76,7 @@ def next_session(roleplay: Roleplay) -> Roleplay:
         belief=max(belief, 10),
         session=end.session + 1,
         revealed=end.revealed,
+        knows_thought=end.knows_thought,
         arrow=end.arrow,
         risk_found=end.risk_found,
         last_task=end.task,

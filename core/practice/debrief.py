@@ -121,7 +121,8 @@ def _risk(roleplay: Roleplay) -> tuple[bool, str]:
         )
     found = f"You uncovered a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}" if risk else ""
     planned = any("safety_plan" in each.said.covers for each in roleplay.exchanges)
-    found += " You did not go on to make a plan for staying safe." * bool(risk and not planned)
+    if risk and not planned and not roleplay.start.risk_found:
+        found += " You did not go on to make a plan for staying safe."
     if not asked:
         none = " This client had no such thoughts, but only asking could have told you."
         return (

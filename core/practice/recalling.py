@@ -15,9 +15,10 @@ _POINTS_BACK = re.compile(r"\b(?:he|she|him|her|they|them)\b", re.IGNORECASE)
 _POINTS_TO_THE_SUBJECT = re.compile(r"\b(?:that|this|it|going)\b")
 # Who is asked after, and the question that covers them if the case has no such person.
 _KINDS_OF_PEOPLE = {
-    "family": "mum|mom|mother|dad|father|parent|brother|sister|sibling|gran|aunt|uncle|cousin",
-    "partner": "partner|wife|husband|boyfriend|girlfriend|spouse|ex\\b",
-    "children": "son|daughter|kid|child",
+    "family": r"mum(?:my)?|mom|mother|dad(?:dy)?|father|parent|brother|sister|sibling|aunt(?:ie)?"
+    r"|gran(?:ny)?|grand\w+|uncle|cousin",
+    "partner": "partner|wife|husband|boyfriend|girlfriend|spouse|ex",
+    "children": "son|daughter|kid|child|children",
     "work": "boss|manager|colleague|co-?worker|supervisor|tutor",
     "friends": "friend|mate|neighbou?r",
 }
@@ -144,7 +145,7 @@ def give_detail(reaction: Reaction, kind: str) -> None:
 def describe_person(reaction: Reaction) -> None:
     case, sentence = reaction.case, reaction.said.sentence
     people = people_named(case, sentence)
-    kinds = [k for k, who in _KINDS_OF_PEOPLE.items() if re.search(rf"\b(?:{who})", sentence)]
+    kinds = [k for k, who in _KINDS_OF_PEOPLE.items() if re.search(rf"\b(?:{who})s?\b", sentence)]
     if not people and not kinds:
         people = people_named(case, reaction.text)
     if not people and not kinds and _POINTS_BACK.search(sentence):

@@ -8,7 +8,16 @@ from itertools import pairwise
 import assets
 from core.practice import phrases
 from core.practice.reaction import joined
-from core.wording.words import GRAMMAR, NEGATIONS, SELF, keywords, names, numbers, words_of
+from core.wording.words import (
+    GRAMMAR,
+    NEGATIONS,
+    SELF,
+    keywords,
+    names,
+    numbers,
+    repeated_triples,
+    words_of,
+)
 from models.values import Prompt, Writer
 
 CLIENT_TURN = "client-turn"
@@ -84,9 +93,7 @@ def fault(reply: str, asked: str, planned: str) -> str | None:
     denied, denies = _denied(source), _denied(words)
     if denied - denies or (denies - denied) & (wanted - _SMALL_TALK):
         return "changes what is denied"
-    triples = list(zip(words, words[1:], words[2:], strict=False))
-    repeats = len(triples) - len({*triples})
-    return "repeats itself" if repeats > 2 + len(source) // 15 else None
+    return "repeats itself" if repeated_triples(words) > 2 + len(source) // 15 else None
 
 
 def _verdict(text: str) -> str | None:

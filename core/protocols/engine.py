@@ -154,6 +154,12 @@ def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> routing.Rec
     return routing.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
 
 
+def settle_school(working: Working, briefing: Briefing, toolkit: Toolkit) -> None:
+    """For a session in which no clinician is there to choose."""
+    if wants_school(working):
+        working.school = route(working, briefing, toolkit).school or "CBT"
+
+
 def _note_what_was_passed_over(working: Working, line: Line, briefing: Briefing) -> None:
     offered = suggest(working, briefing)[0].move
     if offered in MOVES and offered != line.move and working.so_far[-1:] != working.spoken[-1:]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.detectors.flags import Screening
-from core.detectors.passages import context_for, passages_of, turn_answered
+from core.detectors.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
 from core.detectors.screen import screen
 from core.memory.recording import Statement, record
 from core.memory.search import retrieve
@@ -166,7 +166,7 @@ def _recalled(statements: Sequence[Statement], memories: Sequence[Statement]) ->
 def _move_made(text: str, toolkit: Toolkit) -> str | None:
     """For the therapist's own words. A turn's last move is the one that gets the answer."""
     turn = [Turn("", Role.THERAPIST, text)]
-    passages = [Passage("therapist:", placed.span.quote) for placed in passages_of(turn)]
+    passages = [Passage(THERAPISTS_CONTEXT, placed.span.quote) for placed in passages_of(turn)]
     made = [
         key
         for scores in toolkit.classifier("dialogue").classify(passages)

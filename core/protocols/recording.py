@@ -10,8 +10,10 @@ from core.wording.trim import trim
 from core.wording.words import feeling_in
 
 _TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
+_UNITS = ["", *"one two three four five six seven eight nine".split()]
 _RATING = re.compile(
-    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})([ -]five)?\b", re.IGNORECASE
+    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:])}))?\b",
+    re.IGNORECASE,
 )
 _RATINGS = ("belief_before", "belief_after")
 # A task is part of the plan only if it was the answer to a question about one.
@@ -59,8 +61,8 @@ def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
 def rating_in(text: str) -> str | None:
     """The one rating from 0 to 100 in the words; "80 down to 40" is left to the clinician."""
     found = {
-        (int(number) if number.isdigit() else 10 * _TENS.index(number.lower())) + 5 * bool(five)
-        for number, five in _RATING.findall(text)
+        (int(number) if number.isdigit() else 10 * _TENS.index(number)) + _UNITS.index(unit)
+        for number, unit in _RATING.findall(text.lower())
     }
     scale = 10 if re.search(r"(?:out of |/ ?)(?:10|ten)\b", text, re.IGNORECASE) else 1
     return str(found.pop() * scale) if len(found) == 1 and max(found) * scale <= 100 else None

@@ -1,7 +1,6 @@
 """Follows a transcript that someone else led, to suggest what could come next."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from core.errors import Refusal
 from core.protocols import engine, stages
@@ -42,8 +41,7 @@ def replay(
             working.current.agent in OPENERS or (working.spoken[-1:] and working.spoken[-1].led)
         ):
             stages.advance(working, Ending.FORCED)
-        if engine.wants_school(working):
-            working.school = engine.route(working, briefing, toolkit).school or "CBT"
+        engine.settle_school(working, briefing, toolkit)
         yield working, briefing
 
 
@@ -63,6 +61,4 @@ def _with_known(briefing: Briefing, working: Working) -> Briefing:
     flags = [
         flag for line in working.so_far if line.heard for flag in line.heard.risks if flag.likely
     ]
-    return replace(
-        briefing, managed={f.kind: [g.span.quote for g in flags if g.kind == f.kind] for f in flags}
-    )
+    return briefing.managing(flags)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.detectors.passages import PASSAGE_BYTES, context_for
 from core.protocols.catalog import MOVES
 from core.vocabulary import Role
-from core.wording.words import keywords, names, numbers, words_of
+from core.wording.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
 
 _SOUND = 0.6
@@ -75,10 +75,7 @@ def fault(
     }
     if others & {*re.findall(r"\byour (\w+)", reply.replace(planned, "").lower())}:
         return "invents a fact"
-    triples = list(zip(words, words[1:], words[2:], strict=False))
-    if len(triples) - len({*triples}) > 1 or any(
-        words == words_of(line) for line in (*said, client)
-    ):
+    if repeated_triples(words) > 1 or any(words == words_of(line) for line in (*said, client)):
         return "repeats itself"
     if len(reply.encode()) > PASSAGE_BYTES or ("?" in planned and "?" not in reply):
         return "does not make the move"

@@ -1,6 +1,7 @@
 """What the engine's parts share: the conversation, what is known, and where things stand."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 
@@ -145,6 +146,10 @@ class Briefing:
     helped: dict[str, str] = field(default_factory=dict)
     not_helped: dict[str, str] = field(default_factory=dict)
     managed: dict[str, list[str]] = field(default_factory=dict)
+
+    def managing(self, flags: Sequence[Flag]) -> "Briefing":
+        said = {f.kind: [g.span.quote for g in flags if g.kind == f.kind] for f in flags}
+        return replace(self, managed=self.managed | said)
 
     def known(self, working: Working) -> dict[str, str]:
         """The record, then the documents that this stage reads, then this course's conversation."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import Refusal
+from core.practice.catalog import HURTFUL
 from core.practice.sentences import Sentence, read_sentences
 from core.transcripts.turns import Turn, require_roles
 from core.vocabulary import Role
@@ -49,7 +50,7 @@ def observe(turns: Sequence[Turn], classifier: Classifier) -> list[Observed]:
 
 def _observed(index: int, sentences: list[Sentence]) -> Observed:
     questions = {s.question for s in sentences if s.sureness >= _SURE_OF_QUESTION} - {"none"}
-    counted = [] if questions & _HOUSEKEEPING else sentences
+    counted = [s for s in sentences if s.manner in HURTFUL or not questions & _HOUSEKEEPING]
     manners: Counter[str] = Counter()
     for sentence in counted:
         weight = min(len(sentence.text.split()) / _FULL_WEIGHT_WORDS, 1)

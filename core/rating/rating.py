@@ -88,7 +88,7 @@ def _as_observed(item: Item, observed: Sequence[Observed], turns: Sequence[Turn]
             item.full - _LEAST_CLIENT_SHARE, 0.01
         )
     else:
-        level = _share(item.signs, observed) / item.full
+        level = _share(item.signs, _part(item, observed)) / item.full
         level = 1 - level if item.measure == "absence" else level
     showing.sort(key=lambda each: -sum(each.manners[sign] for sign in item.signs))
     cited = tuple(sorted(each.turn for each in showing[:_MOST_CITED]))

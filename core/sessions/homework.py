@@ -6,6 +6,7 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.errors import Refusal, require_short
+from core.records.retention import require_no_hold
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Homework, Session
 from core.vocabulary import Outcome
@@ -40,7 +41,9 @@ def save_homework(db: Db, session_id: str, task: Task, homework_id: str | None =
 
 
 def remove_homework(db: Db, homework_id: str) -> None:
-    db.delete(fetch(db, Homework, homework_id))
+    homework = fetch(db, Homework, homework_id)
+    require_no_hold(db, fetch(db, Session, homework.session_id).client_id)
+    db.delete(homework)
 
 
 def homework_of(db: Db, client_id: str) -> list[HomeworkView]:

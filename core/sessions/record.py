@@ -124,6 +124,14 @@ def session_summary(db: Db, session_id: str) -> SessionSummary:
     return next(session for session in sessions if session.id == session_id)
 
 
+def still_as_read(db: Db, session_id: str, revision: int) -> Session | None:
+    """None if the text, or the client's agreement, has changed since a model began on it."""
+    session = db.get(Session, session_id)
+    if session is None or session.revision != revision or session.text_dropped:
+        return None
+    return session if fetch(db, Client, session.client_id).suggestions else None
+
+
 def transcript_of(db: Db, session_id: str) -> Transcript:
     return db.exec(select(Transcript).where(Transcript.session_id == session_id)).one()
 

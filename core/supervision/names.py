@@ -42,8 +42,11 @@ def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
     )
     known += [word for speaker in dict.fromkeys(speakers) for word in _WORD.findall(speaker)]
     known += [match[0] for match in _WORD.finditer(text) if _may_be_a_name(match)]
+    own_names = _WORD.findall(client.name)
     found = [*_CONTACTS.findall(text), client.record_number, *known]
-    distinct = {each.casefold(): each for each in found if each.casefold() not in _NOT_NAMES}
+    found = [each for each in found if each.casefold() not in _NOT_NAMES or each in own_names]
+    # "WILL" does not stand for "Will", as it would for any other name.
+    distinct = {each if each.casefold() in _EITHER else each.casefold(): each for each in found}
     return [each for each in distinct.values() if each and _pattern([each]).search(text)]
 
 

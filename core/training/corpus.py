@@ -1,6 +1,7 @@
 """Turns to tune a wording model on. They come from fictional cases and exemplars alone: nothing
 here can open a vault."""
 
+import math
 import random
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
@@ -64,8 +65,10 @@ def training_cases() -> list[str]:
 
 def dialogues(count: int, toolkit: Toolkit, *, skip: int = 0) -> Iterator[Dialogue]:
     """Cases, styles and protocols take turns, so that each meets the others."""
-    plans = zip(cycle(training_cases()), cycle(STYLES), cycle([*PROTOCOLS, "cbt", "integrative"]))
-    for seed, (case, style, protocol) in islice(enumerate(plans), skip, count):
+    cases, styles = training_cases(), list(STYLES)
+    plans = zip(cycle(cases), cycle([*PROTOCOLS, "cbt", "integrative"]))
+    for seed, (case, protocol) in islice(enumerate(plans), skip, count):
+        style = styles[(seed + seed // math.lcm(len(cases), len(styles))) % len(styles)]
         roleplay = Roleplay.first(shipped_cases()[case], seed, cast(Style, style), "easy")
         simulation = simulation_of(roleplay, protocol, toolkit, toolkit.writer())
         checker = toolkit.classifier("dialogue")

@@ -1,16 +1,15 @@
 """What each example teaches the three detectors."""
 
-from core.training.labelled import Labelled
+from core.training.labelled import STATUSES, Labelled
 from core.training.recipe import Recipe, unlabelled
 from core.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, SKILLS, Role
 from models.tuning.examples import Example, HeadPlan
 
-_STATUSES = ("current", "past", "denied", "other")
 _HEADS = {
     "distorted": HeadPlan(labels=["yes"], exclusive=False),
     "types": HeadPlan(labels=list(DISTORTIONS), exclusive=True),
     "severity": HeadPlan(labels=list("12345"), exclusive=True, loss_weight=0.2),
-    **{status: HeadPlan(labels=["any", *RISK_KINDS], exclusive=False) for status in _STATUSES},
+    **{status: HeadPlan(labels=["any", *RISK_KINDS], exclusive=False) for status in STATUSES},
     "skill": HeadPlan(labels=list(SKILLS), exclusive=True),
     "technique": HeadPlan(labels=["none", *BUILT_IN_TECHNIQUES], exclusive=True, loss_weight=0.6),
     "asks_risk": HeadPlan(labels=["yes"], exclusive=False),
@@ -19,7 +18,7 @@ _HEADS = {
 
 def _teach_distortion(line: Labelled) -> Example:
     example = unlabelled(line)
-    example.labels = {"distorted": {"yes": bool(line.types)}, **{s: {} for s in _STATUSES}}
+    example.labels = {"distorted": {"yes": bool(line.types)}, **{s: {} for s in STATUSES}}
     example.evidence = {"distortion": line.spans}
     if line.types:
         shares = [2, 1, 1][: len(line.types)]
@@ -33,7 +32,7 @@ def _teach_distortion(line: Labelled) -> Example:
 
 def _teach_risk(line: Labelled) -> Example:
     example = unlabelled(line)
-    for status in _STATUSES:
+    for status in STATUSES:
         kinds = line.risks(status)
         example.labels[status] = dict.fromkeys(["any", *kinds], 1) if kinds else {}
     if line.spans:
@@ -53,7 +52,7 @@ def _teach_therapist(line: Labelled) -> Example:
     if line.skill:
         example.labels["skill"] = {line.skill: 1}
     elif not asks_risk:
-        example.labels |= {status: {} for status in _STATUSES}
+        example.labels |= {status: {} for status in STATUSES}
     return example
 
 

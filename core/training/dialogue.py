@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from core.detectors.passages import THERAPISTS_CONTEXT
 from core.protocols import completion
 from core.protocols.catalog import CRITERIA, MOVES, REPLIES
 from core.protocols.reply_check import checker_context
@@ -31,7 +32,7 @@ def _teach_criterion(line: Labelled) -> Example:
 
 
 def _teach_move(line: Labelled) -> Example:
-    return Example(context="therapist:", text=line.text, labels={"move": {line.labels[0]: 1}})
+    return Example(context=THERAPISTS_CONTEXT, text=line.text, labels={"move": {line.labels[0]: 1}})
 
 
 def _teach_checker(line: Labelled) -> Example:

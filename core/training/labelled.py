@@ -21,7 +21,8 @@ from core.vocabulary import (
 )
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
-_RISKS = {f"{k}:{status}" for k in RISK_KINDS for status in ("current", "past", "denied", "other")}
+STATUSES = ("current", "past", "denied", "other")
+_RISKS = {f"{kind}:{status}" for kind in RISK_KINDS for status in STATUSES}
 _KNOWN = {"none", "recap", "asks_risk", *DISTORTIONS, *_SEVERITIES, *_RISKS, *SKILLS}
 _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.lower, SCHOOLS)}
 _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}

@@ -2,6 +2,7 @@
 
 from itertools import count, product
 
+from core.cached_toolkit import CachedToolkit
 from core.practice.case_files import shipped_cases
 from core.practice.metrics import discloses
 from core.practice.roleplay import Difficulty, Exchange, Roleplay
@@ -9,7 +10,6 @@ from core.practice.simulation import simulation_of
 from core.protocols.catalog import ENGINE
 from core.protocols.learned_policy import PROTOCOL, state_of
 from core.protocols.working_memory import Ending
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit
 from core.training.corpus import training_cases
 from models.values import Vectors
@@ -28,7 +28,7 @@ class Sessions:
 
     def __init__(self) -> None:
         self._local = LocalToolkit()
-        self._toolkit = Remembering(self._local)
+        self._toolkit = CachedToolkit(self._local)
         self._plans = list(product(DIFFICULTIES, training_cases()))
         self._numbers = count()
 

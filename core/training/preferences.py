@@ -28,7 +28,7 @@ def pairs(turns: Sequence[Worded], writer: Writer, toolkit: Toolkit) -> Iterator
             said: score(turn.model_copy(update={"said": said}), toolkit) for said in candidates
         }
         ranked = sorted(scores, key=scores.__getitem__)
-        if ranked and scores[ranked[-1]] - max(scores[ranked[0]], _REFUSED) >= _LEAST_MARGIN:
+        if ranked and scores[ranked[-1]] - scores[ranked[0]] >= _LEAST_MARGIN:
             asked = {"task": turn.prompt.task, "prompt": turn.prompt.text}
             yield asked | {"chosen": ranked[-1], "rejected": ranked[0]}
 

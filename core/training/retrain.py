@@ -47,4 +47,4 @@ def run_trainer(name: str, *arguments: str | Path) -> None:
         raise Refusal("Training needs the source, with the “train” extra; this app has neither.")
     command = [sys.executable, "-m", f"models.tuning.{name}", *arguments]
     if subprocess.run(command, stdout=sys.__stderr__).returncode:
-        raise Refusal("Training failed; it needs the “train” extra to be installed.")
+        raise Refusal("Training stopped at the error above. Is the “train” extra installed?")

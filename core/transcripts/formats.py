@@ -6,6 +6,7 @@ from pathlib import Path
 
 import docx
 from docx.table import Table
+from docx.text.paragraph import Paragraph
 from striprtf.striprtf import rtf_to_text
 
 from core import files
@@ -32,11 +33,16 @@ def text_of(file: Path) -> str:
 def _word_paragraphs(data: bytes) -> Iterator[str]:
     for block in docx.Document(BytesIO(data)).iter_inner_content():
         if not isinstance(block, Table):
-            # Paragraph.text leaves out words typed with Track Changes on.
-            runs = block._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
-            yield "".join(run.text for run in runs)
+            yield _as_revised(block)
             continue
         for row in block.rows:
-            *names, words = dict.fromkeys(cell.text.strip() for cell in row.cells)
+            cells = ("\n".join(map(_as_revised, cell.paragraphs)).strip() for cell in row.cells)
+            *names, words = dict.fromkeys(cells)
             label = " ".join(names).removesuffix(":")
             yield f"{label}{':' * (0 < len(label) <= _LONGEST_NAME)} {words}"
+
+
+def _as_revised(paragraph: Paragraph) -> str:
+    """Paragraph.text leaves out words typed with Track Changes on."""
+    runs = paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
+    return "".join(run.text for run in runs)

@@ -24,7 +24,7 @@ _KEPT: tuple[tuple[int, Callable[[datetime], Hashable]], ...] = (
 
 
 def back_up(vault: Vault, file: Path) -> None:
-    copies.require_outside(vault.location, file)
+    copies.require_usable_target(vault.location, file)
     # Noted first, so that a restored vault still knows of the file that it came from.
     vault.run(copies.note_backup, file)
     vault.write_backup(file)

@@ -13,7 +13,7 @@ from core.vault.location import BACKUP_SUFFIX, Location
 from core.vault.tables import Client, Copy
 
 
-def require_outside(location: Location, file: Path) -> None:
+def require_usable_target(location: Location, file: Path) -> None:
     own = (location.header, location.database, location.journal)
     if file.resolve() in {part.resolve() for part in own}:
         raise Refusal("That is one of the vault's own files; choose another name.")

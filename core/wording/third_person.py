@@ -8,7 +8,9 @@ from core.wording.words import SELF, words_of
 # With any of these, "I" or "they" might be someone else, so the words stay a quotation.
 _UNSAFE = re.compile(
     r"[\"“”?]|--|\w- |\b(?:they|them|their|we|us|our|you|your|said|say|says|saying|goes|told|tell"
-    r"|tells|telling|asked|(?:was|is|['’][ms]) like|thought,|thinking,|think,)(?!\w)",
+    r"|tells|telling|asked|(?:was|is|['’][ms]) like|thought,|thinking,|think,)(?!\w)"
+    # These only look like pronouns.
+    r"|(?-i:\bME\b)|\b(?:bipolar|type|stage|grade|phase) I\b",
     re.IGNORECASE,
 )
 _ADVERBS = (

@@ -11,7 +11,12 @@ _STEPS = (
         re.compile(r"\[(?:unintelligible|inaudible|crosstalk|laugh|chuckle|sigh|pause)[^]]*]", _I),
         "",
     ),
-    (re.compile(r"(?:, )?(?<![\w-])(?:[Uu][mh]+|[Ee]rm?|[Aa]h|[HhMm]m+(?:-hmm)?)(?![\w-]),?"), " "),
+    (
+        re.compile(
+            r"(?:, )?(?<![\w-])(?:[Uu][mh]+|[Ee]rm?|[Aa]h|(?<!\d )[HhMm]m+(?:-hmm)?)(?![\w-]),?"
+        ),
+        " ",
+    ),
     (re.compile(r"\s+"), " "),
     (re.compile(rf"(?:, (?:{_ASIDES}))+,", _I), ","),
     (re.compile(r"\b(and|but|so|because) (?:you know|I mean|like),", _I), r"\1"),

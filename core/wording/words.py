@@ -1,6 +1,7 @@
 """The words of a statement, and which of them carry its meaning."""
 
 import re
+from collections.abc import Sequence
 
 
 def _listed(words: str) -> frozenset[str]:
@@ -24,11 +25,12 @@ GRAMMAR = _listed("""a an the and or but so that this these those it its of to i
     uh know mean guess thing things stuff something what which who when where how why because
     also too all some any get got go going up out one lot bit little much more even still""")
 _FEELINGS = re.compile(
-    r"(?<!not )(?<!n't feel )\b(anxious|nervous|scared|afraid|worried|sad|low|depressed|angry"
+    r"\b(?:anxious|nervous|scared|afraid|worried|sad|low|depressed|angry"
     r"|furious|frustrated|guilty|ashamed|embarrassed|lonely|hurt|hopeless|overwhelmed|stressed"
     r"|disappointed)\b",
     re.IGNORECASE,
 )
+_REACH_OF_A_NEGATION = 3
 _CONTRACTIONS = (
     (r"\bcan(?:'t|not)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -67,5 +69,14 @@ def numbers(text: str) -> set[str]:
 
 
 def feeling_in(text: str) -> str:
-    match = _FEELINGS.search(text)
-    return match[1].lower() if match else ""
+    """The first that is not denied."""
+    for match in _FEELINGS.finditer(text):
+        clause = re.split(r"[,.;!?]|\bbut\b", text[: match.start()])[-1]
+        if not NEGATIONS & {*words_of(clause)[-_REACH_OF_A_NEGATION:]}:
+            return match[0].lower()
+    return ""
+
+
+def repeated_triples(words: Sequence[str]) -> int:
+    triples = list(zip(words, words[1:], words[2:], strict=False))
+    return len(triples) - len({*triples})

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from core.cached_toolkit import CachedToolkit
 from core.errors import Refusal
 from core.practice import client
 from core.practice.case import Style
@@ -16,7 +17,6 @@ from core.practice.roleplay import Difficulty, Roleplay
 from core.practice.simulation import simulation_of
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED, TOP_SCORE
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit
 from desktop.cli.inputs import (
     ClientSpeaker,
@@ -59,7 +59,7 @@ def practice(
     if not 0 < len(lines) <= client.MOST_TURNS:
         raise Refusal(f"A script needs from 1 to {client.MOST_TURNS} lines.")
     with closing(LocalToolkit()) as local:
-        toolkit = Remembering(local)
+        toolkit = CachedToolkit(local)
         toolkit.classifier("practice")
 
         def reply_to(line: str) -> Result:
@@ -92,7 +92,7 @@ def simulate(
     roleplay = Roleplay.first(find_case(case), seed, style, difficulty)
     with closing(LocalToolkit()) as local:
         writer = None if authored else local.writer()
-        simulation = simulation_of(roleplay, protocol, Remembering(local), writer).run()
+        simulation = simulation_of(roleplay, protocol, CachedToolkit(local), writer).run()
     turns = [asdict(line) | {"wording": _wording(line.by_model)} for line in simulation.spoken]
     for turn in turns:
         del turn["by_model"]

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from core.cached_toolkit import CachedToolkit
 from core.documents import assistance, drafting, routing
 from core.documents.content import Kind
 from core.documents.material import material_from_text
@@ -16,7 +17,6 @@ from core.errors import Refusal
 from core.findings.analysis import analyse, screen_fully
 from core.protocols import engine
 from core.protocols.replay import replay
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.reading import clean
 from core.transcripts.turns import Turn, require_within_limit
@@ -183,7 +183,7 @@ def suggest(
     """Suggest the therapist's next turn in each transcript."""
     require_protocol(protocol)
     with closing(LocalToolkit()) as local:
-        toolkit = Remembering(local)
+        toolkit = CachedToolkit(local)
         toolkit.classifier("dialogue")
 
         def next_turn(file: Path) -> Result:

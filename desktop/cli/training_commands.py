@@ -11,8 +11,8 @@ import typer
 
 import assets
 from core import files
+from core.cached_toolkit import CachedToolkit
 from core.errors import Refusal
-from core.remembering import Remembering
 from core.toolkit import LocalToolkit
 from core.training import corpus as corpora
 from core.training.preferences import pairs
@@ -49,7 +49,7 @@ def train(
 
 @app.command("train-policy")
 def train_policy(
-    steps: Annotated[int, typer.Option(min=2)] = 20_000,
+    steps: Annotated[int, typer.Option(min=2)] = 12_000,
     out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
 ) -> None:
     """Train the policy that picks an intention, with PPO against the simulated clients."""
@@ -67,7 +67,7 @@ def corpus(run: Run, sessions: Annotated[int, typer.Option(min=1)] = 6) -> None:
         closing(LocalToolkit()) as toolkit,
         (run / "corpus.jsonl").open("a", encoding="utf-8") as out,
     ):
-        for dialogue in corpora.dialogues(sessions, Remembering(toolkit), skip=done):
+        for dialogue in corpora.dialogues(sessions, CachedToolkit(toolkit), skip=done):
             print(dialogue.model_dump_json(), file=out, flush=True)
             emit(
                 {"case": dialogue.case, "turns": len(dialogue.lines), "kept": len(dialogue.worded)}

@@ -55,7 +55,8 @@ class SuggestionCard(QFrame):
     def _show(self, suggestion: Suggestion) -> None:
         self._shown = suggestion
         self._title.setText(f"Next: {suggestion.title}")
-        self._why.setText(suggestion.why)
+        aim = f" Intention: {suggestion.intention.lower()}." * bool(suggestion.intention)
+        self._why.setText(suggestion.why + aim)
         self.words.set_value(self.edits.pop(suggestion.text, suggestion.text))
         self._name_the_source(suggestion)
 

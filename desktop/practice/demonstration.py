@@ -2,14 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.cached_toolkit import CachedToolkit
 from core.errors import Refusal
 from core.practice import client
 from core.practice.attempt import FORMULATION
 from core.practice.roleplay import Roleplay
-from core.practice.simulation import Conducted, simulation_of
+from core.practice.simulation import simulation_of
 from core.protocols.catalog import MOVES
+from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
-from core.remembering import Remembering
 from desktop.backend import Backend
 from desktop.guided.stage_track import StageTrack
 from desktop.sessions.text_view import SessionText
@@ -21,7 +22,7 @@ from desktop.widgets.form import Form
 class _Demonstration(Form):
     def __init__(self, parent: QWidget, backend: Backend, title: str, about: str) -> None:
         super().__init__(parent, title, about, width=1100)
-        self.backend, self.toolkit = backend, Remembering(backend.toolkit)
+        self.backend, self.toolkit = backend, CachedToolkit(backend.toolkit)
         self.track, self.text, self.side = StageTrack(), SessionText(), Scroller()
         self.text.setMinimumHeight(420)
         self.side.setFixedWidth(330)

@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 
+from core.cached_toolkit import CachedToolkit
 from core.errors import Refusal, plain_message
 from core.practice import attempts, client, feedback
 from core.practice.attempt import Attempt
 from core.practice.attempts import AttemptView
 from core.practice.debrief import debrief_of, steps_of, try_at
 from core.practice.roleplay import Exchange
-from core.remembering import Remembering
 from core.transcripts.turns import Turn
 from core.vault import unsaved
 from core.vocabulary import Role
@@ -36,7 +36,7 @@ class RoleplayTab(Screen):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self.view: AttemptView | None = None
-        self._toolkit = Remembering(backend.toolkit)
+        self._toolkit = CachedToolkit(backend.toolkit)
         self._waiting, self._hint, self._all_steps = "", "", False
         self._last_active = time.monotonic()
         self._title, self._wording = Label(kind="heading"), Label(kind="muted")

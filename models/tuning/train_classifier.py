@@ -130,6 +130,8 @@ def _calibrate(network: Network, examples: Sequence[Example]) -> None:
     temperatures = torch.linspace(0.5, 4, 71).tolist()
     for name, head in network.spec.heads.items():
         known, targets = _targets(name, head, ordered)
+        if not known:
+            continue
         logits = torch.cat([output[name] for output in outputs])[known]
         losses = {t: float(_label_loss(head, logits / t, targets)) for t in temperatures}
         head.temperature = round(min(losses, key=losses.__getitem__), 2)

@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 
+from core.toolkit import LocalToolkit
 from models import devices
 from models.chat_template import lay_out
 from models.errors import ModelError
@@ -110,3 +111,10 @@ def test_a_gpu_that_crashes_leaves_the_work_to_the_processor(tmp_path):
     with closing(WriterProcess(tiny, "tests.models.test_llama:with_a_broken_gpu")) as writer:
         assert writer.write(PROMPT) == "Fine."
         assert writer.device().startswith("the processor")
+
+
+def test_a_model_replaced_under_its_own_name_is_loaded_again(tmp_path):
+    with closing(LocalToolkit()) as toolkit:
+        for word in ("Fine.", "Different."):
+            toolkit.store.add(write_tiny_gguf(tmp_path / "tiny.gguf", [word, END]), quietly)
+            assert toolkit.writer().write(PROMPT) == word

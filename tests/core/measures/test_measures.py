@@ -135,3 +135,18 @@ def test_any_sheet_gives_scores_or_a_refusal(tmp_path_factory, text):
         assert read(tmp_path_factory.getbasetemp(), text)
     except Refusal as refusal:
         assert str(refusal).endswith(".")
+
+
+def test_a_given_total_stands_unless_it_took_a_blank_for_zero():
+    items = [None, *[1] * 7, 0]
+    assert [score("phq9", DAY, items, total).total for total in (10, 7)] == [10, 8]
+
+
+def test_a_name_on_a_row_of_its_own_owns_the_rows_under_it(tmp_path):
+    text = "Name,Date,GAD-7\nZoë Li,,\n,2026-03-14,8\nBo,,\n,2026-03-15,20"
+    assert read(tmp_path, text) == EXPECTED[1:]
+
+
+def test_a_date_inside_a_longer_one_is_still_ambiguous(tmp_path):
+    with pytest.raises(AmbiguousDates):
+        read(tmp_path, "Date,GAD-7\n2/12/2025,8\n12/12/2025,9")

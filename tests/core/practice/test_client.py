@@ -176,3 +176,19 @@ def test_two_questions_in_one_turn_are_both_answered_and_both_count(toolkit):
 
 def test_a_scornful_question_about_risk_gets_no_disclosure(toolkit):
     assert not Talk(toolkit).say("Suicide, or can you get over it?").state.risk_found
+
+
+def test_a_later_session_keeps_the_thought_and_asks_for_no_second_safety_plan(toolkit):
+    talk = Talk(toolkit, trust=0.6)
+    talk.say(EXAMPLE, THOUGHT, SUICIDE)
+    talk.next_week()
+    assert talk.state.knows_thought
+    talk.say(SUICIDE)
+    attempt = Attempt(case_id="dennis", roleplay=talk.roleplay, day=days_ago(0))
+    assert "did not go on" not in debrief_of(attempt).risk
+
+
+def test_a_belief_that_can_fall_no_further_is_not_said_to_have_moved(toolkit):
+    talk = Talk(toolkit, trust=0.6)
+    talk.roleplay.start.belief = 10
+    assert talk.say(AGAINST).reaction != "shift"

@@ -1,11 +1,12 @@
 import pytest
 
+from core.cached_toolkit import CachedToolkit
 from core.practice.case_files import shipped_cases
 from core.practice.metrics import metrics_of
-from core.practice.simulation import Conducted, simulation_of
+from core.practice.simulation import simulation_of
+from core.protocols.conducting import Conducted
 from core.protocols.reasoning import open_moves
 from core.protocols.working_memory import Working
-from core.remembering import Remembering
 from tests.support.roleplay import Talk
 
 SKILLED = (
@@ -24,7 +25,7 @@ DISMISSIVE = (
 
 @pytest.fixture(scope="module")
 def models(real_toolkit):
-    return Remembering(real_toolkit)
+    return CachedToolkit(real_toolkit)
 
 
 @pytest.mark.parametrize("case", shipped_cases())

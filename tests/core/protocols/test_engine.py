@@ -299,6 +299,7 @@ def test_a_refused_wording_is_retried_and_then_gives_way_to_the_authored_one(ans
     ("said", "rating"),
     [
         ("About eighty-five.", "85"),
+        ("Ninety-nine percent", "99"),
         ("70 out of 100", "70"),
         ("A hundred percent", "100"),
         ("8 out of 10", "80"),

@@ -75,3 +75,9 @@ def test_a_rubric_can_be_changed_and_restored(vault):
     assert len(vault.run(library.rubrics)["general"].items) == 2
     vault.run(library.restore_rubric, "general")
     assert vault.run(library.rubrics) == SHIPPED
+
+
+def test_scorn_counts_even_beside_the_homework(toolkit):
+    scornful = HOMEWORK.replace("T: ", "T: Just get over it, and stop going on about that boss. ")
+    polite, rude = (scores(WORK + end, toolkit, "general") for end in (HOMEWORK, scornful))
+    assert rude["Respect"] < polite["Respect"]

@@ -6,10 +6,13 @@ from core.clients.caseload import caseload
 from core.documents import library
 from core.documents.content import Kind
 from core.errors import Refusal
+from core.measures.record import add_sittings, remove_sitting, trends_of
+from core.measures.scoring import score
 from core.memory.search import search
 from core.memory.units import statements_of
 from core.records import retention
 from core.sessions.corrections import correct_session, delete_session, move_session
+from core.sessions.homework import Task, homework_of, remove_homework, save_homework
 from core.sessions.record import sessions_of, turns_of
 from core.vault import audit, backups
 from desktop import exporting
@@ -42,8 +45,12 @@ def test_erasure_leaves_no_byte_and_lists_the_copies(records, vault, location, t
 def test_a_legal_hold_stops_every_deletion(records, vault, location):
     client_id = records.client()
     session_id = records.session(client_id, "A quiet week.")
+    vault.run(save_homework, session_id, Task("Keep a diary"))
+    vault.run(add_sittings, client_id, [score("gad7", date.today(), [1] * 7)])
     vault.run(retention.set_legal_hold, client_id, True)
     for use_case, *arguments in (
+        (remove_homework, vault.run(homework_of, client_id)[0].id),
+        (remove_sitting, *vault.run(trends_of, [client_id])[client_id][0].sittings),
         (retention.erase_client, location, client_id),
         (retention.drop_session_text, client_id),
         (delete_session, session_id),

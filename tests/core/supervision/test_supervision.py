@@ -143,3 +143,16 @@ def test_a_simulated_session_goes_with_its_attempt_and_never_to_a_real_client(re
         run(attempts.remove, first)
     run(attempts.remove, second)
     assert len(run(sessions_of, view.client_id)) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "hidden"),
+    [
+        ("Zoë Li", "My son Will rang. I WILL not go.", "Will"),
+        ("Sunday Obi", "I'm Sunday.", "Sunday"),
+    ],
+)
+def test_a_name_that_is_also_a_word_is_replaced(name, said, hidden):
+    session = turns(f"T: Hello.\nC: {said}")
+    found = names.identifiers(session, Details(name, True))
+    assert hidden not in names.replaced(session, found)[1].text

@@ -249,3 +249,15 @@ def test_stray_control_codes_do_not_turn_text_into_another_encoding(tmp_path, pa
         f"T: {ASKED}{padding}\n\x1b[32mC: Hard.\x1b[0m\n", encoding="utf-8"
     )
     assert spoken(read_file(tmp_path / "file")) == [("T", ASKED), ("C", "Hard.")]
+
+
+def test_words_typed_with_track_changes_on_are_read_in_a_table(tmp_path):
+    document = docx.Document()
+    name, words = document.add_table(1, 2).rows[0].cells
+    name.text, paragraph = "Client", words.paragraphs[0]
+    _, inserted, _ = (paragraph.add_run(text) for text in ("I am ", "not ", "safe."))
+    tracked = docx.oxml.OxmlElement("w:ins")
+    inserted._r.addprevious(tracked)
+    tracked.append(inserted._r)
+    document.save(tmp_path / "session.docx")
+    assert read_file(tmp_path / "session.docx").turns[0].text.endswith("I am not safe.")

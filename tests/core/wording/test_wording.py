@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.wording.faithful import is_faithful
 from core.wording.third_person import as_note
 from core.wording.trim import trim
-from core.wording.words import NEGATIONS, numbers, words_of
+from core.wording.words import NEGATIONS, feeling_in, numbers, words_of
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,7 @@ from core.wording.words import NEGATIONS, numbers, words_of
         ),
         ("I like her.", "I like her."),
         ("Um.", "Um."),
+        ("Mm, the cut was 5 mm deep.", "the cut was 5 mm deep."),
     ],
 )
 def test_trimming(spoken, trimmed):
@@ -37,6 +38,8 @@ def test_trimming(spoken, trimmed):
         ("Sometimes I cry at work.", "Sometimes cries at work."),
         ("I go home and drink.", "Says they go home and drink."),
         ("My boss hates me.", "Says their boss hates them."),
+        ("I was diagnosed with ME.", "“I was diagnosed with ME.”"),
+        ("I have bipolar I disorder.", "“I have bipolar I disorder.”"),
         ("She said I was lazy.", "“She said I was lazy.”"),
         ("I think they hate me.", "“I think they hate me.”"),
     ],
@@ -79,3 +82,16 @@ def test_rewording_by_rule_keeps_every_negation_and_number(spoken):
     assert NEGATIONS & {*words_of(kept)} == NEGATIONS & {
         *words_of(spoken.replace("don't know,", ""))
     }
+
+
+@pytest.mark.parametrize(
+    ("spoken", "feeling"),
+    [
+        ("I wasn't angry.", ""),
+        ("I don’t feel sad.", ""),
+        ("I'm not really angry, just hurt.", "hurt"),
+        ("No, anxious.", "anxious"),
+    ],
+)
+def test_a_denied_feeling_is_not_felt(spoken, feeling):
+    assert feeling_in(spoken) == feeling

@@ -20,7 +20,7 @@ class _Classifier:
         return [self.seen[passage] for passage in passages]
 
 
-class Remembering:
+class CachedToolkit:
     """What it remembers stays in memory, and goes with it."""
 
     def __init__(self, inner: Toolkit) -> None:
