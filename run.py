@@ -14,6 +14,7 @@ import hashlib
 import importlib.util
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -87,20 +88,7 @@ def install_command(*packages: tuple[str, str]) -> str:
 
 def set_up(*, for_development: bool) -> None:
     """Each step is marked when it is done, so a later run starts at once or picks up from there."""
-    inputs = b"".join(
-        [PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)]
-    )
-    inputs += os.environ.get("THOUGHTLINE_GPU", "").encode()
-    version = hashlib.sha256(inputs).hexdigest()
-    pip: Command = [
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "--disable-pip-version-check",
-        "-c",
-        PINS,
-    ]
+    pip: Command = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-c", PINS]
     # Each step has commands to try in turn.
     steps: list[tuple[str, str, list[Command]]] = [
         ("venv", "Making .venv", [[sys.executable, "-m", "venv", VENV]]),
@@ -111,7 +99,7 @@ def set_up(*, for_development: bool) -> None:
     if not for_development:
         steps.pop()
     for number, (name, doing, commands) in enumerate(steps, start=1):
-        mark = VENV / f".done-{name}"
+        mark, version = VENV / f".done-{name}", version_of(name)
         if PYTHON.exists() and mark.exists() and mark.read_text() == version:
             continue
         require_tools(name)
@@ -124,16 +112,28 @@ def set_up(*, for_development: bool) -> None:
         print(f"Done in {time.monotonic() - started:.0f} s.", file=sys.stderr, flush=True)
 
 
+def version_of(step: str) -> str:
+    """Compiling is slow, so only llama.cpp's own pin, or another GPU, has it done again."""
+    pins = PINS.read_text(encoding="utf-8")
+    inputs = [pins, (ROOT / "pyproject.toml").read_text(encoding="utf-8")]
+    if step == "llama":
+        inputs = [*re.findall(r"llama_cpp.*", pins), os.environ.get("THOUGHTLINE_GPU", "")]
+    return hashlib.sha256(ascii([str(ROOT), *inputs]).encode()).hexdigest()
+
+
 def llama_builds(pip: Command) -> list[Command]:
     """For the GPU if there is one that can be built for, then for the processor alone."""
-    plain: Command = [*pip, "llama-cpp-python"]
+    plain: Command = [*pip, "--force-reinstall", "--no-deps", "llama-cpp-python"]
     if (back_end := gpu_back_end()) is None:
         return [plain]
 
     def build(switch: str) -> Command:
         # pip's cache does not know which way a wheel was built.
-        afresh = ["--no-cache-dir", "--force-reinstall", "--no-deps"]
-        return [*plain, *afresh, f"--config-settings=cmake.define.GGML_{back_end}={switch}"]
+        return [
+            *plain,
+            "--no-cache-dir",
+            f"--config-settings=cmake.define.GGML_{back_end}={switch}",
+        ]
 
     return [build("ON"), build("OFF")]
 

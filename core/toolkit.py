@@ -81,6 +81,10 @@ class LocalToolkit:
 
     def stop_writer(self) -> None:
         if self._writer is not None:
+            self._writer.interrupt()
+
+    def unload_writer(self) -> None:
+        if self._writer is not None:
             self._writer.close()
 
     def close(self) -> None:

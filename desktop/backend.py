@@ -28,15 +28,17 @@ class Backend(QObject):
     def __init__(self, vault: Vault, toolkit: LocalToolkit, parent: QObject) -> None:
         super().__init__(parent)
         self.vault, self.toolkit = vault, toolkit
-        self._lanes = [Lane(self) for _ in range(6)]
-        self.records, self.backlog, self.reading, self.wording, self.chores, self.drafting = (
-            self._lanes
-        )
+        self.records, self.chores = Lane(self), Lane(self)
+        # A turn in a live session never queues behind a job that may take minutes.
+        self.reading, self.wording = Lane(self), Lane(self)
+        self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)
+        self._lanes = self.findChildren(Lane)
         for lane in self._lanes:
             lane.failed.connect(self.failed)
 
     @property
     def busy(self) -> bool:
+        """For whatever drives the window, and must wait for it."""
         return any(lane.waiting for lane in self._lanes)
 
     def ask(
@@ -63,12 +65,12 @@ class Backend(QObject):
         return self.records.run(lambda: backups.back_up_if_changed(self.vault))
 
     def stop_models(self) -> None:
-        for lane in self._lanes[1:]:
-            lane.close(finish=False)
-        self.toolkit.close()
+        for lane in self._lanes:
+            if lane is not self.records:
+                lane.close(finish=False)
+        self.records.run(self.toolkit.close)
 
     def close(self) -> None:
         """Blocks until everything that was asked for is on the disk."""
-        self.stop_models()
         self.records.close(finish=True)
         self.vault.close()

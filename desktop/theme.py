@@ -38,10 +38,6 @@ _DARK = Colours(
 _current = _LIGHT
 
 
-def colours() -> Colours:
-    return _current
-
-
 def colour(name: str) -> QColor:
     return QColor(getattr(_current, name))
 

@@ -22,6 +22,7 @@ class Window(QStackedWidget):
         self.resize(1340, 700)
         self.workspace: Workspace | None = None
         self._closing: Backend | None = None
+        self._quitting = False
         self.unlock = UnlockScreen(location)
         self.unlock.opened.connect(self._show_vault)
         self.addWidget(self.unlock)
@@ -51,6 +52,9 @@ class Window(QStackedWidget):
             backend.deleteLater()
             self._closing = None
             self.unlock.start(problem or why)
+            quitting, self._quitting = self._quitting, False
+            if quitting and not problem:
+                self.close()
 
         backend.back_up().then(self, lambda _: finish("")).otherwise(
             self, lambda error: finish(f"The automatic backup failed. {plain_message(error)}")
@@ -61,10 +65,13 @@ class Window(QStackedWidget):
         (self.workspace or self.unlock).tell(message)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        """The window stays until the backup is done, and longer if that has failed."""
         self.lock()
         if self._closing:
-            self._closing.close()
-        self.unlock.lane.close(finish=True)
+            self._quitting = True
+            event.ignore()
+        else:
+            self.unlock.lane.close(finish=True)
 
     def _show_vault(self, opened: Opened) -> None:
         # Imported now, so that the unlock screen does not wait for every other screen's libraries.

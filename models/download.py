@@ -8,12 +8,16 @@ import httpx
 
 from models.catalog import Entry
 from models.errors import DownloadFailed
-from models.progress import Progress
+from models.progress import Progress, quietly
 
 
-def sha256_of(file: Path) -> str:
+def sha256_of(file: Path, progress: Progress = quietly) -> str:
+    digest, total = hashlib.sha256(), file.stat().st_size
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
+        while chunk := stream.read(2**24):
+            digest.update(chunk)
+            progress("Checking the model", stream.tell(), total)
+    return digest.hexdigest()
 
 
 def download(entry: Entry, name: str, folder: Path, progress: Progress) -> None:
@@ -34,7 +38,7 @@ def download(entry: Entry, name: str, folder: Path, progress: Progress) -> None:
         raise DownloadFailed(
             f"The download of {entry.title} stopped; check the connection and try again to resume."
         ) from None
-    if name == entry.weights and entry.sha256 and sha256_of(partial) != entry.sha256:
+    if name == entry.weights and entry.sha256 and sha256_of(partial, progress) != entry.sha256:
         partial.unlink()
         raise DownloadFailed(f"The download of {entry.title} was damaged; try again.")
     partial.replace(target)

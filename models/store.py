@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +14,7 @@ from models.download import download, sha256_of
 from models.errors import Cancelled, ModelError, ModelMissing
 from models.home import home
 from models.processes import WriterProcess
-from models.progress import Progress
+from models.progress import Progress, quietly
 from models.values import Speed
 from models.worker import Worker
 
@@ -102,7 +103,7 @@ class ModelStore:
             raise ModelError("There is no file or folder at that path.")
         added = []
         for weights in sorted(source.rglob("model.safetensors")):
-            if entry := _published_entry(weights):
+            if entry := _published_entry(weights, progress):
                 self._install(entry, weights.parent, progress, _copy)
                 added.append(entry.id)
         added += [self.add(file, progress)[0] for file in sorted(source.rglob("*.gguf"))]
@@ -148,14 +149,13 @@ class ModelStore:
                     (staged / name).parent.mkdir(parents=True, exist_ok=True)
                     bring(source / name, staged / name, progress)
             else:
-                progress(f"Preparing {entry.title}", 0, 0)
-                convert(source, entry.adapter, staged, entry.title)
+                convert(source, entry.adapter, staged, entry.title, progress)
         if entry.form == "safetensors" and self.current_writer() is None:
             self.use(entry.id)
 
     def _install_gguf(self, file: Path, model_id: str, progress: Progress, bring: "_Bring") -> str:
-        progress("Trying the model", 0, 0)
         with closing(WriterProcess(file)) as trial:
+            trial.while_waiting = partial(progress, "Trying the model", 0, 0)
             trial.speed()
         with self._staged(model_id) as staged:
             bring(file, staged, progress)
@@ -202,8 +202,11 @@ class ModelStore:
         draft.replace(self.folder / "models.json")
 
 
-def convert(checkpoint: Path, adapter: Path | None, gguf: Path, title: str) -> None:
+def convert(
+    checkpoint: Path, adapter: Path | None, gguf: Path, title: str, progress: Progress = quietly
+) -> None:
     converter = Worker("model converter", "models.gguf_export:GgufExport", checkpoint, adapter)
+    converter.while_waiting = partial(progress, f"Preparing {title}", 0, 0)
     with closing(converter):
         converter.call("write", gguf, title)
 
@@ -227,13 +230,13 @@ def _id_of(gguf: Path) -> str:
     return next(known, f"{gguf.stem}-model" if gguf.stem in _ENCODER_IDS else gguf.stem)
 
 
-def _published_entry(weights: Path) -> Entry | None:
+def _published_entry(weights: Path, progress: Progress) -> Entry | None:
     """The catalog model that these weights, and the files beside them, are a whole copy of."""
     for entry in (*ENCODERS, STARTER):
         if (
             weights.stat().st_size == entry.download_bytes
             and all((weights.parent / name).is_file() for name in entry.small_files)
-            and sha256_of(weights) == entry.sha256
+            and sha256_of(weights, progress) == entry.sha256
         ):
             return entry
     return None

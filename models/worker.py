@@ -6,6 +6,7 @@ import pkgutil
 import sys
 import threading
 import time
+from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -28,6 +29,8 @@ class Worker:
         self._one_call = threading.Lock()
         self.stops = 0
         self._retired = False
+        # Called while an answer is awaited. It may raise, and so end the call.
+        self.while_waiting: Callable[[], object] = tuple
 
     def call(
         self, method: str, *arguments: object, timeout: float = 600, since: int | None = None
@@ -54,9 +57,12 @@ class Worker:
             raise ModelError(answer)
         return answer
 
-    def close(self) -> None:
-        """End the child from any thread. A call in progress raises Cancelled."""
+    def interrupt(self) -> None:
+        """From any thread, and without waiting. A call in progress raises Cancelled."""
         self.stops += 1
+
+    def close(self) -> None:
+        self.interrupt()
         with self._one_call:
             self._end_child()
 
@@ -75,6 +81,7 @@ class Worker:
         while not connection.poll(_POLL_SECONDS):
             if self.stops != stops:
                 raise Cancelled
+            self.while_waiting()
             if time.monotonic() > deadline:
                 raise WorkerStopped(f"The {self._title} did not answer in time and was stopped.")
 

@@ -10,6 +10,7 @@ icon = Path(workpath).parent.parent / "thoughtline.png"
 
 datas = [
     (str(files("assets")), "assets"),
+    (str(icon.with_name("NOTICES.txt")), "."),
     # Alembic reads its migrations as source files.
     (str(files("core") / "vault" / "migrations"), "core/vault/migrations"),
     *collect_data_files("py3langid"),
@@ -39,4 +40,6 @@ executables = [
 ]
 folder = COLLECT(*executables, analysis.binaries, analysis.datas, name="Thoughtline")
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Thoughtline.app", icon=str(icon), bundle_identifier="org.thoughtline.app")
+    # Because one program has a console, PyInstaller would mark the app as having no window.
+    plist = {"LSBackgroundOnly": False, "NSHighResolutionCapable": True, "CFBundleExecutable": "Thoughtline window"}
+    BUNDLE(folder, name="Thoughtline.app", icon=str(icon), bundle_identifier="org.thoughtline.app", info_plist=plist)

@@ -69,3 +69,12 @@ def test_a_failed_gpu_build_falls_back_to_the_processor(calls, monkeypatch):
     calls[:] = ["fail"]
     run.set_up(for_development=False)
     assert [call.rpartition(".")[2] for call in calls[1:]] == ["GGML_CUDA=ON", "GGML_CUDA=OFF"]
+
+
+def test_another_choice_of_gpu_compiles_again_and_does_nothing_else(calls, monkeypatch):
+    monkeypatch.setenv("THOUGHTLINE_GPU", "cuda")
+    run.set_up(for_development=False)
+    calls.clear()
+    monkeypatch.setenv("THOUGHTLINE_GPU", "off")
+    run.set_up(for_development=False)
+    assert calls == ["llama-cpp-python"]

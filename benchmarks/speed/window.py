@@ -92,7 +92,7 @@ def in_use() -> None:
         heart = _Heartbeat(window)
         with watching_memory() as peak:
             _use(window, heart, client_id)
-        window.close()
+        heart.do("quitting", window.close)
     worst = sorted(heart.stalls.items(), key=lambda item: -item[1])[:5]
     print("longest stalls:", ", ".join(f"{name} {1000 * stall:.0f} ms" for name, stall in worst))
     print(f"peak memory, all processes: {peak[0]:.2f} GB")
@@ -117,7 +117,9 @@ def _use(window: Window, heart: _Heartbeat, client_id: str) -> None:
         "loading every model",
         lambda: backend.chores.run(lambda: backend.toolkit.warm_up("dialogue")),
     )
-    progress.run(backend.chores, lambda meter: check_current_model(backend.toolkit, meter), print)
+    progress.run(
+        backend.installing, lambda meter: check_current_model(backend.toolkit, meter), print
+    )
     for _ in range(20):
         heart.do("the model check", tuple, wait=False)
     taken = seconds(lambda: heart.do("cancelling", lambda: _press(progress, "Cancel")))

@@ -139,10 +139,12 @@ def techniques_delivered(working: Working) -> list[str]:
     return list(dict.fromkeys(technique for technique in used if technique))
 
 
-def end_appointment(db: Db, client_id: str, closing: Closing) -> str | None:
+def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -> str | None:
     """The monitoring agent's record. Returns the session, whose findings then wait for review."""
     course = _course(db, client_id)
-    assert course is not None
+    # A second click on the end of a rehearsal must not end the course that lies under it.
+    if course is None or course.working.id != working_id:
+        return None
     working = course.working
     recorded = working.lines and not course.rehearsal
     session = _record_lines(db, course, len(working.lines)) if recorded else None

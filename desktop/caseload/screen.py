@@ -11,6 +11,7 @@ from core.records.retention import due_for_review
 from desktop import exporting
 from desktop.backend import Backend
 from desktop.client.details_form import DetailsForm
+from desktop.lanes import Job
 from desktop.widgets.basics import Button, Label, card, column, row
 from desktop.widgets.export_preview import ExportPreview
 from desktop.widgets.fields import Line, Tick
@@ -46,7 +47,7 @@ class CaseloadScreen(Screen):
         )
         self.search.on_edit(self._load)
         self.archived.on_edit(self._load)
-        self.search.returnPressed.connect(lambda: self._open(self.table.currentRow()))
+        self.search.returnPressed.connect(self._open_the_match)
         self.table.cellClicked.connect(lambda index, _: self._open(index))
         self.table.cellActivated.connect(lambda index, _: self._open(index))
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
@@ -56,8 +57,8 @@ class CaseloadScreen(Screen):
         self._load()
         self.backend.ask(due_for_review, date.today()).then(self, self._show_due)
 
-    def _load(self) -> None:
-        self.backend.ask(
+    def _load(self) -> Job[Caseload]:
+        return self.backend.ask(
             caseload,
             date.today(),
             self.search.value(),
@@ -92,6 +93,10 @@ class CaseloadScreen(Screen):
     def _show_more(self) -> None:
         self._most += 4 * PAGE
         self._load()
+
+    def _open_the_match(self) -> None:
+        """The rows in view may still be those from before the last key."""
+        self._load().then(self, lambda _: self._open(self.table.currentRow()))
 
     def _open(self, index: int) -> None:
         if self.isVisible() and 0 <= index < len(self._shown.rows):

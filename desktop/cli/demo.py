@@ -10,10 +10,12 @@ from typing import Annotated
 
 import typer
 
+from core.cached_toolkit import CachedToolkit
 from core.clients.samples import add_samples, write_sample_paperwork
 from core.documents.library import documents_of
 from core.evaluation.model_check import check_current_model
 from core.findings.backlog import read_backlog, shorten_bridge
+from core.practice.sample import play_sample_attempt
 from core.toolkit import LocalToolkit
 from core.vault import passphrases, settings
 from core.vault.location import Location
@@ -26,7 +28,7 @@ from models import catalog
 
 
 def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
-    """Write every kind of PDF for three fictional clients. Downloads the models if need be."""
+    """Write every kind of PDF for fictional clients. Downloads the models if need be."""
     out.mkdir(parents=True, exist_ok=True)
     with closing(LocalToolkit()) as toolkit, tempfile.TemporaryDirectory() as folder:
         download(catalog.ENCODER if toolkit.writer() else catalog.STARTER, toolkit.store)
@@ -36,14 +38,9 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
             Vault.create(location, secrets.token_hex(), passphrases.new_recovery_key())
         ) as vault:
             vault.run(settings.change, practice_name="Sample practice (fictional)")
-            for client_id in vault.run(add_samples, date.today()):
-                with showing_progress() as progress:
-                    read_backlog(vault, toolkit, progress, client_id)
-                shorten_bridge(vault, toolkit, client_id)
-                vault.run(write_sample_paperwork, client_id)
-                for export in _exports(vault, client_id):
-                    exporting.save(vault, export, out / export.name)
-                    emit({"document": export.subject, "pdf": out / export.name})
+            for export in _exports(vault, toolkit):
+                exporting.save(vault, export, out / export.name)
+                emit({"document": export.subject, "pdf": out / export.name})
 
 
 def _try_the_model(toolkit: LocalToolkit) -> None:
@@ -57,8 +54,15 @@ def _try_the_model(toolkit: LocalToolkit) -> None:
         )
 
 
-def _exports(vault: Vault, client_id: str) -> Iterator[exporting.Export]:
-    yield vault.run(exporting.briefs, [client_id])
-    for document in vault.run(documents_of, client_id):
-        yield vault.run(exporting.document, document.id, sources=document.signature is None)
-    yield vault.run(exporting.course_summary, client_id)
+def _exports(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Export]:
+    for client_id in vault.run(add_samples, date.today()):
+        with showing_progress() as progress:
+            read_backlog(vault, toolkit, progress, client_id)
+        shorten_bridge(vault, toolkit, client_id)
+        vault.run(write_sample_paperwork, client_id)
+        yield vault.run(exporting.briefs, [client_id])
+        for document in vault.run(documents_of, client_id):
+            yield vault.run(exporting.document, document.id, sources=document.signature is None)
+        yield vault.run(exporting.course_summary, client_id)
+    yield vault.run(exporting.supervision, play_sample_attempt(vault, CachedToolkit(toolkit)))
+    yield vault.run(exporting.hours)

@@ -22,7 +22,8 @@ def open_risk_form(
         if quote
         else "It stays on the Caseload and the brief until you close it."
     )
-    form = KeptForm(parent, backend, "Open a risk item", about, client_id=client_id)
+    place = f"{session_id}/{quote.span.turn}/{quote.span.start}" if quote else None
+    form = KeptForm(parent, backend, "Open a risk item", about, client_id=client_id, subject=place)
     kind = form.add("Kind", Choice(RISK_KINDS))
     note = form.add("What was said or seen", Lines())
     past = form.add("", Tick("This is history, not a present risk"))

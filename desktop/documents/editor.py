@@ -48,14 +48,15 @@ class DocumentEditor(Scroller):
             ],
         )
         typing = next((key for key, edit in self.edits.items() if edit.hasFocus()), "")
+        edited = typing if typing and self.edits[typing].document().isModified() else ""
         if outline == self._outline and all(
-            e.key == typing or e.text == self.edits[e.key].toPlainText() for e in entries
+            e.key == edited or e.text == self.edits[e.key].toPlainText() for e in entries
         ):
             for entry in entries:
                 self.edits[entry.key].entry = entry
             return
         self._backend.saving.emit()
-        typed = self.edits[typing] if typing else None
+        typed = self.edits.get(edited)
         self._outline, self.edits = outline, {}
         sections = (self._section(document, section) for section in document.content.sections)
         addenda = (
@@ -64,8 +65,9 @@ class DocumentEditor(Scroller):
         )
         self.show_parts(card("", *sections), *addenda)
         if edit := self.edits.get(self._focus_next or typing):
-            if typed and not self._focus_next and typed.document().isModified():
+            if typed and not self._focus_next:
                 edit.setPlainText(typed.toPlainText())
+                edit.document().setModified(True)
             edit.setFocus()
             edit.moveCursor(edit.textCursor().MoveOperation.End)
             self._focus_next = ""

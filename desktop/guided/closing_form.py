@@ -76,9 +76,10 @@ class ClosingForm(KeptForm):
             self._reviewed(),
             self._stop.isChecked(),
         )
-        return self.backend.change(courses.end_appointment, self.client_id, closing).then(
-            self, self.ended.emit
+        job = self.backend.change(
+            courses.end_appointment, self.client_id, self._working.id, closing
         )
+        return job.then(self, self.ended.emit)
 
     def _uses(self) -> list[Use]:
         target, key = self._working.distortion, self._rated.value()

@@ -50,7 +50,9 @@ class Conductor(QObject):
             self._carry_on()
 
         self._backend.ask(
-            courses.draft_what_is_due, self._client_id, can_read=self.uses_models
+            courses.draft_what_is_due,
+            self._client_id,
+            can_read=self._backend.toolkit.store.can_read(),
         ).then(self, self._drafted)
         self._backend.ask(courses.course_view, self._client_id).then(self, loaded)
 

@@ -187,7 +187,7 @@ class GuidedScreen(ClientTab):
         if view.rehearsal or not (working.lines or self.input.value().strip()):
             self.input.clear()
             closing = Closing(ends_course=view.rehearsal or working.appointment == 1)
-            self.backend.ask(courses.end_appointment, self.client_id, closing).then(
+            self.backend.ask(courses.end_appointment, self.client_id, working.id, closing).then(
                 self, self._ended
             )
         elif self.input.value().strip():

@@ -6,28 +6,24 @@ from typing import cast
 
 from PySide6.QtCore import Signal
 
-from core.errors import Refusal, plain_message
-from core.practice import attempts, generation, library
+from core.practice import attempts, library
 from core.practice.case import Case, Style
 from core.practice.case_files import read_case
 from core.practice.library import Listed
 from core.practice.phrases import STYLES
 from core.practice.roleplay import Difficulty, Roleplay
 from core.protocols.catalog import PROTOCOLS
-from core.vocabulary import SCHOOLS
 from desktop import exporting
 from desktop.backend import Backend
+from desktop.practice.case_drafting import CaseDrafting
 from desktop.practice.case_editor import CaseEditor
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
-from desktop.settings.tab import labelled
 from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, boxed, card, column, row
 from desktop.widgets.export_preview import save_as
-from desktop.widgets.fields import Choice, Line, Lines
+from desktop.widgets.fields import Choice, labelled
 from desktop.widgets.form import confirm
-from desktop.widgets.kept_form import KeptForm
 from desktop.widgets.lists import Item, ItemList
 from desktop.widgets.pickers import pick_file
-from desktop.widgets.progress_row import ProgressRow
 from desktop.widgets.screen import Screen
 
 NEEDS_MODELS = "Practice needs the reading models. Get the starter under Settings › Models."
@@ -46,7 +42,7 @@ class CasesTab(Screen):
         super().__init__(backend)
         self._cases: dict[str, Listed] = {}
         self._wanted: str | None = None
-        self.list, self.progress = ItemList("Cases"), ProgressRow()
+        self.list, self.drafting = ItemList("Cases"), CaseDrafting(backend)
         self._name, self._referral = Label(kind="heading"), Label(kind="large")
         self._style = Choice({"": "The case's own"} | {k: k.capitalize() for k in STYLES})
         self._difficulty, self._feedback = Choice(_DIFFICULTIES), Choice(_FEEDBACK)
@@ -70,13 +66,13 @@ class CasesTab(Screen):
                 "Open a case file…",
                 lambda: pick_file(self, "Open a case", "Cases (*.toml)", self._open),
             ),
-            Button("Draft a new case…", self._describe),
+            Button("Draft a new case…", self.drafting.describe),
             STRETCH,
         )
-        right = column(referral, start, self.progress, STRETCH, spacing=10)
+        right = column(referral, start, self.drafting, STRETCH, spacing=10)
         self.lay_out(row(boxed(column((self.list, 1), adders), width=380), (right, 1), spacing=12))
         self.list.chosen.connect(self._show_chosen)
-        self.progress.cancelled.connect(backend.toolkit.stop_writer)
+        self.drafting.drafted.connect(self._choose)
 
     def refresh(self) -> None:
         self.backend.ask(library.case_library).then(self, self._show)
@@ -147,46 +143,6 @@ class CasesTab(Screen):
             self.backend.ask(library.add_shared_case, case).then(self, self._choose)
 
         self.backend.chores.run(lambda: read_case(file)).then(self, add)
-
-    def _describe(self) -> None:
-        about = (
-            "The wording model writes beliefs, life events and memories from your description, in "
-            "a few minutes. Use no real client. You then read and mend the draft."
-        )
-        form = KeptForm(self, self.backend, "Draft a new case", about, client_id=None, width=620)
-        name, pronouns, age = (form.add(label, Line()) for label in ("Name", "Pronouns", "Age"))
-        school = form.add("School", Choice({each: each for each in SCHOOLS}))
-        style = form.add("Style", Choice(STYLES))
-        description = form.add("Description", Lines(hint="Two or three sentences", rows=4))
-
-        def submit() -> None:
-            if self.backend.toolkit.store.current_writer() is None:
-                raise Refusal("Drafting needs a wording model. Get one under Settings › Models.")
-            if self.progress.running:
-                raise Refusal("A case is already being drafted.")
-            outline = generation.Outline(
-                *(name.value(), pronouns.value(), age.number("The age") or 0),
-                *(school.value(), style.value(), " ".join(description.value().split())),
-            )
-            generation.require_sound(outline)
-            self._draft(outline, form.set_aside())
-
-        form.offer("Draft", submit)
-
-    def _draft(self, outline: generation.Outline, discard_typing: Callable[[], object]) -> None:
-        backend, writer = self.backend, self.backend.toolkit.writer()
-        assert writer is not None
-
-        def drafted(case: Case) -> None:
-            backend.ask(library.add_draft, case).then(self, self._choose)
-            discard_typing()
-            backend.said.emit("The draft is in the case library. Read it under Case › Edit.")
-
-        self.progress.run(
-            backend.drafting,
-            lambda progress: generation.draft_case(outline, writer, progress),
-            lambda error: backend.said.emit(plain_message(error)),
-        ).then(self, drafted)
 
 
 def _item(key: str, listed: Listed) -> Item:

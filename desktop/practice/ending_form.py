@@ -28,9 +28,8 @@ class EndingForm(KeptForm):
 
     def _rate(self) -> None:
         turns, rubric = self._view.attempt.roleplay.turns(), self._ratings.rubric
-        self.button.setEnabled(False)
         job = self.backend.wording.run(lambda: rate(turns, rubric, self.backend.toolkit))
-        job.then(self, self._save).otherwise(self, self.complain)
+        self.wait_for(job, self._save)
 
     def _save(self, rating: Rating) -> None:
         ended = self._view.attempt.snapshot()

@@ -129,12 +129,11 @@ class RoleplayTab(Screen):
 
     def _as_it_goes(self) -> list[Part]:
         attempt, steps = self._attempt, self._steps(self._attempt.live_feedback)[::-1]
-        more = len(steps) < len(attempt.roleplay.exchanges)
         return [
             card("Hint", Label(self._hint), kind="caution") if self._hint else None,
             *self._taken_back(),
             *steps,
-            Button("Show earlier turns", self._show_all_steps, "link") if more else None,
+            self._earlier_turns(),
             card("Referral", Label(attempt.roleplay.case.referral)),
         ]
 
@@ -148,7 +147,12 @@ class RoleplayTab(Screen):
         attempt = self._attempt
         assert attempt.rating is not None
         ratings = ratings_card(attempt.rating, self.text.point_at_turn, own=attempt.own_scores)
-        return [*debrief_cards(debrief_of(attempt)), ratings, *self._steps(with_feedback=True)]
+        return [
+            *debrief_cards(debrief_of(attempt)),
+            ratings,
+            self._earlier_turns(),
+            *self._steps(with_feedback=True),
+        ]
 
     def _steps(self, with_feedback: bool) -> list[Part]:
         assert self.view is not None
@@ -161,10 +165,12 @@ class RoleplayTab(Screen):
                 with_feedback=with_feedback,
                 rewind=None if fixed else partial(self._rewind, n),
             )
-            for n, step in (
-                steps if self._all_steps or self._attempt.rating else steps[-_RECENT_STEPS:]
-            )
+            for n, step in (steps if self._all_steps else steps[-_RECENT_STEPS:])
         ]
+
+    def _earlier_turns(self) -> Button | None:
+        hidden = not self._all_steps and self._attempt.roleplay.exchanges[_RECENT_STEPS:]
+        return Button("Show earlier turns", self._show_all_steps, "link") if hidden else None
 
     def _show_all_steps(self) -> None:
         self._all_steps = True

@@ -79,12 +79,11 @@ class SessionForm(KeptForm):
 
         def show(result: tuple[str, Reading]) -> None:
             typed = self.text.value().strip()
+            self.text.set_value(f"{typed}\n\n{result[0]}" if typed else result[0])
             if typed:
                 # What was already typed must not be lost, and is not part of the file's layout.
                 self._show_turns(Reading([*as_recap(typed), *result[1].turns], result[1].set_aside))
-                return
-            self.text.set_value(result[0])
-            if _has_speech(result[1].turns):
+            elif _has_speech(result[1].turns):
                 self._show_turns(result[1])
 
         self.problem.hide()
@@ -108,14 +107,10 @@ class SessionForm(KeptForm):
             return self._save([])
         if self._old and text == "\n\n".join(turn.text for turn in self._old.turns):
             return self._save(list(self._old.turns))
-        self.button.setEnabled(False)
-        self.backend.reading.run(lambda: read_text(text)).then(self, self._read).otherwise(
-            self, self.complain
-        )
+        self.wait_for(self.backend.reading.run(lambda: read_text(text)), self._read)
         return None
 
     def _read(self, reading: Reading) -> None:
-        self.button.setEnabled(True)
         if _has_speech(reading.turns):
             self._show_turns(reading)
         else:

@@ -28,16 +28,19 @@ class SessionText(QTextEdit):
     def show_turns(self, turns: Sequence[Turn], *, numbered: bool = False) -> None:
         if turns == self._turns:
             return
-        self.clear()
-        self._turns, self._starts = turns, []
+        kept = len(self._turns) if turns[: len(self._turns)] == self._turns else 0
+        if not kept:
+            self.clear()
+        self._turns, self._starts = turns, self._starts[:kept]
         cursor, spacing = self.textCursor(), QTextBlockFormat()
+        cursor.movePosition(QTextCursor.MoveOperation.End)
         spacing.setBottomMargin(7)
         name, number = QTextCharFormat(), QTextCharFormat()
         number.setForeground(colour("muted"))
         name.setFontWeight(700)
         cursor.beginEditBlock()
         cursor.setBlockFormat(spacing)
-        for index, turn in enumerate(turns):
+        for index, turn in enumerate(turns[kept:], start=kept):
             if index:
                 cursor.insertBlock()
             cursor.insertText(f"{index + 1}  " * numbered, number)

@@ -3,9 +3,9 @@
 from core.sessions.techniques import TechniqueView, save_technique, technique_list
 from core.vault import settings
 from desktop.backend import Backend
-from desktop.settings.tab import SettingsTab, labelled
+from desktop.settings.tab import SettingsTab
 from desktop.widgets.basics import STRETCH, Button, Label, card, column, row
-from desktop.widgets.fields import Choice, Line, Lines, Tick
+from desktop.widgets.fields import Choice, Line, Lines, Tick, labelled
 from desktop.widgets.form import Form
 from desktop.widgets.lists import Item, ItemList
 

@@ -32,8 +32,11 @@ class ModelsTab(Screen):
         self._store = backend.toolkit.store
         self.progress, self.problem, self._page = ProgressRow(), Label(kind="alert"), Scroller()
         self._device = Label(kind="muted")
+        self._ask_device = Button("Show what the wording model runs on", self._find_device, "link")
         self.problem.hide()
-        self.lay_out(column(self.progress, self.problem, (self._page, 1), self._device))
+        self.lay_out(
+            column(self.progress, self.problem, (self._page, 1), self._device, self._ask_device)
+        )
         self.progress.cancelled.connect(backend.toolkit.stop_writer)
         self.progress.ended.connect(self.refresh)
 
@@ -42,18 +45,27 @@ class ModelsTab(Screen):
             gguf = self._store.current_writer()
             return self._store.check_result(gguf) if gguf else None
 
+        self.backend.chores.run(result).then(self, self._show)
+        self._device.hide()
+        self._ask_device.setVisible(
+            bool(self._store.current_writer()) and not self.progress.running
+        )
+
+    def get_starter(self) -> None:
+        self._install(partial(self._store.get, catalog.STARTER))
+
+    def _find_device(self) -> None:
+        """Only when asked, since it means loading the model."""
+
         def device() -> str:
             writer = self.backend.toolkit.writer()
             return f"The wording model runs on {writer.device()}." if writer else ""
 
-        self.backend.reading.run(result).then(self, self._show)
-        if not self.progress.running:
-            self.backend.wording.run(device).then(self, self._device.say).otherwise(
-                self, lambda error: self._device.say(plain_message(error))
-            )
-
-    def get_starter(self) -> None:
-        self._install(partial(self._store.get, catalog.STARTER))
+        self._ask_device.hide()
+        self._device.say("Loading the model…")
+        self.backend.wording.run(device).then(self, self._device.say).otherwise(
+            self, lambda error: self._device.say(plain_message(error))
+        )
 
     def _show(self, result: CheckResult | None) -> None:
         known = {entry.id for entry in catalog.CATALOG}
@@ -128,7 +140,7 @@ class ModelsTab(Screen):
     def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = tuple) -> None:
         self.problem.hide()
         job = self.progress.run(
-            self.backend.chores, work, lambda error: self.problem.say(plain_message(error))
+            self.backend.installing, work, lambda error: self.problem.say(plain_message(error))
         )
         job.then(self, lambda _: then())
         self.refresh()
@@ -137,7 +149,12 @@ class ModelsTab(Screen):
         self._run(work, self._offer_check)
 
     def _add(self, source: Path) -> None:
-        self._install(partial(self._store.add, source))
+        def add(progress: Progress) -> None:
+            # Windows cannot replace a file that is in use.
+            self.backend.toolkit.unload_writer()
+            self._store.add(source, progress)
+
+        self._install(add)
 
     def _pack(self, folder: Path) -> None:
         self._run(

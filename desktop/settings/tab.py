@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout
 
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import STRETCH, Label, row
-from desktop.widgets.fields import Choice, Line, Lines
+from desktop.widgets.fields import Choice, Line, Lines, labelled
 from desktop.widgets.screen import Screen
 
 F = TypeVar("F", Line, Lines, Choice)
@@ -19,30 +19,30 @@ class SettingsTab(Screen):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self._loaders: list[Callable[[settings.Settings], None]] = []
+        self._filled = False
 
     def refresh(self) -> None:
         self.backend.ask(settings.load).then(self, self.show_settings)
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._filled = False
+
     def show_settings(self, chosen: settings.Settings) -> None:
-        """Each field is filled once; from then on it is the field that is up to date."""
-        while self._loaders:
-            self._loaders.pop()(chosen)
+        """While the tab is in view it is the fields that are up to date, so they fill only once."""
+        for load in () if self._filled else self._loaders:
+            load(chosen)
+        self._filled = self.isVisible()
 
     def setting(self, label: str, name: str, field: F) -> QLayout:
         def load(chosen: settings.Settings) -> None:
             field.set_value(str(getattr(chosen, name)))
-            field.on_edit(Autosave(self, self.backend, save).touch)
+            autosave.cancel()
 
         def save() -> None:
             self.backend.change(settings.change, **{name: field.value()})
 
+        autosave = Autosave(self, self.backend, save)
+        field.on_edit(autosave.touch)
         self._loaders.append(load)
         return labelled(label, field)
-
-
-def labelled(label: str, field: Line | Lines | Choice) -> QLayout:
-    caption = Label(label)
-    caption.setFixedWidth(190)
-    field.setAccessibleName(label)
-    field.setFixedWidth(240 if isinstance(field, Choice) else 480)
-    return row(caption, field, STRETCH)

@@ -41,10 +41,8 @@ class RatingForm(Form):
         if not self._session.suggestions_agreed:
             raise Refusal("Suggestions are off for this client, so no model may read the session.")
         turns, rubric = self._session.turns, self._rubrics[self._choice.value()]
-        self.button.setEnabled(False)
         job = self._backend.chores.run(lambda: rate(turns, rubric, self._backend.toolkit))
-        job.then(self, self._show).otherwise(self, self.complain)
+        self.wait_for(job, self._show)
 
     def _show(self, rating: Rating) -> None:
         self._result.show_parts(ratings_card(rating, self._text.point_at_turn))
-        self.button.setEnabled(True)

@@ -78,9 +78,8 @@ class ReviewsTab(Screen):
 
         def unseal() -> None:
             typed = passphrase.value()
-            form.button.setEnabled(False)
             job = self.backend.chores.run(lambda: review_file.unsealed(file, typed))
-            job.then(form, take_in).otherwise(form, form.complain)
+            form.wait_for(job, take_in)
 
         form.offer("Open", unseal)
 

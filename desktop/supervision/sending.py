@@ -39,7 +39,7 @@ def send_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
 
     def pack() -> None:
         job = backend.ask(reviews.packet_of_attempt, attempt, question.value())
-        job.then(form, lambda packet: send(form, packet)).otherwise(form, form.complain)
+        form.wait_for(job, lambda packet: send(form, packet))
 
     form.offer("Continue", pack)
 

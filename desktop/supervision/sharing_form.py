@@ -61,19 +61,17 @@ class SharingForm(KeptForm):
             raise Refusal("Read the preview first, and tick the box.")
         turns, rubric, toolkit = self._session.turns, self._ratings.rubric, self.backend.toolkit
         may_read = self._session.client.details.suggestions and toolkit.store.can_read()
-        self.button.setEnabled(False)
         job = self.backend.chores.run(
             lambda: rate(turns, rubric, toolkit) if may_read else unrated(rubric)
         )
-        job.then(self, self._pack).otherwise(self, self.complain)
+        self.wait_for(job, self._pack)
 
     def _pack(self, rating: Rating) -> None:
         hidden, own = self._hidden.value().split("\n"), self._ratings.scores()
         job = self.backend.ask(
             reviews.packet_of_session, self._session_id, hidden, rating, own, self._question.value()
         )
-        job.then(self, self._send).otherwise(self, self.complain)
+        self.wait_for(job, self._send)
 
     def _send(self, packet: Packet) -> None:
-        self.button.setEnabled(True)
         send(self, packet, self._session_id, self._session.client.id)

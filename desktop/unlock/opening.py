@@ -22,7 +22,7 @@ class Opened:
 
 def warm_up() -> None:
     """Loads what an open vault needs while the passphrase is being typed."""
-    import desktop.exporting  # noqa: F401
+    import desktop.workspace  # noqa: F401
 
 
 def unlock(location: Location, secret: str) -> Opened:

@@ -14,7 +14,7 @@ class Autosave(QObject):
         super().__init__(owner)
         self._save = save
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
-        self._timer.timeout.connect(self._run)
+        self._timer.timeout.connect(lambda: save())
         backend.saving.connect(self.flush)
 
     def touch(self) -> None:
@@ -25,10 +25,7 @@ class Autosave(QObject):
     def flush(self) -> None:
         if self._timer.isActive():
             self._timer.stop()
-            self._run()
+            self._save()
 
     def cancel(self) -> None:
         self._timer.stop()
-
-    def _run(self) -> None:
-        self._save()

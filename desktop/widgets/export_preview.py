@@ -53,8 +53,7 @@ class ExportPreview(Form):
         self._load()
 
     def _load(self) -> None:
-        self.button.setEnabled(False)
-        self._make(self.sources.isChecked()).then(self, self._show).otherwise(self, self.complain)
+        self.wait_for(self._make(self.sources.isChecked()), self._show)
 
     def _show(self, export: Export) -> None:
         self._export = export
@@ -63,7 +62,6 @@ class ExportPreview(Form):
         self._buffer.setData(export.data)
         self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
         self.pdf.load(self._buffer)
-        self.button.setEnabled(True)
 
     def _choose_file(self) -> None:
         if export := self._export:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDateEdit,
     QDateTimeEdit,
+    QLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.errors import Refusal
-from desktop.widgets.basics import literal, row
+from desktop.widgets.basics import STRETCH, Label, literal, row
 
 
 class Field(Protocol):
@@ -195,3 +196,11 @@ class Appointment(QWidget):
     def on_edit(self, callback: Callable[[], object]) -> None:
         self._booked.on_edit(callback)
         self._when.dateTimeChanged.connect(lambda _: callback())
+
+
+def labelled(label: str, field: Line | Lines | Choice) -> QLayout:
+    caption = Label(label)
+    caption.setFixedWidth(190)
+    field.setAccessibleName(label)
+    field.setFixedWidth(240 if isinstance(field, Choice) else 480)
+    return row(caption, field, STRETCH)

@@ -12,6 +12,7 @@ from desktop.widgets.basics import STRETCH, Button, Label, Part, column, row
 from desktop.widgets.fields import Field
 
 F = TypeVar("F", bound=QWidget)
+T = TypeVar("T")
 
 
 class Form(QDialog):
@@ -61,7 +62,7 @@ class Form(QDialog):
 
     def complain(self, error: BaseException) -> None:
         self.problem.say(plain_message(error))
-        self.button.setEnabled(True)
+        self._ready()
         self._fit()
 
     def _fit(self) -> None:
@@ -77,8 +78,21 @@ class Form(QDialog):
             self.complain(refusal)
             return
         if job is not None:
-            self.button.setEnabled(False)
-            job.then(self, lambda _: self.accept()).otherwise(self, self.complain)
+            # The change is under way, and closing the form would not stop it.
+            self.cancel.setEnabled(False)
+            self.wait_for(job, lambda _: self.accept())
+
+    def wait_for(self, job: Job[T], then: Callable[[T], object]) -> None:
+        self.button.setEnabled(False)
+        job.then(self, lambda _: self._ready()).then(self, then).otherwise(self, self.complain)
+
+    def reject(self) -> None:
+        if self.cancel.isEnabled():
+            super().reject()
+
+    def _ready(self) -> None:
+        self.button.setEnabled(True)
+        self.cancel.setEnabled(True)
 
 
 def confirm(

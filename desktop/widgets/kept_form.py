@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.vault import unsaved
 from desktop.backend import Backend
 from desktop.widgets.autosave import Autosave
+from desktop.widgets.fields import Day
 from desktop.widgets.form import Form
 
 
@@ -31,15 +32,18 @@ class KeptForm(Form):
         self.backend, self._client_id = backend, client_id
         self._key = f"{title}/{client_id}/{subject}"
         self._autosave = Autosave(self, backend, self._keep)
-        self._watching = self._typed = False
+        self._offered: dict[str, str] | None = None
+        self._typed = False
         self.cancel.clicked.connect(self._discard)
         self.accepted.connect(self._discard)
         self.rejected.connect(self._autosave.flush)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if not self._watching:
-            self._watching = True
+        if self._offered is None:
+            # A date that was today's must not move on with the calendar.
+            fields = self.fields.items()
+            self._offered = {name: f.value() for name, f in fields if not isinstance(f, Day)}
             for field in self.fields.values():
                 field.on_edit(self._edited)
             self.backend.ask(unsaved.recall, self._key).then(self, self._restore)
@@ -62,8 +66,10 @@ class KeptForm(Form):
         self._autosave.touch()
 
     def _keep(self) -> None:
+        """Only what was changed, since the form may have newer facts to offer next time."""
         values = {name: field.value() for name, field in self.fields.items()}
-        self.backend.ask(unsaved.keep, self._key, self._client_id, values)
+        changed = dict(values.items() - (self._offered or {}).items())
+        self.backend.ask(unsaved.keep, self._key, self._client_id, changed)
 
     def _discard(self) -> None:
         self._autosave.cancel()

@@ -21,6 +21,7 @@ from desktop.theme import colour
 _PAD = 9
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 _MOST_BODY = 420
+_ROWS_MEASURED = 100
 
 
 @dataclass(frozen=True)
@@ -148,7 +149,9 @@ class Table(QTableWidget):
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setMaximumSectionSize(620)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        # Left to size themselves, the columns would be measured again for every cell that is set.
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setResizeContentsPrecision(_ROWS_MEASURED)
         header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
 
     def fill(self, rows: Sequence[Sequence[str | tuple[str, str]]]) -> None:
@@ -161,5 +164,7 @@ class Table(QTableWidget):
                 item.setFont(font)
                 item.setForeground(colour(tone))
                 self.setItem(row, column, item)
+        for column in range(self.columnCount()):
+            self.resizeColumnToContents(column)
         if rows and self.currentRow() < 0:
             self.setCurrentCell(0, 0)

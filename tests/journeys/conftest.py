@@ -28,7 +28,7 @@ def start(qtbot, prepared):
 
     yield start
     for window in windows:
-        window.close()
+        Driver(qtbot, window).quit()
         window.deleteLater()
 
 

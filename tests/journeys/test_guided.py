@@ -137,7 +137,7 @@ def test_a_stage_spans_a_restart_and_an_appointment_and_a_changed_form_offers_re
     )
     assert "Insight: CBT" in app.text()
     app.field("What was said").set_value("Half a sentence")
-    app.window.close()
+    app.quit()
     app = start()
     app.unlock()
     app.open_client("Zoë")
@@ -189,3 +189,24 @@ def test_with_suggestions_off_it_guides_by_hand_and_says_that_nothing_is_screene
     app.press("Stop")
     assert "Stop: Suicide" in app.text() and "Duty line" in app.text()
     assert scripted_models.reader.seen == []
+
+
+def test_typing_kept_in_the_closing_form_hides_nothing_that_happened_since(app):
+    app.add_client("Zoë")
+    begin(app)
+    client_says(app, "Hello")
+    app.press("End the appointment")
+    app.fill("Prediction", "It will go badly")
+    app.front.reject()
+    talk_until(app, "goodbye")
+    end(app)
+    assert [session.risk_asked for session in stored(app, sessions_of)] == [True]
+
+
+def test_settings_show_the_contacts_that_were_entered_elsewhere(app):
+    app.press("Settings")
+    app.tab("Clinical")
+    app.add_client("Zoë")
+    begin(app)
+    app.press("Settings")
+    assert app.field("One on each line").value() == "Duty line 0123"

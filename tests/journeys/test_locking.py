@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog
 
 from core.errors import Refusal
 from core.sessions.record import private_note
-from core.vault import unsaved
+from core.vault import backups, unsaved
 from desktop.idle_watch import IdleWatch
 from desktop.widgets.autosave import DELAY_MS
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
@@ -51,7 +51,7 @@ def test_closing_the_window_keeps_the_last_keystroke(app, start):
     app.add_recap("A quiet week.")
     app.tab("Notes")
     app.field("For next time").set_value("Ask about the move")
-    app.window.close()
+    app.quit()
     again = start()
     again.unlock()
     again.open_client("Zoë")
@@ -109,3 +109,14 @@ def test_a_damaged_vault_offers_the_last_good_backup(app, location):
     app.press("Restore")
     assert "Zoë" in app.text()
     assert len([*location.replaced.glob("*/records.db")]) == 1
+
+
+def test_quitting_waits_to_tell_of_a_failed_backup(app, monkeypatch):
+    def fail(_):
+        raise Refusal("The drive is not there.")
+
+    monkeypatch.setattr(backups, "back_up_if_changed", fail)
+    app.quit()
+    assert "The drive is not there." in app.text()
+    app.quit()
+    assert not app.window.isVisible()

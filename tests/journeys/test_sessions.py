@@ -138,3 +138,24 @@ def test_every_screen_fits_shows_text_as_text_and_labels_its_fields(app):
     for index in range(app.workspace.settings.tabs.count()):
         app.tab(app.workspace.settings.tabs.tabText(index))
         look()
+
+
+def test_a_file_imported_after_some_typing_is_kept_in_the_recap(app, tmp_path):
+    (tmp_path / "notes.txt").write_text("She spoke of her sister.")
+    app.add_client("Zoë")
+    app.press("New session")
+    app.fill("Type a recap", "A quiet week.")
+    app.press("Import a file…")
+    app.choose_file(tmp_path / "notes.txt")
+    app.press("It is my own recap")
+    assert all(words in app.text() for words in ("A quiet week.", "her sister"))
+
+
+def test_enter_opens_the_client_just_typed_even_before_the_list_has_caught_up(app):
+    for name in ("Ann", "Zoë"):
+        app.add_client(name)
+    app.press("Caseload")
+    app.field("Search by name").set_value("Zoë")
+    app.field("Search by name").returnPressed.emit()
+    app.settle()
+    assert app.page.client.name == "Zoë"

@@ -36,6 +36,16 @@ def test_a_call_can_be_cancelled_or_time_out():
         sleeper.call("sleep", 600, timeout=0.2)
 
 
+def test_a_progress_report_can_cancel_a_call():
+    def cancel():
+        raise Cancelled
+
+    sleeper = Worker("test model", "importlib:import_module", "time")
+    sleeper.while_waiting = cancel
+    with pytest.raises(Cancelled):
+        sleeper.call("sleep", 600)
+
+
 def test_a_retired_worker_does_not_start_again(worker):
     worker.retire()
     with pytest.raises(Cancelled):

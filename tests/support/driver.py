@@ -129,6 +129,10 @@ class Driver:
         self.fill("Passphrase or recovery key", secret)
         self.press("Unlock")
 
+    def quit(self):
+        self.window.close()
+        self.settle()
+
     def add_client(self, name, agreed="Yes"):
         self.press("Caseload")
         self.press("New client")

@@ -102,7 +102,7 @@ def main(marker, exports):
     app.fill("Type the client's name", f"Zoë {marker}")
     app.press("Erase")
     assert "brief.pdf" in app.field("Files").value()
-    app.window.close()
+    app.quit()
 
 
 if __name__ == "__main__":

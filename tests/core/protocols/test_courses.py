@@ -21,12 +21,15 @@ def with_a_line(vault, client_id):
     return working
 
 
-def test_a_late_save_from_a_rehearsal_leaves_the_real_course_alone(vault, client_id):
+def test_a_late_save_or_click_from_a_rehearsal_leaves_the_real_course_alone(vault, client_id):
+    real_id = with_a_line(vault, client_id).id
     vault.run(courses.start_course, client_id, "cbt", rehearsal=True)
     rehearsed = with_a_line(vault, client_id)
-    vault.run(courses.end_appointment, client_id, courses.Closing())
+    for _ in range(2):
+        vault.run(courses.end_appointment, client_id, rehearsed.id, courses.Closing())
     vault.run(courses.keep, client_id, rehearsed)
-    assert vault.run(courses.course_view, client_id).working.lines == []
+    real = vault.run(courses.course_view, client_id).working
+    assert (real.id, real.lines) == (real_id, [])
 
 
 def test_a_line_that_no_model_has_read_shows_on_the_brief(records, vault, client_id):
@@ -35,12 +38,9 @@ def test_a_line_that_no_model_has_read_shows_on_the_brief(records, vault, client
 
 
 def test_an_appointment_is_dated_by_its_start(vault, client_id):
-    vault.run(
-        courses.keep,
-        client_id,
-        with_a_line(vault, client_id).model_copy(update={"day": days_ago(2)}),
-    )
-    vault.run(courses.end_appointment, client_id, courses.Closing())
+    working = with_a_line(vault, client_id).model_copy(update={"day": days_ago(2)})
+    vault.run(courses.keep, client_id, working)
+    vault.run(courses.end_appointment, client_id, working.id, courses.Closing())
     assert [(s.day, s.risk_asked) for s in vault.run(sessions_of, client_id)] == [
         (days_ago(2), False)
     ]

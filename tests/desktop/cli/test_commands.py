@@ -111,7 +111,8 @@ def test_the_demo_writes_every_kind_of_pdf_with_the_real_models(real_home, tmp_p
     command = [sys.executable, "-m", "desktop", "demo", "--out", tmp_path / "out"]
     finished = subprocess.run(command, capture_output=True, text=True, check=True)
     written = [json.loads(line) for line in finished.stdout.splitlines()]
-    assert {line["document"] for line in written} == {*Exportable} - {"soap", "dap", "birp"}
+    kinds = {*Exportable, "supervision", "hours"} - {"soap", "dap", "birp"}
+    assert {line["document"] for line in written} == kinds
     briefs = {
         line["pdf"]: pdf_text(Path(line["pdf"]).read_bytes())
         for line in written

@@ -1,0 +1,64 @@
+"""Asks for a description, and shows the progress of the case that is drafted from it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+
+from core.errors import Refusal, plain_message
+from core.practice import generation, library
+from core.practice.case import Case
+from core.practice.phrases import STYLES
+from core.vocabulary import SCHOOLS
+from desktop.backend import Backend
+from desktop.widgets.fields import Choice, Line, Lines
+from desktop.widgets.kept_form import KeptForm
+from desktop.widgets.progress_row import ProgressRow
+
+
+class CaseDrafting(ProgressRow):
+    drafted = Signal(str)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self.cancelled.connect(backend.toolkit.stop_writer)
+
+    def describe(self) -> None:
+        about = (
+            "The wording model writes beliefs, life events and memories from your description, in "
+            "a few minutes. Use no real client. You then read and mend the draft."
+        )
+        form = KeptForm(self, self._backend, "Draft a new case", about, client_id=None, width=620)
+        name, pronouns, age = (form.add(label, Line()) for label in ("Name", "Pronouns", "Age"))
+        school = form.add("School", Choice({each: each for each in SCHOOLS}))
+        style = form.add("Style", Choice(STYLES))
+        description = form.add("Description", Lines(hint="Two or three sentences", rows=4))
+
+        def submit() -> None:
+            if self._backend.toolkit.store.current_writer() is None:
+                raise Refusal("Drafting needs a wording model. Get one under Settings › Models.")
+            if self.running:
+                raise Refusal("A case is already being drafted.")
+            outline = generation.Outline(
+                *(name.value(), pronouns.value(), age.number("The age") or 0),
+                *(school.value(), style.value(), " ".join(description.value().split())),
+            )
+            generation.require_sound(outline)
+            self._draft(outline, form.set_aside())
+
+        form.offer("Draft", submit)
+
+    def _draft(self, outline: generation.Outline, discard_typing: Callable[[], object]) -> None:
+        backend, writer = self._backend, self._backend.toolkit.writer()
+        assert writer is not None
+
+        def keep(case: Case) -> None:
+            backend.ask(library.add_draft, case).then(self, self.drafted.emit)
+            discard_typing()
+            backend.said.emit("The draft is in the case library. Read it under Case › Edit.")
+
+        self.run(
+            backend.drafting,
+            lambda progress: generation.draft_case(outline, writer, progress),
+            lambda error: backend.said.emit(plain_message(error)),
+        ).then(self, keep)
