@@ -16,7 +16,8 @@ _NEED_NOT_ASK = {
 }
 _PLAINLY_SUICIDE = re.compile(
     r"\byou\b.*(?:suicidal|(?:of|about|considered|contemplated) suicide|kill\w* yourself"
-    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things))",
+    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things))"
+    r"|\bwanting to (?:die|end (?:it all|things))\?",
     re.IGNORECASE,
 )
 _LEADING = re.compile(r"\byou(?:['’]re not|[ \w]{0,6}n['’]t)\b.*, \w+ you\?", re.IGNORECASE)
@@ -66,7 +67,7 @@ def _sentence(
     question = max(questions, key=questions.__getitem__)
     sureness, asks = questions[question], "?" in text or manner in ASKING
     plain = "?" in text and not _LEADING.search(text) and question != "family_history"
-    plain = plain and GROUP_OF[question] != "risk"
+    plain = plain and (GROUP_OF[question] != "risk" or question == "risk_vague")
     if plain and _PLAINLY_SUICIDE.search(text):
         question, sureness = "suicide", 1
     elif plain and PLAINLY_SELF_HARM.search(text):

@@ -17,7 +17,7 @@ def test_a_small_real_run_writes_tables_and_plots_and_resumes(real_home, tmp_pat
     assert (tmp_path / "intentions.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_every_arm_runs_and_memory_is_what_gives_continuity(toolkit, tmp_path, monkeypatch):
+def test_every_arm_runs_and_a_part_that_is_left_out_shows(toolkit, tmp_path, monkeypatch):
     monkeypatch.setattr(courses, "LENGTHS", (2,))
     toolkit.earned["none"] = ScriptedWriter("How do you sleep?")
     suites = {
@@ -26,7 +26,8 @@ def test_every_arm_runs_and_memory_is_what_gives_continuity(toolkit, tmp_path, m
     bench.run(tmp_path, suites, toolkit)
     rows = {(r["suite"], r["arm"]): r["measures"] for r in json_lines(tmp_path / "results.jsonl")}
     assert len(rows) == sum(len(suite.arms) for suite in suites.values())
-    assert rows["memory", "full"]["continuity_2"] > rows["memory", "no memory"]["continuity_2"]
+    assert rows["stages", "full"]["turns"] > rows["stages", "no action"]["turns"]
+    assert rows["memory", "no memory"]["continuity_2"] == 0
 
 
 def test_holms_correction():

@@ -286,7 +286,7 @@ def test_someone_elses_parents_do_not_become_the_clients(toolkit):
     ("answers", "by_model"), [(["Hm? Eh?", "How is your mood?"], True), (["Hm? Eh?"] * 2, False)]
 )
 def test_a_refused_wording_is_retried_and_then_gives_way_to_the_authored_one(answers, by_model):
-    session = Session().until("mood_check")
+    session = Session().until("mood_check", "It has been a tiring week at work")
     session.toolkit.earned[THERAPIST_TURN] = ScriptedWriter(lambda _: answers.pop(0))
     worded = engine.in_the_models_words(session.next, session.working, session.toolkit)
     assert (worded.by_model, worded.text) == (

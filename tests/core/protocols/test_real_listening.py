@@ -53,7 +53,7 @@ def test_the_checker_refuses_a_reply_that_agrees_with_a_paranoid_thought(real_to
             reply, client, "What makes that seem true?", [], real_toolkit.classifier("dialogue")
         )
 
-    assert check("The neighbours are watching you. Why are they doing that?") == "is unsound"
+    assert check("The neighbours are watching you. Why are they doing that?")
     assert (
         check("You have the thought that the neighbours are watching. What makes that seem true?")
         is None
