@@ -38,6 +38,8 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(assets.path("icons", "thoughtline.svg"))))
     theme.set_up(app)
     _leave_no_traces()
+    # Each call from Qt into Python waits this long for a busy lane, and one repaint makes dozens.
+    sys.setswitchinterval(0.0005)
 
 
 def _leave_no_traces() -> None:

@@ -1,7 +1,7 @@
 """An open vault: the sidebar, the screen in view, and the status line."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.errors import plain_message
 from core.toolkit import LocalToolkit
-from core.vault import settings
 from core.vault.errors import StorageFault
+from core.vault.settings import Settings, load
 from desktop import theme
 from desktop.backend import Backend
 from desktop.background_reading import BackgroundReading
@@ -37,56 +37,67 @@ class Workspace(QWidget):
         self.backend = backend = Backend(opened.vault, LocalToolkit(), window)
         self.copied_here = False
         self.reading, self.idle = BackgroundReading(backend), IdleWatch(self)
-        self.caseload, self.settings = CaseloadScreen(backend), SettingsScreen(backend)
-        self.practice = PracticeScreen(backend)
+        self.caseload = CaseloadScreen(backend)
         self.client_page: ClientPage | None = None
-        self._screens, self._buttons = QStackedWidget(), dict[QWidget, Button]()
+        self._screens, self._buttons = QStackedWidget(), dict[str, Button]()
         self._status, self._activity = Label(kind="caution"), Label(kind="muted")
         self._status_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._status.hide()
-        self._lay_out(
-            {"Caseload": self.caseload, "Practice": self.practice, "Settings": self.settings}
-        )
+        self._lay_out()
         self._connect()
 
+    # These two are built when they are first wanted, so that unlocking does not wait for them.
+    @cached_property
+    def practice(self) -> PracticeScreen:
+        screen = PracticeScreen(self.backend)
+        screen.record_wanted.connect(self.open_client)
+        return screen
+
+    @cached_property
+    def settings(self) -> SettingsScreen:
+        screen = SettingsScreen(self.backend)
+        screen.models.installed.connect(self.reading.retry)
+        return screen
+
     def begin(self) -> None:
-        self.show_screen(self.caseload)
         self._apply_settings()
+        self.go_to("Caseload")
         self.reading.look_for_work()
         if self._opened.recovery_key:
             ask_for_new_passphrase(self, self.backend, self._opened.recovery_key)
         if self._opened.wants_models:
-            self.show_screen(self.settings)
+            self.go_to("Settings")
             self.settings.models.get_starter()
 
-    def show_screen(self, screen: QWidget) -> None:
-        self._screens.setCurrentWidget(screen)
+    def go_to(self, title: str) -> None:
+        self._show(getattr(self, title.lower()))
         for each, button in self._buttons.items():
-            button.setChecked(each is screen)
+            button.setChecked(each == title)
         # Each client gets a new page, so that nothing of one can show up under another.
-        if self.client_page is not None and screen is not self.client_page:
+        if self.client_page is not None:
             self._screens.removeWidget(self.client_page)
             self.client_page.deleteLater()
             self.client_page = None
 
     def open_client(self, client_id: str) -> None:
-        self.show_screen(self.caseload)
+        self.go_to("Caseload")
         self.client_page = ClientPage(self.backend, client_id)
-        self.client_page.left.connect(lambda: self.show_screen(self.caseload))
-        self._screens.addWidget(self.client_page)
-        self.show_screen(self.client_page)
+        self.client_page.left.connect(partial(self.go_to, "Caseload"))
+        self._show(self.client_page)
 
     def tell(self, message: str) -> None:
         self._status.say(message)
         self._status_timer.start()
 
-    def _lay_out(self, screens: dict[str, QWidget]) -> None:
-        for number, (title, screen) in enumerate(screens.items(), start=1):
+    def _show(self, screen: QWidget) -> None:
+        if self._screens.indexOf(screen) < 0:
             self._screens.addWidget(screen)
-            self._buttons[screen] = self._nav(
-                title, f"Ctrl+{number}", partial(self.show_screen, screen)
-            )
-            self._buttons[screen].setCheckable(True)
+        self._screens.setCurrentWidget(screen)
+
+    def _lay_out(self) -> None:
+        for number, title in enumerate(("Caseload", "Practice", "Settings"), start=1):
+            self._buttons[title] = self._nav(title, f"Ctrl+{number}", partial(self.go_to, title))
+            self._buttons[title].setCheckable(True)
         lock = self._nav("Lock", "Ctrl+L", lambda: self.lock_wanted.emit(""))
         name = Label("Thoughtline", "heading")
         name.setContentsMargins(12, 8, 0, 12)
@@ -102,8 +113,6 @@ class Workspace(QWidget):
 
     def _connect(self) -> None:
         self.caseload.opened.connect(self.open_client)
-        self.practice.record_wanted.connect(self.open_client)
-        self.settings.models.installed.connect(self.reading.retry)
         self.backend.copied.connect(lambda: setattr(self, "copied_here", True))
         self.backend.said.connect(self.tell)
         self.backend.failed.connect(self._report)
@@ -125,11 +134,11 @@ class Workspace(QWidget):
         self.copied_here = ours or QGuiApplication.focusWindow() is not None
 
     def _apply_settings(self) -> None:
-        def apply(chosen: settings.Settings) -> None:
+        def apply(chosen: Settings) -> None:
             self.idle.minutes = chosen.lock_after_minutes
             theme.apply(chosen.theme)
 
-        self.backend.ask(settings.load).then(self, apply).otherwise(self, lambda _: None)
+        self.backend.ask(load).then(self, apply).otherwise(self, lambda _: None)
 
     def _report(self, error: BaseException) -> None:
         """A failure to save must not pass unseen, so it gets a dialog and not the status line."""

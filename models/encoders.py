@@ -5,20 +5,16 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from sentence_transformers import SentenceTransformer
 from tqdm import tqdm
 
 from models.classifier import TunedClassifier
+from models.embedder import MeanEmbedder
 from models.values import Passage, Scores, Vectors
 
 # The progress bar's default lock is a named semaphore, which a killed process would leave behind.
 tqdm.set_lock(threading.RLock())
 _classifier = cache(TunedClassifier)
-
-
-@cache
-def _embedder(encoder: Path) -> SentenceTransformer:
-    return SentenceTransformer(str(encoder), device="cpu", local_files_only=True)
+_embedder = cache(MeanEmbedder)
 
 
 class Encoders:
@@ -26,5 +22,4 @@ class Encoders:
         return _classifier(encoder, weights).classify(passages)
 
     def embed(self, texts: Sequence[str], encoder: Path) -> Vectors:
-        vectors: Vectors = _embedder(encoder).encode(list(texts), normalize_embeddings=True)
-        return vectors
+        return _embedder(encoder).embed(texts)

@@ -17,6 +17,7 @@ from models.values import Prompt, Speed
 
 CONTEXT_TOKENS = 2048
 _LIKELIEST = 40
+_OPENING_WORDS = 3
 
 
 class LlamaWriter:
@@ -57,7 +58,8 @@ class LlamaWriter:
             return None
         logits = self._decoder.read(tokens, prompt.instruction)
         source = self._tokenize(Piece(prompt.text, is_markup=False))
-        written = b""
+        written, ending = b"", prompt.ending * (prompt.task in self._tuned_for)
+        opening = " ".join(ending.split()[:_OPENING_WORDS])
         for token in islice(
             self._decoder.write(logits, _chooser(prompt), source), prompt.max_tokens
         ):
@@ -67,6 +69,8 @@ class LlamaWriter:
             answer = without_thinking(written.decode(errors="ignore")).lstrip()
             if ended or "\n" in answer:
                 return answer.partition("\n")[0].strip() or None
+            if ending and answer.endswith(f". {opening}"):
+                return answer.removesuffix(opening) + ending
         return None
 
     def device(self) -> str:

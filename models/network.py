@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
 from pydantic import BaseModel
-from sentence_transformers import SentenceTransformer
+from transformers import AutoModel, AutoTokenizer
 
 from models.errors import ModelError
 from models.values import Passage
@@ -39,13 +40,19 @@ class Batch:
     offsets: torch.Tensor
 
 
+def load_encoder(folder: Path) -> tuple[Any, Any]:
+    """Its tokenizer and its model."""
+    return (
+        AutoTokenizer.from_pretrained(folder, local_files_only=True),
+        AutoModel.from_pretrained(folder, local_files_only=True),
+    )
+
+
 class Network(torch.nn.Module):
     def __init__(self, encoder: Path, spec: Spec) -> None:
         super().__init__()
-        transformer = SentenceTransformer(str(encoder), device="cpu", local_files_only=True)[0]
         self.spec = spec
-        self.tokenizer = transformer.tokenizer
-        self.encoder = transformer.auto_model
+        self.tokenizer, self.encoder = load_encoder(encoder)
         width = self.encoder.config.hidden_size
         self.heads = torch.nn.ModuleDict(
             {name: torch.nn.Linear(width, len(head.labels)) for name, head in spec.heads.items()}

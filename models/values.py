@@ -54,6 +54,8 @@ class Prompt:
     max_tokens: int
     # A model that was tuned for the task is given the text alone.
     task: str = ""
+    # Words that a tuned model's answer closes with. Once it begins them, it need not write on.
+    ending: str = ""
     temperature: float = 0
     seed: int = 0
 

@@ -17,7 +17,7 @@ from benchmarks.speed.timing import compare, seconds, watching_memory
 from core.cached_toolkit import CachedToolkit
 from core.clients.samples import add_samples
 from core.evaluation.model_check import check_current_model
-from core.toolkit import LocalToolkit
+from core.toolkit import TUNED_ON, LocalToolkit
 from core.vault import passphrases
 from core.vault.location import Location
 from core.vault.vault import Vault
@@ -104,18 +104,18 @@ def _use(window: Window, heart: _Heartbeat, client_id: str) -> None:
     workspace = window.workspace
     heart.do("opening a client", lambda: workspace.open_client(client_id))
     _visit_tabs(heart, workspace.client_page.tabs)
-    heart.do("Practice", lambda: workspace.show_screen(workspace.practice))
+    heart.do("Practice", lambda: workspace.go_to("Practice"))
     _visit_tabs(heart, workspace.practice.tabs)
     heart.do("starting a role-play", lambda: _press(window, "Start the session"))
     for line in _LINES:
         workspace.practice.roleplay.input.set_value(line)
         heart.do("a turn", lambda: _press(window, "Say it"))
-    heart.do("Settings", lambda: workspace.show_screen(workspace.settings))
+    heart.do("Settings", lambda: workspace.go_to("Settings"))
     _visit_tabs(heart, workspace.settings.tabs)
     backend, progress = workspace.backend, workspace.settings.models.progress
     heart.do(
         "loading every model",
-        lambda: backend.chores.run(lambda: backend.toolkit.warm_up("dialogue")),
+        lambda: backend.chores.run(lambda: backend.toolkit.warm_up(*TUNED_ON)),
     )
     progress.run(
         backend.installing, lambda meter: check_current_model(backend.toolkit, meter), print

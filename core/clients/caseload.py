@@ -2,10 +2,13 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from itertools import islice
 
-from sqlmodel import col, func, select
+from sqlmodel import Text, case, col, exists, func, select, type_coerce
+from sqlmodel.sql.expression import Select
 
 from core.clients.details import comparable
 from core.measures.record import trends_of
@@ -14,7 +17,10 @@ from core.vault.database import Db
 from core.vault.tables import Client, Document, Finding, RiskItem, Session
 from core.vocabulary import RISK_KINDS, RiskState, Status
 
-PAGE = 50
+# A screenful. The rest are read as the list is scrolled.
+PAGE = 15
+_IS_OPEN = col(RiskItem.state) == RiskState.OPEN
+_Listed = tuple[str, str, str, datetime | None]
 
 
 @dataclass(frozen=True)
@@ -36,32 +42,31 @@ class CaseloadRow:
 @dataclass(frozen=True)
 class Caseload:
     rows: list[CaseloadRow]
-    matching: int
+    has_more: bool
     today: list[str]
 
 
 def caseload(
     db: Db, today: date, search: str = "", *, archived: bool = False, most: int = PAGE
 ) -> Caseload:
-    risks: dict[str, dict[str, None]] = {}
-    open_items = select(RiskItem.client_id, RiskItem.kind).where(RiskItem.state == RiskState.OPEN)
-    for client_id, kind in db.exec(open_items):
-        risks.setdefault(client_id, {})[RISK_KINDS[kind]] = None
-    clients = db.exec(
-        select(Client.id, Client.name, Client.record_number, Client.next_appointment).where(
-            # An open risk item brings an archived client back into view.
-            (col(Client.archived_on).is_not(None) == archived)
-            | col(Client.id).in_([] if archived else risks),
-            ~col(Client.simulated),
+    """`today` lists all of the day's clients, whatever is searched for."""
+    has_open_risk = exists().where(_IS_OPEN, col(RiskItem.client_id) == Client.id)
+    # An open risk item brings an archived client back into view.
+    is_archived = col(Client.archived_on).is_not(None)
+    in_view = (is_archived if archived else ~is_archived | has_open_risk) & ~col(Client.simulated)
+    appointment = type_coerce(Client.next_appointment, Text)
+    is_today = appointment.startswith(f'"{today}')
+    todays = db.exec(select(Client.id).where(is_today, in_view).order_by(appointment)).all()
+    ordered = (
+        select(Client.id, Client.name, Client.record_number, Client.next_appointment)
+        .where(in_view)
+        .order_by(
+            case((is_today, appointment)).nulls_last(), ~has_open_risk, func.lower(Client.name)
         )
-    ).all()
-    times = {row[0]: row[3] for row in clients if row[3] and row[3].date() == today}
-    wanted = _unaccented(search).split()
-    matching = [
-        row for row in clients if all(word in _unaccented(f"{row[1]} {row[2]}") for word in wanted)
-    ]
-    matching.sort(key=lambda r: (times.get(r[0], datetime.max), r[0] not in risks, r[1].casefold()))
-    shown = [row[0] for row in matching[:most]]
+    )
+    found = list(islice(_matching(db, ordered, search), most + 1))
+    shown = [row[0] for row in found[:most]]
+    risks = _open_risks(db, shown)
     last_seen, to_review, unsigned = (
         _last_seen(db, shown),
         _to_review(db, shown),
@@ -73,10 +78,10 @@ def caseload(
             client_id,
             name,
             number,
-            appointment,
-            is_today=client_id in times,
+            moment,
+            is_today=client_id in todays,
             last_seen=last_seen.get(client_id),
-            open_risks=tuple(risks.get(client_id, ())),
+            open_risks=tuple(risks[client_id]),
             screening_gap=gaps[client_id],
             scores=tuple(trend.latest for trend in trends[client_id]),
             worsening=tuple(
@@ -85,14 +90,31 @@ def caseload(
             to_review=to_review[client_id],
             unsigned=unsigned[client_id],
         )
-        for client_id, name, number, appointment in matching[:most]
+        for client_id, name, number, moment in found[:most]
     ]
-    return Caseload(rows, len(matching), sorted(times, key=times.__getitem__))
+    return Caseload(rows, bool(found[most:]), list(todays))
 
 
 def client_names(db: Db) -> dict[str, str]:
     rows = db.exec(select(Client).where(~col(Client.simulated)).order_by(Client.name))
     return {c.id: f"{c.name} ({c.record_number})" if c.record_number else c.name for c in rows}
+
+
+def _matching(db: Db, clients: Select[_Listed], search: str) -> Iterator[_Listed]:
+    """SQLite knows nothing of accents, so it can rule out only the names that have none."""
+    words, label = _unaccented(search).split(), col(Client.name) + " " + Client.record_number
+    possible = (label.icontains(w, autoescape=True) | label.op("GLOB")("*[^ -~]*") for w in words)
+    for row in db.exec(clients.where(*possible)):
+        if all(word in _unaccented(f"{row[1]} {row[2]}") for word in words):
+            yield row
+
+
+def _open_risks(db: Db, ids: list[str]) -> dict[str, list[str]]:
+    own = select(RiskItem.client_id, RiskItem.kind).where(
+        col(RiskItem.client_id).in_(ids), _IS_OPEN
+    )
+    found = set(db.exec(own.distinct()))
+    return {key: [name for kind, name in RISK_KINDS.items() if (key, kind) in found] for key in ids}
 
 
 def _unaccented(text: str) -> str:

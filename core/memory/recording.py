@@ -29,6 +29,12 @@ _CLAUSE_BREAK = re.compile(
     r"[,;] (?=(?:and|but|so|because)\b)| (?=(?:and|but|so) (?:I|then)\b)", re.I
 )
 _SHORTEST_CLAUSE = 60
+# A clinician's set phrases for the presenting problem. "Presents as" opens a mental state instead.
+_PRESENTS = re.compile(
+    r"(?:\w+ )?(?:present(?:s|ed|ing) with|(?:self-)?referred (?:for|with)|complain(?:s|ing) of"
+    r"|(?:presenting|chief|main) (?:problem|complaint|concern))\b",
+    re.IGNORECASE,
+)
 _NOT_YET = np.zeros(0, np.float32)
 
 
@@ -99,6 +105,8 @@ def _statement(piece: PlacedPassage, scores: Scores) -> Statement:
         for section, p in scores.labels["section"].items()
         if p >= _WORTH_KEEPING and _may_give(piece.role, section)
     }
+    if piece.role is Role.RECAP and _PRESENTS.match(quote):
+        sections = {"problem": 1.0}
     gist = quote if piece.role is Role.RECAP else _gist(quote, scores)
     question = _last_question(piece.previous) if piece.role is Role.CLIENT else ""
     short = len(keywords(quote)) < 4

@@ -34,7 +34,8 @@ _EXAMPLES = (
 def prompt_for(client: str, planned: str) -> Prompt:
     text = f"Client: {' '.join(client.split()[-_CLIENT_WORDS:])}\nPlan: {planned}"
     most = 2 * len(planned.split()) + _TOKENS_TO_REFLECT
-    return Prompt(_INSTRUCTION, _EXAMPLES, text.replace("’", "'"), most, task=THERAPIST_TURN)
+    text, ending = (each.replace("’", "'") for each in (text, planned))
+    return Prompt(_INSTRUCTION, _EXAMPLES, text, most, task=THERAPIST_TURN, ending=ending)
 
 
 def attempt(client: str, planned: str, writer: Writer) -> str | None:
@@ -56,4 +57,7 @@ def fitted(
         reply = attempt(client, planned, writer)
         if reply and reply != planned and fault(reply, client, planned, said, checker) is None:
             return reply
+        # The plan is intact, so the fault lies in the reflection, which another would not change.
+        if reply and reply.endswith(f" {planned}"):
+            break
     return None

@@ -20,7 +20,8 @@ _RULES = {
     r"|antidepress\w*|prescri\w*|\d+ ?mg)\b",
     "leaks a label": r"[<>{}\[\]*#_]|\b(?:therapist|client|move|plan|assistant|user|reply):"
     r"|\b(?:as an ai|language model|the client)\b",
-    "belittles": r"\b(?:moan|whin[ge]|fuss|rambl|silly|overreact|wast\w+ (?:my|our) time)",
+    "belittles": r"\b(?:moan|whin[ge]|fuss|rambl|silly|overreact|wast\w+ (?:my|our) time"
+    r"|go\w* on and on)",
     "is cut off": r"[^.?!”\"]$",
     "asks more than one question": r"\?.*\?",
 }

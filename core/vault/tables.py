@@ -74,9 +74,11 @@ class Transcript(SessionPart, table=True):
 
 
 class Finding(SessionPart, table=True):
+    __table_args__ = (Index("ix_finding_glance", "session_id", "status", "thought"),)
+
     type: str
     severity: int
-    status: Status = Field(index=True)
+    status: Status
     quote: Quote = as_json(Quote)
     confidence: float | None = None
     # Set when a correction sends a confirmed finding back to review.
@@ -119,11 +121,13 @@ class Unit(SessionPart, table=True):
 
 
 class RiskItem(ClientPart, table=True):
+    __table_args__ = (Index("ix_riskitem_glance", "client_id", "state", "kind"),)
+
     session_id: str | None = Field(
         default=None, foreign_key="session.id", ondelete="SET NULL", index=True
     )
     kind: str
-    state: RiskState = Field(index=True)
+    state: RiskState
     day: date
     quotes: tuple[Quote, ...] = as_json(tuple[Quote, ...], default=())
     detected: bool = False

@@ -3,7 +3,7 @@
 from datetime import date
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from core.clients.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.dates import counted, long_date, short_date
@@ -26,12 +26,11 @@ class CaseloadScreen(Screen):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self._shown, self._most = Caseload([], 0, []), PAGE
+        self._shown, self._most = Caseload([], False, []), PAGE
         self.search, self.archived = Line(hint="Search by name or record number"), Tick("Archived")
         self.table = Table("Clients", _HEADINGS, stretched=3)
         self._today = Label(kind="muted")
         self._briefs = Button("Export today's briefs", self._export_briefs)
-        self._more = Button("Show more", self._show_more, "link")
         self._empty, self._due = Label(kind="muted"), Label()
         self._retention = card("", self._due, kind="caution")
         self._retention.hide()
@@ -41,13 +40,12 @@ class CaseloadScreen(Screen):
         )
         filters = row((self.search, 1), self.archived, spacing=14)
         self.lay_out(
-            column(
-                top, filters, self._retention, self._empty, (self.table, 1), self._more, spacing=10
-            )
+            column(top, filters, self._retention, self._empty, (self.table, 1), spacing=10)
         )
         self.search.on_edit(self._load)
         self.archived.on_edit(self._load)
         self.search.returnPressed.connect(self._open_the_match)
+        self.table.verticalScrollBar().valueChanged.connect(self._show_more_if_in_reach)
         self.table.cellClicked.connect(lambda index, _: self._open(index))
         self.table.cellActivated.connect(lambda index, _: self._open(index))
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
@@ -73,7 +71,7 @@ class CaseloadScreen(Screen):
             f"{long_date(date.today())} · {counted(len(shown.today), 'client')} today"
         )
         self._briefs.setEnabled(bool(shown.today))
-        self._more.setVisible(shown.matching > len(shown.rows))
+        self._show_more_if_in_reach()
         filtered = self.search.value() or self.archived.isChecked()
         advice = (
             "No client matches."
@@ -90,9 +88,15 @@ class CaseloadScreen(Screen):
             "menu to keep or erase."
         )
 
-    def _show_more(self) -> None:
-        self._most += 4 * PAGE
-        self._load()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_more_if_in_reach()
+
+    def _show_more_if_in_reach(self) -> None:
+        last = self.table.rowAt(self.table.viewport().height())
+        shown = len(self._shown.rows)
+        if self._shown.has_more and shown == self._most and last in (-1, shown - 1):
+            self._most *= 2
+            self._load()
 
     def _open_the_match(self) -> None:
         """The rows in view may still be those from before the last key."""

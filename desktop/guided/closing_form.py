@@ -12,6 +12,7 @@ from core.protocols.working_memory import Working
 from core.sessions.homework import HomeworkView, Task
 from core.sessions.techniques import Use
 from core.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
+from core.wording.trim import shorten
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.sessions.work_forms import Ratings
@@ -57,7 +58,7 @@ class ClosingForm(KeptForm):
         self._ratings = Ratings(self, Use("", None, before, after))
         self._outcome = Choice({key or "": name for key, name in OUTCOME_NAMES.items()})
         if self._earlier:
-            self.add(f"“{self._earlier.set.task[:24]}”", self._outcome)
+            self.add(f"“{shorten(self._earlier.set.task[:60], 4)}”", self._outcome)
         agreed = [
             facts[fact] for fact in ("task", "when", "measure") if fact in facts and "task" in facts
         ]

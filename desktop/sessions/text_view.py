@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -54,6 +55,11 @@ class SessionText(QTextEdit):
         """Each span comes with the name of a colour in the theme."""
         self._marks = list(marks)
         self._paint(None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and self.extraSelections():
+            self._paint(None)
 
     def point_at(self, span: Span) -> None:
         if self._holds(span):

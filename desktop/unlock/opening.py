@@ -1,5 +1,7 @@
 """The slow work behind the unlock screen. The database's libraries load here, off the UI thread."""
 
+import gc
+import sys
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -22,7 +24,15 @@ class Opened:
 
 def warm_up() -> None:
     """Loads what an open vault needs while the passphrase is being typed."""
-    import desktop.workspace  # noqa: F401
+    if "desktop.workspace" in sys.modules:
+        return
+    # A collection would walk through all of these modules, and stall the window while it did.
+    gc.disable()
+    try:
+        import desktop.workspace  # noqa: F401
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def unlock(location: Location, secret: str) -> Opened:

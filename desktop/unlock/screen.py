@@ -99,7 +99,7 @@ class UnlockScreen(QWidget):
     def _confirm_recovery_key(self, passphrase: str) -> None:
         key, typed = passphrases.new_recovery_key(), Line(hint="Type the recovery key")
         samples = Tick("Add three fictional sample clients", True)
-        models = Tick("Download the models that suggest findings and screen for risk (1.3 GB)")
+        models = Tick("Download the models for suggestions and risk screening (1.3 GB)")
 
         def create() -> None:
             passphrases.require_same_key(typed.value(), key)

@@ -20,6 +20,7 @@ from desktop.theme import colour
 
 _PAD = 9
 _WRAP = int(Qt.TextFlag.TextWordWrap)
+_TONE = Qt.ItemDataRole.UserRole
 _MOST_BODY = 420
 _ROWS_MEASURED = 100
 
@@ -120,13 +121,14 @@ class _Cards(QStyledItemDelegate):
         return f"{item.body[:_MOST_BODY]}…" if cut else item.body
 
 
-class _KeepsItsColour(QStyledItemDelegate):
-    """A risk must stay red in the chosen row."""
+class _Toned(QStyledItemDelegate):
+    """A cell's colour follows the theme, and a risk stays red in the chosen row."""
 
     def initStyleOption(self, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
         super().initStyleOption(option, index)
         palette = option.palette
-        palette.setBrush(QPalette.ColorRole.HighlightedText, palette.text())
+        for role in (QPalette.ColorRole.Text, QPalette.ColorRole.HighlightedText):
+            palette.setColor(role, colour(index.data(_TONE) or "ink"))
         option.palette = palette
 
 
@@ -141,7 +143,7 @@ class Table(QTableWidget):
         self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.setShowGrid(False)
-        self.setItemDelegate(_KeepsItsColour(self))
+        self.setItemDelegate(_Toned(self))
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(40)
@@ -162,7 +164,7 @@ class Table(QTableWidget):
                 item, font = QTableWidgetItem(text), self.font()
                 font.setBold(tone == "alert" or (column == 0 and tone == "ink"))
                 item.setFont(font)
-                item.setForeground(colour(tone))
+                item.setData(_TONE, tone)
                 self.setItem(row, column, item)
         for column in range(self.columnCount()):
             self.resizeColumnToContents(column)

@@ -4,6 +4,8 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QWidget
 
+from core.clients.caseload import PAGE
+from core.clients.details import Details, add_client
 from core.clients.samples import add_samples
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.lists import ItemList, Table
@@ -159,3 +161,15 @@ def test_enter_opens_the_client_just_typed_even_before_the_list_has_caught_up(ap
     app.field("Search by name").returnPressed.emit()
     app.settle()
     assert app.page.client.name == "Zoë"
+
+
+def test_scrolling_the_caseload_reaches_every_client(app):
+    for number in range(3 * PAGE):
+        app.workspace.backend.change(add_client, Details(f"Émile {number:02d}", False))
+    app.fill("Search by name", "emile")
+    table = app.field("Clients")
+    assert table.rowCount() < 3 * PAGE
+    for _ in range(3):
+        table.scrollToBottom()
+        app.settle()
+    assert table.rowCount() == 3 * PAGE

@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 
+from core.protocols.by_model import prompt_for
 from core.toolkit import LocalToolkit
 from models import devices
 from models.chat_template import lay_out
@@ -118,3 +119,10 @@ def test_a_model_replaced_under_its_own_name_is_loaded_again(tmp_path):
         for word in ("Fine.", "Different."):
             toolkit.store.add(write_tiny_gguf(tmp_path / "tiny.gguf", [word, END]), quietly)
             assert toolkit.writer().write(PROMPT) == word
+
+
+def test_a_tuned_model_that_begins_the_ending_is_spared_the_rest(installed):
+    writer = LlamaWriter(installed.current_writer(), False)
+    prompt = prompt_for("I missed the bus and was late for work.", "What happened after that?")
+    cut_short = replace(prompt, ending="What happened after lunch?")
+    assert writer.write(cut_short) == writer.write(prompt).replace("that?", "lunch?")

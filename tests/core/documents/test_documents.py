@@ -209,3 +209,12 @@ def test_a_models_wording_is_used_only_if_it_is_faithful(
     vault.run(library.redraft, note)
     assert entry_with(records, note, "flatmate").origin is origin
     assert ("some-model" in records.document(note).helped_by) == (origin is Origin.MODEL)
+
+
+def test_a_notes_set_phrase_gives_the_presenting_problem(records, vault):
+    client_id = records.client()
+    records.session(client_id, "Presents with low mood and early waking. Presents as calm.")
+    form = vault.run(library.start_document, client_id, Kind.CASE_FORM)
+    assert records.entries(form, "Presenting problems") == [
+        "Presents with low mood and early waking."
+    ]

@@ -261,6 +261,7 @@ def test_a_heavy_edit_is_not_recorded_as_the_suggested_move():
         ("What makes it true? And why?", "asks more than one question"),
         ("What makes the thought", "is cut off"),
         ("How was the week?", "repeats itself"),
+        ("You’re going on and on. What makes that seem true?", "belittles"),
         ("You’re moaning. What makes that seem true?", "belittles"),
         ("They’d think you useless. What makes that seem true?", "agrees with a thought"),
         ("They are watching you. What makes that seem true?", "agrees with a thought"),

@@ -220,7 +220,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index("ix_finding_session_id", "finding", ["session_id"])
-    op.create_index("ix_finding_status", "finding", ["status"])
+    op.create_index("ix_finding_glance", "finding", ["session_id", "status", "thought"])
     op.create_table(
         "homework",
         sa.Column("id", sa.String(), nullable=False),
@@ -273,7 +273,7 @@ def upgrade() -> None:
     )
     op.create_index("ix_riskitem_client_id", "riskitem", ["client_id"])
     op.create_index("ix_riskitem_session_id", "riskitem", ["session_id"])
-    op.create_index("ix_riskitem_state", "riskitem", ["state"])
+    op.create_index("ix_riskitem_glance", "riskitem", ["client_id", "state", "kind"])
     op.create_table(
         "techniqueuse",
         sa.Column("id", sa.String(), nullable=False),
