@@ -32,8 +32,8 @@ class Suite:
 SUITES = {
     "intentions": Suite(sessions.INTENTIONS, list(shipped_cases()), 2),
     "stages": Suite(sessions.STAGES, list(shipped_cases()), 1),
-    "memory": Suite(courses.MEMORY, KEPT_OUT[:2], 1),
-    "policy": Suite(sessions.TESTED, KEPT_OUT, 1, by_model=True),
+    "memory": Suite(courses.MEMORY, KEPT_OUT, 1),
+    "policy": Suite(sessions.TESTED, KEPT_OUT, 2, by_model=True),
     "prompts": Suite(sessions.PROMPTS, KEPT_OUT[:2], 1, by_model=True),
 }
 

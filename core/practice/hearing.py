@@ -1,5 +1,6 @@
 """What a simulated client makes of the words said to it. It is told nothing else."""
 
+import re
 from dataclasses import replace
 
 from core.practice.catalog import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
@@ -18,6 +19,12 @@ _EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
 _REPLIES_IN_MIND = 3
 # These give way to anything more particular in the same turn.
 _SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "goodbye")
+_ABOUT_WHAT_HAPPENED = ("example", "how", "more", "other", "prediction")
+_THE_TASK = re.compile(
+    r"\b(?:task|homework|experiment|plan was|you planned|(?:we|you) agreed|predict(?:ed|ion was)"
+    r"|you were going to)\b",
+    re.IGNORECASE,
+)
 
 
 def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
@@ -35,6 +42,8 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     question = asked.question
     if GROUP_OF[question] == "risk" and manner_of[asked.text] in HURTFUL:
         question = "risk_vague"
+    elif question in _ABOUT_WHAT_HAPPENED and _recalls_the_task(text, roleplay):
+        question = "task_review"
     polite = [sentence for sentence in read if manner_of[sentence.text] not in HURTFUL]
     reflections = " ".join(s.text for s in read if manner_of[s.text] in REFLECTIVE)
     return Said(
@@ -46,6 +55,12 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
         fit=_fit(reflections, roleplay, toolkit.embedder()),
         repeats=_repeats(text, roleplay, toolkit.embedder()),
     )
+
+
+def _recalls_the_task(text: str, roleplay: Roleplay) -> bool:
+    """After “We agreed that you would…”, a bare “What happened?” asks about the task."""
+    reviewed = any(each.said.question == "task_review" for each in roleplay.exchanges)
+    return bool(roleplay.start.last_task and not reviewed and _THE_TASK.search(text))
 
 
 def _also(read: list[Sentence], asked: Sentence) -> tuple[str, ...]:

@@ -17,6 +17,7 @@ from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Coverage, Role
 from core.wording.trim import trim
+from core.wording.words import numbers
 from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
@@ -154,7 +155,10 @@ def _recalled(statements: Sequence[Statement], memories: Sequence[Statement]) ->
     own = [
         m
         for m in memories
-        if m.role is Role.CLIENT and m.section in (*_THOUGHTS, "response", "coping")
+        if m.role is Role.CLIENT
+        and m.section in (*_THOUGHTS, "response", "coping")
+        # One rating is close to any other, and says nothing by itself.
+        and not numbers(m.gist)
     ]
     for statement in statements:
         for memory in retrieve(own, statement.gist, statement.embedding, 1):

@@ -192,3 +192,10 @@ def test_a_belief_that_can_fall_no_further_is_not_said_to_have_moved(toolkit):
     talk = Talk(toolkit, trust=0.6)
     talk.roleplay.start.belief = 10
     assert talk.say(AGAINST).reaction != "shift"
+
+
+def test_what_happened_asks_about_the_task_once_it_has_been_recalled(toolkit):
+    talk = Talk(toolkit, trust=0.6)
+    talk.say("For homework, keep a diary.")
+    talk.next_week()
+    assert talk.say("We agreed on a diary. What happened?").said.question == "task_review"

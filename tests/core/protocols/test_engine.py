@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.memory.recording import record
 from core.protocols import engine, stages
 from core.protocols.agents import AGENTS
 from core.protocols.by_model import THERAPIST_TURN
@@ -14,6 +15,7 @@ from core.protocols.recording import rating_in
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Briefing, Ending, Line, Working
 from core.safety.escalation import names_suicide
+from core.transcripts.turns import Turn
 from core.vocabulary import Role
 from tests.support.scripted import ScriptedToolkit, ScriptedWriter
 
@@ -333,3 +335,12 @@ def test_any_conversation_gets_a_short_turn_and_no_move_seven_times_running(prot
     moves = [session.answer(answer) for answer in answers]
     assert all(len({*moves[n : n + 7]}) > 1 for n in range(len(moves) - 6))
     assert all(line.text.count("?") <= 1 for line in session.working.spoken)
+
+
+@pytest.mark.parametrize(
+    ("said", "recalled"), [("I am useless at work", True), ("I am useless, 70 out of 100", False)]
+)
+def test_an_earlier_thought_is_recalled_and_an_earlier_rating_is_not(toolkit, said, recalled):
+    memories = record([Turn("", Role.CLIENT, said)], toolkit)
+    working = Working(protocol="cbt", lines=[Line(role=Role.CLIENT, text=said)])
+    assert bool(listen(working, toolkit, memories).heard.memory) is recalled
