@@ -1,6 +1,5 @@
 """The three detectors, on public data and on a model-written set that was kept from training."""
 
-import time
 from contextlib import closing
 from statistics import fmean
 
@@ -20,7 +19,6 @@ from core.toolkit import LocalToolkit, Toolkit
 from core.training.labelled import read_labelled
 from core.transcripts.turns import Turn
 from core.vocabulary import Role
-from models.values import Prompt
 
 _COARSE = {
     "open_question": "question",
@@ -30,7 +28,6 @@ _COARSE = {
     "information": "input",
     "advice": "input",
 }
-_SPEED_WORDS, _WORDS_A_PROMPT = 8000, 1000
 
 
 def screened(texts: list[str], toolkit: Toolkit) -> list[Screening]:
@@ -131,41 +128,10 @@ def held_out(toolkit: Toolkit) -> None:
     )
 
 
-def speed(data: PublicData, toolkit: LocalToolkit) -> None:
-    turns: list[Turn] = []
-    for turn in (
-        turn for each in PublicData(data.folder, "all").transcripts().values() for turn in each
-    ):
-        if sum(len(t.text.split()) for t in turns) < _SPEED_WORDS:
-            turns.append(turn)
-    words = " ".join(f"{turn.speaker}: {turn.text}" for turn in turns).split()
-    classifier, writer = toolkit.classifier("detectors"), toolkit.writer()
-    assert writer is not None
-    screen(turns[:4], classifier)
-    writer.speed()
-    started = time.perf_counter()
-    screen(turns, classifier)
-    detected = time.perf_counter()
-    # In parts that fit its context, which is quicker for it than one long prompt.
-    for start in range(0, len(words), _WORDS_A_PROMPT):
-        writer.write(Prompt("", (), " ".join(words[start : start + _WORDS_A_PROMPT]), max_tokens=1))
-    reading = time.perf_counter() - detected
-    print(
-        f"8,000 words: detectors {detected - started:.1f} s, the wording model "
-        f"reading {reading:.1f} s"
-    )
-    report("times faster", reading / (detected - started))
-
-
 if __name__ == "__main__":
-    parser = arguments(__doc__)
-    parser.add_argument("--speed", action="store_true", help="measure only the speed")
-    options = parser.parse_args()
+    options = arguments(__doc__).parse_args()
     with closing(LocalToolkit()) as local:
-        public, remembering = PublicData(options.data, options.rows), CachedToolkit(local)
-        if options.speed:
-            speed(public, local)
-        else:
-            held_out(remembering)
-            for measure in (distortions, risk, skills) if options.data else ():
-                measure(public, remembering)
+        public, cached = PublicData(options.data, options.rows), CachedToolkit(local)
+        held_out(cached)
+        for measure in (distortions, risk, skills) if options.data else ():
+            measure(public, cached)
