@@ -48,6 +48,17 @@ def portable_llama() -> Path:
     return next(wheels.glob("*.whl"))
 
 
+def system_notices(app: Path) -> list[str]:
+    """Those of the system's libraries that PyInstaller has copied in, where dpkg can name them."""
+    if shutil.which("dpkg") is None:
+        return []
+    libraries = [f"*/{file.name}" for file in (app / "_internal").glob("lib*.so*")]
+    owners = subprocess.run(["dpkg", "-S", *libraries], capture_output=True, text=True).stdout
+    packages = sorted({line.partition(":")[0] for line in owners.splitlines()})
+    files = (Path("/usr/share/doc", package, "copyright") for package in packages)
+    return [f"{f.parent.name}\n\n{f.read_text('utf-8', 'replace')}" for f in files if f.exists()]
+
+
 def main() -> None:
     BUILD.mkdir(exist_ok=True)
     run(sys.executable, "-m", "venv", BUILD / "venv")
@@ -55,8 +66,9 @@ def main() -> None:
     run(PYTHON, HERE / "extras.py", BUILD)
     run(PYTHON, "-m", "PyInstaller", "-y", "--distpath", DIST, HERE / "thoughtline.spec")
     app = DIST / "Thoughtline"
-    for file in (BUILD / "NOTICES.txt", ROOT / "assets" / "icons" / "thoughtline.svg"):
-        shutil.copy(file, app)
+    shutil.copy(ROOT / "assets" / "icons" / "thoughtline.svg", app)
+    notices = [(BUILD / "NOTICES.txt").read_text(encoding="utf-8"), *system_notices(app)]
+    (app / "NOTICES.txt").write_text("\n".join(notices), encoding="utf-8")
     name = f"Thoughtline-{platform.system()}-{platform.machine()}".lower()
     folder = "Thoughtline.app" if sys.platform == "darwin" else app.name
     print(

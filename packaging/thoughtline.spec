@@ -1,4 +1,6 @@
 # PyInstaller's recipe. build.py runs it, in an environment where Thoughtline is installed.
+import os
+import re
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +16,7 @@ datas = [
     # Alembic reads its migrations as source files.
     (str(files("core") / "vault" / "migrations"), "core/vault/migrations"),
     *collect_data_files("py3langid"),
+    *collect_data_files("kernels"),
     *collect_data_files("docx", include_py_files=True),
     *copy_metadata("thoughtline", recursive=True),
 ]
@@ -28,7 +31,16 @@ analysis = Analysis(
     datas=datas,
     binaries=collect_dynamic_libs("llama_cpp"),
     hiddenimports=hidden,
-    excludes=["tkinter", "models.tuning.train_classifier", "models.tuning.train_writer", "models.tuning.train_policy"],
+    # readline is under the GPL alone.
+    excludes=["readline", "tkinter", *(f"models.tuning.train_{name}" for name in ("classifier", "writer", "policy"))],
+)
+# torch ships its own test programs, and names CUDA's library, which a build machine may have.
+unwanted = re.compile(r"torch/(test/|bin/(?!torch_shm_manager)|lib/\w*test)")
+if os.environ.get("THOUGHTLINE_GPU", "").lower() != "cuda":
+    unwanted = re.compile(rf"{unwanted.pattern}|libcudart")
+analysis.binaries, analysis.datas = (
+    [entry for entry in entries if not unwanted.match(Path(entry[0]).as_posix())]
+    for entries in (analysis.binaries, analysis.datas)
 )
 archive = PYZ(analysis.pure)
 # On Windows one program cannot serve both a window with no console and a command line.

@@ -26,7 +26,8 @@ def draft(template: Template, material: Material, *, for_client: bool = False) -
     """`for_client` leaves the client's words in the first person."""
     ready = {heading: material.ready_for(heading) for heading in template.headings}
     taken = [entry for entries in ready.values() for entry in entries]
-    offered = candidates(template.headings, material.statements, taken)
+    statements = material.fit_for_the_client() if for_client else material.statements
+    offered = candidates(template.headings, statements, taken)
     sections = []
     for heading in template.headings:
         picks = choose(offered[heading], heading.most, ready[heading])

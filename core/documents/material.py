@@ -11,6 +11,7 @@ from core.documents.content import Entry, Heading, Origin, Source
 from core.findings.analysis import Analysis
 from core.findings.suggestions import quote_of, risk_question
 from core.memory.recording import Statement
+from core.safety.escalation import names_risk
 from core.transcripts.turns import Quote, Span, Turn
 from core.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
 from core.wording.trim import as_sentence, quoted, trim
@@ -25,10 +26,21 @@ _FEWEST_USES = 2
 
 @dataclass
 class Material:
-    """`parts` is by name, as templates give it after an "@"."""
+    """`parts` is by name, as templates give it after an "@". `flagged` holds each distortion and
+    risk, with the id of its session."""
 
     statements: Sequence[Statement]
     parts: dict[str, list[Entry]] = field(default_factory=dict)
+    flagged: Sequence[tuple[str | None, Span]] = ()
+
+    def fit_for_the_client(self) -> list[Statement]:
+        """A page that the client takes home must not hand them back their worst thoughts."""
+        return [
+            each
+            for each in self.statements
+            if not names_risk(each.question)
+            and not any(key == each.session_id and each.span.overlaps(s) for key, s in self.flagged)
+        ]
 
     def ready_for(self, heading: Heading) -> list[Entry]:
         names = (name[1:] for name in heading.draws_on if name.startswith("@"))
@@ -115,4 +127,5 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
                 drafted(line, bare(span)) for line, span in skill_lines(turns, screening.skills)
             ],
         },
+        [(None, flag.span) for flags in (screening.distortions, screening.risks) for flag in flags],
     )

@@ -34,7 +34,12 @@ def material_from_record(
     scope = _Scope(db, client_id, session_id)
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
-    return Material(statements_of(db, client_id, session_id), parts)
+    findings = (f for f in findings_of(db, client_id, session_id) if f.status != Status.DISMISSED)
+    flagged = [
+        *((finding.session_id, finding.quote.span) for finding in findings),
+        *((item.session_id, q.span) for item in risk_items(db, client_id) for q in item.quotes),
+    ]
+    return Material(statements_of(db, client_id, session_id), parts, flagged)
 
 
 @dataclass

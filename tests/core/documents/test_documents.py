@@ -12,6 +12,7 @@ from core.sessions.techniques import Use, record_use
 from core.vault import settings
 from core.vocabulary import Emotion
 from core.wording.by_model import PARAPHRASE
+from tests.support import scripted
 from tests.support.records import days_ago, turns
 from tests.support.scripted import ScriptedWriter
 
@@ -156,6 +157,18 @@ def test_the_relapse_plan_draws_on_what_helped_and_no_contact_is_made_up(
     assert action.startswith("If I catch myself using harsh labels, I will place it")
     assert len(records.entries(plan, "When to seek help")) == 1
     assert records.entries(vault.run(library.start_document, client_id, Kind.SAFETY_PLAN)) == []
+
+
+def test_the_relapse_plan_hands_the_client_no_distorted_thought(records, vault, monkeypatch):
+    monkeypatch.setitem(scripted._SECTIONS, "remind myself", "encouragement")
+    monkeypatch.delitem(scripted._SECTIONS, "useless|always fail|hates me")
+    client_id = records.client()
+    for ago, words in enumerate(("I am useless at everything", "one slip is only one slip")):
+        records.session(client_id, f"T: Go on.\nC: I remind myself that {words}.", ago)
+    plan = vault.run(library.start_document, client_id, Kind.RELAPSE_PLAN)
+    assert records.entries(plan, "Words to remember") == [
+        "“I remind myself that one slip is only one slip.”"
+    ]
 
 
 def test_private_notes_reach_no_model_and_no_document(records, vault, toolkit, client_id):
