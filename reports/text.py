@@ -88,7 +88,8 @@ class Text(Flowable):  # type: ignore[misc]
     def split(self, width: float, height: float) -> list["Text"]:
         # A table offers its cell's width with the padding here, and without it to `wrap`.
         self.wrap(self.width if self._lines else width, height)
-        fitting = min(int(height / self._leading), len(self._lines) - 1)
+        # No line is left alone at the top of a page.
+        fitting = min(int(height / self._leading), len(self._lines) - 2)
         return [self._part(0, fitting), self._part(fitting, None)] if fitting > 0 else []
 
     def draw(self) -> None:

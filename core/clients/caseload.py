@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
+from typing import Any
 
 from sqlmodel import Text, case, col, exists, func, select, type_coerce
 from sqlmodel.sql.expression import Select
@@ -20,7 +21,6 @@ from core.vocabulary import RISK_KINDS, RiskState, Status
 # A screenful. The rest are read as the list is scrolled.
 PAGE = 15
 _IS_OPEN = col(RiskItem.state) == RiskState.OPEN
-_Listed = tuple[str, str, str, datetime | None]
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,9 @@ def client_names(db: Db) -> dict[str, str]:
     return {c.id: f"{c.name} ({c.record_number})" if c.record_number else c.name for c in rows}
 
 
-def _matching(db: Db, clients: Select[_Listed], search: str) -> Iterator[_Listed]:
+def _matching(
+    db: Db, clients: Select[str, str, str, Any], search: str
+) -> Iterator[tuple[str, str, str, datetime | None]]:
     """SQLite knows nothing of accents, so it can rule out only the names that have none."""
     words, label = _unaccented(search).split(), col(Client.name) + " " + Client.record_number
     possible = (label.icontains(w, autoescape=True) | label.op("GLOB")("*[^ -~]*") for w in words)

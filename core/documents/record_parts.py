@@ -1,37 +1,28 @@
 """Entries drawn from what the clinician has confirmed in a client's record."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 
-import assets
-from core.clients.details import ClientView, client_view
 from core.dates import counted, short_date
-from core.documents import material
+from core.documents import material, relapse_parts
 from core.documents.content import Entry, Template
 from core.documents.material import Material, from_record, source_of
+from core.documents.scope import TOP, Scope
 from core.findings.review import FindingView, findings_of, grouped
-from core.memory.patterns import Patterns, patterns_of
 from core.memory.units import statements_of
 from core.safety.risk_items import risk_items, screening_gaps
 from core.sessions.homework import homework_of
-from core.sessions.record import SessionSummary, sessions_of, transcript_of
-from core.sessions.techniques import TechniqueView, UseView, uses_of
+from core.sessions.record import transcript_of
 from core.transcripts.turns import Quote
-from core.vault import settings
 from core.vault.database import Db
 from core.vocabulary import NOT_SCREENED, OUTCOME_NAMES, Coverage, Role, Status
 from core.wording.trim import as_sentence
-
-_PLAIN = assets.toml("plain_words.toml")
-_TOP = 3
 
 
 def material_from_record(
     db: Db, client_id: str, session_id: str | None, template: Template
 ) -> Material:
     """For one session or, without one, the whole course."""
-    scope = _Scope(db, client_id, session_id)
+    scope = Scope(db, client_id, session_id)
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
     findings = (f for f in findings_of(db, client_id, session_id) if f.status != Status.DISMISSED)
@@ -42,50 +33,23 @@ def material_from_record(
     return Material(statements_of(db, client_id, session_id), parts, flagged)
 
 
-@dataclass
-class _Scope:
-    db: Db
-    client_id: str
-    session_id: str | None
-
-    @cached_property
-    def client(self) -> ClientView:
-        return client_view(self.db, self.client_id)
-
-    @cached_property
-    def patterns(self) -> Patterns:
-        return patterns_of(self.db, self.client_id)
-
-    @cached_property
-    def sessions(self) -> list[SessionSummary]:
-        return [s for s in sessions_of(self.db, self.client_id) if self.covers(s.id)]
-
-    @cached_property
-    def uses(self) -> list[UseView]:
-        uses = uses_of(self.db, self.client_id)
-        return [u for u in uses if u.status is Status.CONFIRMED and self.covers(u.session_id)]
-
-    def covers(self, session_id: str | None) -> bool:
-        return self.session_id in (None, session_id)
-
-
-def _history(scope: _Scope) -> Iterator[Entry]:
+def _history(scope: Scope) -> Iterator[Entry]:
     details = scope.client.details
     for label, text in (("Diagnoses", details.diagnoses), ("Medication", details.medication)):
         if text.strip():
             yield from_record(f"{label}: {as_sentence(text.strip())}", label)
 
 
-def _goals(scope: _Scope) -> Iterator[Entry]:
+def _goals(scope: Scope) -> Iterator[Entry]:
     return (from_record(as_sentence(goal)) for goal in scope.client.details.goals)
 
 
-def _school(scope: _Scope) -> Iterator[Entry]:
+def _school(scope: Scope) -> Iterator[Entry]:
     if scope.client.school:
         yield from_record(scope.client.school, "school")
 
 
-def _risk(scope: _Scope) -> Iterator[Entry]:
+def _risk(scope: Scope) -> Iterator[Entry]:
     for item in reversed(risk_items(scope.db, scope.client_id)):
         same_day = item.session_id is None and any(s.day == item.day for s in scope.sessions)
         if not (scope.covers(item.session_id) or same_day):
@@ -115,7 +79,7 @@ def _risk(scope: _Scope) -> Iterator[Entry]:
         yield from_record(f"{NOT_SCREENED if scope.session_id else gap}.", "unscreened")
 
 
-def _scores(scope: _Scope) -> Iterator[Entry]:
+def _scores(scope: Scope) -> Iterator[Entry]:
     for trend in scope.patterns.trends:
         if scope.session_id is None:
             yield from_record(f"{trend.summary}.", trend.instrument.key)
@@ -132,14 +96,14 @@ def _thought(finding: FindingView) -> Entry:
     )
 
 
-def _thoughts(scope: _Scope) -> Iterator[Entry]:
+def _thoughts(scope: Scope) -> Iterator[Entry]:
     if scope.session_id is None:
-        return (_thought(target.occurrences[-1]) for target in scope.patterns.active[:_TOP])
+        return (_thought(target.occurrences[-1]) for target in scope.patterns.active[:TOP])
     findings = findings_of(scope.db, scope.client_id, scope.session_id)
     return (_thought(same[0]) for same in grouped(findings) if same[0].status is Status.CONFIRMED)
 
 
-def _patterns(scope: _Scope, most: int = _TOP) -> Iterator[Entry]:
+def _patterns(scope: Scope, most: int = TOP) -> Iterator[Entry]:
     for target in scope.patterns.active[:most]:
         latest, seen = target.occurrences[-1], len(target.seen)
         text = f"{target.name}, in {seen} of {counted(len(target.severities), 'reviewed session')}."
@@ -147,7 +111,7 @@ def _patterns(scope: _Scope, most: int = _TOP) -> Iterator[Entry]:
         yield from_record(text, "pattern", target.type, source=source)
 
 
-def _techniques(scope: _Scope) -> Iterator[Entry]:
+def _techniques(scope: Scope) -> Iterator[Entry]:
     for technique in dict.fromkeys(use.technique for use in scope.uses):
         uses = [use for use in scope.uses if use.technique == technique]
         days = ", ".join(dict.fromkeys(short_date(use.day) for use in uses))
@@ -157,7 +121,7 @@ def _techniques(scope: _Scope) -> Iterator[Entry]:
         yield from_record(text, "technique", technique.key, source=source)
 
 
-def _skills(scope: _Scope) -> Iterator[Entry]:
+def _skills(scope: Scope) -> Iterator[Entry]:
     for session in scope.sessions if scope.session_id else ():
         transcript = transcript_of(scope.db, session.id)
         for line, span in material.skill_lines(transcript.turns, transcript.skills):
@@ -165,14 +129,14 @@ def _skills(scope: _Scope) -> Iterator[Entry]:
             yield from_record(line, source=source_of(quote, session.id, session.day))
 
 
-def _ratings(scope: _Scope) -> Iterator[Entry]:
+def _ratings(scope: Scope) -> Iterator[Entry]:
     for view in scope.uses:
         dated = "" if scope.session_id else f", {short_date(view.day)}"
         if view.use.how_it_went:
             yield from_record(f"{view.technique.name}{dated}: {view.use.how_it_went}.", view.id)
 
 
-def _homework(scope: _Scope) -> Iterator[Entry]:
+def _homework(scope: Scope) -> Iterator[Entry]:
     tasks = [
         task for task in homework_of(scope.db, scope.client_id) if scope.covers(task.session_id)
     ]
@@ -186,72 +150,17 @@ def _homework(scope: _Scope) -> Iterator[Entry]:
         yield from_record(text, task.id)
 
 
-def _eased(scope: _Scope) -> Iterator[tuple[str, str, int, int]]:
-    for target in scope.patterns.targets:
-        seen = target.seen
-        if seen[-1] < seen[0]:
-            yield target.type, target.name, seen[0], seen[-1]
-
-
-def _progress(scope: _Scope) -> Iterator[Entry]:
+def _progress(scope: Scope) -> Iterator[Entry]:
     yield from (
         from_record(f"{t.summary}.", t.instrument.key) for t in scope.patterns.trends if t.change
     )
-    for kind, name, first, last in _eased(scope):
+    for kind, name, first, last in scope.eased:
         yield from_record(
             f"{name}: severity {first} at first, {last} when last seen.", "eased", kind
         )
 
 
-def _my_progress(scope: _Scope) -> Iterator[Entry]:
-    for trend in scope.patterns.trends:
-        if trend.improved:
-            (_, first), (_, last), name = trend.points[0], trend.points[-1], trend.instrument.name
-            about = "depression" if trend.instrument.risk_item else "anxiety"
-            yield from_record(
-                f"My {about} score ({name}) has come down from {first} to {last}.", name
-            )
-    for kind, *_ in list(_eased(scope))[:_TOP]:
-        yield from_record(f"{as_sentence(_PLAIN['patterns'][kind])[:-1]} has less of a hold on me.")
-
-
-def _how(technique: TechniqueView) -> str:
-    return str(_PLAIN["techniques"].get(technique.key, f"use “{technique.name}”"))
-
-
-def _my_skills(scope: _Scope) -> Iterator[Entry]:
-    for record in scope.patterns.techniques:
-        if record.preferred:
-            text = f"{record.technique.name}: I {_how(record.technique)}. It {record.summary}."
-            yield from_record(text, "skill", record.technique.key)
-
-
-def _my_signs(scope: _Scope) -> Iterator[Entry]:
-    return (
-        from_record(as_sentence(_PLAIN["patterns"][t.type])) for t in scope.patterns.targets[:_TOP]
-    )
-
-
-def _my_actions(scope: _Scope) -> Iterator[Entry]:
-    for target in scope.patterns.targets[:_TOP]:
-        if target.technique:
-            text = (
-                f"If I catch myself {_PLAIN['patterns'][target.type]}, I will "
-                f"{_how(target.technique)}."
-            )
-            yield from_record(text, "action", target.type)
-
-
-def _my_help(scope: _Scope) -> Iterator[Entry]:
-    """Contacts come only from what the clinician typed."""
-    yield from_record(_PLAIN["seek_help"])
-    if doctor := scope.client.details.doctor.strip():
-        yield from_record(f"My doctor: {doctor}", "doctor")
-    contacts = settings.load(scope.db).crisis_contacts.splitlines()
-    yield from (from_record(line.strip()) for line in contacts if line.strip())
-
-
-_PARTS: dict[str, Callable[[_Scope], Iterator[Entry]]] = {
+_PARTS: dict[str, Callable[[Scope], Iterator[Entry]]] = {
     "history": _history,
     "goals": _goals,
     "school": _school,
@@ -265,9 +174,9 @@ _PARTS: dict[str, Callable[[_Scope], Iterator[Entry]]] = {
     "ratings": _ratings,
     "homework": _homework,
     "progress": _progress,
-    "my_progress": _my_progress,
-    "my_skills": _my_skills,
-    "my_signs": _my_signs,
-    "my_actions": _my_actions,
-    "my_help": _my_help,
+    "my_progress": relapse_parts.my_progress,
+    "my_skills": relapse_parts.my_skills,
+    "my_signs": relapse_parts.my_signs,
+    "my_actions": relapse_parts.my_actions,
+    "my_help": relapse_parts.my_help,
 }

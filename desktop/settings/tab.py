@@ -42,7 +42,7 @@ class SettingsTab(Screen):
         def save() -> None:
             self.backend.change(settings.change, **{name: field.value()})
 
-        autosave = Autosave(self, self.backend, save)
+        autosave: Autosave = Autosave(self, self.backend, save)
         field.on_edit(autosave.touch)
         self._loaders.append(load)
         return labelled(label, field)

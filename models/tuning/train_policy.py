@@ -35,7 +35,7 @@ class Episodes(Protocol):
     def close(self) -> None: ...
 
 
-class _Environment(gymnasium.Env[Vectors, int]):
+class _Environment(gymnasium.Env[Vectors, np.int64]):
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
         self.action_space = gymnasium.spaces.Discrete(len(episodes.actions))
@@ -44,8 +44,8 @@ class _Environment(gymnasium.Env[Vectors, int]):
     def reset(self, **_: Any) -> tuple[Vectors, dict[str, Any]]:
         return self._episodes.reset(), {}
 
-    def step(self, action: int) -> tuple[Vectors, float, bool, bool, dict[str, Any]]:
-        state, reward, over = self._episodes.step(self._episodes.actions[action])
+    def step(self, action: np.int64) -> tuple[Vectors, float, bool, bool, dict[str, Any]]:
+        state, reward, over = self._episodes.step(self._episodes.actions[int(action)])
         return state, reward, over, False, {}
 
 

@@ -1,0 +1,47 @@
+"""The part of a client's record that a document covers: one session, or the whole course."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from core.clients.details import ClientView, client_view
+from core.memory.patterns import Patterns, patterns_of
+from core.sessions.record import SessionSummary, sessions_of
+from core.sessions.techniques import UseView, uses_of
+from core.vault.database import Db
+from core.vocabulary import Status
+
+# How many patterns a document names.
+TOP = 3
+
+
+@dataclass
+class Scope:
+    db: Db
+    client_id: str
+    session_id: str | None
+
+    @cached_property
+    def client(self) -> ClientView:
+        return client_view(self.db, self.client_id)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        return patterns_of(self.db, self.client_id)
+
+    @cached_property
+    def sessions(self) -> list[SessionSummary]:
+        return [s for s in sessions_of(self.db, self.client_id) if self.covers(s.id)]
+
+    @cached_property
+    def uses(self) -> list[UseView]:
+        uses = uses_of(self.db, self.client_id)
+        return [u for u in uses if u.status is Status.CONFIRMED and self.covers(u.session_id)]
+
+    @property
+    def eased(self) -> list[tuple[str, str, int, int]]:
+        """The type, name, and first and last severity of each pattern that has lessened."""
+        seen = ((t.type, t.name, t.seen[0], t.seen[-1]) for t in self.patterns.targets)
+        return [each for each in seen if each[3] < each[2]]
+
+    def covers(self, session_id: str | None) -> bool:
+        return self.session_id in (None, session_id)
