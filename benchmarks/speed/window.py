@@ -104,6 +104,7 @@ def _use(window: Window, heart: _Heartbeat, client_id: str) -> None:
     workspace = window.workspace
     heart.do("opening a client", lambda: workspace.open_client(client_id))
     _visit_tabs(heart, workspace.client_page.tabs)
+    heart.do("leaving a client", lambda: workspace.go_to("Caseload"))
     heart.do("Practice", lambda: workspace.go_to("Practice"))
     _visit_tabs(heart, workspace.practice.tabs)
     heart.do("starting a role-play", lambda: _press(window, "Start the session"))

@@ -1,7 +1,10 @@
 """One client: their name, and the tabs of their record."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
 
 from core.clients.details import ClientView, client_view
 from core.dates import date_and_time, long_date
@@ -11,6 +14,7 @@ from desktop.brief.screen import BriefScreen
 from desktop.client.details_form import DetailsForm
 from desktop.client.record_menu import RecordMenu
 from desktop.client.risk_forms import open_risk_form
+from desktop.client.tab import ClientTab
 from desktop.documents.screen import DocumentsScreen
 from desktop.guided.screen import GuidedScreen
 from desktop.patterns.screen import PatternsScreen
@@ -18,6 +22,9 @@ from desktop.sessions.screen import SessionsScreen
 from desktop.sessions.session_form import SessionForm
 from desktop.widgets.basics import Button, Label, column, row
 from desktop.widgets.screen import Screen
+from desktop.widgets.tabs import Tabs
+
+T = TypeVar("T", bound=ClientTab)
 
 
 class ClientPage(Screen):
@@ -28,17 +35,15 @@ class ClientPage(Screen):
         self.client_id = client_id
         self.client: ClientView | None = None
         self._name, self._about = Label(kind="title"), Label(kind="muted")
-        self.brief, self.sessions = (
-            BriefScreen(backend, client_id),
-            SessionsScreen(backend, client_id),
+        self.tabs = Tabs(
+            {
+                "Brief": lambda: self._linked(BriefScreen),
+                "Sessions": lambda: self.sessions,
+                "Patterns": lambda: self._linked(PatternsScreen),
+                "Documents": lambda: self.documents,
+                "Guided session": lambda: self.guided,
+            }
         )
-        self.patterns, self.documents = (
-            PatternsScreen(backend, client_id),
-            DocumentsScreen(backend, client_id),
-        )
-        self.guided, self.tabs = GuidedScreen(backend, client_id), QTabWidget()
-        for title, tab in self._tabs().items():
-            self.tabs.addTab(tab, title)
         self._record = RecordMenu(backend)
         actions = row(
             Button("Details", self._edit),
@@ -50,26 +55,33 @@ class ClientPage(Screen):
         self.setLayout(column(heading, (self.tabs, 1), spacing=4))
         self._record.erased.connect(self.left)
         self.tabs.currentChanged.connect(self._log_view)
-        for tab in (self.brief, self.patterns, self.documents, self.guided):
-            tab.source_wanted.connect(self.show_source)
-        self.sessions.note_started.connect(self._show_document)
         self._log_view(0)
+
+    @cached_property
+    def sessions(self) -> SessionsScreen:
+        tab = SessionsScreen(self.backend, self.client_id)
+        tab.note_started.connect(self._show_document)
+        return tab
+
+    @cached_property
+    def documents(self) -> DocumentsScreen:
+        return self._linked(DocumentsScreen)
+
+    @cached_property
+    def guided(self) -> GuidedScreen:
+        return self._linked(GuidedScreen)
 
     def refresh(self) -> None:
         self.backend.ask(client_view, self.client_id).then(self, self._show)
 
     def show_source(self, session_id: str, span: Span | None = None) -> None:
         self.sessions.go_to(session_id, span)
-        self.tabs.setCurrentWidget(self.sessions)
+        self.tabs.go_to("Sessions")
 
-    def _tabs(self) -> dict[str, Screen]:
-        return {
-            "Brief": self.brief,
-            "Sessions": self.sessions,
-            "Patterns": self.patterns,
-            "Documents": self.documents,
-            "Guided session": self.guided,
-        }
+    def _linked(self, kind: Callable[[Backend, str], T]) -> T:
+        tab = kind(self.backend, self.client_id)
+        tab.source_wanted.connect(self.show_source)
+        return tab
 
     def _show(self, client: ClientView) -> None:
         self.client, details = client, client.details
@@ -88,7 +100,7 @@ class ClientPage(Screen):
 
     def _show_document(self, document_id: str) -> None:
         self.documents.go_to(document_id)
-        self.tabs.setCurrentWidget(self.documents)
+        self.tabs.go_to("Documents")
 
     def _log_view(self, index: int) -> None:
         self.backend.log_view(self.tabs.tabText(index).lower(), self.client_id)

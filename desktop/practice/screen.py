@@ -1,7 +1,9 @@
 """The tabs of Practice."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.backend import Backend
 from desktop.practice.cases_tab import CasesTab
@@ -11,6 +13,7 @@ from desktop.supervision.hours_tab import HoursTab
 from desktop.supervision.reviews_tab import ReviewsTab
 from desktop.supervision.rubrics_tab import RubricsTab
 from desktop.widgets.basics import Label, column
+from desktop.widgets.tabs import Tabs
 
 
 class PracticeScreen(QWidget):
@@ -18,20 +21,35 @@ class PracticeScreen(QWidget):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self.cases, self.roleplay = CasesTab(backend), RoleplayTab(backend)
-        self.progress, self.reviews = ProgressTab(backend), ReviewsTab(backend)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.cases, "Cases")
-        self.tabs.addTab(self.roleplay, "Role-play")
-        self.tabs.addTab(self.progress, "Progress")
-        self.tabs.addTab(self.reviews, "Reviews")
-        self.tabs.addTab(RubricsTab(backend), "Rubrics")
-        self.tabs.addTab(HoursTab(backend), "Hours")
+        self._backend = backend
+        self.tabs = Tabs(
+            {
+                "Cases": self._cases,
+                "Role-play": lambda: self.roleplay,
+                "Progress": self._progress,
+                "Reviews": lambda: ReviewsTab(backend),
+                "Rubrics": lambda: RubricsTab(backend),
+                "Hours": lambda: HoursTab(backend),
+            }
+        )
         self.setLayout(column(Label("Practice", "title"), (self.tabs, 1), spacing=4))
-        self.cases.begun.connect(self._open)
-        self.progress.opened.connect(self._open)
-        self.roleplay.record_wanted.connect(self.record_wanted)
+
+    @cached_property
+    def roleplay(self) -> RoleplayTab:
+        tab = RoleplayTab(self._backend)
+        tab.record_wanted.connect(self.record_wanted)
+        return tab
+
+    def _cases(self) -> CasesTab:
+        tab = CasesTab(self._backend)
+        tab.begun.connect(self._open)
+        return tab
+
+    def _progress(self) -> ProgressTab:
+        tab = ProgressTab(self._backend)
+        tab.opened.connect(self._open)
+        return tab
 
     def _open(self, attempt_id: str) -> None:
         self.roleplay.open(attempt_id)
-        self.tabs.setCurrentWidget(self.roleplay)
+        self.tabs.go_to("Role-play")

@@ -1,6 +1,6 @@
 """The tabs of Settings."""
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.backend import Backend
 from desktop.settings.backup import BackupTab
@@ -10,16 +10,21 @@ from desktop.settings.models import ModelsTab
 from desktop.settings.security import SecurityTab
 from desktop.settings.templates import TemplatesTab
 from desktop.widgets.basics import Label, column
+from desktop.widgets.tabs import Tabs
 
 
 class SettingsScreen(QWidget):
     def __init__(self, backend: Backend) -> None:
         super().__init__()
-        self.models, self.tabs = ModelsTab(backend), QTabWidget()
-        self.tabs.addTab(self.models, "Models")
-        self.tabs.addTab(LetterheadTab(backend), "Letterhead and look")
-        self.tabs.addTab(ClinicalTab(backend), "Clinical")
-        self.tabs.addTab(TemplatesTab(backend), "Templates")
-        self.tabs.addTab(SecurityTab(backend), "Security")
-        self.tabs.addTab(BackupTab(backend), "Backup and records")
+        self.models = ModelsTab(backend)
+        self.tabs = Tabs(
+            {
+                "Models": lambda: self.models,
+                "Letterhead and look": lambda: LetterheadTab(backend),
+                "Clinical": lambda: ClinicalTab(backend),
+                "Templates": lambda: TemplatesTab(backend),
+                "Security": lambda: SecurityTab(backend),
+                "Backup and records": lambda: BackupTab(backend),
+            }
+        )
         self.setLayout(column(Label("Settings", "title"), (self.tabs, 1), spacing=4))
