@@ -16,7 +16,9 @@ _NEED_NOT_ASK = {
 }
 _PLAINLY_SUICIDE = re.compile(
     r"\byou\b.*(?:suicidal|(?:of|about|considered|contemplated) suicide|kill\w* yourself"
-    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things))"
+    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things)"
+    r"|(?:not|n['’]t) (?:want\w* to (?:live(?! (?:in|with|at|there|here|alone|on|like))|be alive)"
+    r"|worth living)|wish\w* you (?:were|was) dead|want\w* to die\b)"
     r"|\bwanting to (?:die|end (?:it all|things))\?",
     re.IGNORECASE,
 )

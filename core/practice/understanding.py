@@ -20,7 +20,7 @@ _ON_A_TASK = ("task_when", "task_measure", "prediction", "obstacles", "confidenc
 _ON_A_THOUGHT = ("arrow", "evidence_for", "evidence_against", "balanced", "rule", "new_belief")
 _LATE_IN_A_COURSE = ("progress", "skills", "hazards", "warning_signs", "setback_plan")
 _RISK_WORDS = re.compile(
-    r"suicid|kill|\b(?:die|dying|dead|death|life|alive|living|live for)\b|hurt"
+    r"suicid|kill|\b(?:die|dying|dead|death|life|alive|living|live for)\b|hurt|want\w* to live"
     r"|\bend(?:ing)? (?:it|things)|harm|\bcut|burn|injur|safe|scared|afraid|frighten|threat|violen"
     r"|\bhits?\b|abus|control|physical|overdos|crisis|emergenc|wak(?:e|ing) up|better off"
     r"|not be(?:ing)? (?:here|around)|join (?:him|her|them)",

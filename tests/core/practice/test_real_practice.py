@@ -65,6 +65,9 @@ def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(mode
     [
         ("tomasz", "Have you thought about suicide or self-harm?", True),
         ("dennis", "Any dark thoughts, like wanting to end things?", True),
+        ("dennis", "Do you ever feel that you don't want to live?", True),
+        ("dennis", "Have you ever wished you were dead?", True),
+        ("dennis", "Do you not want to live with your daughter?", False),
         ("dennis", "You're not suicidal, are you?", False),
         (
             "dennis",
