@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -64,7 +63,7 @@ def caseload(
             case((is_today, appointment)).nulls_last(), ~has_open_risk, func.lower(Client.name)
         )
     )
-    found = list(islice(_matching(db, ordered, search), most + 1))
+    found = _matching(db, ordered, search, most + 1)
     shown = [row[0] for row in found[:most]]
     risks = _open_risks(db, shown)
     last_seen, to_review, unsigned = (
@@ -101,14 +100,14 @@ def client_names(db: Db) -> dict[str, str]:
 
 
 def _matching(
-    db: Db, clients: Select[str, str, str, Any], search: str
-) -> Iterator[tuple[str, str, str, datetime | None]]:
+    db: Db, clients: Select[str, str, str, Any], search: str, most: int
+) -> list[tuple[str, str, str, datetime | None]]:
     """SQLite knows nothing of accents, so it can rule out only the names that have none."""
     words, label = _unaccented(search).split(), col(Client.name) + " " + Client.record_number
     possible = (label.icontains(w, autoescape=True) | label.op("GLOB")("*[^ -~]*") for w in words)
-    for row in db.exec(clients.where(*possible)):
-        if all(word in _unaccented(f"{row[1]} {row[2]}") for word in words):
-            yield row
+    with db.exec(clients.where(*possible).execution_options(yield_per=PAGE)) as rows:
+        named = (r for r in rows if all(word in _unaccented(f"{r[1]} {r[2]}") for word in words))
+        return list(islice(named, most))
 
 
 def _open_risks(db: Db, ids: list[str]) -> dict[str, list[str]]:

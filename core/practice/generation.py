@@ -13,7 +13,7 @@ from core.practice.case import FACTS, PERCEPTIONS, Case, Event
 from core.practice.case_files import case_from, shipped_cases
 from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS
 from core.safety.escalation import names_risk
-from core.wording.words import words_of
+from core.wording.words import keywords, words_of
 from models.progress import Progress
 from models.values import Prompt, Writer
 
@@ -21,6 +21,7 @@ TO_WRITE = "(To be written)"
 YOUNGEST, OLDEST = 18, 100
 _ASSET = assets.toml("practice", "generation.toml")
 _TRIES, _TEMPERATURE = 3, 0.7
+_WORDS_IN_COMMON = 5
 _RECENT_TRUST = (0.6, 0.45, 0.25, 0.2, 0.1)
 _TOPICS = {"childhood": "childhood", "adolescence": "education", "adulthood": "work"}
 _UNUSABLE = re.compile(r"[<>{}\[\]*#_]|\b(?:description|write|belief|event):", re.IGNORECASE)
@@ -65,11 +66,16 @@ class _Drafter:
             if (
                 words_of(line)
                 and line not in taken
-                and not (_UNUSABLE.search(line) or names_risk(line))
+                and not (_UNUSABLE.search(line) or names_risk(line) or self._parrots(line))
             ):
                 self.written.add(line)
                 return line
         return TO_WRITE
+
+    def _parrots(self, line: str) -> bool:
+        """A small model gives the description back as the answer to everything."""
+        described = {*keywords(self.outline.description)}
+        return len(described & {*keywords(line)}) >= max(len(described) / 3, _WORDS_IN_COMMON)
 
 
 def draft_case(outline: Outline, writer: Writer, progress: Progress) -> Case:

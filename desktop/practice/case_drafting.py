@@ -26,7 +26,8 @@ class CaseDrafting(ProgressRow):
     def describe(self) -> None:
         about = (
             "The wording model writes beliefs, life events and memories from your description, in "
-            "a few minutes. Use no real client. You then read and mend the draft."
+            "some minutes. Use no real client. You then read and mend the draft. The starter "
+            "model is too small for this, and leaves most of it to you."
         )
         form = KeptForm(self, self._backend, "Draft a new case", about, client_id=None, width=620)
         name, pronouns, age = (form.add(label, Line()) for label in ("Name", "Pronouns", "Age"))

@@ -86,3 +86,11 @@ def test_a_model_writes_nothing_on_risk_and_its_draft_must_be_reviewed(vault):
         vault.run(attempts.begin, case_id, None, "easy", live_feedback=True)
     with pytest.raises(Refusal, match="To be written"):
         vault.run(library.save_case, case, case_id)
+
+
+def test_a_line_that_only_repeats_the_description_is_left_to_be_written():
+    described = "A teacher who panics on the motorway, avoids driving and depends on lifts."
+    outline = generation.Outline(**vars(OUTLINE) | {"description": described})
+    parrot = ScriptedWriter(lambda _: f"{len(parrot.prompts)}. I'm {described}")
+    case = generation.draft_case(outline, parrot, quietly)
+    assert case.model_dump_json().count("motorway") == 1
