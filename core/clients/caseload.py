@@ -53,6 +53,7 @@ def caseload(
     # An open risk item brings an archived client back into view.
     is_archived = col(Client.archived_on).is_not(None)
     in_view = (is_archived if archived else ~is_archived | has_open_risk) & ~col(Client.simulated)
+    # As stored: a JSON string, which sorts by time.
     appointment = type_coerce(Client.next_appointment, Text)
     is_today = appointment.startswith(f'"{today}')
     todays = db.exec(select(Client.id).where(is_today, in_view).order_by(appointment)).all()

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -26,20 +26,21 @@ _FEWEST_USES = 2
 
 @dataclass
 class Material:
-    """`parts` is by name, as templates give it after an "@". `flagged` holds each distortion and
-    risk, with the id of its session."""
+    """`parts` is by name, as templates give it after an "@". `flagged` finds each distortion and
+    risk, with the id of its session; only a page for the client needs them."""
 
     statements: Sequence[Statement]
     parts: dict[str, list[Entry]] = field(default_factory=dict)
-    flagged: Sequence[tuple[str | None, Span]] = ()
+    flagged: Callable[[], Sequence[tuple[str | None, Span]]] = tuple
 
     def fit_for_the_client(self) -> list[Statement]:
         """A page that the client takes home must not hand them back their worst thoughts."""
+        flagged = self.flagged()
         return [
             each
             for each in self.statements
             if not names_risk(each.question)
-            and not any(key == each.session_id and each.span.overlaps(s) for key, s in self.flagged)
+            and not any(key == each.session_id and each.span.overlaps(s) for key, s in flagged)
         ]
 
     def ready_for(self, heading: Heading) -> list[Entry]:
@@ -127,5 +128,7 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
                 drafted(line, bare(span)) for line, span in skill_lines(turns, screening.skills)
             ],
         },
-        [(None, flag.span) for flags in (screening.distortions, screening.risks) for flag in flags],
+        lambda: [
+            (None, f.span) for flags in (screening.distortions, screening.risks) for f in flags
+        ],
     )

@@ -12,7 +12,7 @@ from core.memory.units import statements_of
 from core.safety.risk_items import risk_items, screening_gaps
 from core.sessions.homework import homework_of
 from core.sessions.record import transcript_of
-from core.transcripts.turns import Quote
+from core.transcripts.turns import Quote, Span
 from core.vault.database import Db
 from core.vocabulary import NOT_SCREENED, OUTCOME_NAMES, Coverage, Role, Status
 from core.wording.trim import as_sentence
@@ -25,12 +25,16 @@ def material_from_record(
     scope = Scope(db, client_id, session_id)
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
-    findings = (f for f in findings_of(db, client_id, session_id) if f.status != Status.DISMISSED)
-    flagged = [
-        *((finding.session_id, finding.quote.span) for finding in findings),
-        *((item.session_id, q.span) for item in risk_items(db, client_id) for q in item.quotes),
+    return Material(statements_of(db, client_id, session_id), parts, lambda: _flagged(scope))
+
+
+def _flagged(scope: Scope) -> list[tuple[str | None, Span]]:
+    findings = findings_of(scope.db, scope.client_id, scope.session_id)
+    risks = risk_items(scope.db, scope.client_id)
+    return [
+        *((f.session_id, f.quote.span) for f in findings if f.status != Status.DISMISSED),
+        *((item.session_id, quote.span) for item in risks for quote in item.quotes),
     ]
-    return Material(statements_of(db, client_id, session_id), parts, flagged)
 
 
 def _history(scope: Scope) -> Iterator[Entry]:

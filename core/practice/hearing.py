@@ -59,7 +59,7 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
 
 def _recalls_the_task(text: str, roleplay: Roleplay) -> bool:
     """After “We agreed that you would…”, a bare “What happened?” asks about the task."""
-    reviewed = any(each.said.question == "task_review" for each in roleplay.exchanges)
+    reviewed = "task_review/0" in roleplay.state.told
     return bool(roleplay.start.last_task and not reviewed and _THE_TASK.search(text))
 
 

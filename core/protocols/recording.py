@@ -12,8 +12,7 @@ from core.wording.words import feeling_in
 _TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
 _UNITS = ["", *"one two three four five six seven eight nine".split()]
 _RATING = re.compile(
-    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:])}))?\b",
-    re.IGNORECASE,
+    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:])}))?\b"
 )
 _RATINGS = ("belief_before", "belief_after")
 # A task is part of the plan only if it was the answer to a question about one.

@@ -64,6 +64,6 @@ def require_opens(copy: Location, key: bytes) -> None:
     try:
         with database.storage_faults():
             database.require_intact(engine, thoroughly=True)
-            schema.known_revision(engine)
+            schema.is_behind(engine)  # Raises if this version could not read it.
     finally:
         engine.dispose()

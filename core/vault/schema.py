@@ -13,19 +13,15 @@ from core.vault.errors import Damaged, TooNew
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
-def known_revision(engine: Engine) -> str:
-    """Refuses a database that this version cannot read."""
+def is_behind(engine: Engine) -> bool:
+    scripts = ScriptDirectory(MIGRATIONS)
     with engine.connect() as connection:
         revision = MigrationContext.configure(connection).get_current_revision()
     if revision is None:
         raise Damaged
-    if revision not in {script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()}:
+    if revision not in {script.revision for script in scripts.walk_revisions()}:
         raise TooNew
-    return revision
-
-
-def is_behind(engine: Engine) -> bool:
-    return known_revision(engine) != ScriptDirectory(MIGRATIONS).get_current_head()
+    return revision != scripts.get_current_head()
 
 
 def migrate(engine: Engine) -> None:

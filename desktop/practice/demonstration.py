@@ -50,10 +50,7 @@ class WatchTheEngine(_Demonstration):
         self._step()
 
     def _step(self) -> None:
-        self.button.setEnabled(False)
-        self.backend.wording.run(self._simulation.step).then(self, self._show).otherwise(
-            self, self.complain
-        )
+        self.wait_for(self.backend.wording.run(self._simulation.step), self._show)
 
     def _show(self, _: None) -> None:
         simulation = self._simulation
@@ -108,11 +105,9 @@ class PlayTheClient(_Demonstration):
                 self._therapist.hear(text, self.toolkit)
             self._therapist.speak(self.toolkit, by_model=True)
 
-        self.button.setEnabled(False)
         self._input.clear()
-        self.backend.wording.run(reply).then(self, self._show).otherwise(self, self.complain)
+        self.wait_for(self.backend.wording.run(reply), self._show)
 
     def _show(self, _: None) -> None:
         self.show_session(self._therapist.working)
-        self.button.setEnabled(True)
         self._input.setFocus()
