@@ -33,6 +33,11 @@ class TooNew(Refusal):
         super().__init__("This comes from a newer version of Thoughtline; update the app first.")
 
 
+class UpgradeFailed(Refusal):
+    def __init__(self) -> None:
+        super().__init__("Upgrading the vault would have lost records, so it was left as it was.")
+
+
 class InUse(Refusal):
     def __init__(self) -> None:
         super().__init__(

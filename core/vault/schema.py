@@ -1,14 +1,16 @@
 """Brings a database to this version's schema."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine, func, inspect, select, table
 
-from core.vault.errors import Damaged, TooNew
+from core.vault.errors import Damaged, TooNew, UpgradeFailed
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 
@@ -25,8 +27,45 @@ def is_behind(engine: Engine) -> bool:
 
 
 def migrate(engine: Engine) -> None:
-    """All the steps run in one transaction, so a crash leaves the old schema whole."""
-    with engine.begin() as connection:
+    """All the steps run in one transaction, which is undone if it crashes or loses a row."""
+    with engine.connect() as connection, _tables_replaceable(connection), connection.begin():
+        counts, triggers = _row_counts(connection), _triggers(connection)
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+        # A table that was rebuilt has lost the triggers that guard it.
+        for name in triggers.keys() - _triggers(connection).keys():
+            connection.exec_driver_sql(triggers[name])
+        remaining = _row_counts(connection)
+        lost_rows = any(remaining.get(name, 0) < count for name, count in counts.items())
+        if lost_rows or connection.exec_driver_sql("PRAGMA foreign_key_check").all():
+            raise UpgradeFailed
+
+
+@contextmanager
+def _tables_replaceable(connection: Connection) -> Iterator[None]:
+    """Alembic alters a table by dropping it, which would cascade to every row that it owns.
+
+    SQLite ignores the first of these switches inside a transaction, so they go to the driver.
+    """
+    driver = connection.connection.dbapi_connection
+    assert driver is not None
+    driver.cursor().execute("PRAGMA foreign_keys = OFF")
+    driver.cursor().execute("PRAGMA legacy_alter_table = ON")
+    try:
+        yield
+    finally:
+        driver.cursor().execute("PRAGMA legacy_alter_table = OFF")
+        driver.cursor().execute("PRAGMA foreign_keys = ON")
+
+
+def _row_counts(connection: Connection) -> dict[str, int]:
+    return {
+        name: connection.execute(select(func.count()).select_from(table(name))).scalar_one()
+        for name in inspect(connection).get_table_names()
+    }
+
+
+def _triggers(connection: Connection) -> dict[str, str]:
+    found = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
+    return dict(found.tuples().all())

@@ -15,6 +15,8 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
+from alembic.script import ScriptDirectory
+
 from core.clients.caseload import client_names
 from core.clients.details import Details, add_client
 from core.vault import backup_file, backups, keys, schema
@@ -24,10 +26,6 @@ from core.vault.vault import Vault
 from tests.support.records import RECOVERY_KEY, copy_vault
 
 NEXT_MIGRATION = """
-import sqlalchemy as sa
-from alembic import op
-revision, down_revision = "9999", "0001"
-def upgrade():
     op.create_table("later", sa.Column("id", sa.Integer(), primary_key=True))
     for number in range(150):
         op.execute(f"INSERT INTO later VALUES ({number})")
@@ -35,10 +33,14 @@ def upgrade():
 """
 
 
-def with_next_migration(folder):
+def with_next_migration(folder, upgrade=NEXT_MIGRATION):
     """A copy of the migrations, as a later release might have them."""
     later = shutil.copytree(schema.MIGRATIONS, folder / "migrations")
-    (later / "versions" / "9999_later.py").write_text(NEXT_MIGRATION)
+    (later / "versions" / "9999_later.py").write_text(
+        "import sqlalchemy as sa\nfrom alembic import op\n"
+        f"revision, down_revision = '9999', '{ScriptDirectory(later).get_current_head()}'\n"
+        f"def upgrade():{upgrade}"
+    )
     return later
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text as sql
+from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
 from core.clients.details import find_client
@@ -19,7 +21,7 @@ from core.supervision import reviews
 from core.supervision.hours import hours_log
 from core.supervision.review_file import unsealed
 from core.vault import backups, schema
-from core.vault.errors import TooNew
+from core.vault.errors import TooNew, UpgradeFailed
 from core.vault.location import Location
 from core.vault.vault import Vault
 from tests.support.crashes import with_next_migration
@@ -83,6 +85,34 @@ def test_the_frozen_vault_opens(tmp_path):
     with closing(Vault.open(location, PASSPHRASE)) as vault:
         require_whole(vault)
         require_practice_whole(vault)
+
+
+REBUILDS_TABLES = """
+    for name in ("client", "session", "document"):
+        with op.batch_alter_table(name, recreate="always") as table:
+            table.add_column(sa.Column("later", sa.Integer()))
+"""
+
+
+def test_a_migration_that_rebuilds_tables_keeps_their_rows_and_guards(tmp_path, monkeypatch):
+    location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
+    monkeypatch.setattr(schema, "MIGRATIONS", with_next_migration(tmp_path, REBUILDS_TABLES))
+    with closing(Vault.open(location, PASSPHRASE)) as vault:
+        require_whole(vault)
+        assert vault.run(lambda db: db.scalar(sql("PRAGMA foreign_keys")))
+        with pytest.raises(IntegrityError):
+            vault.run(lambda db: db.exec(sql("UPDATE document SET times = '9'")))
+
+
+@pytest.mark.parametrize("harm", ["DELETE FROM homework", "UPDATE session SET client_id = 'x'"])
+def test_a_migration_that_loses_or_orphans_rows_is_undone(tmp_path, monkeypatch, harm):
+    location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
+    with monkeypatch.context() as later, pytest.raises(UpgradeFailed):
+        faulty = with_next_migration(tmp_path, f" op.execute({harm!r})")
+        later.setattr(schema, "MIGRATIONS", faulty)
+        Vault.open(location, PASSPHRASE)
+    with closing(Vault.open(location, PASSPHRASE)) as vault:
+        require_whole(vault)
 
 
 def test_the_frozen_backup_restores(tmp_path):
