@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class Backend(QObject):
-    """One lane owns the database. The others never touch it, so no record waits for a model."""
+    """One lane owns the database. The others never touch it, so records wait for nothing slow."""
 
     changed = Signal()
     saving = Signal()
@@ -32,6 +32,8 @@ class Backend(QObject):
         # A turn in a live session never queues behind a job that may take minutes.
         self.reading, self.wording = Lane(self), Lane(self)
         self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)
+        # One lane makes every PDF, since reportlab's fonts are not safe to share between threads.
+        self.printing = Lane(self)
         self._lanes = self.findChildren(Lane)
         for lane in self._lanes:
             lane.failed.connect(self.failed)

@@ -1,8 +1,9 @@
 """From the vault to a file, for the window and the command line alike."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from core import files
@@ -21,10 +22,11 @@ from core.supervision.reviews import reviews
 from core.vault import copies, settings
 from core.vault.database import Db
 from core.vault.vault import Vault
+from models.progress import Progress, quietly
+from reports.binding import encrypted, joined
 from reports.brief import brief_pdf
 from reports.course import course_pdf
 from reports.document import document_pdf
-from reports.page import joined
 from reports.supervision import hours_pdf, supervision_pdf
 
 
@@ -38,44 +40,69 @@ class Export:
     client_ids: Sequence[str]
 
 
-def briefs(db: Db, client_ids: Sequence[str]) -> Export:
+@dataclass(frozen=True)
+class Printable:
+    """A PDF still to be made. It holds only plain values, so any thread can render it."""
+
+    make: Callable[[Progress], bytes]
+    name: str
+    subject: str
+    client_ids: Sequence[str]
+
+    def render(self, progress: Progress = quietly) -> Export:
+        return Export(self.make(progress), self.name, self.subject, self.client_ids)
+
+
+def briefs(db: Db, client_ids: Sequence[str]) -> Printable:
     today, chosen = date.today(), settings.load(db)
-    pdf = joined([brief_pdf(brief_for(db, client_id, today), chosen) for client_id in client_ids])
-    if client_ids[1:]:
-        return Export(pdf, f"briefs-{today}.pdf", "brief", client_ids)
-    return _export(db, client_ids[0], "brief", pdf)
+    gathered = [brief_for(db, client_id, today) for client_id in client_ids]
+
+    def make(progress: Progress) -> bytes:
+        return joined([brief_pdf(brief, chosen, progress) for brief in gathered], progress)
+
+    name = f"briefs-{today}.pdf" if client_ids[1:] else _file_name(db, client_ids[0], "brief")
+    return Printable(make, name, "brief", client_ids)
 
 
-def document(db: Db, document_id: str, *, sources: bool = False) -> Export:
+def document(db: Db, document_id: str, *, sources: bool = False) -> Printable:
     view = document_view(db, document_id)
-    pdf = document_pdf(view, settings.load(db), sources=sources)
-    return _export(db, view.client.id, view.kind, pdf, day=view.day)
+    make = partial(document_pdf, view, settings.load(db), sources=sources)
+    name = _file_name(db, view.client.id, view.kind, day=view.day)
+    return Printable(make, name, view.kind, [view.client.id])
 
 
-def course_summary(db: Db, client_id: str, *, sources: bool = False) -> Export:
-    pdf = course_pdf(course_of(db, client_id, date.today()), settings.load(db), sources=sources)
-    return _export(db, client_id, "course-summary", pdf)
+def course_summary(db: Db, client_id: str, *, sources: bool = False) -> Printable:
+    course, subject = course_of(db, client_id, date.today()), "course-summary"
+    make = partial(course_pdf, course, settings.load(db), sources=sources)
+    return Printable(make, _file_name(db, client_id, subject), subject, [client_id])
+
+
+def supervision(db: Db, packet: Packet, client_id: str | None = None) -> Printable:
+    make, name = (
+        partial(supervision_pdf, packet, settings.load(db)),
+        f"supervision-{packet.day}.pdf",
+    )
+    return Printable(make, name, "supervision", [client_id] if client_id else [])
+
+
+def reviewed_session(db: Db, review_id: str) -> Printable:
+    view = reviews(db)[review_id]
+    return supervision(db, view.packet, view.client_id)
+
+
+def hours(db: Db) -> Printable:
+    make = partial(hours_pdf, hours_log(db), settings.load(db))
+    return Printable(make, f"hours-{date.today()}.pdf", "hours", [])
 
 
 def record(db: Db, client_id: str, *, with_private_notes: bool = False) -> Export:
     data = export_record(db, client_id, with_private_notes=with_private_notes)
-    return _export(db, client_id, "record", data, ".json")
+    return Export(data, _file_name(db, client_id, "record", ".json"), "record", [client_id])
 
 
 def fhir(db: Db, client_id: str) -> Export:
-    return _export(db, client_id, "fhir", fhir_bundle(db, client_id), ".json")
-
-
-def supervision(db: Db, packet: Packet, client_id: str | None = None) -> Export:
-    pdf = supervision_pdf(packet, settings.load(db))
-    return Export(
-        pdf, f"supervision-{packet.day}.pdf", "supervision", [client_id] if client_id else []
-    )
-
-
-def reviewed_session(db: Db, review_id: str) -> Export:
-    view = reviews(db)[review_id]
-    return supervision(db, view.packet, view.client_id)
+    name = _file_name(db, client_id, "fhir", ".json")
+    return Export(fhir_bundle(db, client_id), name, "fhir", [client_id])
 
 
 def review(packet: Packet, passphrase: str, client_id: str | None = None) -> Export:
@@ -85,27 +112,25 @@ def review(packet: Packet, passphrase: str, client_id: str | None = None) -> Exp
     )
 
 
-def hours(db: Db) -> Export:
-    return Export(
-        hours_pdf(hours_log(db), settings.load(db)), f"hours-{date.today()}.pdf", "hours", []
-    )
-
-
 def case(chosen: Case) -> Export:
     return Export(
         case_bytes(chosen), files.file_name("case", chosen.name, suffix=".toml"), "case", []
     )
 
 
-def save(vault: Vault, export: Export, file: Path, password: str = "") -> None:
+def protected(pdf: Export, password: str, progress: Progress = quietly) -> Export:
+    """With no password, the PDF as it is."""
+    return replace(pdf, data=encrypted(pdf.data, password, progress)) if password else pdf
+
+
+def save(vault: Vault, export: Export, file: Path) -> None:
     copies.require_usable_target(vault.location, file)
-    files.write_privately(file, joined([export.data], password) if password else export.data)
+    files.write_privately(file, export.data)
     vault.run(copies.note_export, file, export.subject, export.client_ids)
 
 
-def _export(
-    db: Db, client_id: str, subject: str, data: bytes, suffix: str = ".pdf", day: date | None = None
-) -> Export:
+def _file_name(
+    db: Db, client_id: str, subject: str, suffix: str = ".pdf", day: date | None = None
+) -> str:
     name = client_view(db, client_id).name
-    dated = files.file_name(subject, str(day or date.today()), name, suffix=suffix)
-    return Export(data, dated, subject, [client_id])
+    return files.file_name(subject, str(day or date.today()), name, suffix=suffix)

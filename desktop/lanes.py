@@ -8,6 +8,7 @@ import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
 from models.errors import Cancelled
+from models.progress import Progress
 
 T = TypeVar("T")
 
@@ -16,6 +17,7 @@ class Job(Generic[T]):
     """Each callback has an owner, and is dropped if that owner has gone by the time it is due."""
 
     def __init__(self) -> None:
+        self.cancelled = False
         self._then: list[tuple[QObject, Callable[[T], object]]] = []
         self._otherwise: list[tuple[QObject, Callable[[BaseException], object]]] = []
 
@@ -27,8 +29,14 @@ class Job(Generic[T]):
         self._otherwise.append((owner, callback))
         return self
 
+    def cancel(self) -> None:
+        """No callback will be made. The work itself stops only if it was run as stoppable."""
+        self.cancelled = True
+
     def deliver(self, done: Future[T]) -> BaseException | None:
         """Returns a failure that nobody was there to handle."""
+        if self.cancelled:
+            return None
         if (error := done.exception()) is None:
             for owner, callback in self._then:
                 if shiboken6.isValid(owner):
@@ -54,16 +62,28 @@ class Lane(QObject):
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def run(self, work: Callable[[], T]) -> Job[T]:
+        return self._start(Job[T](), work)
+
+    def run_stoppable(self, work: Callable[[Progress], T]) -> Job[T]:
+        """Cancelling the job, or closing the lane, ends the work at its next report of progress."""
         job = Job[T]()
-        if self._open:
-            self.waiting += 1
-            self._thread.submit(work).add_done_callback(lambda done: self._announce(job, done))
-        return job
+
+        def progress(step: str, done: int, total: int) -> None:
+            if job.cancelled or not self._open:
+                raise Cancelled
+
+        return self._start(job, lambda: work(progress))
 
     def close(self, *, finish: bool) -> None:
         """With `finish`, waits for every job; without, abandons them and returns at once."""
         self._open = False
         self._thread.shutdown(wait=finish, cancel_futures=not finish)
+
+    def _start(self, job: Job[T], work: Callable[[], T]) -> Job[T]:
+        if self._open:
+            self.waiting += 1
+            self._thread.submit(work).add_done_callback(lambda done: self._announce(job, done))
+        return job
 
     def _announce(self, job: Job[T], done: Future[T]) -> None:
         if self._open:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from reportlab.platypus import Flowable
-
 from core.dates import date_and_time, long_date, short_date
 from core.memory.brief import Brief
 from core.memory.charts import score_chart, severity_chart
@@ -12,8 +10,10 @@ from core.memory.patterns import Target
 from core.vault.settings import Settings
 from core.vocabulary import OUTCOME_NAMES, Mark
 from core.wording.trim import shorten
+from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock
+from reports.galley import Block
 from reports.page import Page
 from reports.palette import ALERT, ALERT_TINT, CAUTION, CAUTION_TINT, MUTED, RULE, TINT
 
@@ -22,11 +22,14 @@ _LEFT = 0.4
 _FITS = ((9.4, 5, 60), (8.9, 4, 40), (8.5, 4, 32), (8.2, 3, 24), (7.8, 2, 16), (7.4, 1, 12))
 
 
-def brief_pdf(brief: Brief, settings: Settings) -> bytes:
-    page = Page(settings, "Pre-session brief", brief.client.details)
-    sheets = [_Sheet(brief, Blocks(page.width, size), most, words) for size, most, words in _FITS]
-    fitting = next((sheet for sheet in sheets if page.pages(sheet.story()) == 1), sheets[1])
-    return page.pdf(fitting.story)
+def brief_pdf(brief: Brief, settings: Settings, progress: Progress = quietly) -> bytes:
+    page = Page(settings, "Pre-session brief", brief.client.details, progress)
+    stories = [_Sheet(brief, Blocks(size), most, words).story for size, most, words in _FITS]
+    for story in stories:
+        if len(leaves := page.leaves(story())) == 1:
+            return page.draw(leaves)
+    # It needs more pages anyway, so it can afford some room.
+    return page.pdf(stories[1]())
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,7 @@ class _Sheet:
     most: int
     words: int
 
-    def story(self) -> list[Flowable]:
+    def story(self) -> list[Block]:
         brief, blocks = self.brief, self.blocks
         appointment = brief.client.details.next_appointment
         upcoming = appointment and appointment.date() >= brief.prepared_on
@@ -75,12 +78,13 @@ class _Sheet:
     def _cut(self, text: str) -> str:
         return shorten(" ".join(text.split()), self.words)[: self.words * 12]
 
-    def _capped(self, items: Sequence[Flowable]) -> list[Flowable]:
-        more = len(items) - self.most
-        note = [self.blocks.text((f"and {more} more in the app", self.blocks.muted))] * (more > 0)
-        return [*items[: self.most], *note]
+    def _capped(self, items: Sequence[Block]) -> list[Block]:
+        if (more := len(items) - self.most) <= 0:
+            return list(items)
+        note = self.blocks.text((f"and {more} more in the app", self.blocks.muted))
+        return [*items[: self.most], note]
 
-    def _risk(self) -> list[Flowable]:
+    def _risk(self) -> list[Block]:
         """Never cut, whatever the fit."""
         brief, blocks = self.brief, self.blocks
         lines = []
@@ -88,10 +92,8 @@ class _Sheet:
             is_open = risk in brief.open_risks
             label = f"{'Open risk' if is_open else 'History'}: {risk.name}"
             style = blocks.body.bold.coloured(ALERT) if is_open else blocks.body.bold
-            dated = (
-                "  "
-                f"{'' if is_open else 'noted '}{long_date(risk.day)}{', managed' * risk.managed}  "
-            )
+            noted, managed = "" if is_open else "noted ", ", managed" if risk.managed else ""
+            dated = f"  {noted}{long_date(risk.day)}{managed}  "
             said = " ".join(filter(None, [*risk.said, risk.closing_note]))
             lines.append(blocks.text((label, style), (dated, blocks.muted), said))
         status = [] if brief.open_risks else [("No open risk items.  ", blocks.body.bold)]
@@ -104,7 +106,7 @@ class _Sheet:
             lines, *((CAUTION, CAUTION_TINT) if brief.screening_gap else (RULE, TINT))
         )
 
-    def _homework(self) -> list[Flowable]:
+    def _homework(self) -> list[Block]:
         blocks = self.blocks
         return self._capped(
             [
@@ -120,13 +122,13 @@ class _Sheet:
             ]
         )
 
-    def _bridge(self) -> list[Flowable]:
+    def _bridge(self) -> list[Block]:
         blocks, last = self.blocks, self.brief.last
         lines = [
             blocks.text(
                 (f"{line.label}: ", blocks.body.bold),
                 self._cut(line.text),
-                ("  shortened by the local model" * line.by_model, blocks.muted),
+                ("  shortened by the local model" if line.by_model else "", blocks.muted),
             )
             for line in self.brief.bridge
         ]
@@ -136,13 +138,13 @@ class _Sheet:
             )
         return list(lines)
 
-    def _targets(self) -> list[Flowable]:
+    def _targets(self) -> list[Block]:
         rows = [self._target(target) for target in self.brief.targets]
         return [self.blocks.table(rows, (_LEFT + 0.02, 0.98 - _LEFT))] if rows else []
 
-    def _target(self, target: Target) -> list[list[Flowable]]:
+    def _target(self, target: Target) -> list[list[Block]]:
         blocks, priority = self.blocks, target.priority
-        pinned = ", pinned" * (target.mark is Mark.PINNED)
+        pinned = ", pinned" if target.mark is Mark.PINNED else ""
         quotes = [
             blocks.text(
                 (f"{short_date(finding.day)}  ", blocks.muted), self._cut(finding.quote.attributed)
@@ -155,10 +157,10 @@ class _Sheet:
         )
         return [[name, blocks.text((priority.in_parts, blocks.muted))], list(quotes)]
 
-    def _helped(self) -> list[Flowable]:
+    def _helped(self) -> list[Block]:
         records, blocks = self.brief.patterns.techniques, self.blocks
 
-        def listed(label: str, names: Iterable[str]) -> list[Flowable]:
+        def listed(label: str, names: Iterable[str]) -> list[Block]:
             lines = self._capped(blocks.bullets(names))
             return [blocks.text((label, blocks.muted.bold)), *lines] if lines else []
 
@@ -170,7 +172,7 @@ class _Sheet:
             ),
         ]
 
-    def _trend(self) -> list[Flowable]:
+    def _trend(self) -> list[Block]:
         patterns, blocks = self.brief.patterns, self.blocks
         chart = severity_chart(patterns) or next(
             filter(None, map(score_chart, patterns.trends)), None
@@ -184,7 +186,7 @@ class _Sheet:
             chart.title if chart else "Trend", [*drawn, *scores], "Nothing to chart yet"
         )
 
-    def _unreviewed(self) -> list[Flowable]:
+    def _unreviewed(self) -> list[Block]:
         blocks, findings = self.blocks, self.brief.unreviewed
         if not findings:
             return []

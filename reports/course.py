@@ -1,31 +1,28 @@
 """The course summary: an overview, followed by the client's documents."""
 
-from reportlab.platypus import Flowable, PageBreak
-
 from core.dates import counted, long_date, short_date
 from core.documents.course import Course
 from core.memory.charts import score_chart, severity_chart
 from core.vault.settings import Settings
 from core.vocabulary import OUTCOME_NAMES, Mark
+from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock
-from reports.document import document_story
+from reports.document import document_stories
+from reports.galley import Block
 from reports.page import Page
 
 
-def course_pdf(course: Course, settings: Settings, *, sources: bool = False) -> bytes:
-    page = Page(settings, "Course summary", course.client.details)
-
-    def story() -> list[Flowable]:
-        parts = _overview(course, Blocks(page.width, 9.4))
-        for document in course.documents:
-            parts += [PageBreak(), *document_story(document, page.width, sources=sources)]
-        return parts
-
-    return page.pdf(story)
+def course_pdf(
+    course: Course, settings: Settings, progress: Progress = quietly, *, sources: bool = False
+) -> bytes:
+    stories = [_overview(course, Blocks(9.4))]
+    for document in course.documents:
+        stories += document_stories(document, sources=sources)
+    return Page(settings, "Course summary", course.client.details, progress).pdf(*stories)
 
 
-def _overview(course: Course, blocks: Blocks) -> list[Flowable]:
+def _overview(course: Course, blocks: Blocks) -> list[Block]:
     patterns = course.patterns
     sections = {
         "The course": _facts(course, blocks),
@@ -49,17 +46,17 @@ def _overview(course: Course, blocks: Blocks) -> list[Flowable]:
         "Course summary", f"{course.client.name} · {long_date(course.prepared_on)}"
     )
     for title, content in sections.items():
-        story += [blocks.kept_with_next(), *blocks.section(title, content)]
+        story += blocks.section(title, content)
     return story
 
 
-def _facts(course: Course, blocks: Blocks) -> list[Flowable]:
+def _facts(course: Course, blocks: Blocks) -> list[Block]:
     attended, details = [s for s in course.sessions if not s.missed], course.client.details
     missed = len(course.sessions) - len(attended)
     span = f", {long_date(attended[0].day)} to {long_date(attended[-1].day)}" if attended else ""
+    absences = f"; {missed} missed" if missed else ""
     facts = {
-        "Attended": f"{counted(len(attended), 'session')}{span}"
-        + f"; {missed} missed" * bool(missed),
+        "Attended": f"{counted(len(attended), 'session')}{span}{absences}",
         "School": course.client.school,
         "Diagnoses": details.diagnoses,
         "Medication": details.medication,
@@ -70,12 +67,13 @@ def _facts(course: Course, blocks: Blocks) -> list[Flowable]:
     ]
 
 
-def _risks(course: Course, blocks: Blocks) -> list[Flowable]:
-    lines: list[Flowable] = [
+def _risks(course: Course, blocks: Blocks) -> list[Block]:
+    lines: list[Block] = [
         blocks.text(
             (f"{risk.name}, {risk.state}", blocks.body.bold),
             (f"  {long_date(risk.day)}  ", blocks.muted),
-            " ".join(risk.said) + f" Closing note: {risk.closing_note}" * bool(risk.closing_note),
+            " ".join(risk.said),
+            f" Closing note: {risk.closing_note}" if risk.closing_note else "",
             marker="•",
         )
         for risk in course.risks
@@ -83,7 +81,7 @@ def _risks(course: Course, blocks: Blocks) -> list[Flowable]:
     return lines + blocks.bullets(filter(None, [course.screening_gap]))
 
 
-def _patterns(course: Course, blocks: Blocks) -> list[Flowable]:
+def _patterns(course: Course, blocks: Blocks) -> list[Block]:
     lines = []
     for target in course.patterns.targets:
         seen = target.seen
@@ -92,13 +90,13 @@ def _patterns(course: Course, blocks: Blocks) -> list[Flowable]:
             if seen[1:]
             else f"severity {seen[0]}"
         )
-        resolved = "; resolved" * (target.mark is Mark.RESOLVED)
+        resolved = "; resolved" if target.mark is Mark.RESOLVED else ""
         lines.append(f"{target.name}: in {counted(len(seen), 'session')}, {change}{resolved}")
     chart = severity_chart(course.patterns)
     return [*blocks.bullets(lines), *([ChartBlock(chart, 100)] if chart else [])]
 
 
-def _sessions(course: Course, blocks: Blocks) -> list[Flowable]:
+def _sessions(course: Course, blocks: Blocks) -> list[Block]:
     rows = []
     for session in course.sessions:
         used = (use.technique.name for use in course.uses if use.session_id == session.id)
@@ -110,6 +108,6 @@ def _sessions(course: Course, blocks: Blocks) -> list[Flowable]:
             if task.session_id == session.id
         ]
         when = blocks.text(session.title, (f"  {short_date(session.day)}", blocks.muted))
-        rows.append([[when], [blocks.text(", ".join(used))], tasks or [blocks.text("")]])
-    header = [[blocks.text((title, blocks.muted.bold))] for title in ("", "Techniques", "Homework")]
-    return [blocks.table([header, *rows], (0.2, 0.28, 0.52))] if rows else []
+        rows.append([[when], [blocks.text(", ".join(used))], tasks])
+    headings = ("", "Techniques", "Homework")
+    return [blocks.table(rows, (0.2, 0.28, 0.52), headings)] if rows else []

@@ -1,63 +1,68 @@
 """Case forms, therapy records, plans and progress notes."""
 
-from reportlab.platypus import Flowable, KeepTogether, PageBreak, Spacer
-
 from core.dates import long_date
 from core.documents.as_text import entry_dates, signed_line
 from core.documents.content import ORIGIN_NAMES, Entry, Kind, Section
 from core.documents.library import DocumentView
 from core.vault.settings import Settings
 from core.vocabulary import NOT_DOCUMENTED
+from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.formulation import Formulation
+from reports.galley import Block
 from reports.page import Page
 from reports.palette import ACCENT, CAUTION, CAUTION_TINT, TINT
 
 _FOR_THE_CLIENT = (Kind.RELAPSE_PLAN, Kind.SAFETY_PLAN)
 
 
-def document_pdf(document: DocumentView, settings: Settings, *, sources: bool = False) -> bytes:
-    page = Page(settings, document.title, document.client.details, draft=not document.signature)
-    return page.pdf(lambda: document_story(document, page.width, sources=sources))
+def document_pdf(
+    document: DocumentView,
+    settings: Settings,
+    progress: Progress = quietly,
+    *,
+    sources: bool = False,
+) -> bytes:
+    details, draft = document.client.details, not document.signature
+    page = Page(settings, document.title, details, progress, draft)
+    return page.pdf(*document_stories(document, sources=sources))
 
 
-def document_story(
-    document: DocumentView, width: float, *, sources: bool = False
-) -> list[Flowable]:
-    blocks = Blocks(width, 10.6 if document.kind in _FOR_THE_CLIENT else 9.6)
+def document_stories(document: DocumentView, *, sources: bool = False) -> list[list[Block]]:
+    """The document, and then its sources if they are wanted and it has any."""
+    blocks = Blocks(10.6 if document.kind in _FOR_THE_CLIENT else 9.6)
     when = f"{long_date(document.day)} {document.times}".strip()
     story = blocks.title(document.title, f"{document.client.name} · {when}")
     if document.signature is None:
-        warning = (
-            "Draft, not signed." + " The record has changed since it was drafted." * document.stale
-        )
+        warning = "Draft, not signed."
+        if document.stale:
+            warning += " The record has changed since it was drafted."
         story += blocks.panel(
             [blocks.text((warning, blocks.body.coloured(CAUTION)))], CAUTION, CAUTION_TINT
         )
     if document.kind is Kind.CASE_FORM:
         story += blocks.section("Formulation at a glance", [Formulation(document.content)])
-    cited = [entry for entry in document.content.entries() if sources and entry.source]
+    sourced = dict.fromkeys(e for e in document.content.entries() if sources and e.source)
+    cited = {entry: number for number, entry in enumerate(sourced, start=1)}
     for section in document.content.sections:
-        story += [blocks.kept_with_next(), *_section(section, document.kind, cited, blocks)]
-    story.append(KeepTogether(_signature(document, blocks)))
+        story += _section(section, document.kind, cited, blocks)
+    story += _signature(document, blocks)
     for addendum in document.addenda:
         signed = blocks.text((signed_line(addendum.signature), blocks.muted))
-        story += [
-            blocks.kept_with_next(),
-            *blocks.section("Addendum", [blocks.text(addendum.text), signed]),
-        ]
+        story += blocks.section("Addendum", [blocks.text(addendum.text), signed])
     if cited:
-        story += [PageBreak(), *blocks.section("Sources", [_sources(cited, blocks)])]
-    return story
+        return [story, blocks.section("Sources", [_sources(cited, blocks)])]
+    return [story]
 
 
-def _section(section: Section, kind: Kind, cited: list[Entry], blocks: Blocks) -> list[Flowable]:
-    lines: list[Flowable] = []
+def _section(section: Section, kind: Kind, cited: dict[Entry, int], blocks: Blocks) -> list[Block]:
+    lines: list[Block] = []
     for entry in (entry for entry in section.entries if entry.text.strip()):
         dates = "" if kind in _FOR_THE_CLIENT else entry_dates(entry, kind)
-        number = f"[{cited.index(entry) + 1}]" if entry in cited else ""
+        number = f"[{cited[entry]}]" if entry in cited else ""
         tail = "".join(f"  {part}" for part in (dates.replace(" ", "\xa0", 1), number) if part)
-        review = ("  source changed: check" * entry.needs_review, blocks.muted.coloured(CAUTION))
+        check = "  source changed: check" if entry.needs_review else ""
+        review = (check, blocks.muted.coloured(CAUTION))
         lines.append(blocks.text(entry.text.strip(), (tail, blocks.muted), review, marker="•"))
     if section.hint and (lines or kind in _FOR_THE_CLIENT):
         hint = blocks.text((section.hint, blocks.muted.italic))
@@ -65,7 +70,7 @@ def _section(section: Section, kind: Kind, cited: list[Entry], blocks: Blocks) -
     return blocks.section(section.title, lines)
 
 
-def _signature(document: DocumentView, blocks: Blocks) -> list[Flowable]:
+def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:
     if document.signature:
         lines = [blocks.text(("Signed  ", blocks.body.bold), signed_line(document.signature))]
     else:
@@ -73,12 +78,12 @@ def _signature(document: DocumentView, blocks: Blocks) -> list[Flowable]:
     if document.helped_by:
         helped = f"Drafted with the help of: {', '.join(document.helped_by)}."
         lines.append(blocks.text((helped, blocks.muted)))
-    return [Spacer(0, 8), *blocks.panel(lines, ACCENT, TINT)]
+    return blocks.panel(lines, ACCENT, TINT, space=8)
 
 
-def _sources(cited: list[Entry], blocks: Blocks) -> Flowable:
+def _sources(cited: dict[Entry, int], blocks: Blocks) -> Block:
     rows = []
-    for number, entry in enumerate(cited, start=1):
+    for entry, number in cited.items():
         assert entry.source is not None
         source = entry.source
         where = f"{long_date(source.day) if source.day else ''}, turn {source.span.turn + 1}"

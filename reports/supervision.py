@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from reportlab.platypus import Flowable
-
 from core.clients.details import Details
 from core.dates import long_date
 from core.practice.debrief import Debrief, Step, Try
@@ -12,35 +10,34 @@ from core.rating.rubrics import TOP_SCORE
 from core.supervision.hours import Spent, duration, totals
 from core.supervision.packet import Packet
 from core.vault.settings import Settings
+from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock
+from reports.galley import Block
+from reports.layout import Cell
 from reports.page import Page
 from reports.palette import ACCENT, ALERT, ALERT_TINT, TINT
 
 
-def supervision_pdf(packet: Packet, settings: Settings) -> bytes:
-    page = Page(settings, "Supervision record", Details(packet.title, suggestions=False))
-    return page.pdf(lambda: _record(packet, Blocks(page.width, 9.4)))
+def supervision_pdf(packet: Packet, settings: Settings, progress: Progress = quietly) -> bytes:
+    page = Page(settings, "Supervision record", Details(packet.title, suggestions=False), progress)
+    return page.pdf(_record(packet, Blocks(9.4)))
 
 
-def hours_pdf(log: list[Spent], settings: Settings) -> bytes:
-    page = Page(settings, "Log of hours", Details(settings.clinician_name, suggestions=False))
-    blocks = Blocks(page.width)
-
-    def story() -> list[Flowable]:
-        rows = [(long_date(s.day), s.kind, duration(s.minutes), s.note) for s in log]
-        table = _table(blocks, ("Date", "Kind", "Time", "Note"), rows, (0.17, 0.25, 0.14, 0.44))
-        summed = blocks.bullets(f"{kind}: {time}" for kind, time in totals(log).items())
-        return [
-            *blocks.title("Log of hours", settings.clinician_name),
-            *blocks.section("Totals", summed, "No hours yet"),
-            *blocks.section("Entries", [table] * bool(log), "None"),
-        ]
-
-    return page.pdf(story)
+def hours_pdf(log: list[Spent], settings: Settings, progress: Progress = quietly) -> bytes:
+    blocks, whose = Blocks(), Details(settings.clinician_name, suggestions=False)
+    rows = [(long_date(s.day), s.kind, duration(s.minutes), s.note) for s in log]
+    table = _table(blocks, ("Date", "Kind", "Time", "Note"), rows, (0.17, 0.25, 0.14, 0.44))
+    summed = blocks.bullets(f"{kind}: {time}" for kind, time in totals(log).items())
+    story = [
+        *blocks.title("Log of hours", settings.clinician_name),
+        *blocks.section("Totals", summed, "No hours yet"),
+        *blocks.section("Entries", [table] if log else [], "None"),
+    ]
+    return Page(settings, "Log of hours", whose, progress).pdf(story)
 
 
-def _record(packet: Packet, blocks: Blocks) -> list[Flowable]:
+def _record(packet: Packet, blocks: Blocks) -> list[Block]:
     reply, debrief = packet.reply, packet.debrief
     about = [packet.title, packet.trainee and f"Trainee: {packet.trainee}", long_date(packet.day)]
     story = blocks.title("Supervision record", " · ".join(filter(None, about)))
@@ -51,8 +48,8 @@ def _record(packet: Packet, blocks: Blocks) -> list[Flowable]:
     if reply and reply.day:
         signed = f"Reviewed by {reply.supervisor or 'the supervisor'} on {long_date(reply.day)}"
         reviewed = [blocks.text((signed, blocks.muted))]
-    sections = {
-        "The trainee's question": [blocks.text(packet.question)] * bool(packet.question),
+    sections: dict[str, Sequence[Block]] = {
+        "The trainee's question": [blocks.text(packet.question)] if packet.question else [],
         "The supervisor's view": [blocks.text(reply.summary), *reviewed] if reply else [],
         f"Ratings: {packet.rating.rubric.title}": _ratings(packet, blocks),
         "How it went": _how_it_went(debrief, blocks) if debrief else [],
@@ -60,7 +57,8 @@ def _record(packet: Packet, blocks: Blocks) -> list[Flowable]:
         "The session": _conversation(packet, blocks),
     }
     for title, content in sections.items():
-        story += [blocks.kept_with_next(), *blocks.section(title, content)] if content else []
+        if content:
+            story += blocks.section(title, content)
     return story
 
 
@@ -69,12 +67,11 @@ def _table(
     headings: tuple[str, ...],
     rows: Sequence[Sequence[str]],
     shares: tuple[float, ...],
-) -> Flowable:
-    header = [[blocks.text((title, blocks.muted.bold))] for title in headings]
-    return blocks.table([header, *([[blocks.text(cell)] for cell in row] for row in rows)], shares)
+) -> Block:
+    return blocks.table([[[blocks.text(cell)] for cell in row] for row in rows], shares, headings)
 
 
-def _ratings(packet: Packet, blocks: Blocks) -> list[Flowable]:
+def _ratings(packet: Packet, blocks: Blocks) -> list[Block]:
     rows: list[tuple[str, ...]] = [
         (
             name,
@@ -97,7 +94,7 @@ def _ratings(packet: Packet, blocks: Blocks) -> list[Flowable]:
     ]
 
 
-def _how_it_went(debrief: Debrief, blocks: Blocks) -> list[Flowable]:
+def _how_it_went(debrief: Debrief, blocks: Blocks) -> list[Block]:
     missing = ", ".join(stage for stage, covered in debrief.stages.items() if not covered)
     stages = f"Not covered: {missing}" if missing else "Every stage was covered"
     return [
@@ -105,15 +102,16 @@ def _how_it_went(debrief: Debrief, blocks: Blocks) -> list[Flowable]:
     ]
 
 
-def _formulation(debrief: Debrief, blocks: Blocks) -> list[Flowable]:
+def _formulation(debrief: Debrief, blocks: Blocks) -> list[Block]:
     rows: list[tuple[str, ...]] = [
         (title, own or "–", hidden) for title, (own, hidden) in debrief.formulation.items()
     ]
     return [_table(blocks, ("", "The trainee's", "The case's"), rows, (0.2, 0.4, 0.4))]
 
 
-def _conversation(packet: Packet, blocks: Blocks) -> list[Flowable]:
-    comments, rows = packet.reply.comments if packet.reply else {}, []
+def _conversation(packet: Packet, blocks: Blocks) -> list[Block]:
+    comments = packet.reply.comments if packet.reply else {}
+    rows: list[list[Cell]] = []
     for index, turn in enumerate(packet.turns):
         notes = (
             _notes(packet.debrief.steps[index // 2], blocks)
@@ -129,12 +127,12 @@ def _conversation(packet: Packet, blocks: Blocks) -> list[Flowable]:
     return [blocks.table(rows, (0.06, 0.94))]
 
 
-def _notes(step: Step, blocks: Blocks) -> list[Flowable]:
-    lines = [_verdict(step.kept) + " A hint was used." * bool(step.hints)]
+def _notes(step: Step, blocks: Blocks) -> list[Block]:
+    lines = [_verdict(step.kept) + (" A hint was used." if step.hints else "")]
     lines += [f"Taken back: “{each.therapist}” {_verdict(each)}" for each in step.taken_back]
     return [blocks.text((line, blocks.muted)) for line in lines]
 
 
 def _verdict(tried: Try) -> str:
-    missed = f" Missed: {tried.feedback.missed}" * bool(tried.feedback.missed)
+    missed = f" Missed: {tried.feedback.missed}" if tried.feedback.missed else ""
     return f"{tried.feedback.skill}, {tried.moved}.{missed}"

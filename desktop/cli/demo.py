@@ -38,7 +38,8 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
             Vault.create(location, secrets.token_hex(), passphrases.new_recovery_key())
         ) as vault:
             vault.run(settings.change, practice_name="Sample practice (fictional)")
-            for export in _exports(vault, toolkit):
+            for printable in _printables(vault, toolkit):
+                export = printable.render()
                 exporting.save(vault, export, out / export.name)
                 emit({"document": export.subject, "pdf": out / export.name})
 
@@ -54,7 +55,7 @@ def _try_the_model(toolkit: LocalToolkit) -> None:
         )
 
 
-def _exports(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Export]:
+def _printables(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Printable]:
     for client_id in vault.run(add_samples, date.today()):
         with showing_progress() as progress:
             read_backlog(vault, toolkit, progress, client_id)

@@ -190,14 +190,14 @@ def export(
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
         _catch_up(vault, client_id)
-        made = _made(vault, client_id, document, day.date() if day else None, sources)
-        exporting.save(vault, made, pdf, password)
+        printable = _gathered(vault, client_id, document, day.date() if day else None, sources)
+        exporting.save(vault, exporting.protected(printable.render(), password), pdf)
         emit({"pdf": pdf})
 
 
-def _made(
+def _gathered(
     vault: Vault, client_id: str, what: Exportable, day: date | None, sources: bool
-) -> exporting.Export:
+) -> exporting.Printable:
     if what is Exportable.BRIEF:
         return vault.run(exporting.briefs, [client_id])
     if what is Exportable.COURSE_SUMMARY:

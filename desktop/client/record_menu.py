@@ -43,7 +43,7 @@ class RecordMenu(MenuButton):
             self.offer(actions)
 
     def _summarise(self, client: ClientView) -> None:
-        def make(sources: bool) -> Job[exporting.Export]:
+        def make(sources: bool) -> Job[exporting.Printable]:
             return self._backend.ask(exporting.course_summary, client.id, sources=sources)
 
         ExportPreview(self, self._backend, make, has_sources=True)

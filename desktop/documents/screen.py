@@ -191,7 +191,7 @@ class DocumentsScreen(ClientTab):
     def _export(self) -> None:
         document_id = self._current.id
 
-        def make(sources: bool) -> Job[exporting.Export]:
+        def make(sources: bool) -> Job[exporting.Printable]:
             return self.backend.ask(exporting.document, document_id, sources=sources)
 
         ExportPreview(self, self.backend, make, has_sources=True)

@@ -99,7 +99,7 @@ class ReviewsTab(Screen):
     def _export(self) -> None:
         key = self._choice.value()
 
-        def make(_: bool) -> Job[exporting.Export]:
+        def make(_: bool) -> Job[exporting.Printable]:
             return self.backend.ask(exporting.reviewed_session, key)
 
         ExportPreview(self, self.backend, make)

@@ -22,7 +22,7 @@ _ABOUT = "Send the passphrase by another route than the file. Never use your vau
 
 
 def preview_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
-    def make(_: bool) -> Job[Export]:
+    def make(_: bool) -> Job[exporting.Printable]:
         return backend.ask(
             lambda db: exporting.supervision(db, reviews.packet_of_attempt(db, attempt, ""))
         )

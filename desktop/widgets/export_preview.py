@@ -1,82 +1,126 @@
 """Shows a PDF from memory, and saves it where the user says."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QBuffer
+from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPdfWidgets import QPdfView
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from desktop import exporting
 from desktop.backend import Backend
-from desktop.exporting import Export
+from desktop.exporting import Export, Printable
 from desktop.lanes import Job
+from desktop.widgets.basics import STRETCH, Label, boxed, column, row
 from desktop.widgets.fields import Line, Tick
 from desktop.widgets.form import Form
 from desktop.widgets.pickers import pick_new_file
 
+T = TypeVar("T")
+
 
 class ExportPreview(Form):
-    """`make` is told whether to add the sources."""
+    """`gather` is told whether to add the sources. Closing the preview stops its work."""
 
     def __init__(
         self,
         parent: QWidget,
         backend: Backend,
-        make: Callable[[bool], Job[Export]],
+        gather: Callable[[bool], Job[Printable]],
         *,
         has_sources: bool = False,
     ) -> None:
         super().__init__(parent, "Export as PDF", width=860)
         backend.saving.emit()
-        self._backend, self._make = backend, make
+        self._backend, self._gather = backend, gather
         self._export: Export | None = None
+        self._job: Job[Any] | None = None
         self._buffer, self.pdf = QBuffer(self), QPdfDocument(self)
-        view = QPdfView(self)
+        self._view = view = QPdfView(self)
         view.setAccessibleName("Preview")
         view.setDocument(self.pdf)
         view.setPageMode(QPdfView.PageMode.MultiPage)
         view.setZoomMode(QPdfView.ZoomMode.FitToWidth)
         view.setMinimumHeight(500)
+        self._working, self._body = _working_notice(), QStackedWidget()
+        self._body.addWidget(view)
+        self._body.addWidget(self._working)
         self.sources = Tick("Add the sources")
         self.sources.on_edit(self._load)
         self.password = Line(hint="Password for the PDF (optional)", secret=True)
         self.password.setMinimumWidth(240)
         self.offer(
             "Save…",
-            self._choose_file,
+            self._save,
             self.password,
             self.sources if has_sources else None,
-            body=(view, 1),
+            body=(self._body, 1),
         )
+        self.finished.connect(self._stop)
         self._load()
 
+    def complain(self, error: BaseException) -> None:
+        super().complain(error)
+        self._rest()
+
     def _load(self) -> None:
-        self.wait_for(self._make(self.sources.isChecked()), self._show)
+        self._export = None
+        self.pdf.close()
+        self._follow(self._gather(self.sources.isChecked()), self._render)
+
+    def _render(self, printable: Printable) -> None:
+        self._follow(self._backend.printing.run_stoppable(printable.render), self._show)
 
     def _show(self, export: Export) -> None:
         self._export = export
-        self.pdf.close()
         self._buffer.close()
         self._buffer.setData(export.data)
         self._buffer.open(QBuffer.OpenModeFlag.ReadOnly)
         self.pdf.load(self._buffer)
+        self._rest()
 
-    def _choose_file(self) -> None:
-        if export := self._export:
-            save_as(self, self._backend, export, self.password.value(), self.accept)
+    def _save(self) -> None:
+        if self._export:
+            protect = partial(exporting.protected, self._export, self.password.value())
+            self._follow(self._backend.printing.run_stoppable(protect), self._choose_file)
+
+    def _choose_file(self, export: Export) -> None:
+        self._rest()
+        save_as(self, self._backend, export, self.accept)
+
+    def _follow(self, job: Job[T], then: Callable[[T], object]) -> None:
+        """The job takes the place of any that is under way."""
+        self._stop()
+        self._job = job.then(self, then).otherwise(self, self.complain)
+        self.problem.hide()
+        self.button.setEnabled(False)
+        self._body.setCurrentWidget(self._working)
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _rest(self) -> None:
+        self.button.setEnabled(self._export is not None)
+        self._body.setCurrentWidget(self._view)
+
+
+def _working_notice() -> QWidget:
+    label, bar = Label("Making the PDF…", "muted"), QProgressBar(maximum=0, textVisible=False)
+    label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    bar.setAccessibleName(label.text())
+    bar.setFixedWidth(240)
+    return boxed(column(STRETCH, label, row(STRETCH, bar, STRETCH), STRETCH))
 
 
 def save_as(
-    parent: QWidget,
-    backend: Backend,
-    export: Export,
-    password: str = "",
-    done: Callable[[], object] = str,
+    parent: QWidget, backend: Backend, export: Export, done: Callable[[], object] = str
 ) -> None:
     def save(file: Path) -> None:
-        job = backend.records.run(lambda: exporting.save(backend.vault, export, file, password))
+        job = backend.records.run(lambda: exporting.save(backend.vault, export, file))
         job.then(backend, lambda _: backend.said.emit(f"Saved {file}")).then(
             parent, lambda _: done()
         )

@@ -15,6 +15,7 @@ from core.sessions.homework import Task, save_homework
 from core.vault import settings as vault_settings
 from core.vault.settings import Settings
 from desktop import exporting
+from models.progress import quietly
 from reports.blocks import Blocks
 from reports.page import Page
 from tests.support.full_record import add_full_record
@@ -22,10 +23,10 @@ from tests.support.records import days_ago, pdf_pages, pdf_text
 
 
 def pdf_of(text):
-    page = Page(Settings(), "Test", Details("Name", True))
-    blocks = Blocks(page.width)
+    page = Page(Settings(), "Test", Details("Name", True), quietly)
+    blocks = Blocks()
     return page.pdf(
-        lambda: [*blocks.title(text, ""), blocks.columns([blocks.text(text)], [blocks.text("end")])]
+        [*blocks.title(text, ""), blocks.columns([blocks.text(text)], [blocks.text("end")])]
     )
 
 
@@ -33,7 +34,7 @@ def pdf_of(text):
     "name", ["Şahin", "Nguyễn", "Łucja", "Ольга", "王芳", "مريم", "김민준", "שרה"]
 )
 def test_names_print_in_any_script(records, vault, name):
-    printed = pdf_text(vault.run(exporting.briefs, [records.client(name)]).data)
+    printed = pdf_text(vault.run(exporting.briefs, [records.client(name)]).render().data)
     assert name in unicodedata.normalize("NFKC", printed)
 
 
@@ -55,7 +56,9 @@ def test_any_text_of_any_length_gives_a_pdf(text, times):
 
 
 def test_each_sample_brief_is_one_page_in_order(vault):
-    pages = pdf_pages(vault.run(exporting.briefs, vault.run(add_samples, days_ago(0))).data)
+    pages = pdf_pages(
+        vault.run(exporting.briefs, vault.run(add_samples, days_ago(0))).render().data
+    )
     headings = [
         "Risk last asked",
         "Homework",
@@ -77,17 +80,17 @@ def test_a_crowded_brief_stays_on_one_page_but_risk_is_never_cut(records, vault)
     session_id = records.session(client_id, "A week.")
     for number in range(30):
         vault.run(save_homework, session_id, Task(f"Task {number} " + "word " * 60))
-    assert len(pdf_pages(vault.run(exporting.briefs, [client_id]).data)) == 1
+    assert len(pdf_pages(vault.run(exporting.briefs, [client_id]).render().data)) == 1
     for number in range(40):
         vault.run(open_item, client_id, "suicide", "word " * 80 + f"end{number}.")
-    printed = pdf_text(vault.run(exporting.briefs, [client_id]).data)
+    printed = pdf_text(vault.run(exporting.briefs, [client_id]).render().data)
     assert all(f"end{number}." in printed for number in range(40))
 
 
 @pytest.mark.parametrize(("paper", "width"), [("A4", 595), ("Letter", 612)])
 def test_every_page_of_a_course_summary_belongs_to_the_family(records, vault, paper, width):
     vault.run(vault_settings.change, paper=paper, practice_name="Elm Practice")
-    data = vault.run(exporting.course_summary, add_full_record(records), sources=True).data
+    data = vault.run(exporting.course_summary, add_full_record(records), sources=True).render().data
     reader, pages = PdfReader(BytesIO(data)), pdf_pages(data)
     for number, page in enumerate(pages, start=1):
         assert all(
@@ -109,15 +112,14 @@ def test_every_page_of_a_course_summary_belongs_to_the_family(records, vault, pa
 def test_a_draft_says_so_on_every_page_and_a_long_entry_runs_on(records, vault):
     form = vault.run(library.start_document, records.client(), Kind.CASE_FORM)
     vault.run(editing.write_entry, form, "problems", "long", "word " * 3000 + "last")
-    pages = pdf_pages(vault.run(exporting.document, form).data)
+    pages = pdf_pages(vault.run(exporting.document, form).render().data)
     assert len(pages) > 2 and all("Draft, not signed" in page for page in pages)
     assert "word last" in " ".join(pages)
 
 
 def test_a_password_gives_aes_256(records, vault, tmp_path):
-    exporting.save(
-        vault, vault.run(exporting.briefs, [records.client()]), tmp_path / "a.pdf", "sésame"
-    )
+    brief = vault.run(exporting.briefs, [records.client()]).render()
+    exporting.save(vault, exporting.protected(brief, "sésame"), tmp_path / "a.pdf")
     reader = PdfReader(tmp_path / "a.pdf")
     assert reader.trailer["/Encrypt"]["/CF"]["/StdCF"]["/CFM"] == "/AESV3"
     assert not reader.decrypt("") and reader.decrypt("sésame")

@@ -26,8 +26,8 @@ def test_erasure_leaves_no_byte_and_lists_the_copies(records, vault, location, t
     client_id = add_full_record(records, "Zoë Xyzzy", "xyzzy")
     backups.back_up_if_changed(vault)
     backups.back_up(vault, tmp_path / "manual.thoughtline")
-    exporting.save(vault, vault.run(exporting.briefs, [client_id]), tmp_path / "brief.pdf")
-    exporting.save(vault, vault.run(exporting.briefs, [kept]), tmp_path / "other.pdf")
+    exporting.save(vault, vault.run(exporting.briefs, [client_id]).render(), tmp_path / "brief.pdf")
+    exporting.save(vault, vault.run(exporting.briefs, [kept]).render(), tmp_path / "other.pdf")
     assert b"xyzzy" in decrypted(location)
     copies = vault.run(retention.erase_client, location, client_id)
     assert {*copies} == {
