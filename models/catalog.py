@@ -41,7 +41,7 @@ class Entry:
 ENCODER = Entry(
     id="encoder",
     title="all-mpnet-base-v2",
-    purpose="Reads sessions for suggestions and risk.",
+    purpose="Reads sessions for suggestions and risk, and sorts recaps.",
     form="encoder",
     repository="sentence-transformers/all-mpnet-base-v2",
     revision="e8c3b32edf5434bc2275fc9bab85f82640a19130",

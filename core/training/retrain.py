@@ -8,12 +8,14 @@ from pathlib import Path
 
 from core.errors import Refusal
 from core.toolkit import TUNED_ON
-from core.training import detectors, dialogue, paperwork, practice
+from core.training import detectors, dialogue, paperwork, practice, recaps
+from core.training.recipe import Recipe
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
 
-RECIPES = {
+RECIPES: dict[str, Recipe | recaps.RecapRecipe] = {
     "detectors": detectors.RECIPE,
+    "recaps": recaps.RecapRecipe(),
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,
     "practice": practice.RECIPE,

@@ -23,6 +23,9 @@ class TrainingSet(BaseModel):
 
     heads: dict[str, HeadPlan]
     evidence: list[str]
+    evidence_weight: float = 1.0
+    # Where the yes-or-no outputs start. With many rare ones, a start at 0 collapses the encoder.
+    first_logit: float = 0.0
     epochs: list[list[Example]]
     calibration: list[Example]
     learning_rate: float

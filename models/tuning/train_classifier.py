@@ -6,8 +6,10 @@ python -m models.tuning.train_classifier TRAINING_SET.json ENCODER_FOLDER OUT_FO
 import random
 import shutil
 import sys
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 
 import peft
 import torch
@@ -36,6 +38,8 @@ def train(training_set: TrainingSet, encoder: Path, out: Path) -> None:
         for name, plan in training_set.heads.items()
     }
     network = Network(encoder, Spec(heads=heads, evidence=training_set.evidence))
+    # On a CPU the fused attention's backward pass is the slowest thing in training.
+    network.encoder.set_attn_implementation("eager")
     # Dropout stays off: on a CPU it takes a third of the time, and the examples vary already.
     _add_adapters(network, training_set.rank)
     network.eval().narrow_frozen_layers()
@@ -72,6 +76,12 @@ def _fit(network: Network, training_set: TrainingSet, out: Path) -> None:
     heads = [*network.heads.parameters(), *network.evidence.parameters()]
     for parameter in heads:
         torch.nn.init.zeros_(parameter)
+    yes_or_no = (
+        network.heads[name] for name, head in network.spec.heads.items() if not head.exclusive
+    )
+    for layer in (network.evidence, *yes_or_no):
+        torch.nn.init.constant_(layer.get_parameter("bias"), training_set.first_logit)
+    losses: deque[float] = deque(maxlen=STEPS_BETWEEN_CHECKPOINTS)
     optimizer = torch.optim.AdamW(tuned, lr=training_set.learning_rate)
     optimizer.add_param_group({"params": heads, "lr": HEAD_LEARNING_RATE})
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 20, len(steps))
@@ -80,13 +90,17 @@ def _fit(network: Network, training_set: TrainingSet, out: Path) -> None:
     ):
         if step and step % STEPS_BETWEEN_CHECKPOINTS == 0:
             _save(network, out / CHECKPOINT)
+            print(f"Step {step} of {len(steps)}: loss {fmean(losses):.3f}", file=sys.stderr)
         logits, evidence = network(batch)
-        loss = _evidence_loss(network.spec, batch, evidence, examples)
+        loss = training_set.evidence_weight * _evidence_loss(
+            network.spec, batch, evidence, examples
+        )
         for name, head in network.spec.heads.items():
             known, targets = _targets(name, head, examples)
             head_loss = _label_loss(head, logits[name][known], targets, LABEL_SMOOTHING)
             loss = loss + training_set.heads[name].loss_weight * head_loss
         (loss / BATCH_SIZE).backward()
+        losses.append(loss.item() / BATCH_SIZE)
         torch.nn.utils.clip_grad_norm_(tuned, 1.0)
         optimizer.step()
         schedule.step()

@@ -1,0 +1,1 @@
+"""What the models draw from a session. Nothing here touches the vault."""

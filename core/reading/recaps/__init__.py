@@ -1,0 +1,1 @@
+"""From a typed recap to sorted sentences, and the facts in them."""

@@ -1,0 +1,106 @@
+"""Today's questionnaire scores. The classifier says which numbers they are, and patterns whose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from core.domain.facts import Found, Score
+from core.domain.recap import Mark, Sentence
+from core.measures.scoring import HIGHEST_ANSWER, INSTRUMENTS, OTHER_SCALES
+from core.reading.recaps.marks import Marked
+from core.text.numbers import NUMBER, number_from
+
+_NAMES = "|".join(f"(?P<{key}>{each.spelling})" for key, each in INSTRUMENTS.items())
+_MENTION = re.compile(rf"(?<![a-z])(?:{_NAMES}|{OTHER_SCALES})(?![a-z])", re.IGNORECASE)
+_ITEM_NINE = r"\b(?:item|itm|question|qn?|i|#) ?#?(?:9|nine)\b"
+_ASSIGNED = rf"(?: score| total| today)*(?: *[:=]| +[-–]| is| was| of)? *(?P<number>{NUMBER})"
+# With no model, only a number that follows its name and is not compared with another is taken.
+_PLAIN = re.compile(
+    rf"(?:(?P<item>{_ITEM_NINE})|(?>{_MENTION.pattern})){_ASSIGNED}"
+    r"(?! ?(?:-+>|[→>]|to\b|last\b|at\b|/ ?\d\b))",
+    re.IGNORECASE,
+)
+_EARLIER = re.compile(r"\b(?:last|prev\w*|baseline|intake|ago|target|aim\w*|goal)\b[^,;()]*$", re.I)
+_ON_THE = re.compile(
+    rf"(?:/\d+| out of (?:{NUMBER}))?(?: points)? on (?:the |her |his |their |today['’]s )?$", re.I
+)
+_LISTED = re.compile(r" ?(?:[/,&+]|,? and) ?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Mention:
+    instrument: str
+    start: int
+    end: int
+
+
+def plain_marks(text: str, start: int, end: int) -> list[Marked]:
+    return [
+        Marked("item9" if found["item"] else "total", *found.span("number"))
+        for found in _PLAIN.finditer(text, start, end)
+        if (found["item"] or any(found[key] for key in INSTRUMENTS))
+        and not _EARLIER.search(text, max(start, found.start() - 60), found.start())
+        and not _is_in_a_list(text, found.start())
+    ]
+
+
+def _is_in_a_list(text: str, start: int) -> bool:
+    return start > 1 and text[start - 1] == "/" and not text[start - 2].isspace()
+
+
+def scores_in(sentences: Sequence[Sentence]) -> list[Found]:
+    """One for each instrument. Of two totals that are both taken for today's, the surer stands."""
+    found: dict[str, tuple[Mark, Sentence]] = {}
+    item_nine, earlier = None, list[_Mention]()
+    for sentence in sentences:
+        mentions = _mentions(sentence)
+        for key, mark in _totals(sentence, mentions, earlier[-1:]):
+            fits = key in INSTRUMENTS and number_from(mark.text) <= INSTRUMENTS[key].highest
+            if fits and (key not in found or mark.odds >= found[key][0].odds):
+                found[key] = mark, sentence
+        answers = (number_from(mark.text) for mark in sentence.marked("item9"))
+        item_nine = next((answer for answer in answers if answer <= HIGHEST_ANSWER), item_nine)
+        earlier = mentions
+    return [
+        Found(
+            Score(key, number_from(mark.text), item_nine if INSTRUMENTS[key].risk_item else None),
+            s.span,
+        )
+        for key, (mark, s) in found.items()
+    ]
+
+
+def _mentions(sentence: Sentence) -> list[_Mention]:
+    offset = sentence.span.start
+    return [
+        _Mention(found.lastgroup or "", offset + found.start(), offset + found.end())
+        for found in _MENTION.finditer(sentence.span.quote)
+    ]
+
+
+def _totals(
+    sentence: Sentence, mentions: Sequence[_Mention], earlier: Sequence[_Mention]
+) -> Iterator[tuple[str, Mark]]:
+    def between(start: int, end: int) -> str:
+        return sentence.span.quote[start - sentence.span.start : end - sentence.span.start]
+
+    def owner(mark: Mark) -> _Mention | None:
+        before = [mention for mention in mentions if mention.end <= mark.span.start]
+        after = next((mention for mention in mentions if mention.start >= mark.span.end), None)
+        if after and (not before or _ON_THE.match(between(mark.span.end, after.start))):
+            return after
+        # In "PHQ-9/GAD-7: 14/9" the totals come in the order of the names.
+        listed = before[-1:]
+        for mention in reversed(before[:-1]):
+            if not _LISTED.fullmatch(between(mention.end, listed[0].start)):
+                break
+            listed.insert(0, mention)
+        waiting = (mention for mention in listed if mention not in taken)
+        return next(waiting, None) or next(iter(listed[-1:] or earlier), None)
+
+    taken: set[_Mention] = set()
+    for mark in sentence.marked("total"):
+        in_a_name = any(mention.start <= mark.span.start < mention.end for mention in mentions)
+        if not in_a_name and (mention := owner(mark)):
+            taken.add(mention)
+            yield mention.instrument, mark

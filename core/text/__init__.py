@@ -1,0 +1,1 @@
+"""English as clinicians type it: sentences, labels, shorthand, numbers and dates."""
