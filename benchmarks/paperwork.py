@@ -20,7 +20,7 @@ from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import SCHOOLS
 from core.wording.words import names, numbers, words_of
-from desktop.cli.text_commands import Draftable, draft_of
+from desktop.cli.recap_commands import Draftable, draft_of
 
 _NOTE_PARTS = ("subjective", "objective", "assessment", "plan")
 Sections = list[dict[str, Any]]

@@ -1,6 +1,6 @@
 """Dates as the app writes them: with the month in letters, so that no reader can mistake one."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
@@ -19,3 +19,12 @@ def date_and_time(moment: datetime) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def appointment_time(moment: datetime) -> str:
+    return with_time(long_date(moment), moment)
+
+
+def with_time(day: str, appointment: datetime) -> str:
+    """An appointment that was booked by its day alone is kept at midnight, and shows no time."""
+    return day if appointment.time() == time.min else f"{day}, {appointment:%H:%M}"

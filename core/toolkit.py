@@ -17,6 +17,7 @@ from models.values import Classifier, Embedder, Passage, Writer
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
     "detectors": ENCODER,
+    "recaps": ENCODER,
     "paperwork": SMALL_ENCODER,
     "dialogue": SMALL_ENCODER,
     "practice": SMALL_ENCODER,
@@ -71,13 +72,13 @@ class LocalToolkit:
         earned = result and any(score.earned and score.task == task for score in result.tasks)
         return writer if earned else None
 
-    def warm_up(self, *classifiers: str) -> None:
+    def warm_up(self, *classifiers: str, writer: bool = True) -> None:
         """Loads these, the embedder and the wording model, so that a first turn need not wait."""
         for name in classifiers:
             self.classifier(name).classify([Passage("", "Hello.")])
         self.embedder().embed(["Hello."])
-        if writer := self.writer():
-            writer.device()
+        if writer and (process := self.writer()):
+            process.device()
 
     def stop_writer(self) -> None:
         if self._writer is not None:

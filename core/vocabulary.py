@@ -116,5 +116,14 @@ OUTCOME_NAMES = {
     Outcome.PARTLY: "Partly done",
     Outcome.NOT_DONE: "Not done",
 }
+MISSED = "missed"
+# What an entry in a client's sessions may be. Only the first is numbered.
+ENTRY_KINDS = {
+    "": "Session",
+    "phone": "Phone call",
+    "message": "Message",
+    "consultation": "Consultation",
+    MISSED: "Missed",
+}
 NOT_DOCUMENTED = "Not documented"
 NOT_SCREENED = "Not screened for risk"

@@ -49,6 +49,12 @@ class Backend(QObject):
         """For a read, or a write that no other view shows."""
         return self.records.run(lambda: self.vault.run(use_case, *args, **kw))
 
+    def rehearse(
+        self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
+    ) -> Job[T]:
+        """For what a write would give, without making it."""
+        return self.records.run(lambda: self.vault.rehearse(use_case, *args, **kw))
+
     def change(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> Job[T]:

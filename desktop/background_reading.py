@@ -5,6 +5,7 @@ from PySide6.QtCore import QObject, Signal
 from core.errors import plain_message
 from core.findings import suggestions
 from core.findings.analysis import analyse
+from core.workflows.backlog import store_reading
 from desktop.backend import Backend
 
 
@@ -46,7 +47,7 @@ class BackgroundReading(QObject):
         backend.backlog.run(lambda: analyse(job.turns, backend.toolkit)).then(
             self,
             lambda analysis: (
-                backend.change(suggestions.store_analysis, job, analysis)
+                backend.change(store_reading, job, analysis)
                 .then(self, lambda _: self._carry_on())
                 .otherwise(self, give_up)
             ),

@@ -67,7 +67,7 @@ def briefs(db: Db, client_ids: Sequence[str]) -> Printable:
 def document(db: Db, document_id: str, *, sources: bool = False) -> Printable:
     view = document_view(db, document_id)
     make = partial(document_pdf, view, settings.load(db), sources=sources)
-    name = _file_name(db, view.client.id, view.kind, day=view.day)
+    name = _file_name(db, view.client.id, f"{view.kind} {view.entry_title.lower()}", day=view.day)
     return Printable(make, name, view.kind, [view.client.id])
 
 

@@ -1,6 +1,6 @@
 """The parts from which every PDF is put together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from reportlab.pdfgen.canvas import Canvas
@@ -68,6 +68,22 @@ class Blocks:
         """The heading stays on the page with the first lines under it."""
         body = content or [self.text((empty, self.muted.italic))]
         return [Stack([Heading(title, self.size * 1.1), *body], opening=self.size * 4)]
+
+    def captioned(self, lines: Mapping[str, str]) -> Block:
+        """Each text beside its caption."""
+        rows = [
+            Row(
+                ([self.text((caption, self.body.bold))], list(map(self.text, text.splitlines()))),
+                (0.15, 0.85),
+                6,
+                before=self.size * 0.45,
+            )
+            for caption, text in lines.items()
+        ]
+        return Stack(rows)
+
+    def indented(self, block: Block) -> Block:
+        return Row(([], [block]), (0.025, 0.975), 0)
 
     def columns(self, left: Cell, right: Cell, share: float = 0.5) -> Block:
         return Row((left, right), (share, 1 - share), _GUTTER, before=self.size * 0.9)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from core.dates import date_and_time, long_date, short_date
+from core.dates import appointment_time, long_date, short_date
 from core.memory.brief import Brief
 from core.memory.charts import score_chart, severity_chart
 from core.memory.patterns import Target
@@ -15,9 +15,11 @@ from reports.blocks import Blocks
 from reports.chart import ChartBlock
 from reports.galley import Block
 from reports.page import Page
-from reports.palette import ALERT, ALERT_TINT, CAUTION, CAUTION_TINT, MUTED, RULE, TINT
+from reports.palette import ALERT, ALERT_TINT, CAUTION, CAUTION_TINT, RULE, TINT
+from reports.risk import episode_lines
 
 _LEFT = 0.4
+_NEVER_CUT = ("Medication", "Scores")
 # Size of type, items in a list, and words in an item: from roomy to tight.
 _FITS = ((9.4, 5, 60), (8.9, 4, 40), (8.5, 4, 32), (8.2, 3, 24), (7.8, 2, 16), (7.4, 1, 12))
 
@@ -44,15 +46,24 @@ class _Sheet:
         appointment = brief.client.details.next_appointment
         upcoming = appointment and appointment.date() >= brief.prepared_on
         when = (
-            date_and_time(appointment) if appointment and upcoming else long_date(brief.prepared_on)
+            appointment_time(appointment)
+            if appointment and upcoming
+            else long_date(brief.prepared_on)
         )
         goals = self._capped(
             [blocks.text(self._cut(g), marker="•") for g in brief.client.details.goals]
         )
-        agenda = [blocks.text(item, marker=f"{n}.") for n, item in enumerate(brief.plan.agenda, 1)]
+        agenda = [
+            blocks.text(
+                (self._cut(item), blocks.body.bold) if item in brief.plan.own else item,
+                marker=f"{n}.",
+            )
+            for n, item in enumerate(brief.plan.agenda, 1)
+        ]
         return [
             *blocks.title(brief.client.name, f"Pre-session brief · {when} · {brief.subtitle}"),
             *self._risk(),
+            *self._at_a_glance(),
             blocks.columns(
                 blocks.section("Homework", self._homework(), "None set"),
                 blocks.section("Bridge from last time", self._bridge()),
@@ -87,15 +98,11 @@ class _Sheet:
     def _risk(self) -> list[Block]:
         """Never cut, whatever the fit."""
         brief, blocks = self.brief, self.blocks
-        lines = []
-        for risk in (*brief.open_risks, *brief.risk_history):
-            is_open = risk in brief.open_risks
-            label = f"{'Open risk' if is_open else 'History'}: {risk.name}"
-            style = blocks.body.bold.coloured(ALERT) if is_open else blocks.body.bold
-            noted, managed = "" if is_open else "noted ", ", managed" if risk.managed else ""
-            dated = f"  {noted}{long_date(risk.day)}{managed}  "
-            said = " ".join(filter(None, [*risk.said, risk.closing_note]))
-            lines.append(blocks.text((label, style), (dated, blocks.muted), said))
+        lines: list[Block] = []
+        for episode in (*brief.open_risks, *brief.risk_history):
+            lines += episode_lines(episode, blocks)
+        if brief.open_risks:
+            lines.append(blocks.captioned({"Safety plan": brief.safety_plan_in_short}))
         status = [] if brief.open_risks else [("No open risk items.  ", blocks.body.bold)]
         if brief.screening_gap:
             status.append((f"{brief.screening_gap}.  ", blocks.body.bold.coloured(CAUTION)))
@@ -105,6 +112,15 @@ class _Sheet:
         return blocks.panel(
             lines, *((CAUTION, CAUTION_TINT) if brief.screening_gap else (RULE, TINT))
         )
+
+    def _at_a_glance(self) -> list[Block]:
+        lines = {
+            caption: text
+            if caption in _NEVER_CUT
+            else "\n".join(map(self._cut, text.splitlines()[-self.most :]))
+            for caption, text in self.brief.at_a_glance.items()
+        }
+        return self.blocks.panel([self.blocks.captioned(lines)], RULE, TINT) if lines else []
 
     def _homework(self) -> list[Block]:
         blocks = self.blocks
@@ -123,8 +139,8 @@ class _Sheet:
         )
 
     def _bridge(self) -> list[Block]:
-        blocks, last = self.blocks, self.brief.last
-        lines = [
+        blocks = self.blocks
+        return [
             blocks.text(
                 (f"{line.label}: ", blocks.body.bold),
                 self._cut(line.text),
@@ -132,11 +148,6 @@ class _Sheet:
             )
             for line in self.brief.bridge
         ]
-        if last and last.for_next_time.strip():
-            lines.append(
-                blocks.text(("For this time: ", blocks.body.bold), self._cut(last.for_next_time))
-            )
-        return list(lines)
 
     def _targets(self) -> list[Block]:
         rows = [self._target(target) for target in self.brief.targets]
@@ -177,14 +188,8 @@ class _Sheet:
         chart = severity_chart(patterns) or next(
             filter(None, map(score_chart, patterns.trends)), None
         )
-        scores = [
-            blocks.text((trend.summary, blocks.muted.coloured(ALERT if trend.worsening else MUTED)))
-            for trend in patterns.trends
-        ]
-        drawn = [ChartBlock(chart, blocks.size * 9.5)] if chart else []
-        return blocks.section(
-            chart.title if chart else "Trend", [*drawn, *scores], "Nothing to chart yet"
-        )
+        drawn: list[Block] = [ChartBlock(chart, blocks.size * 9.5)] if chart else []
+        return blocks.section(chart.title if chart else "Trend", drawn, "Nothing to chart yet")
 
     def _unreviewed(self) -> list[Block]:
         blocks, findings = self.blocks, self.brief.unreviewed

@@ -11,6 +11,7 @@ from reports.chart import ChartBlock
 from reports.document import document_stories
 from reports.galley import Block
 from reports.page import Page
+from reports.risk import episode_lines
 
 
 def course_pdf(
@@ -32,7 +33,7 @@ def _overview(course: Course, blocks: Blocks) -> list[Block]:
             part
             for trend in patterns.trends
             for part in (
-                blocks.text(trend.summary),
+                blocks.text(trend.course),
                 *(ChartBlock(c, 90) for c in [score_chart(trend)] if c and trend.change),
             )
         ],
@@ -51,8 +52,8 @@ def _overview(course: Course, blocks: Blocks) -> list[Block]:
 
 
 def _facts(course: Course, blocks: Blocks) -> list[Block]:
-    attended, details = [s for s in course.sessions if not s.missed], course.client.details
-    missed = len(course.sessions) - len(attended)
+    attended, details = [s for s in course.sessions if s.number], course.client.details
+    missed = sum(session.missed for session in course.sessions)
     span = f", {long_date(attended[0].day)} to {long_date(attended[-1].day)}" if attended else ""
     absences = f"; {missed} missed" if missed else ""
     facts = {
@@ -68,16 +69,7 @@ def _facts(course: Course, blocks: Blocks) -> list[Block]:
 
 
 def _risks(course: Course, blocks: Blocks) -> list[Block]:
-    lines: list[Block] = [
-        blocks.text(
-            (f"{risk.name}, {risk.state}", blocks.body.bold),
-            (f"  {long_date(risk.day)}  ", blocks.muted),
-            " ".join(risk.said),
-            f" Closing note: {risk.closing_note}" if risk.closing_note else "",
-            marker="•",
-        )
-        for risk in course.risks
-    ]
+    lines = [line for episode in course.risks for line in episode_lines(episode, blocks)]
     return lines + blocks.bullets(filter(None, [course.screening_gap]))
 
 

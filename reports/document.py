@@ -14,6 +14,7 @@ from reports.page import Page
 from reports.palette import ACCENT, CAUTION, CAUTION_TINT, TINT
 
 _FOR_THE_CLIENT = (Kind.RELAPSE_PLAN, Kind.SAFETY_PLAN)
+_NOTE_SIZES = (9.6, 9.0, 8.4)
 
 
 def document_pdf(
@@ -25,14 +26,20 @@ def document_pdf(
 ) -> bytes:
     details, draft = document.client.details, not document.signature
     page = Page(settings, document.title, details, progress, draft)
-    return page.pdf(*document_stories(document, sources=sources))
+    size = None
+    if document.kind is Kind.PROGRESS_NOTE:
+        # A note that is a few lines too long is set smaller, and not given a page for its signature.
+        fitting = (s for s in _NOTE_SIZES if not page.leaves(document_stories(document, s)[0])[1:])
+        size = next(fitting, None)
+    return page.pdf(*document_stories(document, size, sources=sources))
 
 
-def document_stories(document: DocumentView, *, sources: bool = False) -> list[list[Block]]:
+def document_stories(
+    document: DocumentView, size: float | None = None, *, sources: bool = False
+) -> list[list[Block]]:
     """The document, and then its sources if they are wanted and it has any."""
-    blocks = Blocks(10.6 if document.kind in _FOR_THE_CLIENT else 9.6)
-    when = f"{long_date(document.day)} {document.times}".strip()
-    story = blocks.title(document.title, f"{document.client.name} · {when}")
+    blocks = Blocks(size or (10.6 if document.kind in _FOR_THE_CLIENT else _NOTE_SIZES[0]))
+    story = blocks.title(document.title, f"{document.client.name} · {document.when}")
     if document.signature is None:
         warning = "Draft, not signed."
         if document.stale:
@@ -45,7 +52,8 @@ def document_stories(document: DocumentView, *, sources: bool = False) -> list[l
     sourced = dict.fromkeys(e for e in document.content.entries() if sources and e.source)
     cited = {entry: number for number, entry in enumerate(sourced, start=1)}
     for section in document.content.sections:
-        story += _section(section, document.kind, cited, blocks)
+        if section.entries or not section.optional:
+            story += _section(section, document, cited, blocks)
     story += _signature(document, blocks)
     for addendum in document.addenda:
         signed = blocks.text((signed_line(addendum.signature), blocks.muted))
@@ -55,19 +63,24 @@ def document_stories(document: DocumentView, *, sources: bool = False) -> list[l
     return [story]
 
 
-def _section(section: Section, kind: Kind, cited: dict[Entry, int], blocks: Blocks) -> list[Block]:
-    lines: list[Block] = []
+def _section(
+    section: Section, document: DocumentView, cited: dict[Entry, int], blocks: Blocks
+) -> list[Block]:
+    kind, lines = document.kind, list[Block]()
     for entry in (entry for entry in section.entries if entry.text.strip()):
         dates = "" if kind in _FOR_THE_CLIENT else entry_dates(entry, kind)
         number = f"[{cited[entry]}]" if entry in cited else ""
         tail = "".join(f"  {part}" for part in (dates.replace(" ", "\xa0", 1), number) if part)
         check = "  source changed: check" if entry.needs_review else ""
         review = (check, blocks.muted.coloured(CAUTION))
-        lines.append(blocks.text(entry.text.strip(), (tail, blocks.muted), review, marker="•"))
+        line = blocks.text(
+            entry.text.strip(), (tail, blocks.muted), review, marker="–" if entry.under else "•"
+        )
+        lines.append(blocks.indented(line) if entry.under else line)
     if section.hint and (lines or kind in _FOR_THE_CLIENT):
         hint = blocks.text((section.hint, blocks.muted.italic))
         lines = [hint, *(lines or [blocks.text((NOT_DOCUMENTED, blocks.muted.italic))])]
-    return blocks.section(section.title, lines)
+    return blocks.section(section.title, lines, document.content.in_place_of_entries(section))
 
 
 def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:

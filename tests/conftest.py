@@ -12,6 +12,7 @@ from models.progress import quietly
 from models.store import ModelStore
 from tests.support.records import PASSPHRASE, RECOVERY_KEY, Records, copy_vault
 from tests.support.scripted import ScriptedToolkit
+from tests.support.write_ups import Course
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile(
@@ -92,3 +93,8 @@ def vault(location):
 @pytest.fixture
 def records(vault, toolkit):
     return Records(vault, toolkit)
+
+
+@pytest.fixture
+def course(records):
+    return Course(records, records.client())

@@ -12,7 +12,6 @@ from pathlib import Path
 from benchmarks.bench.measures import Measures, course_measures
 from core.clients.details import Details, add_client
 from core.findings import review
-from core.findings.backlog import read_backlog
 from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.practice import client
@@ -31,6 +30,7 @@ from core.vault.database import Db
 from core.vault.location import Location
 from core.vault.vault import Vault
 from core.vocabulary import Outcome, Status
+from core.workflows.backlog import read_backlog
 from models.progress import quietly
 from models.values import Writer
 

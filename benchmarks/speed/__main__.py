@@ -13,6 +13,7 @@ PARTS = {
     "session": "wording:a_session",
     "transcript": "transcripts:a_transcript",
     "records": "records:at_scale",
+    "write-up": "write_up:typing",
     "start": "window:start_up",
     "window": "window:in_use",
 }

@@ -13,7 +13,6 @@ from core.cached_toolkit import CachedToolkit
 from core.clients.caseload import caseload
 from core.clients.details import Details, add_client
 from core.findings import review
-from core.findings.backlog import read_backlog
 from core.measures.record import add_sittings
 from core.measures.scoring import score
 from core.memory.brief import brief_for
@@ -30,6 +29,7 @@ from core.vault.location import Location
 from core.vault.tables import Client
 from core.vault.vault import Vault
 from core.vocabulary import Status
+from core.workflows.backlog import read_backlog
 from models.progress import quietly
 
 PASSPHRASE = "for a benchmark only"

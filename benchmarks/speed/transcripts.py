@@ -10,7 +10,7 @@ from benchmarks.speed.timing import compare, seconds, watching_memory
 from benchmarks.speed.wording import THREADS
 from core.toolkit import LocalToolkit
 from core.transcripts.turns import Turn
-from desktop.cli.text_commands import Draftable, draft_of
+from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
 
 _WORDS = 8000

@@ -126,7 +126,7 @@ def _unaccented(text: str) -> str:
 
 def _last_seen(db: Db, ids: list[str]) -> dict[str, date]:
     attended = select(Session.client_id, func.max(Session.day)).where(
-        col(Session.client_id).in_(ids), ~col(Session.missed)
+        col(Session.client_id).in_(ids), ~col(Session.missed), Session.contact == ""
     )
     return dict(db.exec(attended.group_by(Session.client_id)).all())
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 
 from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
-from core.detectors.passages import PlacedPassage, Range, passages_of, sentences, whole_sentences
+from core.detectors.passages import (
+    PASSAGE_BYTES,
+    PlacedPassage,
+    Range,
+    passages_of,
+    sentences,
+    whole_sentences,
+)
 from core.detectors.risk_kinds import LIKELY, present_kinds
 from core.safety.escalation import names_risk
 from core.transcripts.turns import Span, Turn, require_roles
@@ -59,6 +66,15 @@ def screen(turns: Sequence[Turn], classifier: Classifier) -> Screening:
     return screening
 
 
+def distortions_in(thoughts: Sequence[Span], classifier: Classifier) -> list[DistortionFlag]:
+    """For words that are already known to be one thought of the client's: its likeliest type."""
+    fitting = (span for span in thoughts if len(span.quote.encode()) <= PASSAGE_BYTES)
+    reads = _classify([PlacedPassage(span, Role.CLIENT, "") for span in fitting], classifier)
+    return [
+        _typed(read, read.distorted)[0] for read in reads if read.distorted >= DISTORTION_THRESHOLD
+    ]
+
+
 def _classify(passages: list[PlacedPassage], classifier: Classifier) -> list[_Read]:
     scores = classifier.classify([placed.passage for placed in passages])
     return [_Read(*pair) for pair in zip(passages, scores, strict=True)]
@@ -104,11 +120,18 @@ def _distortion_flags(read: _Read, classifier: Classifier) -> Iterator[Distortio
     for place, thought in enumerate(typed):
         if place and thought.distorted < LIKELY:
             continue
-        labels = thought.scores.labels
-        severity = round(sum(int(level) * p for level, p in labels["severity"].items()))
-        for kind in _leading(labels["types"], _SECOND_TYPE_THRESHOLD):
-            confidence = round(read.distorted * labels["types"][kind], 3)
-            yield DistortionFlag(thought.placed.span, kind, severity, confidence)
+        yield from _typed(thought, read.distorted)
+
+
+def _typed(thought: _Read, distorted: float) -> list[DistortionFlag]:
+    labels = thought.scores.labels
+    severity = round(sum(int(level) * p for level, p in labels["severity"].items()))
+    return [
+        DistortionFlag(
+            thought.placed.span, kind, severity, round(distorted * labels["types"][kind], 3)
+        )
+        for kind in _leading(labels["types"], _SECOND_TYPE_THRESHOLD)
+    ]
 
 
 def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:

@@ -1,17 +1,18 @@
 """A document as plain text, for pasting into a health record."""
 
-from core.dates import date_and_time, long_date, short_date
+from core.dates import date_and_time, short_date
 from core.documents.content import Entry, Kind, Signature
 from core.documents.library import DocumentView
-from core.vocabulary import NOT_DOCUMENTED
 
 # Many record systems garble these.
-_PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "..."})
+_PLAIN = str.maketrans(
+    {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "—": "-", "…": "...", "·": "-"}
+)
 
 
 def entry_dates(entry: Entry, kind: Kind) -> str:
     """In a document that spans the course: when it was said, and what it supersedes."""
-    if kind is Kind.PROGRESS_NOTE or not (entry.source and entry.source.day):
+    if kind is Kind.PROGRESS_NOTE or entry.under or not (entry.source and entry.source.day):
         return ""
     earlier = entry.supersedes
     if earlier and earlier.source and earlier.source.day:
@@ -30,16 +31,20 @@ def as_text(document: DocumentView) -> str:
     lines = [
         document.title.upper() + ("" if document.signature else " - DRAFT, NOT SIGNED"),
         f"Client: {details.name}" + f" ({details.record_number})" * bool(details.record_number),
-        f"Date: {long_date(document.day)} {document.times}".strip(),
+        f"Date: {document.when}",
         *["The record has changed since this was drafted."] * document.stale,
     ]
     for section in document.content.sections:
         entries = [entry for entry in section.entries if entry.text.strip()]
-        lines += ["", section.title.upper(), *([] if entries else [NOT_DOCUMENTED])]
+        if entries:
+            lines += ["", section.title.upper()]
+        elif not section.optional:
+            lines += ["", section.title.upper(), document.content.in_place_of_entries(section)]
         for entry in entries:
             dates = entry_dates(entry, document.kind)
             review = " (source changed: check)" * entry.needs_review
-            lines.append(f"- {entry.text.strip()}" + f" ({dates})" * bool(dates) + review)
+            bullet = "  -" if entry.under else "-"
+            lines.append(f"{bullet} {entry.text.strip()}" + f" ({dates})" * bool(dates) + review)
     if document.signature:
         lines += ["", f"Signed: {signed_line(document.signature)}"]
     for addendum in document.addenda:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from core.documents import routing
 from core.documents.content import Content, Entry, Origin
-from core.documents.material import key_of
 from core.documents.merging import with_entries
+from core.domain.keys import key_of
 from core.toolkit import Toolkit
 from core.vocabulary import Role
 from core.wording.by_model import PARAPHRASE, reword

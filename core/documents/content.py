@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+from core.domain.recap import Place
 from core.transcripts.turns import Span
-from core.vocabulary import Role
+from core.vocabulary import NOT_DOCUMENTED, Role
+
+_PARTS_OF_AN_ASSESSMENT = (Place.RISK, Place.IMPRESSION)
 
 
 class Kind(StrEnum):
@@ -45,7 +48,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Entry:
-    """`key` names what it was drafted from, so that a redraft knows it again after an edit."""
+    """`key` names what it was drafted from, so that a redraft knows it again after an edit.
+
+    `under` is the key of the entry that it is a detail of. `about` is the part of a note that its
+    words concern, wherever the clinician put them.
+    """
 
     key: str
     text: str
@@ -53,6 +60,8 @@ class Entry:
     source: Source | None = None
     supersedes: "Entry | None" = None
     needs_review: bool = False
+    under: str = ""
+    about: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,8 @@ class Section:
     entries: tuple[Entry, ...] = ()
     hint: str = ""
     choices: tuple[str, ...] = ()
+    # It is not printed when it is empty.
+    optional: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,23 @@ class Content:
     def section(self, key: str) -> Section:
         return next(section for section in self.sections if section.key == key)
 
+    def covers(self, key: str) -> bool:
+        """Whether anything is written on this section's subject, there or elsewhere."""
+        return any(
+            entry.text.strip() and key in (section.key, entry.about)
+            for section in self.sections
+            for entry in section.entries
+        )
+
+    def in_place_of_entries(self, section: Section) -> str:
+        """What an empty section reads. It never denies what is written under another heading."""
+        holding = [s.title for s in self.sections if any(e.about == section.key for e in s.entries)]
+        if section.title == "Assessment":
+            holding = [
+                s.title for s in self.sections if s.key in _PARTS_OF_AN_ASSESSMENT and s.entries
+            ]
+        return f"See {' and '.join(holding)}" if holding else NOT_DOCUMENTED
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -88,6 +116,7 @@ class Heading:
     most: int = 4
     hint: str = ""
     choices: tuple[str, ...] = ()
+    optional: bool = False
 
 
 @dataclass(frozen=True)

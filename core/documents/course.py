@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import date
 
+from core.chart.risk_episodes import Episode, episodes_of
 from core.clients.details import ClientView, client_view
 from core.documents.content import Kind
 from core.documents.library import DocumentView, document_view, documents_of
 from core.memory.patterns import Patterns, patterns_of
-from core.safety.risk_items import RiskView, risk_items, screening_gaps
+from core.safety.risk_items import screening_gaps
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary, sessions_of
 from core.sessions.techniques import UseView, uses_of
@@ -24,7 +25,7 @@ class Course:
     sessions: list[SessionSummary]
     uses: list[UseView]
     homework: list[HomeworkView]
-    risks: list[RiskView]
+    risks: list[Episode]
     screening_gap: str
     patterns: Patterns
     documents: list[DocumentView]
@@ -40,7 +41,7 @@ def course_of(db: Db, client_id: str, today: date) -> Course:
         sessions=sessions_of(db, client_id),
         uses=[use for use in uses_of(db, client_id) if use.status is Status.CONFIRMED],
         homework=homework_of(db, client_id),
-        risks=risk_items(db, client_id),
+        risks=episodes_of(db, client_id),
         screening_gap=screening_gaps(db, [client_id])[client_id],
         patterns=patterns_of(db, client_id),
         documents=[document_view(db, d.id) for d in (*reversed(latest.values()), *notes)],

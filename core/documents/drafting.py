@@ -1,11 +1,15 @@
 """Chooses the statements for each heading of a template, and words them."""
 
 from dataclasses import replace
+from datetime import date
 
-from core.documents.content import Content, Entry, Heading, Origin, Section, Source, Template
-from core.documents.material import Material, key_of
-from core.documents.selection import Pick, candidates, choose
+from core.documents.case_facts import case_facts
+from core.documents.content import Content, Entry, Heading, Kind, Origin, Section, Source, Template
+from core.documents.material import Material
+from core.documents.selection import Pick, candidates, choose, is_quoted
+from core.documents.sorted_note import sorted_entries
 from core.documents.substance import question_needed
+from core.domain.keys import key_of
 from core.memory.recording import Statement
 from core.vocabulary import Role
 from core.wording.third_person import as_note
@@ -22,18 +26,39 @@ _THERAPIST_LEADS = {
 }
 
 
-def draft(template: Template, material: Material, *, for_client: bool = False) -> Content:
-    """`for_client` leaves the client's words in the first person."""
+def draft(kind: Kind, template: Template, material: Material) -> Content:
+    """Speech is chosen from. A recap is sorted whole into a note, and drawn on by the rest."""
+    for_client = kind is Kind.RELAPSE_PLAN
     ready = {heading: material.ready_for(heading) for heading in template.headings}
     taken = [entry for entries in ready.values() for entry in entries]
     statements = material.fit_for_the_client() if for_client else material.statements
-    offered = candidates(template.headings, statements, taken)
+    written = [statement for statement in statements if statement.role is Role.RECAP]
+    spoken = [statement for statement in statements if statement.role is not Role.RECAP]
+    offered = candidates(template.headings, spoken, taken)
+    own: dict[Heading, list[Entry]] = {}
+    if kind is Kind.PROGRESS_NOTE and material.recap:
+        own = sorted_entries(template, material.recap)
     sections = []
     for heading in template.headings:
+        if kind is Kind.THERAPY_RECORD and not heading.optional:
+            offered[heading] += candidates([heading], written, taken)[heading]
         picks = choose(offered[heading], heading.most, ready[heading])
+        if kind is Kind.CASE_FORM:
+            picks += [
+                p
+                for p in case_facts(heading, written)
+                if not is_quoted(p.statement, ready[heading])
+            ]
         drafted = [_entry(pick, heading, for_client) for pick in picks]
-        entries = tuple({entry.key: entry for entry in (*ready[heading], *drafted)}.values())
-        sections.append(Section(heading.key, heading.title, entries, heading.hint, heading.choices))
+        entries = [*own.get(heading, ()), *ready[heading], *drafted]
+        if kind is Kind.CASE_FORM and heading.key == "risk":
+            entries.sort(key=lambda entry: (entry.source and entry.source.day) or date.max)
+        unique = tuple({entry.key: entry for entry in entries}.values())
+        sections.append(
+            Section(
+                heading.key, heading.title, unique, heading.hint, heading.choices, heading.optional
+            )
+        )
     return Content(tuple(sections))
 
 
@@ -52,7 +77,7 @@ def _entry(pick: Pick, heading: Heading, for_client: bool) -> Entry:
 def _line(statement: Statement, heading: Heading, for_client: bool) -> str:
     kind = max(heading.draws_on, key=lambda section: statement.sections.get(section, 0))
     if statement.role is Role.RECAP:
-        return as_sentence(" ".join(statement.gist.lstrip("-*• ").split()))
+        return as_sentence(statement.gist)
     words = as_sentence(trim(statement.gist))
     if statement.role is Role.THERAPIST:
         return f"{_THERAPIST_LEADS[kind]}: {quoted(words)}"

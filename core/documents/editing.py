@@ -7,14 +7,23 @@ from core.documents.assistance import rewordable, with_wording
 from core.documents.content import Entry, Kind, Origin, Signature
 from core.documents.library import sources_checked, unsigned
 from core.documents.merging import with_entries
+from core.domain.recap import Place
 from core.errors import Refusal, require_short
 from core.records.retention import require_no_hold
+from core.safety.risk_items import risk_items
 from core.vault import audit, settings
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
-from core.vault.ids import now
+from core.vault.ids import new_id, now
 from core.vault.tables import Addendum, Client, Document
-from core.vocabulary import SCHOOLS
+from core.vocabulary import SCHOOLS, RiskState
+
+
+class RiskUnassessed(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "A risk is open. Write a risk assessment, or say that you sign without one."
+        )
 
 
 def write_entry(db: Db, document_id: str, section_key: str, key: str, text: str) -> None:
@@ -23,22 +32,39 @@ def write_entry(db: Db, document_id: str, section_key: str, key: str, text: str)
     row = unsigned(db, document_id)
     content = sources_checked(db, row)
     before = next((entry for entry in content.entries() if entry.key == key), None)
-    source = before.source if before and not before.needs_review else None
-    entry = Entry(key, text, Origin.CLINICIAN, source, before.supersedes if before else None)
+    entry = (
+        replace(before, text=text, origin=Origin.CLINICIAN)
+        if before
+        else Entry(key, text, Origin.CLINICIAN)
+    )
+    if entry.needs_review:
+        entry = replace(entry, source=None, needs_review=False)
     sections = []
     for section in content.sections:
         entries = {other.key: other for other in section.entries}
         if section.key == section_key:
-            entries[key] = entry
+            entries[key] = entry if key in entries else replace(entry, under="", about="")
         else:
             entries.pop(key, None)
         sections.append(replace(section, entries=tuple(entries.values())))
     row.content = replace(content, sections=tuple(sections))
 
 
+def move_entry(db: Db, document_id: str, key: str, section_key: str) -> None:
+    content = unsigned(db, document_id).content
+    is_there = any(section.key == section_key for section in content.sections)
+    if is_there and (entry := next((e for e in content.entries() if e.key == key), None)):
+        write_entry(db, document_id, section_key, key, entry.text)
+
+
 def remove_entry(db: Db, document_id: str, key: str) -> None:
     row = unsigned(db, document_id)
-    content = with_entries(row.content, lambda entry: None if entry.key == key else entry)
+
+    def unless_it_goes(entry: Entry) -> Entry | None:
+        is_its_detail = entry.under == key and entry.origin is not Origin.CLINICIAN
+        return None if entry.key == key or is_its_detail else entry
+
+    content = with_entries(row.content, unless_it_goes)
     row.content = replace(content, removed=(*content.removed, key))
 
 
@@ -76,8 +102,28 @@ def delete_draft(db: Db, document_id: str) -> None:
     db.delete(row)
 
 
-def sign(db: Db, document_id: str, name: str, role: str) -> None:
+def unassessed_risks(db: Db, document_id: str) -> list[str]:
+    """The names of the client's open risks, if this is a note that says nothing of risk."""
+    row = fetch(db, Document, document_id)
+    if row.kind is not Kind.PROGRESS_NOTE or row.signature or row.content.covers(Place.RISK):
+        return []
+    items = (item for item in risk_items(db, row.client_id) if item.state is RiskState.OPEN)
+    return list(dict.fromkeys(item.name for item in items if item.day <= row.day))
+
+
+def sign(
+    db: Db,
+    document_id: str,
+    name: str,
+    role: str,
+    *,
+    risk_assessment: str = "",
+    unassessed: bool = False,
+) -> None:
+    """`unassessed` is the clinician's word that they mean to sign with no risk assessment."""
     row = unsigned(db, document_id)
+    if risk_assessment.strip():
+        write_entry(db, document_id, Place.RISK, new_id(), risk_assessment.strip())
     content = with_entries(sources_checked(db, row), lambda e: e if e.text.strip() else None)
     if any(entry.needs_review for entry in content.entries()):
         raise Refusal(
@@ -85,6 +131,8 @@ def sign(db: Db, document_id: str, name: str, role: str) -> None:
         )
     if not any(content.entries()):
         raise Refusal("There is nothing in this document to sign yet.")
+    if not unassessed and unassessed_risks(db, document_id):
+        raise RiskUnassessed
     signature = _signature(db, name, role)
     row.content, row.signature = content, signature
     audit.log(db, Action.SIGN, row.kind, row.client_id)

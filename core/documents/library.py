@@ -9,16 +9,22 @@ from core.clients.details import ClientView, client_view
 from core.dates import long_date
 from core.documents.content import Content, Entry, Kind, Origin, Signature, Template
 from core.documents.drafting import draft
-from core.documents.material import key_of
 from core.documents.merging import merged, with_entries
 from core.documents.record_parts import material_from_record
-from core.documents.templates import COURSE_TEMPLATES, QUICK_FIELDS, note_templates
+from core.documents.templates import (
+    COURSE_TEMPLATES,
+    QUICK_FIELDS,
+    note_templates,
+    with_quick_fields,
+)
+from core.domain.keys import key_of
 from core.errors import Refusal
-from core.sessions.record import sessions_of, turns_of
+from core.sessions.record import entry_on, session_summary, sessions_of, turns_of
 from core.toolkit import TUNED_ON
 from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Addendum, Document, Session
+from core.vocabulary import Coverage, Role
 
 
 class Signed(Refusal):
@@ -38,6 +44,7 @@ class DocumentSummary:
     kind: Kind
     session_id: str | None
     day: date
+    occasion: str
     template: Template
     signature: Signature | None
 
@@ -45,6 +52,11 @@ class DocumentSummary:
     def title(self) -> str:
         is_note = self.kind is Kind.PROGRESS_NOTE
         return f"Progress note ({self.template.name})" if is_note else self.template.name
+
+    @property
+    def entry_title(self) -> str:
+        """For a note: its session's title, such as "Session 3" or "Phone call"."""
+        return self.occasion.partition(" · ")[0]
 
     @property
     def standing(self) -> str:
@@ -61,6 +73,12 @@ class DocumentView(DocumentSummary):
     helped_by: tuple[str, ...]
     addenda: list[AddendumView]
     stale: bool
+
+    @property
+    def when(self) -> str:
+        return " · ".join(
+            filter(None, [f"{long_date(self.day)} {self.times}".strip(), self.occasion])
+        )
 
 
 def documents_of(db: Db, client_id: str) -> list[DocumentSummary]:
@@ -91,80 +109,91 @@ def content_of(db: Db, document_id: str) -> Content:
     return fetch(db, Document, document_id).content
 
 
+def safety_plan_of(db: Db, client_id: str) -> dict[str, list[str]]:
+    """The latest, by heading. The contacts that a new draft offers are not yet a plan."""
+    latest = next((d for d in documents_of(db, client_id) if d.kind is Kind.SAFETY_PLAN), None)
+    content = content_of(db, latest.id) if latest else Content(())
+    if not (latest and latest.signature) and all(
+        e.origin is Origin.RECORD for e in content.entries()
+    ):
+        return {}
+    return {s.title: [entry.text for entry in s.entries] for s in content.sections if s.entries}
+
+
 def start_document(db: Db, client_id: str, kind: Kind) -> str:
     """The draft of this kind. After a signed one, a new version begins from its text."""
     own = select(Document).where(Document.client_id == client_id, Document.kind == kind)
     latest = db.exec(own.order_by(col(Document.id).desc())).first()
     if latest and latest.signature is None:
         return latest.id
-    template = latest.template if latest else COURSE_TEMPLATES[kind]
-    return _create(db, client_id, kind, None, date.today(), template, latest)
+    row = _empty(client_id, kind, COURSE_TEMPLATES[kind])
+    if latest:
+        row.content, row.helped_by = latest.content, latest.helped_by
+    return _add(db, row)
 
 
 def start_note(db: Db, session_id: str, template_name: str | None = None) -> str:
     """A session has one progress note."""
-    session = fetch(db, Session, session_id)
-    own = select(Document.id).where(
-        Document.session_id == session_id, Document.client_id == session.client_id
-    )
-    if existing := db.exec(own).first():
-        return existing
-    templates = note_templates(db)
-    template = _with_quick_fields(templates[template_name or next(iter(templates))])
-    return _create(db, session.client_id, Kind.PROGRESS_NOTE, session_id, session.day, template)
+    row = _note_of(db, session_id, template_name)
+    return row.id if row in db else _add(db, row)
+
+
+def note_as_it_stands(db: Db, session_id: str) -> tuple[Content, bool]:
+    """What a redraft of the session's note would hold, and whether it is signed."""
+    row = _note_of(db, session_id)
+    return (row.content, True) if row.signature else (_redrafted(db, row)[0], False)
 
 
 def current(
-    db: Db, client_id: str, kind: Kind, day: date | None = None, template_name: str | None = None
+    db: Db,
+    client_id: str,
+    kind: Kind,
+    session_id: str | None = None,
+    template_name: str | None = None,
 ) -> str:
-    """The latest document of a kind, with a draft made or brought up to date as needed."""
+    """The latest document of a kind, with a draft made or brought up to date as needed.
+
+    A note is for the last numbered session unless another is given.
+    """
     if kind is Kind.PROGRESS_NOTE:
-        held = [s for s in sessions_of(db, client_id) if s.day == day or not (day or s.missed)]
-        if not held:
-            raise Refusal("There is no such session to write a note for.")
-        document_id = start_note(db, held[-1].id, template_name)
+        session_id = session_id or entry_on(sessions_of(db, client_id), None).id
+        document_id = start_note(db, session_id, template_name)
     else:
         latest = next((d.id for d in documents_of(db, client_id) if d.kind is kind), None)
         document_id = latest or start_document(db, client_id, kind)
-    row = fetch(db, Document, document_id)
-    if template_name not in (None, row.template.name):
-        change_template(db, document_id, template_name or "")
-    if row.signature is None:
-        redraft(db, document_id)
+    if template_name and template_name != fetch(db, Document, document_id).template.name:
+        change_template(db, document_id, template_name)
+    bring_up_to_date(db, document_id)
     return document_id
 
 
 def change_template(db: Db, document_id: str, template_name: str) -> None:
     """Only for a note with nothing of the clinician's under the headings that would go."""
     row = fetch(db, Document, document_id)
-    own = row.content.sections[: -len(QUICK_FIELDS)]
-    if row.signature or any(e.origin is Origin.CLINICIAN for s in own for e in s.entries):
+    staying = {heading.key for heading in QUICK_FIELDS}
+    going = (e for s in row.content.sections if s.key not in staying for e in s.entries)
+    if row.signature or any(entry.origin is Origin.CLINICIAN for entry in going):
         raise Refusal(f"This session's note is already written as {row.template.name}.")
     if fetch(db, Session, row.session_id or "").text_dropped:
         raise Refusal("This session's text was dropped, so its note cannot be drafted another way.")
-    quick = row.content.sections[len(own) :]
-    row.template = _with_quick_fields(note_templates(db)[template_name])
-    fresh = _fresh(db, row)[0].sections[: -len(quick)]
-    row.content = replace(row.content, sections=(*fresh, *quick))
+    row.template = with_quick_fields(note_templates(db)[template_name])
     redraft(db, document_id)
 
 
-def _with_quick_fields(template: Template) -> Template:
-    return replace(template, headings=(*template.headings, *QUICK_FIELDS))
+def bring_up_to_date(db: Db, document_id: str) -> None:
+    if fetch(db, Document, document_id).signature is None:
+        redraft(db, document_id)
 
 
 def redraft(db: Db, document_id: str) -> None:
     row = unsigned(db, document_id)
-    content, row.basis = _fresh(db, row)
-    own = select(Session.id).where(Session.client_id == row.client_id, Session.text_dropped)
-    dropped = set(db.exec(own))
-
-    def outlived_its_text(entry: Entry) -> bool:
-        return entry.source is not None and entry.source.session_id in dropped
-
-    row.content = merged(row.content, content, row.template, outlived_its_text)
-    _credit_the_sorter(row)
-    row.day = fetch(db, Session, row.session_id).day if row.session_id else date.today()
+    row.template = COURSE_TEMPLATES.get(row.kind, row.template)
+    row.content, row.basis = _redrafted(db, row)
+    row.day = date.today()
+    if row.session_id:
+        session = session_summary(db, row.session_id)
+        row.day, row.occasion = session.day, session.occasion
+    row.helped_by = tuple(dict.fromkeys((*_sorters(db, row.content), *row.helped_by)))
 
 
 def unsigned(db: Db, document_id: str) -> Document:
@@ -199,45 +228,67 @@ def sources_checked(db: Db, row: Document) -> Content:
     return with_entries(row.content, checked)
 
 
-def _create(
-    db: Db,
-    client_id: str,
-    kind: Kind,
-    session_id: str | None,
-    day: date,
-    template: Template,
-    earlier: Document | None = None,
-) -> str:
-    row = Document(
+def _sorters(db: Db, content: Content) -> list[str]:
+    """The encoders that placed its entries."""
+    sources = [e.source for e in content.entries() if e.source and e.origin is Origin.DRAFTED]
+    sessions = (db.get(Session, key or "") for key in {source.session_id for source in sources})
+    read = {each.id for each in sessions if each and each.coverage is not Coverage.UNREAD}
+    names = (
+        "recaps" if s.role is Role.RECAP else "paperwork" for s in sources if s.session_id in read
+    )
+    return [TUNED_ON[name].title for name in names]
+
+
+def _note_of(db: Db, session_id: str, template_name: str | None = None) -> Document:
+    """The session's note or, if it has none, an empty one that is not yet in the vault."""
+    client_id = fetch(db, Session, session_id).client_id
+    own = select(Document).where(Document.session_id == session_id, Document.client_id == client_id)
+    if existing := db.exec(own).first():
+        return existing
+    templates = note_templates(db)
+    template = with_quick_fields(templates[template_name or next(iter(templates))])
+    return _empty(client_id, Kind.PROGRESS_NOTE, template, session_id)
+
+
+def _empty(
+    client_id: str, kind: Kind, template: Template, session_id: str | None = None
+) -> Document:
+    return Document(
         client_id=client_id,
         kind=kind,
         session_id=session_id,
-        day=day,
+        day=date.today(),
         template=template,
         content=Content(()),
         basis="",
     )
-    row.content, row.basis = _fresh(db, row)
-    _credit_the_sorter(row)
+
+
+def _add(db: Db, row: Document) -> str:
     db.add(row)
-    if earlier:
-        row.content, row.helped_by = earlier.content, earlier.helped_by
-        db.flush()
-        redraft(db, row.id)
+    db.flush()
+    redraft(db, row.id)
     return row.id
 
 
-def _credit_the_sorter(row: Document) -> None:
-    if any(entry.origin is Origin.DRAFTED for entry in row.content.entries()):
-        row.helped_by = tuple(dict.fromkeys((TUNED_ON["paperwork"].title, *row.helped_by)))
+def _redrafted(db: Db, row: Document) -> tuple[Content, str]:
+    content, basis = _fresh(db, row)
+    own = select(Session.id).where(Session.client_id == row.client_id, Session.text_dropped)
+    dropped = set(db.exec(own))
+
+    def outlived_its_text(entry: Entry) -> bool:
+        return entry.source is not None and entry.source.session_id in dropped
+
+    return merged(row.content, content, outlived_its_text), basis
 
 
 def _fresh(db: Db, row: Document) -> tuple[Content, str]:
     """A new draft, and a digest of all that it rests on."""
     material = material_from_record(db, row.client_id, row.session_id, row.template)
-    content = draft(row.template, material, for_client=row.kind is Kind.RELAPSE_PLAN)
+    content = draft(row.kind, row.template, material)
     own = select(Session).where(Session.client_id == row.client_id).order_by(col(Session.id))
     sessions = db.exec(own.where(Session.id == row.session_id) if row.session_id else own)
-    drafted = any(heading.draws_on for heading in row.template.headings)
-    revisions = [(s.id, s.revision, s.day.isoformat()) for s in sessions if drafted]
-    return content, key_of([(entry.key, entry.text) for entry in content.entries()], revisions)
+    rests_on_sessions = row.kind is not Kind.SAFETY_PLAN
+    revisions = [(s.id, s.revision, s.day.isoformat()) for s in sessions if rests_on_sessions]
+    entries = [(s.key, entry.key, entry.text) for s in content.sections for entry in s.entries]
+    return content, key_of(entries, revisions)

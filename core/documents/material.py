@@ -1,6 +1,5 @@
 """What a draft is made from: statements, and ready-made entries from parts of the record."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +7,10 @@ from datetime import date
 
 from core.detectors.passages import sentences
 from core.documents.content import Entry, Heading, Origin, Source
+from core.documents.for_the_client import PARTS, phrases
+from core.documents.thought_chains import thought_chains
+from core.documents.written import Written
+from core.domain.keys import key_of
 from core.findings.analysis import Analysis
 from core.findings.suggestions import quote_of, risk_question
 from core.memory.recording import Statement
@@ -27,11 +30,13 @@ _FEWEST_USES = 2
 @dataclass
 class Material:
     """`parts` is by name, as templates give it after an "@". `flagged` finds each distortion and
-    risk, with the id of its session; only a page for the client needs them."""
+    risk, with the id of its session; only a page for the client needs them. A note has a
+    `recap`."""
 
     statements: Sequence[Statement]
     parts: dict[str, list[Entry]] = field(default_factory=dict)
     flagged: Callable[[], Sequence[tuple[str | None, Span]]] = tuple
+    recap: Written | None = None
 
     def fit_for_the_client(self) -> list[Statement]:
         """A page that the client takes home must not hand them back their worst thoughts."""
@@ -39,17 +44,14 @@ class Material:
         return [
             each
             for each in self.statements
-            if not names_risk(each.question)
+            if each.role is not Role.RECAP
+            and not names_risk(each.question)
             and not any(key == each.session_id and each.span.overlaps(s) for key, s in flagged)
         ]
 
     def ready_for(self, heading: Heading) -> list[Entry]:
         names = (name[1:] for name in heading.draws_on if name.startswith("@"))
         return [entry for name in names for entry in self.parts.get(name, ())]
-
-
-def key_of(*identity: object) -> str:
-    return hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
 def from_record(text: str, *identity: object, source: Source | None = None) -> Entry:
@@ -76,7 +78,7 @@ def said(quote: Quote, words: str | None = None) -> str:
 
 
 def risk_line(kind: str, quote: Quote, *, past: bool) -> str:
-    return f"Flagged as possible {'past ' * past}risk ({RISK_KINDS[kind].lower()}): {said(quote)}"
+    return f"{'Past risk' if past else 'Risk'} ({RISK_KINDS[kind].lower()}): {said(quote)}"
 
 
 def asked_line(quote: Quote) -> str:
@@ -100,7 +102,7 @@ def skill_lines(turns: Sequence[Turn], skills: Mapping[int, str]) -> Iterator[tu
 
 def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
     """For a file outside any vault, where nobody has confirmed a finding, so none is named."""
-    screening = analysis.screening
+    screening, recap = analysis.screening, Written(analysis.sentences)
 
     def drafted(text: str, quote: Quote) -> Entry:
         return Entry(key_of(text), text, Origin.DRAFTED, source_of(quote))
@@ -112,14 +114,18 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
     risks = [
         drafted(risk_line(risk.kind, bare(risk.span), past=risk.past), bare(risk.span))
         for risk in screening.risks
+        if turns[risk.span.turn].role is not Role.RECAP
     ]
-    if asked := risk_question(turns, screening.risk_questions):
+    asked = risk_question(turns, screening.risk_questions)
+    if asked and asked.role is not Role.RECAP:
         lead = "Asked about risk, answered " if asked.question else ""
         risks.append(drafted(lead + asked_line(bare(asked.span)), asked))
     return Material(
         analysis.statements,
         {
             "risk": risks,
+            "chains": list(thought_chains([recap])),
+            **{part: list(phrases([recap], mark)) for part, mark in PARTS.items()},
             "techniques": [
                 drafted(f"{BUILT_IN_TECHNIQUES[flag.technique]}.", bare(flag.span))
                 for flag in screening.techniques
@@ -131,4 +137,5 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
         lambda: [
             (None, f.span) for flags in (screening.distortions, screening.risks) for f in flags
         ],
+        recap,
     )

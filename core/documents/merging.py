@@ -3,26 +3,38 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.documents.content import Content, Entry, Origin, Template
+from core.documents.content import Content, Entry, Origin, Section
 
 
-def merged(
-    old: Content, new: Content, template: Template, is_fixed: Callable[[Entry], bool]
-) -> Content:
+def merged(old: Content, new: Content, is_fixed: Callable[[Entry], bool]) -> Content:
     """`is_fixed` picks further entries to keep, such as those whose transcript has been dropped."""
     kept = {e.key for e in old.entries() if e.origin is Origin.CLINICIAN or is_fixed(e)}
+    reworded = {e.key: e for e in old.entries() if e.origin is Origin.MODEL}
+    settled, before = {*kept, *old.removed}, {section.key: section for section in old.sections}
     sections = []
-    for heading, before, after in zip(template.headings, old.sections, new.sections, strict=True):
-        fresh = {e.key: e for e in after.entries if e.key not in kept and e.key not in old.removed}
-        entries = []
-        for entry in before.entries:
-            if entry.key in kept or not heading.draws_on:
-                entries.append(entry)
-            elif again := fresh.pop(entry.key, None):
-                by_model = entry.origin is Origin.MODEL
-                entries.append(replace(entry, source=again.source) if by_model else again)
-        sections.append(replace(before, entries=(*entries, *fresh.values())))
+    for section in new.sections:
+        entries = [
+            replace(reworded[entry.key], source=entry.source) if entry.key in reworded else entry
+            for entry in section.entries
+            if entry.key not in settled and entry.under not in old.removed
+        ]
+        sections.append(
+            _with_kept(replace(section, entries=tuple(entries)), before.get(section.key), kept)
+        )
     return replace(old, sections=tuple(sections))
+
+
+def _with_kept(section: Section, before: Section | None, kept: set[str]) -> Section:
+    """Each entry that is kept stays after the one that it followed."""
+    entries, place = list(section.entries), 0
+    for entry in before.entries if before else ():
+        keys = [each.key for each in entries]
+        if entry.key in kept:
+            entries.insert(place, entry)
+            place += 1
+        elif entry.key in keys:
+            place = keys.index(entry.key) + 1
+    return replace(section, entries=tuple(entries))
 
 
 def with_entries(content: Content, change: Callable[[Entry], Entry | None]) -> Content:

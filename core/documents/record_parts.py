@@ -1,20 +1,23 @@
 """Entries drawn from what the clinician has confirmed in a client's record."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from core.dates import counted, short_date
-from core.documents import material, relapse_parts
+from core.documents import for_the_client, material, relapse_parts, risk_parts
 from core.documents.content import Entry, Template
 from core.documents.material import Material, from_record, source_of
 from core.documents.scope import TOP, Scope
+from core.documents.thought_chains import thought_chains
 from core.findings.review import FindingView, findings_of, grouped
 from core.memory.units import statements_of
-from core.safety.risk_items import risk_items, screening_gaps
+from core.safety.risk_items import risk_items
 from core.sessions.homework import homework_of
 from core.sessions.record import transcript_of
+from core.sessions.techniques import technique_list
 from core.transcripts.turns import Quote, Span
 from core.vault.database import Db
-from core.vocabulary import NOT_SCREENED, OUTCOME_NAMES, Coverage, Role, Status
+from core.vocabulary import OUTCOME_NAMES, Role, Status
 from core.wording.trim import as_sentence
 
 
@@ -25,7 +28,8 @@ def material_from_record(
     scope = Scope(db, client_id, session_id)
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
-    return Material(statements_of(db, client_id, session_id), parts, lambda: _flagged(scope))
+    recap = scope.recaps[0] if session_id and scope.recaps else None
+    return Material(statements_of(db, client_id, session_id), parts, lambda: _flagged(scope), recap)
 
 
 def _flagged(scope: Scope) -> list[tuple[str | None, Span]]:
@@ -53,43 +57,18 @@ def _school(scope: Scope) -> Iterator[Entry]:
         yield from_record(scope.client.school, "school")
 
 
-def _risk(scope: Scope) -> Iterator[Entry]:
-    for item in reversed(risk_items(scope.db, scope.client_id)):
-        same_day = item.session_id is None and any(s.day == item.day for s in scope.sessions)
-        if not (scope.covers(item.session_id) or same_day):
-            continue
-        past = item.past
-        closed = f" Closed: {as_sentence(item.closing_note)}" if item.closed_on else ""
-        if item.note:
-            dated = "" if scope.session_id else f" ({short_date(item.day)})"
-            text = f"{item.name}{', past' * past}{dated}: {as_sentence(item.note)}{closed}"
-            yield from_record(text, item.id)
-        for quote in item.quotes:
-            session = next((s for s in scope.sessions if s.id == item.session_id), None)
-            text = material.risk_line(item.kind, quote, past=past) + closed
-            if session and quote.revision == session.revision:
-                source = source_of(quote, session.id, session.day)
-                yield from_record(text, item.id, quote.text, quote.question, source=source)
-            elif not closed:
-                yield from_record(
-                    f"{text} (From text since corrected.)", item.id, quote.text, quote.question
-                )
-    asked = [s for s in scope.sessions if s.risk_question and s.asked_about_risk]
-    if asked and (words := asked[-1].risk_question):
-        source = source_of(words, asked[-1].id, asked[-1].day)
-        yield from_record(material.asked_line(words), "asked", words.text, source=source)
-    if any(session.coverage is not Coverage.WHOLE for session in scope.sessions):
-        gap = screening_gaps(scope.db, [scope.client_id])[scope.client_id]
-        yield from_record(f"{NOT_SCREENED if scope.session_id else gap}.", "unscreened")
-
-
 def _scores(scope: Scope) -> Iterator[Entry]:
     for trend in scope.patterns.trends:
         if scope.session_id is None:
             yield from_record(f"{trend.summary}.", trend.instrument.key)
             continue
         for measure_id, sitting in trend.sittings.items():
-            if sitting.day == scope.sessions[0].day:
+            session = scope.sessions[0]
+            if (
+                sitting.day == session.day
+                and session.number
+                and not scope.is_told_in_the_note(measure_id)
+            ):
                 yield from_record(f"{sitting.summary}.", measure_id)
 
 
@@ -102,9 +81,29 @@ def _thought(finding: FindingView) -> Entry:
 
 def _thoughts(scope: Scope) -> Iterator[Entry]:
     if scope.session_id is None:
-        return (_thought(target.occurrences[-1]) for target in scope.patterns.active[:TOP])
+        latest = (target.occurrences[-1] for target in scope.patterns.active[:TOP])
+        return (_thought(finding) for finding in latest if not _is_in_a_chain(finding, scope))
     findings = findings_of(scope.db, scope.client_id, scope.session_id)
     return (_thought(same[0]) for same in grouped(findings) if same[0].status is Status.CONFIRMED)
+
+
+def _is_in_a_chain(finding: FindingView, scope: Scope) -> bool:
+    own = (
+        s
+        for written in scope.recaps
+        if written.session_id == finding.session_id
+        for s in written.sentences
+    )
+    return any(mark.span.overlaps(finding.quote.span) for s in own for mark in s.marked("thought"))
+
+
+def _chains(scope: Scope) -> Iterator[Entry]:
+    names = {key: technique.name for key, technique in technique_list(scope.db).items()}
+    return thought_chains(scope.recaps, names)
+
+
+def _phrases(mark: str, scope: Scope) -> Iterator[Entry]:
+    return for_the_client.phrases(scope.recaps, mark)
 
 
 def _patterns(scope: Scope, most: int = TOP) -> Iterator[Entry]:
@@ -142,15 +141,19 @@ def _ratings(scope: Scope) -> Iterator[Entry]:
 
 def _homework(scope: Scope) -> Iterator[Entry]:
     tasks = [
-        task for task in homework_of(scope.db, scope.client_id) if scope.covers(task.session_id)
+        task
+        for task in homework_of(scope.db, scope.client_id)
+        if scope.covers(task.session_id) and not scope.is_told_in_the_note(task.id)
     ]
     for task in tasks:
         text = as_sentence(task.set.task)
         if task.set.prediction:
             text += f" Prediction: {as_sentence(task.set.prediction)}"
         if scope.session_id is None:
-            outcome = f"{OUTCOME_NAMES[task.set.outcome]}. {task.set.result}".strip()
-            text = f"{short_date(task.day)}: {text} {outcome}"
+            text = f"{short_date(task.day)}: {text}"
+            if task.set.outcome:
+                result = f": {task.set.result}" if task.set.result else ""
+                text += " " + as_sentence(OUTCOME_NAMES[task.set.outcome] + result)
         yield from_record(text, task.id)
 
 
@@ -168,9 +171,10 @@ _PARTS: dict[str, Callable[[Scope], Iterator[Entry]]] = {
     "history": _history,
     "goals": _goals,
     "school": _school,
-    "risk": _risk,
+    "risk": risk_parts.risk,
     "scores": _scores,
     "thoughts": _thoughts,
+    "chains": _chains,
     "patterns": _patterns,
     "target": lambda scope: _patterns(scope, 1),
     "techniques": _techniques,
@@ -183,4 +187,7 @@ _PARTS: dict[str, Callable[[Scope], Iterator[Entry]]] = {
     "my_signs": relapse_parts.my_signs,
     "my_actions": relapse_parts.my_actions,
     "my_help": relapse_parts.my_help,
+    "people": relapse_parts.people,
+    "professionals": relapse_parts.professionals,
+    **{part: partial(_phrases, mark) for part, mark in for_the_client.PARTS.items()},
 }

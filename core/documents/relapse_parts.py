@@ -1,9 +1,10 @@
-"""Entries for the relapse plan, made from the record and worded as the client would say them."""
+"""Entries for the client's own plans, made from the record and addressed to the client."""
 
 from collections.abc import Iterator
 
 import assets
 from core.documents.content import Entry
+from core.documents.for_the_client import phrases
 from core.documents.material import from_record
 from core.documents.scope import TOP, Scope
 from core.sessions.techniques import TechniqueView
@@ -15,14 +16,10 @@ _PLAIN = assets.toml("plain_words.toml")
 
 def my_progress(scope: Scope) -> Iterator[Entry]:
     for trend in scope.patterns.trends:
-        if trend.improved:
-            (_, first), (_, last), name = trend.points[0], trend.points[-1], trend.instrument.name
-            about = "depression" if trend.instrument.risk_item else "anxiety"
-            yield from_record(
-                f"My {about} score ({name}) has come down from {first} to {last}.", name
-            )
-    for kind, *_ in scope.eased[:TOP]:
-        yield from_record(f"{as_sentence(_PLAIN['patterns'][kind])[:-1]} has less of a hold on me.")
+        totals, instrument = [total for _, total in trend.points], trend.instrument
+        if totals and totals[-1] < totals[0]:
+            text = _PLAIN["score"].format(about=instrument.about, first=totals[0], last=totals[-1])
+            yield from_record(text, instrument.name)
 
 
 def _how(technique: TechniqueView) -> str:
@@ -32,8 +29,9 @@ def _how(technique: TechniqueView) -> str:
 def my_skills(scope: Scope) -> Iterator[Entry]:
     for record in scope.patterns.techniques:
         if record.preferred:
-            text = f"{record.technique.name}: I {_how(record.technique)}. It {record.summary}."
-            yield from_record(text, "skill", record.technique.key)
+            text = f"{as_sentence(_how(record.technique))} This {record.summary} that we tried it."
+            once = f"{as_sentence(_how(record.technique))} This helped when we tried it."
+            yield from_record(text if record.rated > 1 else once, "skill", record.technique.key)
 
 
 def my_signs(scope: Scope) -> Iterator[Entry]:
@@ -43,19 +41,28 @@ def my_signs(scope: Scope) -> Iterator[Entry]:
 
 
 def my_actions(scope: Scope) -> Iterator[Entry]:
+    if any(phrases(scope.recaps, "warning")) and any(phrases(scope.recaps, "coping")):
+        yield from_record(_PLAIN["first_action"])
     for target in scope.patterns.targets[:TOP]:
         if target.technique:
-            text = (
-                f"If I catch myself {_PLAIN['patterns'][target.type]}, I will "
-                f"{_how(target.technique)}."
-            )
+            pattern = _PLAIN["patterns"][target.type]
+            text = f"If you catch yourself {pattern}, {_how(target.technique)}."
             yield from_record(text, "action", target.type)
 
 
 def my_help(scope: Scope) -> Iterator[Entry]:
-    """Contacts come only from what the clinician typed."""
     yield from_record(_PLAIN["seek_help"])
+    yield from professionals(scope)
+
+
+def people(scope: Scope) -> Iterator[Entry]:
+    if contact := scope.client.details.emergency_contact.strip():
+        yield from_record(contact, "emergency contact")
+
+
+def professionals(scope: Scope) -> Iterator[Entry]:
+    """Contacts come only from what the clinician typed."""
     if doctor := scope.client.details.doctor.strip():
-        yield from_record(f"My doctor: {doctor}", "doctor")
+        yield from_record(f"Doctor: {doctor}", "doctor")
     contacts = settings.load(scope.db).crisis_contacts.splitlines()
     yield from (from_record(line.strip()) for line in contacts if line.strip())

@@ -1,9 +1,13 @@
 """The part of a client's record that a document covers: one session, or the whole course."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.chart.recaps import Decided, decided_facts, sentences_of
 from core.clients.details import ClientView, client_view
+from core.documents.written import Written
+from core.domain.facts import Fact
 from core.memory.patterns import Patterns, patterns_of
 from core.sessions.record import SessionSummary, sessions_of
 from core.sessions.techniques import UseView, uses_of
@@ -35,7 +39,28 @@ class Scope:
     @cached_property
     def uses(self) -> list[UseView]:
         uses = uses_of(self.db, self.client_id)
-        return [u for u in uses if u.status is Status.CONFIRMED and self.covers(u.session_id)]
+        own = (u for u in uses if u.status is Status.CONFIRMED and self.covers(u.session_id))
+        return [u for u in own if not self.is_told_in_the_note(u.id)]
+
+    @cached_property
+    def decided(self) -> list[Decided]:
+        return decided_facts(self.db, self.client_id)
+
+    @cached_property
+    def recaps(self) -> list[Written]:
+        verdicts: dict[str, dict[str, Fact | None]] = defaultdict(dict)
+        for each in self.decided:
+            verdicts[each.session_id][each.key] = (
+                each.fact if each.status is Status.CONFIRMED else None
+            )
+        return [
+            Written(sentences_of(self.db, s.id), s.id, s.day, s.revision, verdicts[s.id])
+            for s in self.sessions
+        ]
+
+    def is_told_in_the_note(self, row_id: str) -> bool:
+        """A row that came from a recap is in that recap's note already, as it was typed."""
+        return self.session_id is not None and any(each.made == row_id for each in self.decided)
 
     @property
     def eased(self) -> list[tuple[str, str, int, int]]:

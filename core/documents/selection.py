@@ -31,21 +31,24 @@ def candidates(
 ) -> dict[Heading, list[Pick]]:
     """Each statement is offered to one heading at most."""
     offered: dict[Heading, list[Pick]] = {heading: [] for heading in headings}
-    quoted = [entry.source for entry in taken if entry.source]
     for order, statement in enumerate(statements):
         fits = {h: sum(statement.sections.get(kind, 0) for kind in h.draws_on) for h in headings}
         best = max(fits, key=fits.__getitem__)
         easy = best.draws_on[_MANY_KINDS:] or statement.role is Role.RECAP
-        used = any(
-            s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in quoted
-        )
         if (
             fits[best] >= (_SURE_ENOUGH if easy else _SURE)
-            and not used
+            and not is_quoted(statement, taken)
             and (worth := substance(statement))
         ):
             offered[best].append(Pick(statement, fits[best] * worth, order))
     return offered
+
+
+def is_quoted(statement: Statement, entries: Sequence[Entry]) -> bool:
+    sources = (entry.source for entry in entries if entry.source)
+    return any(
+        s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in sources
+    )
 
 
 def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[Pick]:
@@ -59,7 +62,7 @@ def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[P
         best = max(waiting, key=lambda pick: pick.worth * 0.85 ** kinds[pick.statement.section])
         chosen.append(best)
         kinds[best.statement.section] += 1
-        waiting = [pick for pick in waiting if not _repeats(pick.statement, best.statement)]
+        waiting = [pick for pick in waiting if not repeats(pick.statement, best.statement)]
     return sorted(chosen, key=lambda pick: pick.order)
 
 
@@ -85,7 +88,7 @@ def _updates(later: Statement, earlier: Statement) -> bool:
     )
 
 
-def _repeats(one: Statement, other: Statement) -> bool:
+def repeats(one: Statement, other: Statement) -> bool:
     alike = float(one.embedding @ other.embedding) >= _REPEAT
     return one is other or alike or _covered(one, [{*other.keywords}])
 

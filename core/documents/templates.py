@@ -30,6 +30,10 @@ def note_template(name: str, headings: Mapping[str, Sequence[str]]) -> Template:
     return Template(name, tuple(built))
 
 
+def with_quick_fields(template: Template) -> Template:
+    return Template(template.name, (*template.headings, *QUICK_FIELDS))
+
+
 def groups_of(heading: Heading) -> list[str]:
     return [
         key for key, group in _ASSET["groups"].items() if group["draws_on"][-1] in heading.draws_on

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from core.detectors.flags import DistortionFlag, Screening
 from core.detectors.screen import screen
 from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
-from core.memory.recording import Statement, record
+from core.domain.recap import Sentence
+from core.memory.recording import Statement, embedded, record
+from core.reading.recaps.flags import with_recap
+from core.reading.recaps.sorting import sort_recaps
+from core.reading.recaps.statements import statements_from
 from core.toolkit import Toolkit
 from core.transcripts.turns import Turn
 from core.vocabulary import Coverage
@@ -23,12 +27,19 @@ class Analysis:
     screening: Screening
     thoughts: list[int]
     statements: list[Statement]
+    sentences: list[Sentence]
 
 
-def analyse(turns: Sequence[Turn], toolkit: Toolkit) -> Analysis:
-    screening = screen_fully(turns, toolkit)
-    statements = [] if screening.coverage is Coverage.OTHER_LANGUAGE else record(turns, toolkit)
-    return Analysis(screening, _thoughts(screening.distortions, toolkit.embedder()), statements)
+def analyse(turns: Sequence[Turn], toolkit: Toolkit, *, quickly: bool = False) -> Analysis:
+    """`quickly` leaves out the wording model's second opinion, which nobody typing can wait for."""
+    detector, embedder = toolkit.classifier("detectors"), toolkit.embedder()
+    screening = screen(turns, detector) if quickly else screen_fully(turns, toolkit)
+    sentences = sort_recaps(turns, toolkit.classifier("recaps"))
+    screening = with_recap(screening, sentences, detector)
+    spoken = [] if screening.coverage is Coverage.OTHER_LANGUAGE else record(turns, toolkit)
+    statements = [*spoken, *embedded(list(statements_from(sentences)), embedder)]
+    statements.sort(key=lambda statement: (statement.span.turn, statement.span.start))
+    return Analysis(screening, _thoughts(screening.distortions, embedder), statements, sentences)
 
 
 def screen_fully(turns: Sequence[Turn], toolkit: Toolkit) -> Screening:

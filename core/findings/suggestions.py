@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select, true
 
+from core.chart.entering import decide_fact
 from core.detectors.passages import turn_answered
+from core.domain.facts import Contact
+from core.domain.keys import key_of
 from core.findings.analysis import Analysis
 from core.memory.units import store_units
+from core.reading.recaps.facts import contact_in
 from core.safety.risk_items import note_detected
 from core.sessions.record import still_as_read, transcript_of, turns_of
 from core.transcripts.turns import Quote, Span, Turn
 from core.vault.database import Db
 from core.vault.ids import new_id
-from core.vault.tables import Client, Finding, Session, TechniqueUse
-from core.vocabulary import Coverage, Role, Status
+from core.vault.tables import Client, Decision, Finding, Session, TechniqueUse
+from core.vocabulary import MISSED, Coverage, Role, Status
 
 _SHORT_ANSWER_WORDS = 14
 _LONGEST_QUESTION_WORDS = 40
@@ -32,7 +36,9 @@ def next_job(db: Db, besides: Sequence[str] = (), client_id: str | None = None) 
     session = db.exec(
         select(Session)
         .join(Client)
-        .where(Client.suggestions, Session.coverage == Coverage.UNREAD)
+        .where(
+            Client.suggestions, (col(Session.coverage) == Coverage.UNREAD) | col(Session.unsorted)
+        )
         .where(~col(Session.text_dropped), col(Session.id).not_in(besides))
         .where(Client.id == client_id if client_id else true())
         .order_by(col(Session.day).desc())
@@ -44,16 +50,22 @@ def next_job(db: Db, besides: Sequence[str] = (), client_id: str | None = None) 
 def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
     if (session := still_as_read(db, job.session_id, job.revision)) is None:
         return
+    transcript = transcript_of(db, session.id)
+    transcript.sentences, session.unsorted = tuple(analysis.sentences), False
+    store_units(db, session.id, analysis.statements)
+    # A session that was only waiting to be sorted has been screened, and perhaps reviewed, before.
+    if session.coverage is not Coverage.UNREAD:
+        return
     screening = analysis.screening
     session.coverage = screening.coverage
     session.risk_question = risk_question(job.turns, screening.risk_questions, job.revision)
-    transcript_of(db, session.id).skills = screening.skills
+    transcript.skills = screening.skills
     for risk in screening.risks:
         quote = quote_of(job.turns, risk.span, job.revision)
         note_detected(db, session, risk.kind, quote, past=risk.past)
     _store_findings(db, job, analysis)
     _store_techniques(db, job, analysis)
-    store_units(db, session.id, analysis.statements)
+    _note_contact(db, session, analysis)
 
 
 def quote_of(turns: Sequence[Turn], span: Span, revision: int = 1) -> Quote:
@@ -109,3 +121,16 @@ def _store_techniques(db: Db, job: Job, analysis: Analysis) -> None:
         for flag in analysis.screening.techniques
         if flag.technique not in known
     )
+
+
+def _note_contact(db: Db, session: Session, analysis: Analysis) -> None:
+    """A call must not be counted as a session while it waits for review. One key undoes this."""
+    found = contact_in(analysis.sentences)
+    if found is None or found.fact == Contact(MISSED) or session.missed or session.contact:
+        return
+    key = key_of(found.fact)
+    if not db.exec(
+        select(Decision).where(Decision.session_id == session.id, Decision.key == key)
+    ).first():
+        quote = Quote(found.span, Role.RECAP, session.revision)
+        decide_fact(db, session.id, key, found.fact, quote, Status.CONFIRMED)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.clients.details import Details, comparable
 from core.errors import Refusal
-from core.measures.scoring import ANSWERS, INSTRUMENTS, Sitting, score
+from core.measures.scoring import ANSWERS, WITH_ITEMS, Sitting, score
 from core.measures.sheets import Rows, days_come_first, parse_date, sheets_in
 
 _DATE = re.compile(r"(?!.*birth)(?:.*date.*|day|completed(?:on|at)?|timestamp)")
@@ -97,7 +97,7 @@ def _read_sheet(rows: Rows, client: Details, day_first: bool | None, into: Impor
 
 def _columns(row: list[str]) -> _Columns | None:
     names = [_bare(re.sub(r"\(\s*0\s*[-–]\s*\d+\s*\)", "", cell)) for cell in row]
-    for key in INSTRUMENTS:
+    for key in WITH_ITEMS:
         # After "GAD6", "GAD7" is the last item and not the total.
         if key in names and (item_before := f"{key[:3]}{int(key[3]) - 1}") in names[:-1]:
             after = names.index(item_before) + 1
@@ -121,7 +121,7 @@ def _columns(row: list[str]) -> _Columns | None:
 
 
 def _score_key(name: str) -> tuple[str | None, int | None] | None:
-    for key, instrument in INSTRUMENTS.items():
+    for key, instrument in WITH_ITEMS.items():
         if name in (f"{key}{tail}" for tail in ("", "total", "score", "totalscore")):
             return key, None
         for number, wording in enumerate(instrument.items, start=1):
@@ -133,7 +133,7 @@ def _score_key(name: str) -> tuple[str | None, int | None] | None:
 
 
 def _instrument(name: str) -> str | None:
-    return next((key for key in INSTRUMENTS if _bare(name) in (key, key[:3])), None)
+    return next((key for key in WITH_ITEMS if _bare(name) in (key, key[:3])), None)
 
 
 def _bare(text: str) -> str:
@@ -165,13 +165,13 @@ def _row_sittings(row: list[str], columns: _Columns, day: date | None) -> Iterat
     for (key, item), index in columns.scores.items():
         if row[index].casefold() not in _BLANKS:
             key = key or _owner(row, columns, item)
-            if item and item > len(INSTRUMENTS[key].items):
-                raise Refusal(f"The {INSTRUMENTS[key].name} has no item {item}.")
+            if item and item > len(WITH_ITEMS[key].items):
+                raise Refusal(f"The {WITH_ITEMS[key].name} has no item {item}.")
             values.setdefault(key, {})[item] = _number(row[index])
     for key, known in values.items():
         if day is None:
             raise Refusal("The date is missing or is not a whole date.")
-        items = [known.get(number) for number in range(1, len(INSTRUMENTS[key].items) + 1)]
+        items = [known.get(number) for number in range(1, len(WITH_ITEMS[key].items) + 1)]
         yield score(key, day, items, known.get(None))
 
 

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from core.dates import short_date
 from core.measures.scoring import ANSWERS, INSTRUMENTS, Instrument, Sitting
 from core.records.retention import require_no_hold
-from core.safety.risk_items import open_item
+from core.safety.risk_items import open_item, risk_items
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Measure
 
@@ -34,13 +34,12 @@ class Trend:
     def worsening(self) -> bool:
         """Reliably above the lowest earlier score, so that a slow slide or a relapse shows too."""
         totals = [total for _, total in self.points]
-        return bool(totals) and totals[-1] - min(totals) >= self.instrument.reliable_change
+        return bool(totals) and self._is_reliable(totals[-1] - min(totals))
 
     @property
     def improved(self) -> bool:
         totals = [total for _, total in self.points]
-        fall = totals[0] - totals[-1] if totals else 0
-        return fall >= self.instrument.reliable_change and not self.worsening
+        return bool(totals) and self._is_reliable(totals[0] - totals[-1]) and not self.worsening
 
     @property
     def change(self) -> str:
@@ -48,30 +47,64 @@ class Trend:
         if len(points) < 2:
             return ""
         day, start = min(reversed(points), key=lambda p: p[1]) if self.worsening else points[0]
-        verdict = "reliably better" if self.improved else "no reliable change"
-        return (
-            f"{'reliably worse' if self.worsening else verdict} from {start} on {short_date(day)}"
-        )
+        return f"{self.verdict} from {start} on {short_date(day)}".strip()
+
+    @property
+    def verdict(self) -> str:
+        """Empty for an instrument with no figure for reliable change."""
+        if self.instrument.reliable_change is None or len(self.points) < 2:
+            return ""
+        if self.worsening:
+            return "reliably worse"
+        return "reliably better" if self.improved else "no reliable change"
+
+    @property
+    def course(self) -> str:
+        """Every total, from the first, and what the latest means."""
+        last = list(self.sittings.values())[-1]
+        totals = " → ".join(str(total) for _, total in self.points)
+        first = self.points[0][0] if self.points else last.day
+        days = " to ".join(dict.fromkeys(map(short_date, (first, last.day))))
+        remarks = "; ".join(filter(None, [days, *last.remarks, self.verdict]))
+        return f"{self.instrument.name} {totals} ({remarks})"
 
     @property
     def summary(self) -> str:
         last = list(self.sittings.values())[-1]
         return ", ".join(filter(None, [f"{last.summary} on {short_date(last.day)}", self.change]))
 
+    def _is_reliable(self, change: int) -> bool:
+        least = self.instrument.reliable_change
+        return least is not None and change >= least
+
 
 def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
-    """Returns how many were new. PHQ-9 item 9 above zero opens a risk item, whatever the total."""
+    """Returns how many were new."""
     known = {s for trend in trends_of(db, [client_id])[client_id] for s in trend.sittings.values()}
     new = [sitting for sitting in dict.fromkeys(sittings) if sitting not in known]
     for sitting in new:
-        db.add(Measure(client_id=client_id, **asdict(sitting)))
-        instrument = INSTRUMENTS[sitting.instrument]
-        if sitting.risk_answer and instrument.risk_item:
+        add_sitting(db, client_id, sitting)
+    return len(new)
+
+
+def add_sitting(db: Db, client_id: str, sitting: Sitting, session_id: str | None = None) -> str:
+    """PHQ-9 item 9 above zero opens a risk item, whatever the total, unless its session has one."""
+    db.add(row := Measure(client_id=client_id, **asdict(sitting)))
+    instrument = INSTRUMENTS[sitting.instrument]
+    if sitting.risk_answer and instrument.risk_item:
+        own = (
+            risk
+            for risk in risk_items(db, client_id)
+            if session_id and risk.session_id == session_id
+        )
+        if not any(
+            risk.kind == "suicide" and not (risk.past or risk.is_false_alarm) for risk in own
+        ):
             asked = instrument.items[instrument.risk_item - 1]
             answer = ANSWERS[sitting.risk_answer].lower()
             note = f"{instrument.name} item {instrument.risk_item}, “{asked}”: {answer}."
-            open_item(db, client_id, "suicide", note, day=sitting.day)
-    return len(new)
+            open_item(db, client_id, "suicide", note, session_id=session_id, day=sitting.day)
+    return row.id
 
 
 def remove_sitting(db: Db, measure_id: str) -> None:

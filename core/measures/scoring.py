@@ -1,7 +1,7 @@
 """The questionnaires, and how one sitting is scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 import assets
@@ -11,28 +11,31 @@ _ASSET = assets.toml("measures.toml")
 ANSWERS: list[str] = _ASSET["answers"]
 QUESTION: str = _ASSET["question"]
 CREDIT: str = _ASSET["credit"]
-_HIGHEST_ANSWER = len(ANSWERS) - 1
+OTHER_SCALES: str = _ASSET["others"]
+HIGHEST_ANSWER = len(ANSWERS) - 1
 _MOST_MISSING = 2
 
 
 @dataclass(frozen=True)
 class Instrument:
+    """One with no items is recorded as a total alone."""
+
     key: str
     name: str
-    items: list[str]
-    bands: list[tuple[int, str]]
-    reliable_change: int
+    spelling: str
+    highest: int
+    about: str
+    items: list[str] = field(default_factory=list)
+    bands: list[tuple[int, str]] = field(default_factory=list)
+    reliable_change: int | None = None
     risk_item: int | None = None
 
-    @property
-    def highest(self) -> int:
-        return _HIGHEST_ANSWER * len(self.items)
-
     def band(self, total: int) -> str:
-        return next(name for start, name in reversed(self.bands) if total >= start)
+        return next((name for start, name in reversed(self.bands) if total >= start), "")
 
 
 INSTRUMENTS = {key: Instrument(key, **fields) for key, fields in _ASSET["instruments"].items()}
+WITH_ITEMS = {key: instrument for key, instrument in INSTRUMENTS.items() if instrument.items}
 
 
 @dataclass(frozen=True)
@@ -51,16 +54,21 @@ class Sitting:
         return self.items[number - 1] if number else None
 
     @property
-    def summary(self) -> str:
+    def remarks(self) -> list[str]:
         instrument = INSTRUMENTS[self.instrument]
         if self.total is None:
             parts = ["no total: more than two items blank"]
         else:
-            parts = [instrument.band(self.total), *(["prorated"] if self.prorated else [])]
+            parts = [instrument.band(self.total), "prorated" if self.prorated else ""]
         if instrument.risk_item and self.risk_answer != 0:
             parts.append(f"item {instrument.risk_item}: {self.risk_answer or 'not recorded'}")
-        total = "" if self.total is None else f" {self.total}"
-        return f"{instrument.name}{total} ({'; '.join(parts)})"
+        return [part for part in parts if part]
+
+    @property
+    def summary(self) -> str:
+        name = INSTRUMENTS[self.instrument].name
+        named = name if self.total is None else f"{name} {self.total}"
+        return f"{named} ({'; '.join(self.remarks)})" if self.remarks else named
 
 
 def score(key: str, day: date, items: Sequence[int | None], total: int | None = None) -> Sitting:
@@ -70,13 +78,15 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
     missing = len(instrument.items) - len(answers)
     if day > date.today():
         raise Refusal("A score cannot be dated in the future.")
-    if len(items) != len(instrument.items) or any(not 0 <= a <= _HIGHEST_ANSWER for a in answers):
-        raise Refusal(f"Each {instrument.name} item is scored from 0 to {_HIGHEST_ANSWER}.")
+    if len(items) != len(instrument.items) or any(not 0 <= a <= HIGHEST_ANSWER for a in answers):
+        raise Refusal(f"Each {instrument.name} item is scored from 0 to {HIGHEST_ANSWER}.")
     if total is None and not answers:
         raise Refusal("Enter the items or the total.")
     if total is not None and not 0 <= total <= instrument.highest:
         raise Refusal(f"A {instrument.name} total runs from 0 to {instrument.highest}.")
-    if total is not None and not 0 <= total - sum(answers) <= _HIGHEST_ANSWER * missing:
+    if not instrument.items:
+        return Sitting(key, day, (), total, prorated=False)
+    if total is not None and not 0 <= total - sum(answers) <= HIGHEST_ANSWER * missing:
         raise Refusal(f"The {instrument.name} total does not agree with its items.")
     # A total that only adds up the answers has taken each blank for a zero.
     summed = total in (None, sum(answers)) and missing <= _MOST_MISSING
@@ -84,3 +94,11 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
         # Whole-number arithmetic, so that a half always rounds up.
         total = (2 * sum(answers) * len(items) + len(answers)) // (2 * len(answers))
     return Sitting(key, day, tuple(items), total, prorated=summed and missing > 0)
+
+
+def from_total(key: str, day: date, total: int, risk_answer: int | None = None) -> Sitting:
+    instrument = INSTRUMENTS[key]
+    numbers = range(1, len(instrument.items) + 1)
+    return score(
+        key, day, [risk_answer if n == instrument.risk_item else None for n in numbers], total
+    )

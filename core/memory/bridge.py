@@ -49,7 +49,7 @@ def bridge_from(db: Db, session: SessionSummary) -> list[BridgeLine]:
 
 def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
     """The last session's key quotes that the wording model has not seen yet."""
-    attended = [session for session in sessions_of(db, client_id) if not session.missed]
+    attended = [session for session in sessions_of(db, client_id) if session.number]
     if not attended or not fetch(db, Client, client_id).suggestions:
         return None
     last = attended[-1]

@@ -3,17 +3,22 @@
 from dataclasses import dataclass
 from datetime import date
 
+from core.chart.between_sessions import coming_up, own_plan, what_happened
+from core.chart.recaps import Decided, confirmed_facts
+from core.chart.risk_episodes import Dated, Episode, episodes_of
 from core.clients.details import ClientView, client_view
-from core.dates import long_date
+from core.dates import long_date, short_date
+from core.documents.library import safety_plan_of
 from core.findings.review import FindingView, findings_of, grouped
 from core.memory.bridge import BridgeLine, bridge_from
 from core.memory.patterns import Patterns, Target, patterns_of
 from core.memory.plan import Plan, plan_next_session
-from core.safety.risk_items import RiskView, risk_items, screening_gaps
+from core.safety.risk_items import screening_gaps
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
 from core.vocabulary import NOT_DOCUMENTED, RiskState, Status
+from core.wording.trim import as_sentence
 
 TOP_TARGETS = 3
 
@@ -24,12 +29,16 @@ class Brief:
     prepared_on: date
     last: SessionSummary | None
     missed_since: int
-    open_risks: list[RiskView]
-    risk_history: list[RiskView]
+    open_risks: list[Episode]
+    risk_history: list[Episode]
+    # By heading; empty unless a risk is open and a plan has been written.
+    safety_plan: dict[str, list[str]]
     risk_last_asked: str
     screening_gap: str
     homework: list[HomeworkView]
     bridge: list[BridgeLine]
+    since: list[Dated]
+    coming: list[str]
     patterns: Patterns
     plan: Plan
     unreviewed: list[FindingView]
@@ -37,6 +46,26 @@ class Brief:
     @property
     def targets(self) -> list[Target]:
         return self.patterns.active[:TOP_TARGETS]
+
+    @property
+    def safety_plan_in_short(self) -> str:
+        lines = (
+            f"{title}: {' '.join(map(as_sentence, entries))}"
+            for title, entries in self.safety_plan.items()
+        )
+        return "\n".join(lines) or "None is on file under Documents."
+
+    @property
+    def at_a_glance(self) -> dict[str, str]:
+        """What stands now, by its caption."""
+        lines = {
+            "Your plan": ["; ".join(self.plan.own)],
+            "Medication": [self.client.details.medication.strip()],
+            "Scores": [trend.course for trend in self.patterns.trends],
+            "Since last time": [f"{short_date(day)}, {words}" for day, words in self.since],
+            "Coming up": ["; ".join(self.coming)],
+        }
+        return {caption: "\n".join(each) for caption, each in lines.items() if any(each)}
 
     @property
     def subtitle(self) -> str:
@@ -49,16 +78,12 @@ class Brief:
 
 def brief_for(db: Db, client_id: str, today: date) -> Brief:
     client, sessions = client_view(db, client_id), sessions_of(db, client_id)
-    last = next((session for session in reversed(sessions) if not session.missed), None)
-    missed_since = len(sessions) - (sessions.index(last) + 1 if last else 0)
-    risks = risk_items(db, client_id)
+    last = next((session for session in reversed(sessions) if session.number), None)
+    since = sessions[sessions.index(last) + 1 :] if last else sessions
+    missed_since = sum(session.missed for session in since)
+    risks, facts = episodes_of(db, client_id), confirmed_facts(db, client_id)
     open_risks = [risk for risk in risks if risk.state is RiskState.OPEN]
-    homework = [
-        task
-        for task in reversed(homework_of(db, client_id))
-        if task.set.outcome is None or (last and task.session_id == last.id)
-    ]
-    homework.sort(key=lambda task: (-task.day.toordinal(), task.id))
+    homework = _to_review(homework_of(db, client_id), facts, last)
     patterns = patterns_of(db, client_id)
     suggested = [f for f in findings_of(db, client_id) if f.status is Status.SUGGESTED]
     unreviewed = [repeats[0] for repeats in grouped(suggested)]
@@ -69,14 +94,38 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
         missed_since=missed_since,
         open_risks=open_risks,
         risk_history=[risk for risk in risks if risk.state is RiskState.HISTORY],
+        safety_plan=safety_plan_of(db, client_id) if open_risks else {},
         risk_last_asked=_risk_last_asked(sessions),
         screening_gap=screening_gaps(db, [client_id])[client_id],
         homework=homework,
         bridge=bridge_from(db, last) if last else [],
+        since=what_happened(db, since),
+        coming=coming_up(facts, sessions, last),
         patterns=patterns,
-        plan=plan_next_session(last, missed_since, open_risks, homework, patterns),
+        plan=plan_next_session(
+            last,
+            missed_since,
+            open_risks,
+            homework,
+            patterns,
+            own_plan(facts, [*filter(None, [last]), *since]),
+        ),
         unreviewed=sorted(unreviewed, key=lambda f: (f.day, f.confidence or 1), reverse=True),
     )
+
+
+def _to_review(
+    tasks: list[HomeworkView], facts: list[Decided], last: SessionSummary | None
+) -> list[HomeworkView]:
+    """Newest first. A task waits until it is reviewed or, if a recap set it, until others are set."""
+    from_recaps = {each.made for each in facts}
+    waiting = [
+        task
+        for task in tasks
+        if (last and task.day >= last.day)
+        or (task.set.outcome is None and (task.id not in from_recaps or task.day == tasks[-1].day))
+    ]
+    return sorted(waiting, key=lambda task: (-task.day.toordinal(), task.id))
 
 
 def _risk_last_asked(sessions: list[SessionSummary]) -> str:

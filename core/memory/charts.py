@@ -35,6 +35,7 @@ def score_chart(trend: Trend) -> Chart | None:
     xs = _spread([day.toordinal() for day, _ in points])
     line = [(x, total / instrument.highest) for x, (_, total) in zip(xs, points, strict=True)]
     bands = [(start / instrument.highest, f"{name} {start}") for start, name in instrument.bands]
+    bands = bands or [(share, f"{share * instrument.highest:g}") for share in (0, 0.5, 1)]
     x_labels = _thinned([(x, short_date(day)) for x, (day, _) in zip(xs, points, strict=True)])
     return Chart(instrument.name, [Series(instrument.name, line)], x_labels, bands)
 

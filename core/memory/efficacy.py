@@ -40,15 +40,21 @@ def helped(use: Use) -> bool | None:
     """None is unknown. Willingness counts half, and says nothing by itself."""
     parts = []
     if use.belief_before is not None and use.belief_after is not None:
-        parts.append((min(max((use.belief_before - use.belief_after) / _FULL_SHIFT, 0), 1), 2))
+        parts.append((_fall(use.belief_before, use.belief_after), 2))
     if use.emotion is not None:
         parts.append((_EMOTION[use.emotion], 2))
+    elif use.distress_before is not None and use.distress_after is not None:
+        parts.append((_fall(use.distress_before, use.distress_after), 2))
     if not parts:
         return None
     if use.willing is not None:
         parts.append((use.willing, 1))
     values, weights = zip(*parts, strict=True)
     return fmean(values, weights) >= 0.5
+
+
+def _fall(before: int, after: int) -> float:
+    return min(max((before - after) / _FULL_SHIFT, 0), 1)
 
 
 def technique_map(uses: Sequence[UseView]) -> list[TrackRecord]:

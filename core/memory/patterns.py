@@ -53,7 +53,7 @@ class Patterns:
 
 
 def patterns_of(db: Db, client_id: str) -> Patterns:
-    counted = [s for s in sessions_of(db, client_id) if s.reviewed and not s.missed]
+    counted = [s for s in sessions_of(db, client_id) if s.reviewed and s.number]
     highest: dict[str, dict[str, int]] = {session.id: {} for session in counted}
     occurrences: dict[str, list[FindingView]] = {}
     for finding in findings_of(db, client_id):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import assets
+from core.chart.risk_episodes import Episode
 from core.memory.patterns import Patterns
-from core.safety.risk_items import RiskView
 from core.sessions.homework import HomeworkView
 from core.sessions.record import SessionSummary
 from core.vocabulary import DISTORTIONS
@@ -17,18 +17,22 @@ _MOST_QUESTIONS = 3
 
 @dataclass(frozen=True)
 class Plan:
+    """`own` is the clinician's, and is part of the agenda."""
+
     agenda: list[str]
     questions: list[str]
+    own: Sequence[str] = ()
 
 
 def plan_next_session(
     last: SessionSummary | None,
     missed_since: int,
-    open_risks: Sequence[RiskView],
+    open_risks: Sequence[Episode],
     homework: Sequence[HomeworkView],
     patterns: Patterns,
+    own: Sequence[str] = (),
 ) -> Plan:
-    """An open risk item outranks every score."""
+    """An open risk item outranks every score, and the clinician's own plan outranks ours."""
     agenda, questions = [], []
     if open_risks:
         kinds = ", ".join(dict.fromkeys(risk.name.lower() for risk in open_risks))
@@ -45,7 +49,9 @@ def plan_next_session(
         agenda.append("Review homework")
         task = shorten(waiting[0].set.task, 14).rstrip(".")
         questions.append(_WORDS["homework_question"].format(task=task))
-    if patterns.active:
+    if own:
+        agenda += own
+    elif patterns.active:
         target = patterns.active[0]
         how = (
             f"try {target.technique.name.lower()} ({target.why})"
@@ -58,4 +64,4 @@ def plan_next_session(
         agenda.append("Agree one recent situation to work on")
     agenda.append("Agree homework, sum up and ask for feedback")
     questions += _WORDS["general_questions"][: max(0, 2 - len(questions))]
-    return Plan(agenda, questions[:_MOST_QUESTIONS])
+    return Plan(agenda, questions[:_MOST_QUESTIONS], own)

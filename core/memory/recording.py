@@ -1,4 +1,4 @@
-"""Cuts a session into atomic statements, each sorted, tagged and embedded."""
+"""Cuts speech into atomic statements, each sorted, tagged and embedded."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -22,20 +22,14 @@ from core.transcripts.turns import Span, Turn
 from core.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
 from core.wording.trim import trim
 from core.wording.words import FRAMES, NEGATIONS, keywords, words_of
-from models.values import Scores, Vectors
+from models.values import Embedder, Scores, Vectors
 
 _WORTH_KEEPING = 0.03
 _CLAUSE_BREAK = re.compile(
     r"[,;] (?=(?:and|but|so|because)\b)| (?=(?:and|but|so) (?:I|then)\b)", re.I
 )
 _SHORTEST_CLAUSE = 60
-# A clinician's set phrases for the presenting problem. "Presents as" opens a mental state instead.
-_PRESENTS = re.compile(
-    r"(?:\w+ )?(?:present(?:s|ed|ing) with|(?:self-)?referred (?:for|with)|complain(?:s|ing) of"
-    r"|(?:presenting|chief|main) (?:problem|complaint|concern))\b",
-    re.IGNORECASE,
-)
-_NOT_YET = np.zeros(0, np.float32)
+NOT_EMBEDDED = np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +62,18 @@ def record(turns: Sequence[Turn], toolkit: Toolkit) -> list[Statement]:
         if score.english
     ]
     kept = [s for s in read if s.role is not Role.THERAPIST or s.section != "none"]
-    texts = [" ".join((trim(s.span.quote), *s.topics, *s.keywords)) for s in kept]
-    vectors = toolkit.embedder().embed(texts)
-    return [replace(s, embedding=vector) for s, vector in zip(kept, vectors, strict=True)]
+    return embedded(kept, toolkit.embedder())
+
+
+def embedded(statements: Sequence[Statement], embedder: Embedder) -> list[Statement]:
+    texts = [" ".join((trim(s.span.quote), *s.topics, *s.keywords)) for s in statements]
+    vectors = embedder.embed(texts)
+    return [replace(s, embedding=vector) for s, vector in zip(statements, vectors, strict=True)]
 
 
 def _pieces(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:
     for index, turn in enumerate(turns):
-        if turn.role not in (Role.CLIENT, Role.THERAPIST, Role.RECAP):
+        if turn.role not in (Role.CLIENT, Role.THERAPIST):
             continue
         previous = turn_answered(turns, index)
         for sentence in sentences(turn.text):
@@ -105,14 +103,12 @@ def _statement(piece: PlacedPassage, scores: Scores) -> Statement:
         for section, p in scores.labels["section"].items()
         if p >= _WORTH_KEEPING and _may_give(piece.role, section)
     }
-    if piece.role is Role.RECAP and _PRESENTS.match(quote):
-        sections = {"problem": 1.0}
-    gist = quote if piece.role is Role.RECAP else _gist(quote, scores)
+    gist = _gist(quote, scores)
     question = _last_question(piece.previous) if piece.role is Role.CLIENT else ""
     short = len(keywords(quote)) < 4
     topics = topics_of(f"{question} {quote}" if short else quote)
     return Statement(
-        piece.span, piece.role, question, gist, sections, topics, keywords(quote), _NOT_YET
+        piece.span, piece.role, question, gist, sections, topics, keywords(quote), NOT_EMBEDDED
     )
 
 
@@ -120,7 +116,7 @@ def _may_give(role: Role, section: str) -> bool:
     """What a therapist says back to a client is never the client's own account."""
     if role is Role.THERAPIST:
         return section in {"none", *CLINICIAN_SECTIONS, *SHARED_SECTIONS}
-    return role is Role.RECAP or section not in CLINICIAN_SECTIONS
+    return section not in CLINICIAN_SECTIONS
 
 
 def _gist(quote: str, scores: Scores) -> str:

@@ -28,7 +28,7 @@ _FACTS = {
 
 def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
     brief = brief_for(db, client_id, date.today())
-    earlier = [s for s in sessions_of(db, client_id) if not s.missed and s.id != this_session]
+    earlier = [s for s in sessions_of(db, client_id) if s.number and s.id != this_session]
     records, target = brief.patterns.techniques, next(iter(brief.targets), None)
     helped = [record for record in records if record.preferred and not record.technique.retired]
     facts = {} if earlier else {"first_session": "yes"}
@@ -52,9 +52,7 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
         target=target.type if target else None,
         helped={record.technique.key: record.summary for record in helped},
         not_helped={r.technique.key: r.summary for r in records if r.has_not_helped},
-        managed={
-            r.kind: [q.text for m in managed if m.kind == r.kind for q in m.quotes] for r in managed
-        },
+        managed={risk.kind: [quote.text for quote in risk.quotes] for risk in managed},
     )
 
 
@@ -80,7 +78,7 @@ def _facts_in(content: Content, facts: dict[str, str]) -> dict[str, str]:
     """The client's own words where there are some, since a wording may quote them back."""
     found = {}
     for key, fact in facts.items():
-        for entry in content.section(key).entries[-1:]:
+        for entry in [e for e in content.section(key).entries if not e.under][-1:]:
             own = entry.source and entry.source.role is Role.CLIENT
             # The quotation marks keep a clinician's entry from being quoted as the client's.
             found[fact] = (

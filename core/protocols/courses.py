@@ -68,8 +68,6 @@ def course_view(db: Db, client_id: str) -> CourseView:
     """A rehearsal hides the real course until it ends."""
     course, client = _course(db, client_id), fetch(db, Client, client_id)
     session_id = course.session_id if course else None
-    plans = [d.id for d in library.documents_of(db, client_id) if d.kind is Kind.SAFETY_PLAN]
-    sections = library.content_of(db, plans[0]).sections if plans else ()
     return CourseView(
         working=course.working if course else None,
         rehearsal=bool(course and course.rehearsal),
@@ -77,7 +75,7 @@ def course_view(db: Db, client_id: str) -> CourseView:
         briefing=briefing_for(db, client_id, session_id),
         memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
         open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
-        safety_plan={s.title: [entry.text for entry in s.entries] for s in sections if s.entries},
+        safety_plan=library.safety_plan_of(db, client_id),
         crisis_contacts=settings.load(db).crisis_contacts,
         homework=homework_to_review(homework_of(db, client_id), session_id),
         techniques={key: t.name for key, t in technique_list(db).items() if not t.retired},

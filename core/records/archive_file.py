@@ -28,9 +28,9 @@ from core.vault.tables import (
     TechniqueUse,
     Transcript,
 )
-from core.vocabulary import DISTORTIONS, RISK_KINDS
+from core.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
 
-FORMAT, VERSION = "thoughtline-record", 1
+FORMAT, VERSION = "thoughtline-record", 2
 # In the order of their definition, which puts owners first. A new table cannot be left out.
 CLIENT_TABLES, SESSION_TABLES = ClientPart.__subclasses__(), SessionPart.__subclasses__()
 _TABLES: tuple[type[SQLModel], ...] = (Technique, Client, *CLIENT_TABLES, *SESSION_TABLES)
@@ -64,6 +64,8 @@ def import_record(db: Db, file: Path) -> str:
         record = json.loads(text)
         if record["format"] == FORMAT and record["version"] > VERSION:
             raise TooNew
+        if record["format"] == FORMAT and record["version"] == 1:
+            _from_format_one(record["tables"])
         if record["format"] != FORMAT or len(record["tables"]) != len(_TABLES):
             raise Refusal(_DAMAGED)
         rows: dict[type[SQLModel], list[Any]] = {
@@ -87,6 +89,18 @@ def import_record(db: Db, file: Path) -> str:
     return str(client.id)
 
 
+def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
+    """As the vault's second migration does."""
+    tables["decision"] = []
+    with_recaps = {
+        transcript["session_id"]
+        for transcript in tables["transcript"]
+        if any(turn["role"] == Role.RECAP for turn in transcript["turns"])
+    }
+    for session in tables["session"]:
+        session["unsorted"] = session["id"] in with_recaps
+
+
 def _require_whole(
     rows: dict[type[SQLModel], list[Any]], client_id: str, techniques: set[str]
 ) -> None:
@@ -96,6 +110,7 @@ def _require_whole(
         all(row.client_id == client_id for table in CLIENT_TABLES for row in rows[table])
         and {row.session_id for table in SESSION_TABLES for row in rows[table]} <= {*sessions}
         and sorted(row.session_id for row in rows[Transcript]) == sessions
+        and {row.contact for row in rows[Session]} <= ENTRY_KINDS.keys()
         and {row.type for row in rows[Finding]} <= DISTORTIONS.keys()
         and {row.kind for row in rows[RiskItem]} <= RISK_KINDS.keys()
         and {row.instrument for row in rows[Measure]} <= INSTRUMENTS.keys()

@@ -11,7 +11,7 @@ from core.documents.as_text import as_text
 from core.documents.content import Kind
 from core.documents.library import DocumentView, document_view, documents_of
 from core.measures.record import trends_of
-from core.measures.scoring import Sitting
+from core.measures.scoring import INSTRUMENTS, Sitting
 from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
 from core.vault.ids import now
@@ -20,7 +20,7 @@ Resource = dict[str, Any]
 
 _LOINC = "http://loinc.org"
 _TERMS = "http://terminology.hl7.org/CodeSystem"
-_TOTALS = {"phq9": ("44261-6", "PHQ-9 total score"), "gad7": ("70274-6", "GAD-7 total score")}
+_TOTALS = {"phq9": "44261-6", "gad7": "70274-6"}
 _ITEM_NINE = ("44260-8", "PHQ-9 item 9")
 _PROGRESS_NOTE = "11506-3"
 
@@ -73,12 +73,19 @@ def _patient(client: ClientView) -> Resource:
 
 
 def _encounter(session: SessionSummary) -> Resource:
+    is_remote = session.contact or session.format not in ("", "in person")
     return {
         "resourceType": "Encounter",
         "status": "cancelled" if session.missed else "finished",
-        "class": {"system": f"{_TERMS}/v3-ActCode", "code": "AMB"},
+        "class": {"system": f"{_TERMS}/v3-ActCode", "code": "VR" if is_remote else "AMB"},
+        "type": [{"text": session.occasion}],
         "period": {"start": session.day.isoformat()},
     }
+
+
+def _total_code(key: str) -> Resource:
+    text = f"{INSTRUMENTS[key].name} total score"
+    return _coded(_TOTALS[key], text) if key in _TOTALS else {"text": text}
 
 
 def _observation(sitting: Sitting) -> Resource:
@@ -86,7 +93,7 @@ def _observation(sitting: Sitting) -> Resource:
         "resourceType": "Observation",
         "status": "final",
         "category": [{"coding": [{"system": f"{_TERMS}/observation-category", "code": "survey"}]}],
-        "code": _coded(*_TOTALS[sitting.instrument]),
+        "code": _total_code(sitting.instrument),
         "effectiveDateTime": sitting.day.isoformat(),
         "note": [{"text": sitting.summary}],
     }

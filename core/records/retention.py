@@ -73,6 +73,7 @@ def drop_session_text(db: Db, client_id: str) -> None:
         transcript = transcript_of(db, session.id)
         session.text_dropped = session.text_dropped or bool(transcript.turns)
         transcript.turns, transcript.skills, transcript.bridge = (), {}, {}
+        transcript.sentences = ()
         forget_units(db, session.id)
         for review in db.exec(select(Review).where(Review.session_id == session.id)).all():
             db.delete(review)

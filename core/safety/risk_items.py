@@ -12,12 +12,15 @@ from core.errors import Refusal, require_short
 from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, GuidedCourse, RiskItem, Session
-from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role
+from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role, Status
+
+_FALSE_ALARM = "False alarm"
 
 
 @dataclass(frozen=True)
 class RiskView:
     id: str
+    client_id: str
     session_id: str | None
     kind: str
     state: RiskState
@@ -25,6 +28,7 @@ class RiskView:
     quotes: tuple[Quote, ...]
     past: bool
     note: str
+    detected: bool
     managed: bool
     closing_note: str
     closed_on: date | None
@@ -32,6 +36,18 @@ class RiskView:
     @property
     def name(self) -> str:
         return RISK_KINDS[self.kind]
+
+    @property
+    def is_false_alarm(self) -> bool:
+        last_word = self.closing_note.rpartition("\n")[2].casefold()
+        return self.state is RiskState.CLOSED and last_word.startswith(_FALSE_ALARM.casefold())
+
+    @property
+    def status(self) -> Status:
+        """Whether the clinician has had their say on it. A suggested risk is open all the same."""
+        if self.is_false_alarm:
+            return Status.DISMISSED
+        return Status.SUGGESTED if self.detected else Status.CONFIRMED
 
     @property
     def said(self) -> list[str]:
@@ -93,24 +109,60 @@ def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bo
     db.add(item)
 
 
+def decide_item(
+    db: Db, item_id: str, status: Status, *, kind: str | None = None, past: bool | None = None
+) -> None:
+    """The clinician's word on one session's flag, which leaves the rest of its episode alone."""
+    item = fetch(db, RiskItem, item_id)
+    if (kind or item.kind) not in RISK_KINDS:
+        raise Refusal("Choose the kind of risk from the list.")
+    was_dismissed = value_of(RiskView, item).is_false_alarm
+    item.kind, item.detected = kind or item.kind, False
+    if status is Status.DISMISSED and not was_dismissed:
+        _close(item, RiskState.CLOSED, f"{_FALSE_ALARM}.")
+    elif status is Status.CONFIRMED and (was_dismissed or past not in (None, item.past)):
+        item.past = item.past if past is None else past
+        item.state, item.closed_on = RiskState.HISTORY if item.past else RiskState.OPEN, None
+        if was_dismissed:
+            item.closing_note = item.closing_note.rpartition("\n")[0]
+
+
 def close_item(db: Db, item_id: str, note: str, *, keep_as_history: bool = False) -> None:
+    """Closes the item's whole episode."""
     require_short(note, "A note")
     if not note.strip():
         raise Refusal("Write a note to close a risk item.")
-    item = fetch(db, RiskItem, item_id)
-    item.state = RiskState.HISTORY if keep_as_history else RiskState.CLOSED
-    item.closing_note = "\n".join(filter(None, [item.closing_note, note.strip()]))
-    item.closed_on, item.detected = date.today(), False
+    for item in _episode_of(db, item_id):
+        _close(item, RiskState.HISTORY if keep_as_history else RiskState.CLOSED, note.strip())
 
 
 def reopen_item(db: Db, item_id: str) -> None:
-    item = fetch(db, RiskItem, item_id)
-    item.state, item.closed_on, item.past = RiskState.OPEN, None, False
+    for item in _episode_of(db, item_id):
+        item.state, item.closed_on, item.past = RiskState.OPEN, None, False
 
 
 def set_managed(db: Db, item_id: str, managed: bool) -> None:
     """A known and managed risk stays in view, but interrupts a session only if new or worse."""
-    fetch(db, RiskItem, item_id).managed = managed
+    for item in _episode_of(db, item_id):
+        item.managed = managed
+
+
+def episode_key(item: RiskItem | RiskView) -> tuple[object, ...]:
+    """All that is open of one kind is one episode, and so is all that was closed together."""
+    if item.state is RiskState.OPEN:
+        return (item.kind, item.state)
+    return (item.kind, item.state, item.closed_on, item.closing_note.rpartition("\n")[2])
+
+
+def _episode_of(db: Db, item_id: str) -> list[RiskItem]:
+    chosen = fetch(db, RiskItem, item_id)
+    items = db.exec(select(RiskItem).where(RiskItem.client_id == chosen.client_id))
+    return [item for item in items if episode_key(item) == episode_key(chosen)]
+
+
+def _close(item: RiskItem, state: RiskState, note: str) -> None:
+    item.state, item.closed_on, item.detected = state, date.today(), False
+    item.closing_note = "\n".join(filter(None, [item.closing_note, note]))
 
 
 def risk_items(db: Db, client_id: str) -> list[RiskView]:

@@ -5,11 +5,12 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart import entering
 from core.documents import upkeep
 from core.errors import Refusal
 from core.memory.units import forget_units
 from core.records.retention import require_no_hold
-from core.sessions.record import fingerprint, require_sound, transcript_of
+from core.sessions.record import fingerprint, require_sound, set_kind, transcript_of
 from core.transcripts.turns import Turn
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, Finding, RiskItem, Session, TechniqueUse
@@ -17,11 +18,15 @@ from core.vocabulary import Coverage, RiskState, Status
 
 
 def correct_session(
-    db: Db, session_id: str, day: date, turns: Sequence[Turn], *, missed: bool = False
+    db: Db, session_id: str, day: date, turns: Sequence[Turn], *, kind: str | None = None
 ) -> None:
+    """`kind` is a key of ENTRY_KINDS, if that is to change."""
     session, transcript = fetch(db, Session, session_id), transcript_of(db, session_id)
-    require_sound(day, turns, missed or session.text_dropped)
-    session.day, session.missed = day, missed
+    if kind is not None:
+        set_kind(session, kind)
+    require_sound(day, turns, session.missed or session.text_dropped)
+    session.day = day
+    entering.follow_date(db, session)
     for item in _risk_items(db, session):
         item.day = day
     if tuple(turns) == transcript.turns:
@@ -29,6 +34,7 @@ def correct_session(
     if tuple(turns[: len(transcript.turns)]) != transcript.turns:
         require_no_hold(db, session.client_id)
     transcript.turns, transcript.skills, transcript.bridge = tuple(turns), {}, {}
+    transcript.sentences, session.unsorted = (), False
     session.revision += 1
     session.fingerprint, session.text_dropped = fingerprint(turns), False
     session.coverage = Coverage.UNREAD if turns else Coverage.WHOLE
@@ -38,6 +44,7 @@ def correct_session(
 
 
 def _carry_evidence_over(db: Db, session: Session, turns: Sequence[Turn]) -> None:
+    entering.follow_correction(db, session, turns)
     for finding in db.exec(select(Finding).where(Finding.session_id == session.id)).all():
         again = finding.quote.found_again(turns, session.revision)
         if again:
@@ -62,11 +69,13 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
     if client.simulated != fetch(db, Client, session.client_id).simulated:
         raise Refusal("A session cannot move between a simulated client and a real one.")
     require_no_hold(db, session.client_id)
+    entering.follow_move(db, session, client_id)
     first, session.client_id = session.client_id, client_id
     for item in _risk_items(db, session):
         item.client_id = client_id
     if not client.suggestions:
         forget_units(db, session_id)
+        transcript_of(db, session_id).sentences = ()
         session.coverage = Coverage.UNREAD
     upkeep.withdraw_session(db, first, session_id)
     upkeep.move_draft_notes(db, first, session)
@@ -78,6 +87,7 @@ def delete_session(db: Db, session_id: str) -> None:
     if any(item.state is RiskState.OPEN for item in _risk_items(db, session)):
         raise Refusal("This session has an open risk item; close it with a note first.")
     upkeep.delete_draft_notes(db, session)
+    entering.withdraw_all(db, session)
     client_id = session.client_id
     for row in (*_risk_items(db, session), session):
         db.delete(row)

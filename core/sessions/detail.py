@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.findings.review import FindingView, findings_of
+from core.chart.risk_episodes import Episode, episodes_of
 from core.safety.risk_items import RiskView, risk_items
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary, private_note, session_summary, turns_of
@@ -17,10 +17,10 @@ class SessionDetail:
     summary: SessionSummary
     suggestions_agreed: bool
     turns: tuple[Turn, ...]
-    findings: list[FindingView]
     uses: list[UseView]
     homework: list[HomeworkView]
     risks: list[RiskView]
+    episodes: list[Episode]
     private_note: str
     techniques: dict[str, TechniqueView]
 
@@ -32,10 +32,14 @@ def session_detail(db: Db, session_id: str) -> SessionDetail:
         summary=summary,
         suggestions_agreed=fetch(db, Client, client_id).suggestions,
         turns=turns_of(db, session_id),
-        findings=findings_of(db, client_id, session_id),
         uses=[use for use in uses_of(db, client_id) if use.session_id == session_id],
         homework=[task for task in homework_of(db, client_id) if task.session_id == session_id],
         risks=[risk for risk in risk_items(db, client_id) if risk.session_id == session_id],
+        episodes=[
+            episode
+            for episode in episodes_of(db, client_id)
+            if any(item.session_id == session_id for item in episode.items)
+        ],
         private_note=private_note(db, session_id),
         techniques=technique_list(db),
     )

@@ -30,14 +30,14 @@ class HomeworkView:
     set: Task
 
 
-def save_homework(db: Db, session_id: str, task: Task, homework_id: str | None = None) -> None:
+def save_homework(db: Db, session_id: str, task: Task, homework_id: str | None = None) -> str:
     if not task.task.strip():
         raise Refusal("Say what the task is.")
     require_short(task.task + task.prediction + task.result, "A task")
     if homework_id:
-        fetch(db, Homework, homework_id).sqlmodel_update(asdict(task))
-    else:
-        db.add(Homework(session_id=session_id, **asdict(task)))
+        return fetch(db, Homework, homework_id).sqlmodel_update(asdict(task)).id
+    db.add(row := Homework(session_id=session_id, **asdict(task)))
+    return row.id
 
 
 def remove_homework(db: Db, homework_id: str) -> None:

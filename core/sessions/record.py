@@ -1,6 +1,7 @@
 """Adding a session, and reading one back."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,8 +12,9 @@ from core.dates import long_date
 from core.errors import Refusal, require_short
 from core.transcripts.turns import Quote, Span, Turn, require_roles, require_within_limit
 from core.vault.database import Db, fetch, value_of
+from core.vault.ids import new_id
 from core.vault.tables import Client, Finding, PrivateNote, Session, Transcript
-from core.vocabulary import Coverage, Status
+from core.vocabulary import ENTRY_KINDS, MISSED, Coverage, Status
 from core.wording.words import words_of
 
 # "Client cancelled." may well be typed twice.
@@ -25,13 +27,17 @@ class AlreadyImported(Refusal):
 
 @dataclass(frozen=True)
 class SessionSummary:
-    """Only attended sessions have a number."""
+    """Only attended sessions have a number. `repeat` counts entries of its kind on its day."""
 
     id: str
     client_id: str
     day: date
     number: int | None
     missed: bool
+    contact: str
+    repeat: int
+    minutes: int | None
+    format: str
     reviewed: bool
     revision: int
     coverage: Coverage
@@ -43,7 +49,20 @@ class SessionSummary:
 
     @property
     def title(self) -> str:
-        return f"Session {self.number}" if self.number else "Missed"
+        if self.number:
+            return f"Session {self.number}"
+        name = ENTRY_KINDS[self.kind]
+        return f"{name} {self.repeat}" if self.repeat > 1 else name
+
+    @property
+    def kind(self) -> str:
+        """A key of ENTRY_KINDS."""
+        return MISSED if self.missed else self.contact
+
+    @property
+    def occasion(self) -> str:
+        length = f"{self.minutes} min" if self.minutes else ""
+        return " · ".join(filter(None, [self.title, length, self.format]))
 
     @property
     def asked_about_risk(self) -> bool:
@@ -56,25 +75,33 @@ def add_session(
     day: date,
     turns: Sequence[Turn],
     *,
-    missed: bool = False,
+    kind: str = "",
     again: bool = False,
+    session_id: str | None = None,
 ) -> str:
-    """`again` saves text that is already in the vault."""
+    """`kind` is a key of ENTRY_KINDS. `again` saves text that is already in the vault."""
     fetch(db, Client, client_id)
-    require_sound(day, turns, missed)
+    require_sound(day, turns, kind == MISSED)
     if not again:
         _require_new(db, client_id, day, turns)
     session = Session(
+        id=session_id or new_id(),
         client_id=client_id,
         day=day,
-        missed=missed,
         fingerprint=fingerprint(turns),
         coverage=Coverage.UNREAD if turns else Coverage.WHOLE,
     )
+    set_kind(session, kind)
     db.add(session)
     db.flush()
     db.add(Transcript(session_id=session.id, turns=tuple(turns)))
     return session.id
+
+
+def set_kind(session: Session, kind: str) -> None:
+    if kind not in ENTRY_KINDS:
+        raise Refusal("Choose the kind of entry from the list.")
+    session.missed, session.contact = kind == MISSED, "" if kind == MISSED else kind
 
 
 def require_sound(day: date, turns: Sequence[Turn], missed: bool) -> None:
@@ -109,12 +136,19 @@ def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
     waiting = [
         row[0] for row in db.exec(suggested.where(Finding.status == Status.SUGGESTED).distinct())
     ]
-    summaries, attended = [], 0
+    summaries, attended, on_the_day = [], 0, Counter[object]()
     for session in db.exec(select(Session).where(own).order_by(col(Session.day), Session.id)):
-        attended += not session.missed
-        number = None if session.missed else attended
+        is_numbered = not (session.missed or session.contact)
+        attended += is_numbered
+        on_the_day[like := (session.day, session.missed, session.contact)] += 1
         summaries.append(
-            value_of(SessionSummary, session, number=number, to_review=waiting.count(session.id))
+            value_of(
+                SessionSummary,
+                session,
+                number=attended if is_numbered else None,
+                repeat=on_the_day[like],
+                to_review=waiting.count(session.id),
+            )
         )
     return summaries
 
@@ -122,6 +156,17 @@ def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
 def session_summary(db: Db, session_id: str) -> SessionSummary:
     sessions = sessions_of(db, fetch(db, Session, session_id).client_id)
     return next(session for session in sessions if session.id == session_id)
+
+
+def entry_on(
+    sessions: Sequence[SessionSummary], day: date | None, place: int | None = None
+) -> SessionSummary:
+    """The day's entry at this place, from 1. By default its last session, before any contact."""
+    held = [s for s in sessions if s.day == day or (day is None and not s.missed)]
+    chosen = held[place - 1 : place] if place else [s for s in held if s.number] or held
+    if not chosen:
+        raise Refusal("There is no such session to write a note for.")
+    return chosen[-1]
 
 
 def still_as_read(db: Db, session_id: str, revision: int) -> Session | None:

@@ -23,7 +23,7 @@ class TechniqueView:
 
 @dataclass(frozen=True)
 class Use:
-    """Belief is in the unhelpful thought, 0–100, so a fall is good. None is unrated."""
+    """Belief in the unhelpful thought, and distress, are 0–100: a fall is good. None is unrated."""
 
     technique: str
     target: str | None = None
@@ -31,15 +31,15 @@ class Use:
     belief_after: int | None = None
     emotion: Emotion | None = None
     willing: bool | None = None
+    distress_before: int | None = None
+    distress_after: int | None = None
 
     @property
     def how_it_went(self) -> str:
-        parts = []
-        if self.belief_before is not None or self.belief_after is not None:
-            before, after = (
-                "?" if b is None else b for b in (self.belief_before, self.belief_after)
-            )
-            parts.append(f"belief {before} to {after} out of 100")
+        parts = [
+            *rating_shift("belief", self.belief_before, self.belief_after),
+            *rating_shift("distress", self.distress_before, self.distress_after),
+        ]
         if self.emotion:
             parts.append(
                 "felt the same" if self.emotion is Emotion.SAME else f"felt {self.emotion}"
@@ -58,6 +58,13 @@ class UseView:
     quote: Quote | None
     technique: TechniqueView
     use: Use
+
+
+def rating_shift(name: str, before: int | None, after: int | None) -> list[str]:
+    """In words; none if it was not rated."""
+    if after is None:
+        return [] if before is None else [f"{name} {before} out of 100"]
+    return [f"{name} {'?' if before is None else before} to {after} out of 100"]
 
 
 def technique_list(db: Db) -> dict[str, TechniqueView]:
@@ -83,35 +90,38 @@ def save_technique(
     )
 
 
-def record_use(db: Db, session_id: str, use: Use, use_id: str | None = None) -> None:
+def record_use(
+    db: Db, session_id: str, use: Use, use_id: str | None = None, *, quote: Quote | None = None
+) -> str:
     """Saying how a suggested technique went also confirms that it was delivered."""
     if use.technique not in technique_list(db):
         raise Refusal("Choose a technique from the list.")
-    if any(b is not None and not 0 <= b <= 100 for b in (use.belief_before, use.belief_after)):
-        raise Refusal("Belief is rated from 0 to 100.")
+    ratings = (use.belief_before, use.belief_after, use.distress_before, use.distress_after)
+    if any(rating is not None and not 0 <= rating <= 100 for rating in ratings):
+        raise Refusal("Belief and distress are rated from 0 to 100.")
     values = asdict(use)
     values["status"] = Status.CONFIRMED
     if use_id:
-        fetch(db, TechniqueUse, use_id).sqlmodel_update(values)
-    else:
-        db.add(TechniqueUse(session_id=session_id, **values))
+        return fetch(db, TechniqueUse, use_id).sqlmodel_update(values).id
+    db.add(row := TechniqueUse(session_id=session_id, quote=quote, **values))
+    return row.id
 
 
-def dismiss_use(db: Db, use_id: str) -> None:
-    fetch(db, TechniqueUse, use_id).status = Status.DISMISSED
+def set_use_status(db: Db, use_id: str, status: Status) -> None:
+    fetch(db, TechniqueUse, use_id).status = status
 
 
-def uses_of(db: Db, client_id: str) -> list[UseView]:
+def uses_of(db: Db, client_id: str, *, dismissed_too: bool = False) -> list[UseView]:
     """Confirmed and suggested uses in attended sessions, oldest first."""
     listed = technique_list(db)
     rows = db.exec(
         select(TechniqueUse, col(Session.day))
         .join(Session)
         .where(Session.client_id == client_id, ~col(Session.missed))
-        .where(TechniqueUse.status != Status.DISMISSED)
         .order_by(col(Session.day), Session.id, TechniqueUse.id)
     )
     return [
         value_of(UseView, row, day=day, technique=listed[row.technique], use=value_of(Use, row))
         for row, day in rows
+        if dismissed_too or row.status is not Status.DISMISSED
     ]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 
+from core.text.labels import label_named
 from core.vocabulary import Role
 
 TIME = r"\d{1,2}:\d{2}(?::\d{2})?(?:[.,]\d{1,3})?(?: ?[ap]m)?"
@@ -61,7 +62,8 @@ def is_detail(label: str) -> bool:
 def is_heading(label: str, labels: Collection[str]) -> bool:
     key = label.casefold()
     in_note_format = any(initials <= {*labels} for initials in _NOTE_INITIALS) and "t" not in labels
-    return bool(_HEADINGS & _tokens(label)) or (len(key) == 1 and in_note_format)
+    is_named = _HEADINGS & _tokens(label) or label_named(label)
+    return bool(is_named) or (len(key) == 1 and in_note_format)
 
 
 def could_be_a_name(label: str) -> bool:

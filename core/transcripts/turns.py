@@ -114,3 +114,7 @@ def require_roles(turns: Sequence[Turn]) -> None:
 def require_within_limit(text: str, allowance: int = 1) -> None:
     if len(text) > _MAX_CHARACTERS * allowance or len(text.split()) > MAX_WORDS * allowance:
         raise Refusal(f"This is longer than the limit of {MAX_WORDS:,} words for one session.")
+
+
+def has_speech(turns: Sequence[Turn]) -> bool:
+    return any(turn.role is not Role.RECAP for turn in turns)

@@ -68,4 +68,4 @@ def _row_counts(connection: Connection) -> dict[str, int]:
 
 def _triggers(connection: Connection) -> dict[str, str]:
     found = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
-    return dict(found.tuples().all())
+    return {trigger.name: trigger.sql for trigger in found}

@@ -30,6 +30,8 @@ class Settings(BaseModel):
     note_templates: tuple[Template, ...] = ()
     default_note_template: str = "SOAP"
     rubrics: dict[str, Rubric] = {}
+    # Sessions of the sample caseload that are to be reviewed once the models have read them.
+    samples_to_confirm: tuple[str, ...] = ()
 
 
 def load(db: Db) -> Settings:

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from sqlmodel import Field, Index, SQLModel
 
 from core.documents.content import Content, Kind, Signature, Template
+from core.domain.facts import Fact
+from core.domain.recap import Sentence
 from core.practice.attempt import Attempt
 from core.practice.case import Case
 from core.protocols.working_memory import Working
@@ -51,10 +53,18 @@ class Client(Row, table=True):
 
 class Session(ClientPart, table=True):
     # With this, the caseload reads no session's row.
-    __table_args__ = (Index("ix_session_glance", "client_id", "day", "missed", "coverage", "id"),)
+    __table_args__ = (
+        Index("ix_session_glance", "client_id", "day", "missed", "contact", "coverage", "id"),
+    )
 
     day: date
     missed: bool = False
+    # How a contact was made; empty for a session.
+    contact: str = ""
+    minutes: int | None = None
+    format: str = ""
+    # Its recap was screened in format 1, which kept no sorted sentences.
+    unsorted: bool = Field(default=False, index=True)
     reviewed: bool = False
     revision: int = 1
     fingerprint: str = Field(index=True)
@@ -69,6 +79,7 @@ class Session(ClientPart, table=True):
 class Transcript(SessionPart, table=True):
     turns: tuple[Turn, ...] = as_json(tuple[Turn, ...])
     skills: dict[int, str] = as_json(dict[int, str], default={})
+    sentences: tuple[Sentence, ...] = as_json(tuple[Sentence, ...], default=())
     # A model's checked line for each key quote.
     bridge: dict[str, str] = as_json(dict[str, str], default={})
 
@@ -93,6 +104,8 @@ class TechniqueUse(SessionPart, table=True):
     target: str | None = None
     belief_before: int | None = None
     belief_after: int | None = None
+    distress_before: int | None = None
+    distress_after: int | None = None
     emotion: Emotion | None = None
     willing: bool | None = None
     quote: Quote | None = as_json(Quote, default=None)
@@ -103,6 +116,18 @@ class Homework(SessionPart, table=True):
     prediction: str = ""
     outcome: Outcome | None = None
     result: str = ""
+
+
+class Decision(SessionPart, table=True):
+    """The clinician's word on a fact that the session's recap proposed."""
+
+    key: str
+    status: Status
+    fact: Fact = as_json(Fact)
+    quote: Quote = as_json(Quote)
+    # For undoing it: the row that it added, or the text that it took the place of.
+    made: str | None = None
+    replaced: str | None = None
 
 
 class PrivateNote(SessionPart, table=True):
@@ -163,6 +188,8 @@ class Document(ClientPart, table=True):
     template: Template = as_json(Template)
     content: Content = as_json(Content)
     basis: str
+    # For a note, such as "Session 3 · 50 min · in person".
+    occasion: str = ""
     times: str = ""
     helped_by: tuple[str, ...] = as_json(tuple[str, ...], default=())
     signature: Signature | None = as_json(Signature, default=None)

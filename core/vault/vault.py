@@ -71,10 +71,15 @@ class Vault:
 
     def run(self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs) -> T:
         """One transaction. When this returns, its changes are on the disk."""
-        if not self._key:
-            raise Refusal("The vault is locked.")
-        with storage_faults(), Db(self._engine) as db, db.begin():
+        with storage_faults(), self._session() as db, db.begin():
             audit.log_changes(db)
+            return use_case(db, *args, **kw)
+
+    def rehearse(
+        self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        """What a use case would return. Nothing that it changes is kept."""
+        with storage_faults(), self._session() as db:
             return use_case(db, *args, **kw)
 
     def change_passphrase(self, secret: str, passphrase: str) -> None:
@@ -103,6 +108,11 @@ class Vault:
         # The engine's connector holds the key too.
         self._key = b""
         self.__dict__.pop("_engine", None)
+
+    def _session(self) -> Db:
+        if not self._key:
+            raise Refusal("The vault is locked.")
+        return Db(self._engine)
 
     def _rewrap(self, secret: str, change: Callable[[Header], Header]) -> None:
         with storage_faults():

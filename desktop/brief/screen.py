@@ -19,7 +19,17 @@ from desktop.backend import Backend
 from desktop.client.risk_rows import risk_row
 from desktop.client.tab import ClientTab
 from desktop.sessions.work_forms import homework_form
-from desktop.widgets.basics import Button, Label, Part, Scroller, card, column, or_else, row
+from desktop.widgets.basics import (
+    Button,
+    Label,
+    Part,
+    Scroller,
+    captioned,
+    card,
+    column,
+    or_else,
+    row,
+)
 from desktop.widgets.chart import ChartView
 from desktop.widgets.export_preview import ExportPreview
 
@@ -48,10 +58,12 @@ class BriefScreen(ClientTab):
             "Goals", *_listed(brief.client.details.goals, "None yet. Add them under Details.")
         )
         agenda = (
-            Label(f"{number}. {item}") for number, item in enumerate(brief.plan.agenda, start=1)
+            Label(f"{number}. {item}", "strong" if item in brief.plan.own else "")
+            for number, item in enumerate(brief.plan.agenda, start=1)
         )
         self._page.show_parts(
             self._risk(brief),
+            card("", captioned(brief.at_a_glance)) if brief.at_a_glance else None,
             row((self._homework(brief), 3), (_bridge(brief), 4), (goals, 2), spacing=10),
             row((self._targets(brief), 7), (_helped(brief), 4), spacing=10),
             row(
@@ -64,7 +76,7 @@ class BriefScreen(ClientTab):
 
     def _risk(self, brief: Brief) -> QWidget:
         items = [
-            risk_row(self, self.backend, self.client_id, risk, self.source_wanted.emit)
+            risk_row(self, self.backend, risk, self.source_wanted.emit)
             for risk in (*brief.open_risks, *brief.risk_history)
         ]
         none_open = "" if brief.open_risks else "No open risk items. "
@@ -77,6 +89,7 @@ class BriefScreen(ClientTab):
         return card(
             "",
             *items,
+            captioned({"Safety plan": brief.safety_plan_in_short}) if brief.open_risks else None,
             gap,
             status,
             kind="alert" if brief.open_risks else "caution" if gap else "card",
@@ -161,8 +174,6 @@ def _bridge(brief: Brief) -> QWidget:
         f"{line.label}: {line.text}" + " (shortened by the local model)" * line.by_model
         for line in brief.bridge
     ]
-    if brief.last and brief.last.for_next_time.strip():
-        lines.append(f"For this time: {brief.last.for_next_time.strip()}")
     empty = NOT_DOCUMENTED if brief.last else "Choose New session to add the first one."
     return card("Bridge from last time", *or_else(map(Label, lines), empty))
 
@@ -172,11 +183,9 @@ def _helped(brief: Brief) -> QWidget:
     lines = [
         Label(f"{r.technique.name}: {r.summary}", "" if r.preferred else "muted") for r in records
     ]
-    scores = [Label(t.summary, "alert" if t.worsening else "muted") for t in brief.patterns.trends]
     chart = severity_chart(brief.patterns)
     return card(
         "What helped, and what did not",
         *or_else(lines, "Record techniques under Sessions to see this."),
         *([Label(chart.title, "heading"), ChartView(chart, 130)] if chart else []),
-        *scores,
     )

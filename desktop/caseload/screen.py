@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from core.clients.caseload import PAGE, Caseload, CaseloadRow, caseload
-from core.dates import counted, long_date, short_date
+from core.dates import counted, long_date, short_date, with_time
 from core.records.retention import due_for_review
 from desktop import exporting
 from desktop.backend import Backend
@@ -124,7 +124,10 @@ def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     worse = f" ({', '.join(client.worsening)} worse)" * bool(client.worsening)
     return [
         client.name,
-        (f"{day}, {moment:%H:%M}" if upcoming else "", "accent" if client.is_today else "muted"),
+        (
+            with_time(day, moment) if moment and upcoming else "",
+            "accent" if client.is_today else "muted",
+        ),
         (long_date(client.last_seen) if client.last_seen else "", "muted"),
         (" · ".join(filter(None, [*risks, client.screening_gap])), "alert" if risks else "caution"),
         (", ".join(client.scores) + worse, "alert" if worse else "ink"),

@@ -14,6 +14,7 @@ from desktop.cli import (
     demo,
     model_commands,
     practice_commands,
+    recap_commands,
     text_commands,
     training_commands,
     vault_commands,
@@ -28,6 +29,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 for commands in (
     text_commands,
+    recap_commands,
     practice_commands,
     vault_commands,
     model_commands,

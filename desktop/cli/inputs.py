@@ -3,6 +3,8 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +13,8 @@ import typer
 from core import files
 from core.errors import Refusal
 from core.protocols.catalog import PROTOCOLS
-from core.transcripts.reading import read_file
-from core.transcripts.turns import Turn, UnknownRoles, require_roles, speakers, with_roles
+from core.transcripts.reading import Reading, read_file
+from core.transcripts.turns import UnknownRoles, require_roles, speakers, with_roles
 from core.vocabulary import Role
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE…")]
@@ -22,6 +24,8 @@ TherapistSpeaker = Annotated[str | None, typer.Option(metavar="NAME", help="Who 
 OtherSpeakers = Annotated[
     list[str] | None, typer.Option("--other-speaker", metavar="NAME", help="Anyone else present.")
 ]
+DATE = typer.Option("--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
+Day = Annotated[datetime | None, DATE]
 ProtocolName = Annotated[str, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")]
 
 
@@ -30,31 +34,31 @@ def require_protocol(protocol: str) -> None:
         raise Refusal(f"Choose a protocol from {', '.join(PROTOCOLS)}.")
 
 
-def read_turns(
+def reading_of(
     file: Path, client: str | None, therapist: str | None, others: Sequence[str] | None
-) -> list[Turn]:
+) -> Reading:
     """Roles may still be unknown."""
     if client and therapist and client.casefold() == therapist.casefold():
         raise Refusal("The client and the therapist cannot be the same speaker.")
     named = {client: Role.CLIENT, therapist: Role.THERAPIST} | dict.fromkeys(
         others or (), Role.OTHER
     )
-    turns = read_file(file).turns
+    reading = read_file(file)
+    turns = reading.turns
     if all(turn.role is Role.RECAP for turn in turns):
-        return turns
+        return reading
     present = {speaker.casefold() for speaker in speakers(turns)}
     settled = all(turn.role for turn in turns)
     # One command may cover several files, of which only some use these names.
-    return with_roles(
-        turns,
-        {n: role for n, role in named.items() if n and (n.casefold() in present or not settled)},
-    )
+    roles = {n: role for n, role in named.items() if n and (n.casefold() in present or not settled)}
+    return replace(reading, turns=with_roles(turns, roles))
 
 
-def known_turns(
+def known_reading(
     file: Path, client: str | None, therapist: str | None, others: Sequence[str] | None
-) -> list[Turn]:
-    turns = read_turns(file, client, therapist, others)
+) -> Reading:
+    reading = reading_of(file, client, therapist, others)
+    turns = reading.turns
     try:
         require_roles(turns)
     except UnknownRoles:
@@ -66,7 +70,7 @@ def known_turns(
             "Some speakers have no role; name them with --client-speaker, --therapist-speaker or "
             "--other-speaker."
         ) from None
-    return turns
+    return reading
 
 
 def lines_of(file: Path) -> list[str]:

@@ -24,7 +24,7 @@ from desktop.cli.inputs import (
     OtherSpeakers,
     ProtocolName,
     TherapistSpeaker,
-    known_turns,
+    known_reading,
     lines_of,
     require_protocol,
 )
@@ -114,7 +114,7 @@ def score(
         toolkit.classifier("practice")
 
         def rating_of(file: Path) -> Result:
-            turns = known_turns(file, client_speaker, therapist_speaker, others)
+            turns = known_reading(file, client_speaker, therapist_speaker, others).turns
             rating = rate(turns, SHIPPED[rubric], toolkit)
             items = [asdict(item) | {"out_of": TOP_SCORE} for item in rating.items]
             return {"total": rating.total, "items": items}

@@ -4,17 +4,12 @@ from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
 from core.cached_toolkit import CachedToolkit
-from core.documents import assistance, drafting, routing
-from core.documents.content import Kind
-from core.documents.material import material_from_text
-from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES
-from core.errors import Refusal
-from core.findings.analysis import analyse, screen_fully
+from core.documents import routing
+from core.findings.analysis import screen_fully
 from core.protocols import engine
 from core.protocols.replay import replay
 from core.toolkit import LocalToolkit, Toolkit
@@ -28,9 +23,9 @@ from desktop.cli.inputs import (
     OtherSpeakers,
     ProtocolName,
     TherapistSpeaker,
-    known_turns,
+    known_reading,
     lines_of,
-    read_turns,
+    reading_of,
     require_protocol,
     text_in,
 )
@@ -45,15 +40,6 @@ class Voice(StrEnum):
     RECAP = "recap"
 
 
-class Draftable(StrEnum):
-    CASE_FORM = "case-form"
-    THERAPY_RECORD = "therapy-record"
-    RELAPSE_PLAN = "relapse-plan"
-    SOAP = "soap"
-    DAP = "dap"
-    BIRP = "birp"
-
-
 @app.command()
 def read(
     files: Files,
@@ -64,7 +50,7 @@ def read(
     """Print the turns in each transcript or recap."""
 
     def turns_in(file: Path) -> Result:
-        turns = read_turns(file, client_speaker, therapist_speaker, others)
+        turns = reading_of(file, client_speaker, therapist_speaker, others).turns
         return {"turns": [asdict(turn) | {"role": turn.role or Role.OTHER} for turn in turns]}
 
     emit_each(files, turns_in)
@@ -106,57 +92,6 @@ def analysis_of(text: str, role: Role, toolkit: Toolkit) -> Result:
 
 
 @app.command()
-def draft(
-    files: Files,
-    document: Annotated[Draftable, typer.Option(case_sensitive=False)],
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
-) -> None:
-    """Draft a document from each transcript or recap."""
-    with closing(LocalToolkit()) as toolkit:
-        toolkit.classifier("paperwork")
-        emit_each(
-            files,
-            lambda file: draft_of(
-                known_turns(file, client_speaker, therapist_speaker, others), document, toolkit
-            ),
-        )
-
-
-def draft_of(turns: list[Turn], document: Draftable, toolkit: Toolkit) -> Result:
-    template = BUILT_IN_NOTES.get(document.upper()) or COURSE_TEMPLATES[Kind(document)]
-    analysis = analyse(turns, toolkit)
-    if analysis.screening.coverage is Coverage.OTHER_LANGUAGE:
-        raise Refusal("This text was not analysed, since the models read only English.")
-    material = material_from_text(turns, analysis)
-    content = drafting.draft(template, material, for_client=document is Draftable.RELAPSE_PLAN)
-    if document is Draftable.CASE_FORM:
-        content = assistance.with_school(content, toolkit)
-    if document is not Draftable.RELAPSE_PLAN:
-        lines = assistance.reworded(assistance.rewordable(content), toolkit)
-        content = assistance.with_wording(content, lines)
-    return {
-        "sections": [
-            {
-                "title": section.title,
-                "entries": [
-                    {
-                        "text": entry.text,
-                        "quote": entry.source.span.quote,
-                        "turn": entry.source.span.turn,
-                    }
-                    for entry in section.entries
-                    if entry.source
-                ],
-            }
-            for section in content.sections
-        ],
-        "partly": analysis.screening.coverage is Coverage.PART,
-    }
-
-
-@app.command()
 def route(file: Lines) -> None:
     """Recommend SFBT, CBT or MBCT for each case description."""
     with closing(LocalToolkit()) as toolkit:
@@ -187,7 +122,7 @@ def suggest(
         toolkit.classifier("dialogue")
 
         def next_turn(file: Path) -> Result:
-            turns = known_turns(file, client_speaker, therapist_speaker, others)
+            turns = known_reading(file, client_speaker, therapist_speaker, others).turns
             *_, (working, briefing) = replay(turns, protocol, toolkit)
             best = engine.in_the_models_words(
                 engine.suggest(working, briefing)[0], working, toolkit

@@ -9,22 +9,30 @@ from typing import Annotated
 
 import typer
 
+from core.chart.risk_episodes import episodes_of
 from core.clients.details import Details, add_client, client_view, find_client
 from core.documents import library
 from core.documents.content import Kind
 from core.errors import Refusal, plain_message
-from core.findings.backlog import read_backlog, shorten_bridge
 from core.measures.importing import read_scores
 from core.measures.record import add_sittings
 from core.records.archive_file import import_record
-from core.safety.risk_items import risk_items, screening_gaps
-from core.sessions.record import add_session, session_summary
+from core.safety.risk_items import screening_gaps
+from core.sessions.record import add_session, entry_on, session_summary, sessions_of
 from core.toolkit import LocalToolkit
 from core.vault import backups, passphrases
 from core.vault.vault import Vault
 from core.vocabulary import RiskState
+from core.workflows.backlog import read_backlog, shorten_bridge
 from desktop import exporting
-from desktop.cli.inputs import ClientSpeaker, OtherSpeakers, TherapistSpeaker, known_turns
+from desktop.cli.inputs import (
+    DATE,
+    ClientSpeaker,
+    Day,
+    OtherSpeakers,
+    TherapistSpeaker,
+    known_reading,
+)
 from desktop.cli.output import emit, showing_progress, tell
 from desktop.cli.vault_access import (
     Folder,
@@ -41,12 +49,17 @@ client_app = typer.Typer(help="Add, export and import clients.")
 app.add_typer(client_app, name="client")
 
 ClientName = Annotated[str, typer.Option(metavar="NAME", help="A name or a record number.")]
-_DATE = typer.Option("--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
 
 
 class Switch(StrEnum):
     ON = "on"
     OFF = "off"
+
+
+class ContactKind(StrEnum):
+    PHONE = "phone"
+    MESSAGE = "message"
+    CONSULTATION = "consultation"
 
 
 class Exportable(StrEnum):
@@ -60,6 +73,9 @@ class Exportable(StrEnum):
     DAP = "dap"
     BIRP = "birp"
     COURSE_SUMMARY = "course-summary"
+
+
+_NOTES = (Exportable.PROGRESS_NOTE, Exportable.SOAP, Exportable.DAP, Exportable.BIRP)
 
 
 @app.command()
@@ -124,7 +140,8 @@ def import_client(
 def import_session(
     file: Path,
     client: ClientName,
-    day: Annotated[datetime, _DATE],
+    day: Annotated[datetime, DATE],
+    contact: Annotated[ContactKind | None, typer.Option(help="If it is not a session.")] = None,
     again: Annotated[
         bool, typer.Option("--again", help="Even if the text is saved already.")
     ] = False,
@@ -135,22 +152,25 @@ def import_session(
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add a session from a transcript or recap, and screen it if the client has agreed."""
-    turns = known_turns(file, client_speaker, therapist_speaker, others)
+    turns = known_reading(file, client_speaker, therapist_speaker, others).turns
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
-        session_id = vault.run(add_session, client_id, day.date(), turns, again=again)
+        session_id = vault.run(
+            add_session, client_id, day.date(), turns, kind=contact or "", again=again
+        )
         _catch_up(vault, client_id)
-        risks = [r for r in vault.run(risk_items, client_id) if r.state is RiskState.OPEN]
+        risks = vault.run(episodes_of, client_id)
         session = vault.run(session_summary, session_id)
         if gap := vault.run(screening_gaps, [client_id])[client_id]:
             tell(f"{gap}.")
         emit(
             {
                 "session": session_id,
+                "title": session.title,
                 "turns": len(turns),
                 "coverage": session.coverage,
                 "suggested": session.to_review,
-                "open_risks": [risk.kind for risk in risks],
+                "open_risks": [risk.kind for risk in risks if risk.state is RiskState.OPEN],
             }
         )
 
@@ -177,7 +197,8 @@ def export(
     client: ClientName,
     document: Annotated[Exportable, typer.Option(case_sensitive=False)],
     pdf: Annotated[Path, typer.Option(metavar="OUT")],
-    day: Annotated[datetime | None, _DATE] = None,
+    day: Day = None,
+    entry: Annotated[int | None, typer.Option(min=1, help="Which of the day's entries.")] = None,
     sources: Annotated[bool, typer.Option("--sources", help="Add the sources.")] = False,
     password_file: Annotated[Path | None, typer.Option(metavar="FILE")] = None,
     folder: Folder = None,
@@ -187,25 +208,43 @@ def export(
     password = first_line(password_file) if password_file else ""
     if password_file and not password:
         raise Refusal("The password file's first line is empty.")
+    if entry and not day:
+        raise Refusal("Give --date with --entry.")
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
         _catch_up(vault, client_id)
-        printable = _gathered(vault, client_id, document, day.date() if day else None, sources)
+        session_id = (
+            _entry_on(vault, client_id, day.date(), entry) if day and document in _NOTES else None
+        )
+        printable = _gathered(vault, client_id, document, session_id, sources)
         exporting.save(vault, exporting.protected(printable.render(), password), pdf)
         emit({"pdf": pdf})
 
 
+def _entry_on(vault: Vault, client_id: str, day: date, place: int | None) -> str:
+    held = [session for session in vault.run(sessions_of, client_id) if session.day == day]
+    chosen = entry_on(held, day, place)
+    if held[1:] and not place:
+        listed = ", ".join(f"{n} for {session.title}" for n, session in enumerate(held, start=1))
+        tell(
+            f"That day has {len(held)} entries, and this is {chosen.title}. Give --entry {listed}."
+        )
+    return chosen.id
+
+
 def _gathered(
-    vault: Vault, client_id: str, what: Exportable, day: date | None, sources: bool
+    vault: Vault, client_id: str, what: Exportable, session_id: str | None, sources: bool
 ) -> exporting.Printable:
     if what is Exportable.BRIEF:
         return vault.run(exporting.briefs, [client_id])
     if what is Exportable.COURSE_SUMMARY:
         return vault.run(exporting.course_summary, client_id, sources=sources)
     if what in [*Kind]:
-        document_id = vault.run(library.current, client_id, Kind(what), day)
+        document_id = vault.run(library.current, client_id, Kind(what), session_id)
     else:
-        document_id = vault.run(library.current, client_id, Kind.PROGRESS_NOTE, day, what.upper())
+        document_id = vault.run(
+            library.current, client_id, Kind.PROGRESS_NOTE, session_id, what.upper()
+        )
     return vault.run(exporting.document, document_id, sources=sources)
 
 

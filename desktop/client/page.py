@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import Signal
 
 from core.clients.details import ClientView, client_view
-from core.dates import date_and_time, long_date
+from core.dates import appointment_time, long_date
 from core.transcripts.turns import Span
 from desktop.backend import Backend
 from desktop.brief.screen import BriefScreen
@@ -19,7 +19,6 @@ from desktop.documents.screen import DocumentsScreen
 from desktop.guided.screen import GuidedScreen
 from desktop.patterns.screen import PatternsScreen
 from desktop.sessions.screen import SessionsScreen
-from desktop.sessions.session_form import SessionForm
 from desktop.widgets.basics import Button, Label, column, row
 from desktop.widgets.screen import Screen
 from desktop.widgets.tabs import Tabs
@@ -60,7 +59,7 @@ class ClientPage(Screen):
     @cached_property
     def sessions(self) -> SessionsScreen:
         tab = SessionsScreen(self.backend, self.client_id)
-        tab.note_started.connect(self._show_document)
+        tab.saved.note_wanted.connect(self._show_document)
         return tab
 
     @cached_property
@@ -90,7 +89,7 @@ class ClientPage(Screen):
             "Simulated client, not in your caseload" * client.simulated,
             details.record_number,
             details.birth_date and f"Born {long_date(details.birth_date)}",
-            details.next_appointment and f"Next: {date_and_time(details.next_appointment)}",
+            details.next_appointment and f"Next: {appointment_time(details.next_appointment)}",
             "Suggestions off" * (not details.suggestions),
             "Archived" * bool(client.archived_on),
             "Legal hold" * client.legal_hold,
@@ -110,4 +109,5 @@ class ClientPage(Screen):
             DetailsForm(self, self.backend, self.client)
 
     def _add_session(self) -> None:
-        SessionForm(self, self.backend, self.client_id).saved.connect(self.show_source)
+        self.tabs.go_to("Sessions")
+        self.sessions.compose()

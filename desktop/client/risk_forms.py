@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.safety.risk_items import RiskView, close_item, open_item
+from core.chart.risk_episodes import Episode
+from core.safety.risk_items import close_item, open_item
 from core.transcripts.turns import Quote
 from core.vocabulary import RISK_KINDS, RiskState
 from desktop.backend import Backend
@@ -41,10 +42,10 @@ def open_risk_form(
     )
 
 
-def close_risk_form(parent: QWidget, backend: Backend, client_id: str, risk: RiskView) -> None:
-    about = f"{risk.name}: {' '.join(risk.said)[:400]}"
+def close_risk_form(parent: QWidget, backend: Backend, risk: Episode) -> None:
+    about = f"{risk.name}: {' '.join(risk.told.values())[:400]}"
     form = KeptForm(
-        parent, backend, "Close a risk item", about, client_id=client_id, subject=risk.id
+        parent, backend, "Close a risk item", about, client_id=risk.client_id, subject=risk.id
     )
     note = form.add("Your note", Lines(hint="What you asked, found and did"))
     history = form.add("", Tick("Keep it on the brief as history"))

@@ -10,7 +10,6 @@ from core.documents.as_text import entry_dates, signed_line
 from core.documents.content import Entry, Kind, Section
 from core.documents.library import DocumentView
 from core.vault.ids import new_id
-from core.vocabulary import NOT_DOCUMENTED
 from desktop.backend import Backend
 from desktop.documents.entry_edit import EntryEdit
 from desktop.documents.school_form import school_form
@@ -93,7 +92,11 @@ class DocumentEditor(Scroller):
             (Label(section.title, "heading"), 1), *([] if document.signature else tools), spacing=2
         )
         entries = [self._entry(document, section, entry) for entry in section.entries]
-        return column(heading, *or_else(entries, f"{NOT_DOCUMENTED}. {section.hint}"), spacing=0)
+        return column(
+            heading,
+            *or_else(entries, f"{document.content.in_place_of_entries(section)}. {section.hint}"),
+            spacing=0,
+        )
 
     def _entry(self, document: DocumentView, section: Section, entry: Entry) -> QLayout:
         def save(text: str) -> None:
@@ -113,7 +116,7 @@ class DocumentEditor(Scroller):
         )
         remove.setAccessibleName("Remove this entry")
         return row(
-            Label("•", "muted", wrap=False),
+            Label("      –" if entry.under else "•", "muted", wrap=False),
             (edit, 1),
             note,
             None if document.signature else remove,

@@ -95,7 +95,7 @@ class DocumentsScreen(ClientTab):
             Item(
                 d.id,
                 d.template.name,
-                long_date(d.day),
+                " · ".join(filter(None, [long_date(d.day), d.entry_title])),
                 *(("signed", "accent") if d.signature else ("draft", "caution")),
             )
             for d in documents
@@ -114,15 +114,14 @@ class DocumentsScreen(ClientTab):
             self.times.setText(document.times)
         self.document, signature = document, document.signature
         self._title.setText(f"{document.title} · {long_date(document.day)}")
-        self._standing.setText(
-            f"Signed by {signed_line(signature)}" if signature else "Draft, not signed"
-        )
+        standing = f"Signed by {signed_line(signature)}" if signature else "Draft, not signed"
+        self._standing.setText(" · ".join(filter(None, [document.occasion, standing])))
         self._stale.say(
             "The record has changed since this was drafted. Redraft keeps your edits."
             * document.stale
         )
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
-        self._redraft.setVisible(not signature and document.kind is not Kind.SAFETY_PLAN)
+        self._redraft.setVisible(not signature)
         self._sign.setText("Add an addendum" if signature else "Sign")
         more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
         if document.kind is Kind.PROGRESS_NOTE:

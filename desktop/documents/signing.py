@@ -6,36 +6,69 @@ from core.documents import editing
 from core.documents.library import DocumentView
 from core.vault import settings
 from desktop.backend import Backend
-from desktop.widgets.fields import Line, Lines
+from desktop.lanes import Job
+from desktop.widgets.basics import Label
+from desktop.widgets.fields import Line, Lines, Tick
 from desktop.widgets.kept_form import KeptForm
 
 _SIGNING = (
     "Signing makes every entry your own, and locks the document. After that you "
     "can only add dated addenda."
 )
-_STALE = "The record has changed since this was drafted. "
+_STALE = "The record has changed since this was drafted."
 
 
 def signing_form(parent: QWidget, backend: Backend, document: DocumentView) -> None:
-    def ask(chosen: settings.Settings) -> None:
-        title, about = (
-            ("Addendum", "") if document.signature else ("Sign", _STALE * document.stale + _SIGNING)
-        )
-        form = KeptForm(
-            parent, backend, title, about, client_id=document.client.id, subject=document.id
-        )
-        text = form.add("Text", Lines(rows=5)) if document.signature else None
-        name = form.add("Your name", Line(chosen.clinician_name))
-        role = form.add("Your role", Line(chosen.clinician_role))
-        form.offer(
-            "Sign",
-            lambda: (
-                backend.change(
-                    editing.add_addendum, document.id, text.value(), name.value(), role.value()
-                )
-                if text
-                else backend.change(editing.sign, document.id, name.value(), role.value())
-            ),
+    def ask(risks: list[str]) -> None:
+        backend.ask(settings.load).then(
+            parent, lambda chosen: _Signing(parent, backend, document, chosen, risks)
         )
 
-    backend.ask(settings.load).then(parent, ask)
+    backend.saving.emit()
+    backend.ask(editing.unassessed_risks, document.id).then(parent, ask)
+
+
+class _Signing(KeptForm):
+    def __init__(
+        self,
+        parent: QWidget,
+        backend: Backend,
+        document: DocumentView,
+        chosen: settings.Settings,
+        unassessed: list[str],
+    ) -> None:
+        about = f"{_STALE} {_SIGNING}" if document.stale else _SIGNING
+        title, about = ("Addendum", "") if document.signature else ("Sign", about)
+        super().__init__(
+            parent, backend, title, about, client_id=document.client.id, subject=document.id
+        )
+        self._document = document
+        self._text, self._anyway = Lines(rows=4), Tick("Sign without a risk assessment")
+        if document.signature:
+            self.add("Text", self._text)
+        elif unassessed:
+            self.add(
+                "",
+                Label(
+                    f"Open risk: {', '.join(unassessed)}. This note has no risk assessment.",
+                    "alert",
+                ),
+            )
+            self.add("Risk assessment", self._text)
+            self.add("", self._anyway)
+        self._name = self.add("Your name", Line(chosen.clinician_name))
+        self._role = self.add("Your role", Line(chosen.clinician_role))
+        self.offer("Sign", self._sign)
+
+    def _sign(self) -> Job[None]:
+        document_id, text = self._document.id, self._text.value()
+        signer = (self._name.value(), self._role.value())
+        if self._document.signature:
+            return self.backend.change(editing.add_addendum, document_id, text, *signer)
+        return self.backend.change(
+            editing.sign,
+            document_id,
+            *signer,
+            risk_assessment=text,
+            unassessed=self._anyway.isChecked(),
+        )

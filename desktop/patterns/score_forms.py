@@ -1,4 +1,4 @@
-"""Entering and importing PHQ-9 and GAD-7 scores."""
+"""Entering scores, and importing PHQ-9 and GAD-7 scores."""
 
 from datetime import date
 from pathlib import Path
@@ -20,6 +20,7 @@ from desktop.widgets.form import Form
 from desktop.widgets.kept_form import KeptForm
 from desktop.widgets.pickers import pick_file
 
+_TOTAL_ONLY = "Enter the total above. The items of this questionnaire are not kept."
 _ANSWERS = {"": "Blank"} | {
     str(value): f"{value}  {answer}" for value, answer in enumerate(ANSWERS)
 }
@@ -48,15 +49,20 @@ class ScoreForm(KeptForm):
                 row((Label(f"{n}. {c.accessibleName()}"), 1), c)
                 for n, c in enumerate(choices, start=1)
             )
-            pages.addWidget(boxed(column(*rows, STRETCH, spacing=5)))
+            parts = (
+                [Label(QUESTION, "strong"), *rows, Label(CREDIT, "muted")]
+                if choices
+                else [Label(_TOTAL_ONLY, "muted")]
+            )
+            pages.addWidget(boxed(column(*parts, STRETCH, spacing=5)))
         self.instrument.on_edit(lambda: pages.setCurrentIndex(self.instrument.currentIndex()))
-        pages.setMinimumHeight(350)
+        pages.setMinimumHeight(400)
         self._asked_for_item_nine = False
         top = row(self.instrument, self.day, self.total, STRETCH)
         self.offer(
             "Save",
             self._save,
-            body=column(top, Label(QUESTION, "strong"), pages, Label(CREDIT, "muted")),
+            body=column(top, pages),
         )
 
     def _save(self) -> Job[int]:

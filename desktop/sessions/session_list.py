@@ -21,6 +21,7 @@ class SessionList(QWidget):
         super().__init__()
         self._backend, self._client_id = backend, client_id
         self._hits: list[Hit] = []
+        self._titles: dict[str, str] = {}
         self.search = Line(hint="Search, such as “sleep”")
         self.search.setClearButtonEnabled(True)
         self.sessions, self.hits = (
@@ -28,7 +29,7 @@ class SessionList(QWidget):
             ItemList("Search results", "Nothing found."),
         )
         self.hits.hide()
-        self.setFixedWidth(205)
+        self.setFixedWidth(180)
         self.setLayout(column(self.search, self.sessions, self.hits))
         self.sessions.chosen.connect(lambda: self.chosen.emit(self.sessions.key, None))
         self.hits.chosen.connect(self._open_hit)
@@ -36,6 +37,7 @@ class SessionList(QWidget):
         self.search.on_edit(lambda: None if self.search.value() else self._show_hits(None))
 
     def show_sessions(self, sessions: list[SessionSummary], choose: str | None) -> str | None:
+        self._titles = {session.id: session.title for session in sessions}
         self.sessions.fill([_item(session) for session in reversed(sessions)], choose)
         return self.sessions.key
 
@@ -60,7 +62,14 @@ class SessionList(QWidget):
     def _show_hits(self, hits: list[Hit] | None) -> None:
         self._hits = hits or []
         self.hits.fill(
-            [Item(str(n), long_date(hit.day), hit.span.quote) for n, hit in enumerate(self._hits)],
+            [
+                Item(
+                    str(n),
+                    long_date(hit.day),
+                    f"{self._titles.get(hit.session_id)}: {hit.span.quote}",
+                )
+                for n, hit in enumerate(self._hits)
+            ],
             "0",
         )
         self.hits.setVisible(hits is not None)
@@ -74,8 +83,7 @@ class SessionList(QWidget):
 
 
 def _item(session: SessionSummary) -> Item:
-    waiting = f"{session.to_review} to review" if session.to_review else "to review"
     settled = session.missed or (session.reviewed and not session.to_review)
     return Item(
-        session.id, session.title, long_date(session.day), "" if settled else waiting, "caution"
+        session.id, session.title, long_date(session.day), "" if settled else "review", "caution"
     )

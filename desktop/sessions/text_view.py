@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTextEdit
 from core.transcripts.turns import Span, Turn
 from core.vocabulary import Role
 from desktop.theme import colour
+from desktop.widgets.highlights import highlight, qt_length
 
 
 class SessionText(QTextEdit):
@@ -81,7 +82,7 @@ class SessionText(QTextEdit):
         if not cursor.hasSelection() or not self._turns:
             return None
         index = max(bisect_right(self._starts, cursor.selectionStart()) - 1, 0)
-        if cursor.selectionStart() >= self._starts[index] + _units(self._turns[index].text):
+        if cursor.selectionStart() >= self._starts[index] + qt_length(self._turns[index].text):
             index = min(index + 1, len(self._turns) - 1)
         text = self._turns[index].text.encode("utf-16-le")
         start, end = (
@@ -98,21 +99,17 @@ class SessionText(QTextEdit):
         )
 
     def _cursor(self, span: Span) -> QTextCursor:
-        start = self._starts[span.turn] + _units(self._turns[span.turn].text[: span.start])
+        start = self._starts[span.turn] + qt_length(self._turns[span.turn].text[: span.start])
         cursor = QTextCursor(self.document())
         cursor.setPosition(start)
-        cursor.setPosition(start + _units(span.quote), QTextCursor.MoveMode.KeepAnchor)
+        cursor.setPosition(start + qt_length(span.quote), QTextCursor.MoveMode.KeepAnchor)
         return cursor
 
     def _paint(self, current: Span | None) -> None:
         selections = []
         for span, tone in [*self._marks, *([(current, "accent")] if current else [])]:
             if self._holds(span):
-                selection, look = QTextEdit.ExtraSelection(), QTextCharFormat()
-                look.setBackground(colour(tone))
-                look.setForeground(colour("on_accent" if tone == "accent" else "ink"))
-                selection.cursor, selection.format = self._cursor(span), look
-                selections.append(selection)
+                selections.append(highlight(self._cursor(span), tone))
         self.setExtraSelections(selections)
 
 
@@ -120,8 +117,3 @@ def speaker_label(turn: Turn) -> str:
     role = "Your recap" if turn.role is Role.RECAP else (turn.role or "unknown").capitalize()
     named = turn.speaker and turn.speaker.casefold() != role.casefold() and len(turn.speaker) > 2
     return f"{role} ({turn.speaker})" if named else role
-
-
-def _units(text: str) -> int:
-    """Qt counts an emoji as two positions, and Python as one."""
-    return len(text.encode("utf-16-le")) // 2

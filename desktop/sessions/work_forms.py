@@ -1,7 +1,6 @@
 """Forms for what was found and done in a session."""
 
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -9,32 +8,16 @@ from core.sessions import homework, techniques
 from core.sessions.detail import SessionDetail
 from core.sessions.homework import HomeworkView, Task
 from core.sessions.techniques import Use, UseView
-from core.vocabulary import DISTORTIONS, OUTCOME_NAMES, SEVERITY_ANCHORS, Emotion, Outcome
+from core.vocabulary import DISTORTIONS, OUTCOME_NAMES, Emotion, Outcome, Status
 from desktop.backend import Backend
 from desktop.lanes import Job
-from desktop.widgets.basics import Button, Label
+from desktop.widgets.basics import Button
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.form import Form
 from desktop.widgets.kept_form import KeptForm
 
 _TYPES = {key: distortion.name for key, distortion in DISTORTIONS.items()}
 _UNRATED = {"": "Not rated"}
-
-
-def finding_form(
-    parent: QWidget,
-    quote: str,
-    save: Callable[[str, int], Job[Any]],
-    kind: str = "",
-    severity: int = 3,
-) -> None:
-    form = Form(parent, "Finding", quote[:400], width=560)
-    chosen = form.add("Type", Choice(_TYPES, kind))
-    definition = form.add("", Label(DISTORTIONS[chosen.value()].definition, "muted"))
-    chosen.on_edit(lambda: definition.setText(DISTORTIONS[chosen.value()].definition))
-    anchors = {str(level): f"{level}  {anchor}" for level, anchor in SEVERITY_ANCHORS.items()}
-    level = form.add("Severity", Choice(anchors, str(severity)))
-    form.offer("Confirm", lambda: save(chosen.value(), int(level.value())))
 
 
 class Ratings:
@@ -44,6 +27,7 @@ class Ratings:
         before, after = (
             "" if b is None else str(b) for b in (known.belief_before, known.belief_after)
         )
+        self._known = known
         self._before = form.add("Belief in the thought, before", Line(before, "0 to 100"))
         self._after = form.add("And after", Line(after, "0 to 100"))
         feelings = _UNRATED | {emotion: emotion.capitalize() for emotion in Emotion}
@@ -60,6 +44,8 @@ class Ratings:
             self._after.number("Belief"),
             Emotion(emotion) if emotion else None,
             willing == "True" if willing else None,
+            self._known.distress_before,
+            self._known.distress_after,
         )
 
 
@@ -83,13 +69,15 @@ def technique_form(
     target = form.add("Used on", Choice({"": "No particular pattern"} | _TYPES, known.target))
     ratings = Ratings(form, known)
 
-    def save() -> Job[None]:
+    def save() -> Job[str]:
         use = ratings.of(technique.value(), target.value() or None)
         return backend.change(techniques.record_use, summary.id, use, old.id if old else None)
 
     remove = (
         _remover(
-            form, "It was not delivered", lambda: backend.change(techniques.dismiss_use, old.id)
+            form,
+            "It was not delivered",
+            lambda: backend.change(techniques.set_use_status, old.id, Status.DISMISSED),
         )
         if old
         else None
@@ -117,7 +105,7 @@ def homework_form(
     )
     result = form.add("What happened", Lines(known.result, rows=2))
 
-    def save() -> Job[None]:
+    def save() -> Job[str]:
         done = Outcome(outcome.value()) if outcome.value() else None
         written = Task(
             task.value().strip(), prediction.value().strip(), done, result.value().strip()

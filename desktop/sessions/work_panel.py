@@ -35,8 +35,8 @@ class WorkPanel(Scroller):
         asked.on_edit(lambda: backend.change(record.set_risk_asked, summary.id, asked.isChecked()))
         question = summary.risk_question if summary.risk_asked is None else None
         items = (
-            risk_row(self, backend, summary.client_id, risk, lambda _, span: self._point_at(span))
-            for risk in session.risks
+            risk_row(self, backend, episode, lambda _, span: self._point_at(span))
+            for episode in session.episodes
         )
         return card(
             "Risk",

@@ -3,11 +3,11 @@
 from datetime import date, datetime
 from pathlib import Path
 
-from core.clients.samples import add_samples
 from core.dates import date_and_time
 from core.records.archive_file import import_record
 from core.vault import backups, settings
 from core.vault.location import BACKUP_SUFFIX
+from core.workflows.samples import add_samples
 from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab
 from desktop.widgets.basics import STRETCH, Button, Label, card, column, row

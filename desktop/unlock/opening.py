@@ -45,8 +45,8 @@ def unlock(location: Location, secret: str) -> Opened:
 def create(
     location: Location, passphrase: str, recovery_key: str, *, samples: bool, models: bool
 ) -> Opened:
-    from core.clients.samples import add_samples
     from core.vault.vault import Vault
+    from core.workflows.samples import add_samples
 
     vault = Vault.create(location, passphrase, recovery_key)
     if samples:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -79,6 +80,15 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def on_key(
+    widget: QWidget,
+    keys: str,
+    action: Callable[[], object],
+    context: Qt.ShortcutContext = Qt.ShortcutContext.WidgetShortcut,
+) -> None:
+    QShortcut(QKeySequence(keys), widget, context=context).activated.connect(action)
+
+
 def row(*parts: Part, spacing: int = 8) -> QBoxLayout:
     return _filled(QHBoxLayout(), parts, spacing)
 
@@ -132,6 +142,18 @@ def grid(
         for place, cell in enumerate(cells):
             layout.addWidget(Label(cell) if isinstance(cell, str) else cell, number, place)
             layout.setColumnStretch(place, shares[place])
+    return layout
+
+
+def captioned(lines: Mapping[str, str]) -> QLayout:
+    """Each text beside its caption."""
+    layout = QGridLayout()
+    layout.setVerticalSpacing(3)
+    layout.setColumnStretch(1, 1)
+    layout.setColumnMinimumWidth(0, 110)
+    for number, (caption, text) in enumerate(lines.items()):
+        layout.addWidget(Label(caption, "strong", wrap=False), number, 0, Qt.AlignmentFlag.AlignTop)
+        layout.addWidget(Label(text), number, 1)
     return layout
 
 

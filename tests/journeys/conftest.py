@@ -36,7 +36,7 @@ def start(qtbot, prepared):
 def scripted_models(toolkit, monkeypatch):
     for method in ("classifier", "embedder", "writer_for"):
         monkeypatch.setattr(LocalToolkit, method, staticmethod(getattr(toolkit, method)))
-    monkeypatch.setattr(LocalToolkit, "warm_up", lambda *_: None)
+    monkeypatch.setattr(LocalToolkit, "warm_up", lambda *_, **__: None)
     monkeypatch.setattr(ModelStore, "can_read", lambda _: True)
     return toolkit
 

@@ -45,7 +45,7 @@ def test_from_an_empty_vault_to_an_exported_brief(start, real_home, tmp_path):
     app.press("Save")
     assert "Labelling" in app.text() and "Open risk: Suicide" in app.text()
 
-    app.key(app.field("Findings"), Qt.Key.Key_C)
+    app.key(app.field("For the record"), Qt.Key.Key_C)
     app.tab("Work done")
     app.press("Add technique")
     app.fill("Technique", "Continuum")

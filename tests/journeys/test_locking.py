@@ -15,7 +15,7 @@ def test_typing_is_saved_by_itself(app, qtbot):
     app.add_recap("A quiet week.")
     app.tab("Notes")
     qtbot.keyClicks(app.field("Private note"), "a hunch")
-    backend, session_id, seen = app.workspace.backend, app.page.sessions.session.summary.id, []
+    backend, session_id, seen = app.workspace.backend, app.page.sessions.list.sessions.key, []
 
     def stored():
         backend.ask(private_note, session_id).then(backend, seen.append)
@@ -55,7 +55,7 @@ def test_closing_the_window_keeps_the_last_keystroke(app, start):
     again = start()
     again.unlock()
     again.open_client("Zoë")
-    assert "For this time: Ask about the move" in again.text()
+    assert "Your plan\nAsk about the move" in again.text()
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QWidget
 
 from core.clients.caseload import PAGE
 from core.clients.details import Details, add_client
-from core.clients.samples import add_samples
+from core.workflows.samples import add_samples
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.lists import ItemList, Table
 from tests.support.records import pdf_pages
@@ -38,10 +38,10 @@ def test_findings_are_decided_with_one_key_each(app):
     app.add_recap("C: I am useless.\nT: Mm.\nC: I always fail.\nT: Mm.\nC: My boss hates me.")
     app.press("Save")
     for key in (Qt.Key.Key_5, Qt.Key.Key_C, Qt.Key.Key_D, Qt.Key.Key_R):
-        app.key(app.field("Findings"), key)
+        app.key(app.field("For the record"), key)
     app.fill("Type", "Personalisation")
     app.press("Confirm")
-    assert [(item.title, item.badge) for item in app.field("Findings").items_shown] == [
+    assert [(item.title, item.badge) for item in app.field("For the record").items_shown] == [
         ("Labelling", "5 · confirmed"),
         ("Overgeneralisation", "3 · dismissed"),
         ("Personalisation", "3 · confirmed"),
@@ -59,7 +59,7 @@ def test_switching_client_during_a_job_leaves_the_result_with_the_first(
     release, classify = threading.Event(), scripted_models.reader.classify
     scripted_models.reader.classify = lambda passages: release.wait() and classify(passages)
     app.press("New session")
-    app.fill("Type a recap", "Says she is useless.")
+    app.field("Type a recap").set_value("Says she is useless.")
     app.button("Save").click()
     qtbot.waitUntil(lambda: app.workspace.backend.backlog.waiting == 1)
     app.workspace.open_client(
@@ -100,7 +100,7 @@ def test_search_jumps_to_the_words(app):
     app.fill("Search, such as", "sister")
     app.key(app.field("Search, such as"), Qt.Key.Key_Return)
     assert (
-        app.page.sessions.text.extraSelections()[-1].cursor.selectedText()
+        app.page.sessions.saved.text.extraSelections()[-1].cursor.selectedText()
         == "Her sister rang on Sunday."
     )
 
@@ -149,7 +149,7 @@ def test_a_file_imported_after_some_typing_is_kept_in_the_recap(app, tmp_path):
     app.fill("Type a recap", "A quiet week.")
     app.press("Import a file…")
     app.choose_file(tmp_path / "notes.txt")
-    app.press("It is my own recap")
+    app.press("Save")
     assert all(words in app.text() for words in ("A quiet week.", "her sister"))
 
 

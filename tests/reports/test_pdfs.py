@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from core.clients.details import Details
-from core.clients.samples import add_samples
 from core.documents import editing, library
 from core.documents.content import Kind
 from core.safety.risk_items import open_item
 from core.sessions.homework import Task, save_homework
 from core.vault import settings as vault_settings
 from core.vault.settings import Settings
+from core.workflows.samples import add_samples
 from desktop import exporting
 from models.progress import quietly
 from reports.blocks import Blocks

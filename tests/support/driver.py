@@ -1,6 +1,6 @@
 """Works the real window as a person would: by the words on its buttons and fields."""
 
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDialog,
@@ -22,6 +22,8 @@ from tests.support.records import PASSPHRASE
 class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window = qtbot, window
+        # Each press, key and filled field is one.
+        self.actions = 0
 
     @property
     def workspace(self):
@@ -39,7 +41,8 @@ class Driver:
     def settle(self):
         def idle():
             QCoreApplication.processEvents()
-            return not self.window.busy
+            pauses = self.window.findChildren(QTimer, "pause")
+            return not (self.window.busy or any(timer.isActive() for timer in pauses))
 
         self.qtbot.waitUntil(idle, timeout=300_000)
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -55,6 +58,7 @@ class Driver:
 
     def press(self, text):
         assert self.button(text).isEnabled(), f"{text!r} is disabled"
+        self.actions += 1
         self.button(text).click()
         self.settle()
 
@@ -71,6 +75,7 @@ class Driver:
         return found[0]
 
     def fill(self, name, value):
+        self.actions += 1
         field = self.field(name)
         if isinstance(field, Choice):
             index = field.findText(value, Qt.MatchFlag.MatchStartsWith)
@@ -87,6 +92,7 @@ class Driver:
         self.settle()
 
     def key(self, widget, key):
+        self.actions += 1
         self.window.activateWindow()
         widget.setFocus()
         self.qtbot.waitUntil(widget.hasFocus)
@@ -151,7 +157,7 @@ class Driver:
         self.press("Save")
 
     def select(self, words):
-        view = self.page.sessions.text
+        view = self.page.sessions.saved.text
         view.moveCursor(view.textCursor().MoveOperation.Start)
         assert view.find(words)
 

@@ -19,6 +19,7 @@ from core.supervision import hours, reviews
 from core.supervision.packet import Reply
 from core.vault import settings, unsaved
 from core.vocabulary import Emotion, Mark, Role
+from core.workflows import write_up
 
 
 def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="FROZEN-1"):
@@ -45,9 +46,21 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     working = run(courses.course_view, client_id).working
     working.add(Line(role=Role.THERAPIST, text=word))
     run(courses.keep, client_id, working)
+    call_id = records.session(
+        client_id,
+        records.toolkit.sorter.taught(
+            f"contact | Rang.\nhomework | [[task: Air the {word} room]]."
+        ),
+        kind="phone",
+    )
+    run(
+        write_up.take_steps,
+        call_id,
+        write_up.confirming_the_rest(run(write_up.proposals_in, call_id)),
+    )
     note_id = run(library.start_note, session_id)
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
-    run(editing.sign, note_id, "A. Clinician", "Therapist")
+    run(editing.sign, note_id, "A. Clinician", "Therapist", unassessed=True)
     run(editing.add_addendum, note_id, "Phoned the doctor.", "A. Clinician", "Therapist")
     return client_id
 

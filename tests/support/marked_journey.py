@@ -46,7 +46,7 @@ def use_every_feature(app, marker, exports):
         f"T: How are you?\nC: My boss {marker} thinks I'm an idiot. I can't sleep at all."
     )
     app.press("Save")
-    app.key(app.field("Findings"), Qt.Key.Key_C)
+    app.key(app.field("For the record"), Qt.Key.Key_C)
     app.fill("Search, such as", marker)
     app.key(app.field("Search, such as"), Qt.Key.Key_Return)
     app.tab("Notes")
@@ -74,7 +74,7 @@ def force_errors(app, marker, exports):
     app.press("Import a file…")
     app.choose_file(exports / "bad.json")
     app.fill("Type a recap", marker)
-    app.front.reject()
+    app.press("Finish later")
     app.workspace.backend.ask(lambda db: int(marker))
     app.workspace.backend.ask(lambda db: marker).then(app.window, int)
     app.settle()

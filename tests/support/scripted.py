@@ -10,6 +10,7 @@ from core.practice.catalog import MANNERS, QUESTIONS
 from core.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
 from core.wording.words import keywords
 from models.values import Evidence, Scores, Speed
+from tests.support.scripted_sorter import ScriptedSorter
 
 _TYPES = {"useless": "labeling", "always fail": "overgeneralization", "hates me": "mind_reading"}
 _RISKS = {"end my life": "suicide", "cut myself": "self_harm", "hear voices": "psychosis"}
@@ -147,10 +148,10 @@ class ScriptedToolkit:
     """`earned` maps a task to the writer that has earned it."""
 
     def __init__(self):
-        self.reader, self.earned = ScriptedClassifier(), {}
+        self.reader, self.sorter, self.earned = ScriptedClassifier(), ScriptedSorter(), {}
 
     def classifier(self, name):
-        return self.reader
+        return self.sorter if name == "recaps" else self.reader
 
     def embedder(self):
         return ScriptedEmbedder()

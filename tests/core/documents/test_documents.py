@@ -150,11 +150,9 @@ def test_the_relapse_plan_draws_on_what_helped_and_no_contact_is_made_up(
     vault.run(record_use, session_id, Use("continuum", "labeling", emotion=Emotion.BETTER))
     vault.run(record_use, session_id, Use("evidence_review", emotion=Emotion.WORSE))
     plan = vault.run(library.start_document, client_id, Kind.RELAPSE_PLAN)
-    (skill,), (action,) = (
-        records.entries(plan, t) for t in ("Skills that helped me", "What I will do")
-    )
-    assert skill.startswith("Continuum: I place it on a line")
-    assert action.startswith("If I catch myself using harsh labels, I will place it")
+    (skill,), (action,) = (records.entries(plan, t) for t in ("What has helped you", "What to do"))
+    assert skill.startswith("Place it on a line")
+    assert action.startswith("If you catch yourself using harsh labels, place it")
     assert len(records.entries(plan, "When to seek help")) == 1
     assert records.entries(vault.run(library.start_document, client_id, Kind.SAFETY_PLAN)) == []
 

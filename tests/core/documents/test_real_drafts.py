@@ -3,7 +3,7 @@
 import pytest
 
 from core.documents.routing import recommend_with
-from desktop.cli.text_commands import Draftable, draft_of
+from desktop.cli.recap_commands import Draftable, draft_of
 from tests.support.records import turns
 
 

@@ -44,7 +44,7 @@ def test_every_yes_is_kept_with_its_own_question(records, vault, session_id):
 def test_a_present_risk_kept_as_history_is_not_called_past(records, vault, client_id, session_id):
     vault.run(close_item, vault.run(risk_items, client_id)[0].id, "Plan made", keep_as_history=True)
     first = records.entries(vault.run(library.start_note, session_id))[0]
-    assert "past" not in first and first.endswith("Closed: Plan made.")
+    assert first.startswith("Risk (suicide): ") and "Plan made" not in first
 
 
 def test_a_corrected_yes_does_not_jump_to_another_question(records, vault, client_id, session_id):
@@ -63,9 +63,9 @@ def test_moving_one_session_leaves_the_rest_of_a_draft_and_takes_no_score_along(
         vault.run(library.start_note, other),
     )
     before = records.entries(form)
-    assert records.entries(note)
+    assert "PHQ-9" in str(records.entries(note))
     vault.run(corrections.move_session, other, records.client("Bo"))
-    assert (records.entries(form), records.entries(note)) == (before, [])
+    assert (records.entries(form), records.entries(note)) == (before, ["A quiet week."])
 
 
 def test_deleting_a_session_takes_its_risk_history_with_it(records, vault, client_id):

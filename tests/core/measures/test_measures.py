@@ -45,7 +45,7 @@ def test_item_nine_opens_a_risk_item_whatever_the_total_and_only_once(records, v
     sitting = score("phq9", DAY, [0] * 8 + [1])
     assert [vault.run(add_sittings, client_id, [sitting]) for _ in range(2)] == [1, 0]
     (risk,) = records.brief(client_id).open_risks
-    assert (risk.day, risk.note.endswith("several days.")) == (DAY, True)
+    assert (risk.day, risk.items[0].note.endswith("several days.")) == (DAY, True)
 
 
 @pytest.mark.parametrize(

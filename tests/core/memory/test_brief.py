@@ -4,12 +4,12 @@ import pytest
 
 from core.clients.caseload import caseload
 from core.errors import Refusal
-from core.findings.backlog import shorten_bridge
 from core.safety import risk_items
 from core.sessions import record
 from core.sessions.homework import Task, save_homework
 from core.vocabulary import Outcome
 from core.wording.by_model import BRIDGE
+from core.workflows.backlog import shorten_bridge
 from tests.support.records import days_ago
 from tests.support.scripted import ScriptedWriter
 
@@ -21,7 +21,7 @@ def test_a_flag_stays_open_until_it_is_closed_with_a_note(records, vault):
     records.session(client_id, "T: Any thoughts of suicide?\nC: Yes.", ago=30)
     records.session(client_id, "A calm week.")
     brief = records.brief(client_id)
-    assert brief.open_risks[0].said == ["Asked “Any thoughts of suicide?” “Yes.”"]
+    assert brief.open_risks[0].items[0].said == ["Asked “Any thoughts of suicide?” “Yes.”"]
     assert brief.plan.agenda[0].startswith("Review risk first")
     assert vault.run(caseload, date.today()).rows[0].open_risks == ("Suicide",)
     with pytest.raises(Refusal, match="note"):
@@ -65,7 +65,7 @@ def test_homework_waits_until_it_is_reviewed(records, vault):
         records.session(client_id, "First.", ago=14),
         records.session(client_id, "Second.", ago=7),
     )
-    records.session(client_id, "Client cancelled.", missed=True)
+    records.session(client_id, "Client cancelled.", kind="missed")
     for session_id, task in (
         (old, Task("Done", outcome=Outcome.DONE)),
         (old, Task("Forgotten")),

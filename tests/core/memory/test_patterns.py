@@ -23,7 +23,7 @@ def client_id(records):
         records.finding(session_id, "and more", kind, 1)
     records.session(client_id, "Says she is useless.", ago=0)
     records.finding(
-        records.session(client_id, "Cancelled by phone.", ago=5, missed=True), "Cancelled"
+        records.session(client_id, "Cancelled by phone.", ago=5, kind="missed"), "Cancelled"
     )
     return client_id
 

@@ -38,7 +38,7 @@ def test_the_same_file_twice_is_noticed_whoever_it_is_for(records):
     with pytest.raises(AlreadyImported, match="another client's"):
         records.session(other, DIALOGUE)
     for ago in (1, 2):
-        records.session(client_id, "Client cancelled.", ago, missed=True)
+        records.session(client_id, "Client cancelled.", ago, kind="missed")
 
 
 def test_unknown_roles_a_future_date_and_no_text_are_refused(records, vault):

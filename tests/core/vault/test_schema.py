@@ -23,6 +23,7 @@ from core.supervision.review_file import unsealed
 from core.vault import backups, schema
 from core.vault.errors import TooNew, UpgradeFailed
 from core.vault.location import Location
+from core.vault.tables import Decision
 from core.vault.vault import Vault
 from tests.support.crashes import with_next_migration
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
@@ -55,13 +56,12 @@ def require_whole(vault):
     note = course.documents[-1]
     assert course.client.name == "Zoë Li (fictional)"
     assert [target.type for target in course.patterns.targets] == ["labeling"]
-    assert [risk.kind for risk in course.risks] == ["suicide", "suicide"]
+    assert [[item.kind for item in risk.items] for risk in course.risks] == [["suicide", "suicide"]]
     assert (note.signature.name, note.addenda[0].text) == ("A. Clinician", "Phoned the doctor.")
     assert vault.run(statements_of, client_id)
     record = vault.run(export_record, client_id, with_private_notes=True).decode()
-    assert not any(
-        f'"{table.__tablename__}": []' in record for table in (*CLIENT_TABLES, *SESSION_TABLES)
-    )
+    in_format_one = {*CLIENT_TABLES, *SESSION_TABLES} - {Decision}
+    assert not any(f'"{table.__tablename__}": []' in record for table in in_format_one)
 
 
 def require_practice_whole(vault):

@@ -1,19 +1,29 @@
-"""Reads every waiting session in turn, for callers that have no window to keep free."""
+"""Sessions that wait to be read by the models."""
 
-from core.findings.analysis import analyse
-from core.findings.suggestions import next_job, store_analysis
+from core.findings.analysis import Analysis, analyse
+from core.findings.suggestions import Job, next_job, store_analysis
 from core.memory.bridge import bridge_job, store_bridge, word_bridge
 from core.toolkit import Toolkit
+from core.vault.database import Db
+from core.vault.tables import Session
 from core.vault.vault import Vault
 from core.wording.by_model import BRIDGE
+from core.workflows.samples import confirm_samples
 from models.progress import Progress
 
 
+def store_reading(db: Db, job: Job, analysis: Analysis) -> None:
+    store_analysis(db, job, analysis)
+    if session := db.get(Session, job.session_id):
+        confirm_samples(db, session.client_id)
+
+
 def read_backlog(vault: Vault, toolkit: Toolkit, progress: Progress, client_id: str) -> None:
+    """For callers that have no window to keep free."""
     done: list[str] = []
     while job := vault.run(next_job, done, client_id):
         progress("Reading sessions", len(done), 0)
-        vault.run(store_analysis, job, analyse(job.turns, toolkit))
+        vault.run(store_reading, job, analyse(job.turns, toolkit))
         done.append(job.session_id)
 
 

@@ -6,13 +6,12 @@ from functools import partial
 
 from pydantic import TypeAdapter
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeySequence, QShortcut, Qt
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from core.transcripts.reading import clean
 from core.transcripts.turns import Turn, speakers, with_roles
 from core.vocabulary import Role
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, column, row
+from desktop.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
 from desktop.widgets.fields import Choice, Lines
 from desktop.widgets.lists import Table
 
@@ -47,10 +46,7 @@ class TurnsEditor(QWidget):
             for key, role in _KEYS.items()
         ]
         for key, role in _KEYS.items():
-            shortcut = QShortcut(
-                QKeySequence(key), self.table, context=Qt.ShortcutContext.WidgetShortcut
-            )
-            shortcut.activated.connect(partial(self.give_role, role))
+            on_key(self.table, key, partial(self.give_role, role))
         tools = row(
             Label("Chosen turns:", "muted", wrap=False),
             *buttons,

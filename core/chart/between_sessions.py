@@ -1,0 +1,63 @@
+"""What the record holds about the time since the last session, and the time ahead."""
+
+from collections.abc import Sequence
+
+from core.chart.recaps import Decided, sentences_of
+from core.chart.risk_episodes import Dated
+from core.dates import short_date
+from core.domain.facts import Coming, Noted
+from core.domain.recap import Place
+from core.sessions.record import SessionSummary
+from core.vault.database import Db
+from core.wording.words import keywords
+
+# An event with no date is taken to be ahead for this many entries.
+_STILL_AHEAD = 3
+
+
+def what_happened(db: Db, entries: Sequence[SessionSummary]) -> list[Dated]:
+    """Each contact or missed session, in the clinician's words."""
+    lines = []
+    for entry in entries:
+        told = [
+            s.text
+            for s in sentences_of(db, entry.id)
+            if s.place is not Place.DETAILS or entry.missed
+        ]
+        lines.append((entry.day, f"{entry.title}: {' '.join(told)}" if told else entry.title))
+    return lines
+
+
+def coming_up(
+    facts: Sequence[Decided], sessions: Sequence[SessionSummary], last: SessionSummary | None
+) -> list[str]:
+    """Events that were still ahead at the last session. Of two mentions, the newer stands."""
+    recent = {session.id for session in sessions[-_STILL_AHEAD:]}
+    lines: dict[frozenset[str], str] = {}
+    for each in facts:
+        if not isinstance(event := each.fact, Coming):
+            continue
+        subject = frozenset(word for word in keywords(event.words) if word.isalpha())
+        lines = {
+            known: line
+            for known, line in lines.items()
+            if 2 * len(known & subject) <= len(known | subject) - 1
+        }
+        if event.day is None and each.session_id in recent:
+            lines[subject] = f"{event.words} (noted {short_date(each.day)})"
+        elif event.day and (last is None or event.day >= last.day):
+            is_plain = short_date(event.day) in event.words
+            lines[subject] = event.words if is_plain else f"{event.words} ({short_date(event.day)})"
+    return list(lines.values())
+
+
+def own_plan(facts: Sequence[Decided], entries: Sequence[SessionSummary]) -> list[str]:
+    """What the clinician noted for next time, in these entries."""
+    ids = {entry.id for entry in entries}
+    noted = [
+        each.fact.words
+        for each in facts
+        if each.session_id in ids and isinstance(each.fact, Noted) and each.fact.kind == "next_time"
+    ]
+    typed = [line.strip() for entry in entries for line in entry.for_next_time.splitlines()]
+    return [words[0].upper() + words[1:] for words in dict.fromkeys(noted + typed) if words]

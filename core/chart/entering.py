@@ -1,0 +1,180 @@
+"""Enters a confirmed fact in the record, and takes it out again if the clinician thinks better."""
+
+from collections.abc import Sequence
+from datetime import datetime, time
+
+from sqlmodel import select
+
+from core.chart.listed_details import entry_for, medicine_line, with_entry
+from core.chart.recaps import confirmed_facts
+from core.domain.facts import (
+    Appointment,
+    Contact,
+    Fact,
+    Medicine,
+    NewTask,
+    Noted,
+    Score,
+    Setting,
+    TaskReview,
+    Work,
+)
+from core.errors import Refusal, require_short
+from core.measures.record import add_sitting
+from core.measures.scoring import from_total
+from core.records.retention import require_no_hold
+from core.sessions.homework import Task, save_homework
+from core.sessions.record import set_kind
+from core.sessions.techniques import Use, record_use
+from core.transcripts.turns import Quote, Turn
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, Decision, Homework, Measure, Row, Session, TechniqueUse
+from core.vocabulary import Status
+
+_TABLES: dict[str, type[Row]] = {"score": Measure, "task": Homework, "work": TechniqueUse}
+_LONGEST_DAY_MINUTES = 24 * 60
+
+
+def decide_fact(
+    db: Db,
+    session_id: str,
+    key: str,
+    fact: Fact,
+    quote: Quote,
+    status: Status,
+) -> None:
+    for earlier in _decisions(db, session_id):
+        if earlier.key == key:
+            withdraw(db, earlier)
+    decision = Decision(session_id=session_id, key=key, status=status, fact=fact, quote=quote)
+    if status is Status.CONFIRMED:
+        require_short(repr(fact), "An entry")
+        _enter(db, fetch(db, Session, session_id), decision)
+    db.add(decision)
+
+
+def withdraw(db: Db, decision: Decision) -> None:
+    """Undoes a decision. Whatever has since been changed by hand stays as it is."""
+    if decision.status is Status.CONFIRMED:
+        session = fetch(db, Session, decision.session_id)
+        require_no_hold(db, session.client_id)
+        _take_out(db, session, decision)
+    db.delete(decision)
+    db.flush()
+
+
+def follow_correction(db: Db, session: Session, turns: Sequence[Turn]) -> None:
+    """A fact whose words have gone leaves the record, and what replaced them is proposed."""
+    for decision in _decisions(db, session.id):
+        if again := decision.quote.found_again(turns, session.revision):
+            decision.quote = again
+        else:
+            withdraw(db, decision)
+
+
+def follow_date(db: Db, session: Session) -> None:
+    for measure in _measures(db, session):
+        measure.day = session.day
+
+
+def follow_move(db: Db, session: Session, client_id: str) -> None:
+    """Call before the session leaves. What it changed in its first client's record is undone."""
+    for measure in _measures(db, session):
+        measure.client_id = client_id
+    for decision in _decisions(db, session.id):
+        if decision.replaced is not None:
+            withdraw(db, decision)
+
+
+def withdraw_all(db: Db, session: Session) -> None:
+    for decision in _decisions(db, session.id):
+        withdraw(db, decision)
+
+
+def _decisions(db: Db, session_id: str) -> list[Decision]:
+    """Newest first, the order in which they can be undone."""
+    own = select(Decision).where(Decision.session_id == session_id).order_by(Decision.id)
+    return list(reversed(db.exec(own).all()))
+
+
+def _measures(db: Db, session: Session) -> list[Measure]:
+    made = (each.made for each in _decisions(db, session.id) if isinstance(each.fact, Score))
+    return [measure for row_id in made if (measure := db.get(Measure, row_id or ""))]
+
+
+def _enter(db: Db, session: Session, decision: Decision) -> None:
+    client = fetch(db, Client, session.client_id)
+    match fact := decision.fact:
+        case Score():
+            sitting = from_total(fact.instrument, session.day, fact.total, fact.item9)
+            decision.made = add_sitting(db, client.id, sitting, session.id)
+        case NewTask():
+            decision.made = save_homework(db, session.id, Task(fact.task))
+        case Work():
+            use = Use(
+                fact.technique,
+                belief_before=fact.belief_before,
+                belief_after=fact.belief_after,
+                distress_before=fact.distress_before,
+                distress_after=fact.distress_after,
+            )
+            decision.made = record_use(db, session.id, use, quote=decision.quote)
+        case TaskReview():
+            task = fetch(db, Homework, fact.homework_id)
+            task.outcome, task.result, decision.replaced = fact.outcome, fact.result, task.result
+        case Setting():
+            if fact.minutes is not None and not 0 < fact.minutes <= _LONGEST_DAY_MINUTES:
+                raise Refusal("Give the length in minutes, within one day.")
+            session.minutes, session.format = fact.minutes, fact.format
+        case Contact():
+            set_kind(session, fact.how)
+        case Appointment():
+            earlier = client.next_appointment
+            decision.replaced = earlier.isoformat() if earlier else ""
+            client.next_appointment = _moment(fact)
+        case Medicine() if not _has_newer_word(db, session, fact):
+            decision.replaced = entry_for(fact, client.medication)
+            client.medication = with_entry(
+                client.medication, decision.replaced, medicine_line(fact)
+            )
+        case Noted(kind="goal"):
+            client.goals, decision.replaced = (*client.goals, fact.words), ""
+        case Noted(kind="diagnosis"):
+            client.diagnoses, decision.replaced = with_entry(client.diagnoses, "", fact.words), ""
+
+
+def _take_out(db: Db, session: Session, decision: Decision) -> None:
+    client, replaced = fetch(db, Client, session.client_id), decision.replaced
+    match fact := decision.fact:
+        case Score() | NewTask() | Work() if row := db.get(_TABLES[fact.kind], decision.made):
+            db.delete(row)
+        case TaskReview() if (
+            task := db.get(Homework, fact.homework_id)
+        ) and task.result == fact.result:
+            task.outcome, task.result = None, replaced or ""
+        case Setting():
+            session.minutes, session.format = None, ""
+        case Contact():
+            set_kind(session, "")
+        case Appointment() if client.next_appointment == _moment(fact):
+            client.next_appointment = datetime.fromisoformat(replaced) if replaced else None
+        case Medicine() if replaced is not None:
+            client.medication = with_entry(client.medication, medicine_line(fact), replaced)
+        case Noted(kind="goal"):
+            client.goals = tuple(goal for goal in client.goals if goal != fact.words)
+        case Noted(kind="diagnosis"):
+            client.diagnoses = with_entry(client.diagnoses, fact.words, "")
+
+
+def _moment(appointment: Appointment) -> datetime:
+    return datetime.combine(appointment.day, appointment.at or time.min)
+
+
+def _has_newer_word(db: Db, session: Session, medicine: Medicine) -> bool:
+    """An old recap that is written up late must not undo a change that came after it."""
+    return any(
+        isinstance(each.fact, Medicine)
+        and each.fact.name.casefold() == medicine.name.casefold()
+        and (each.day, each.session_id) > (session.day, session.id)
+        for each in confirmed_facts(db, session.client_id)
+    )

@@ -1,0 +1,131 @@
+"""All that one session would put in the record, as a list to be decided one key at a time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from core.chart.fact_words import described
+from core.chart.recap_facts import new_facts
+from core.chart.recaps import decided_facts
+from core.domain.facts import Appointment, Fact, Thought
+from core.domain.keys import key_of
+from core.findings.review import FindingView, findings_of, grouped
+from core.safety.risk_items import RiskView, risk_items
+from core.sessions.record import SessionSummary
+from core.sessions.techniques import UseView, technique_list, uses_of
+from core.transcripts.turns import Quote
+from core.vault.database import Db
+from core.vocabulary import Role, Status
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The key comes from its words, so it holds while the rest of a recap is being typed.
+
+    It is a risk, a technique heard in speech, a fact, some findings, or a thought with its finding.
+    """
+
+    key: str
+    title: str
+    detail: str
+    status: Status
+    quotes: tuple[Quote, ...]
+    risk: RiskView | None = None
+    use: UseView | None = None
+    fact: Fact | None = None
+    findings: tuple[FindingView, ...] = ()
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """It cannot be confirmed as it stands: the clinician must first say what was meant."""
+        two_days = isinstance(self.fact, Appointment) and self.fact.or_day is not None
+        return two_days or any(finding.outdated for finding in self.findings)
+
+    @property
+    def goes_with_the_rest(self) -> bool:
+        """A risk is always decided by itself."""
+        return self.status is Status.SUGGESTED and not self.risk and not self.is_in_doubt
+
+
+def proposals_for(db: Db, session: SessionSummary) -> list[Proposal]:
+    """Risks first, then the rest in the order of the text."""
+    risks = [risk for risk in risk_items(db, session.client_id) if risk.session_id == session.id]
+    facts = list(_facts(db, session))
+    from_facts = {each.made for each in decided_facts(db, session.client_id)}
+    uses = uses_of(db, session.client_id, dismissed_too=True)
+    rest = [
+        *_with_findings(facts, findings_of(db, session.client_id, session.id)),
+        *(
+            Proposal(
+                view.id,
+                view.technique.name,
+                view.use.how_it_went,
+                view.status,
+                (view.quote,),
+                use=view,
+            )
+            for view in uses
+            if view.session_id == session.id and view.quote and view.id not in from_facts
+        ),
+    ]
+    rest.sort(key=lambda each: (each.quotes[0].span.turn, each.quotes[0].span.start))
+    return [*(_risk(risk, risks[:place]) for place, risk in enumerate(risks)), *rest]
+
+
+def _risk(risk: RiskView, earlier: Sequence[RiskView]) -> Proposal:
+    """New words about a risk give it a new key, and so need a new decision."""
+    key = key_of(risk.said, sum(other.said == risk.said for other in earlier))
+    title = f"{'Past risk' if risk.past else 'Risk'}: {risk.name}"
+    said = [q.text if q.role is Role.RECAP else q.in_context for q in risk.quotes]
+    return Proposal(
+        key, title, "\n".join(filter(None, [risk.note, *said])), risk.status, risk.quotes, risk
+    )
+
+
+def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
+    decided = [
+        each for each in decided_facts(db, session.client_id) if each.session_id == session.id
+    ]
+    names = {key: technique.name for key, technique in technique_list(db).items()}
+    for each in decided:
+        yield Proposal(
+            each.key, *described(each.fact, names), each.status, (each.quote,), fact=each.fact
+        )
+    settled = {each.key for each in decided}
+    for found in new_facts(db, session, decided):
+        if (key := key_of(found.fact)) not in settled:
+            quote = Quote(found.span, Role.RECAP, session.revision)
+            yield Proposal(
+                key, *described(found.fact, names), Status.SUGGESTED, (quote,), fact=found.fact
+            )
+
+
+def _with_findings(facts: list[Proposal], findings: Sequence[FindingView]) -> list[Proposal]:
+    """A thought and the pattern that was found in it are one decision."""
+    proposals, seen = list(facts), Counter[str]()
+    for group in grouped(findings):
+        first, quotes = group[0], tuple(finding.quote for finding in group)
+        thoughts = (
+            place
+            for place, each in enumerate(facts)
+            if isinstance(each.fact, Thought)
+            and not (proposals[place].findings or first.outdated)
+            and any(quote.span.overlaps(each.quotes[0].span) for quote in quotes)
+        )
+        if (place := next(thoughts, None)) is not None:
+            own = facts[place]
+            title = (
+                own.title
+                if first.status is Status.DISMISSED and own.status is Status.CONFIRMED
+                else first.name
+            )
+            status = first.status if own.status is Status.SUGGESTED else own.status
+            proposals[place] = replace(own, title=title, status=status, findings=tuple(group))
+        else:
+            seen[first.quote.text] += 1
+            key = key_of(first.quote.text, seen[first.quote.text])
+            said = "\n".join(dict.fromkeys(quote.attributed for quote in quotes))
+            proposals.append(
+                Proposal(key, first.name, said, first.status, quotes, findings=tuple(group))
+            )
+    return proposals

@@ -1,0 +1,50 @@
+"""A session's sorted recap, and the facts in it that the clinician has decided on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.domain.facts import Fact
+from core.domain.recap import Sentence
+from core.reading.recaps.sorting import sort_recaps
+from core.sessions.record import transcript_of
+from core.transcripts.turns import Quote
+from core.vault.database import Db, value_of
+from core.vault.tables import Decision, Session
+from core.vocabulary import Status
+
+
+@dataclass(frozen=True)
+class Decided:
+    """`made` is the id of the row that confirming it added to the record, if it added one."""
+
+    session_id: str
+    day: date
+    key: str
+    status: Status
+    fact: Fact
+    quote: Quote
+    made: str | None
+
+
+def sentences_of(db: Db, session_id: str) -> Sequence[Sentence]:
+    """Until a model has read the recap, its labels alone sort it."""
+    transcript = transcript_of(db, session_id)
+    return transcript.sentences or sort_recaps(transcript.turns, None)
+
+
+def decided_facts(db: Db, client_id: str) -> list[Decided]:
+    """Oldest first."""
+    rows = db.exec(
+        select(Decision, col(Session.day))
+        .join(Session)
+        .where(Session.client_id == client_id)
+        .order_by(col(Session.day), Session.id, Decision.id)
+    )
+    return [value_of(Decided, row, day=day) for row, day in rows]
+
+
+def confirmed_facts(db: Db, client_id: str) -> list[Decided]:
+    return [each for each in decided_facts(db, client_id) if each.status is Status.CONFIRMED]

@@ -1,0 +1,56 @@
+"""What recaps give the relapse plan, in words that can be handed to the client.
+
+A recap is the clinician's shorthand about the client. Only marked phrases are taken from it, and
+only those that can be put plainly. Nothing is quoted as the client's unless the recap quotes it.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from core.documents.content import Entry
+from core.documents.written import Written
+from core.domain.recap import Mark, Place, Sentence
+from core.text.shorthand import is_plain, spelled_out
+from core.wording.trim import as_sentence, quoted
+from core.wording.words import keywords
+
+# The part of a relapse plan that each mark fills.
+PARTS = {
+    "my_coping": "coping",
+    "my_hazards": "hazard",
+    "my_warnings": "warning",
+    "my_words": "balanced",
+    "my_supporters": "support",
+}
+_OWN = re.compile(r"\b(?:her|his|their|client['’]s)(?= (?!to\b|and\b|about\b|up\b|out\b)\w)", re.I)
+_SELF = re.compile(r"\b(?:her|him|them)sel(?:f|ves)\b", re.IGNORECASE)
+_ABOUT_SOMEONE = re.compile(r"\b(?:she|he|they|her|him|them|client|patient|I|me|my)\b", re.I)
+_NAME = re.compile(r"(?<!^)\b[A-Z][a-z]+")
+
+
+def phrases(recaps: Sequence[Written], name: str) -> Iterator[Entry]:
+    """Those that carry the mark of this name, each once."""
+    seen: list[set[str]] = []
+    for written in recaps:
+        for sentence in written.sentences:
+            for mark in sentence.marked(name) if sentence.subject is not Place.RISK else ():
+                words = _their_own(mark, sentence) if name == "balanced" else _plainly(mark.text)
+                meaning = {word[:4] for word in keywords(words)}
+                if meaning and not any(meaning <= each or each <= meaning for each in seen):
+                    seen.append(meaning)
+                    yield written.entry(words, mark.span, name)
+
+
+def _their_own(mark: Mark, sentence: Sentence) -> str:
+    is_quoted = re.search(rf"[\"“'‘]\s*{re.escape(mark.text)}", sentence.text)
+    return quoted(as_sentence(mark.text)) if is_quoted else ""
+
+
+def _plainly(phrase: str) -> str:
+    """Empty if shorthand is left, or a pronoun that may not be the client's."""
+    words = spelled_out(phrase)
+    owner = _OWN.search(words)
+    if owner and not _NAME.search(words, 0, owner.start()):
+        words = _OWN.sub("your", words)
+    words = _SELF.sub("yourself", words)
+    return as_sentence(words) if is_plain(words) and not _ABOUT_SOMEONE.search(words) else ""

@@ -1,0 +1,94 @@
+"""Each thought in a course's recaps, with its own situation, the work on it, and the result."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from core.chart.fact_words import ratings, thought_words
+from core.documents.content import Entry
+from core.documents.written import Written
+from core.domain.facts import Found, Thought, Work
+from core.domain.recap import Place, Sentence
+from core.reading.recaps.work import thoughts_in, work_in
+from core.transcripts.turns import Span
+from core.vocabulary import BUILT_IN_TECHNIQUES
+from core.wording.trim import quoted
+
+# In sentences: how far before a thought its situation may be, and how far after it the result.
+_BEFORE, _AFTER = 2, 4
+
+
+def thought_chains(
+    recaps: Sequence[Written], names: Mapping[str, str] = BUILT_IN_TECHNIQUES
+) -> Iterator[Entry]:
+    """`names` are the techniques', by key. A thought comes again only with more to tell."""
+    own = {key: name for key, name in names.items() if key not in BUILT_IN_TECHNIQUES}
+    seen = set()
+    for written in recaps:
+        work = list(work_in(written.sentences, own))
+        for found in thoughts_in(written.sentences):
+            thought = written.standing(found)
+            if not isinstance(thought, Thought) or not thought.words:
+                continue
+            head = written.entry(thought_words(thought), found.span, "thought")
+            details = [
+                written.entry(text, span, head.key, text, under=head.key)
+                for text, span in _details(written, found, work, names)
+            ]
+            if details or thought.words.casefold() not in seen:
+                yield from (head, *details)
+            seen.add(thought.words.casefold())
+
+
+def _details(
+    written: Written, thought: Found, work: Sequence[Found], names: Mapping[str, str]
+) -> Iterator[tuple[str, Span]]:
+    sentences = written.sentences
+    yield from _situation(sentences, _number_of(sentences, thought.span))
+    assert isinstance(thought.fact, Thought)
+    for found in work:
+        done = written.standing(found)
+        if not isinstance(done, Work) or done.thought != thought.fact.words:
+            continue
+        number = _number_of(sentences, found.span)
+        if not written.counts(found):
+            yield f"Work: {sentences[number].text}", found.span
+        else:
+            yield f"Work: {names[done.technique]}", found.span
+            if result := ratings(done):
+                yield f"Result: {result}", _with_its_result(sentences, number, found.span)
+        yield from _balanced(sentences, number)
+
+
+def _number_of(sentences: Sequence[Sentence], span: Span) -> int:
+    return next(number for number, sentence in enumerate(sentences) if sentence.span.overlaps(span))
+
+
+def _situation(sentences: Sequence[Sentence], number: int) -> Iterator[tuple[str, Span]]:
+    """Looks back no further than the thought before, whose situation is its own."""
+    for sentence in reversed(sentences[max(number - _BEFORE, 0) : number + 1]):
+        is_own = sentence is sentences[number]
+        if not is_own and (sentence.marked("thought") or sentence.subject is Place.RISK):
+            return
+        if marks := sentence.marked("situation"):
+            yield f"Situation: {marks[-1].text}", marks[-1].span
+            return
+        if not is_own and sentence.kind == "situation":
+            yield f"Situation: {sentence.text}", sentence.span
+            return
+
+
+def _following(sentences: Sequence[Sentence], number: int) -> Iterator[Sentence]:
+    yield sentences[number]
+    for sentence in sentences[number + 1 : number + 1 + _AFTER]:
+        if sentence.marked("thought") and not sentence.marked("belief_after", "balanced"):
+            return
+        yield sentence
+
+
+def _balanced(sentences: Sequence[Sentence], number: int) -> Iterator[tuple[str, Span]]:
+    marks = [mark for each in _following(sentences, number) for mark in each.marked("balanced")]
+    return ((f"Balanced thought: {quoted(mark.text)}", mark.span) for mark in marks[:1])
+
+
+def _with_its_result(sentences: Sequence[Sentence], number: int, span: Span) -> Span:
+    rated = (each for each in _following(sentences, number) if each.marked("belief_after"))
+    return next((each.span for each in rated), span)

@@ -1,0 +1,38 @@
+"""A session's recap as the documents draw on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from core.documents.content import Entry, Origin, Source
+from core.domain.facts import Fact, Found
+from core.domain.keys import key_of
+from core.domain.recap import Sentence
+from core.transcripts.turns import Span
+from core.vocabulary import Role
+
+
+@dataclass(frozen=True)
+class Written:
+    """`verdicts` has the fact as it was confirmed, or None if it was dismissed, by its key.
+
+    Outside a vault there is no session, and nobody to give a verdict.
+    """
+
+    sentences: Sequence[Sentence]
+    session_id: str | None = None
+    day: date | None = None
+    revision: int = 1
+    verdicts: dict[str, Fact | None] = field(default_factory=dict)
+
+    def entry(self, text: str, span: Span, *identity: object, under: str = "") -> Entry:
+        source = Source(span, Role.RECAP, self.session_id, self.day, self.revision)
+        key = key_of(self.session_id, span.quote, *identity)
+        return Entry(key, text, Origin.DRAFTED, source, under=under)
+
+    def standing(self, found: Found) -> Fact | None:
+        """The fact as the clinician left it; None if they dismissed it."""
+        return self.verdicts.get(key_of(found.fact), found.fact)
+
+    def counts(self, found: Found) -> bool:
+        return self.session_id is None or self.verdicts.get(key_of(found.fact)) is not None

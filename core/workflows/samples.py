@@ -1,0 +1,79 @@
+"""The fictional sample caseload. It is only text, and is read and written up as real records are."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+
+import assets
+from core.clients.details import Details, add_client, client_view
+from core.documents import editing, library
+from core.documents.content import Kind
+from core.findings.review import finish_review
+from core.sessions.record import add_session, sessions_of
+from core.transcripts.reading import read_text
+from core.vault import settings
+from core.vault.database import Db
+from core.vault.ids import new_id
+from core.vault.tables import Session
+from core.vocabulary import MISSED, Coverage
+from core.workflows.write_up import confirming_the_rest, proposals_in, take_steps
+
+
+def add_samples(db: Db, today: date) -> list[str]:
+    client_ids, to_confirm = [], []
+    for sample in _samples():
+        sample.pop("written", None)
+        sessions, appointment = sample.pop("sessions"), sample.pop("next_appointment")
+        booked = datetime.combine(today + timedelta(days=appointment["in_days"]), appointment["at"])
+        client_ids.append(
+            add_client(db, Details(**sample, suggestions=True, next_appointment=booked))
+        )
+        for session in sessions:
+            turns = read_text(session["text"]).turns if session["text"].strip() else []
+            day, kind = (
+                today - timedelta(days=session["days_ago"]),
+                MISSED if session["missed"] else "",
+            )
+            session_id = add_session(db, client_ids[-1], day, turns, kind=kind, again=True)
+            if session.get("reviewed"):
+                # With no model yet, this is their plainly written scores.
+                _confirm(db, session_id)
+                to_confirm.append(session_id)
+    settings.change(db, samples_to_confirm=(*settings.load(db).samples_to_confirm, *to_confirm))
+    return client_ids
+
+
+def confirm_samples(db: Db, client_id: str) -> None:
+    """The samples' clinician confirms what was proposed, in order, once all of it has been read."""
+    waiting = settings.load(db).samples_to_confirm
+    sessions = sessions_of(db, client_id) if waiting else []
+    own = [session for session in sessions if session.id in waiting]
+    if own and not any(session.coverage is Coverage.UNREAD for session in own):
+        for session in own:
+            _confirm(db, session.id)
+            finish_review(db, session.id)
+        left = [key for key in waiting if db.get(Session, key) and key not in {s.id for s in own}]
+        settings.change(db, samples_to_confirm=left)
+
+
+def write_sample_paperwork(db: Db, client_id: str) -> None:
+    """Drafts each document, types in what the sample's clinician wrote, and signs one note."""
+    name = client_view(db, client_id).name
+    written = next(sample for sample in _samples() if sample["name"] == name).get("written", {})
+    for kind in Kind:
+        if kind is not Kind.SAFETY_PLAN or kind in written:
+            document_id = library.current(db, client_id, kind)
+            for section, lines in written.get(kind, {}).items():
+                for line in lines:
+                    editing.write_entry(db, document_id, section, new_id(), line)
+            if kind is Kind.PROGRESS_NOTE and kind in written:
+                editing.set_times(db, document_id, "10:00–10:50")
+                editing.sign(db, document_id, "Sample clinician (fictional)", "CBT therapist")
+
+
+def _samples() -> list[dict[str, Any]]:
+    files = sorted(assets.path("samples").glob("*.toml"))
+    return [assets.toml("samples", file.name) for file in files]
+
+
+def _confirm(db: Db, session_id: str) -> None:
+    take_steps(db, session_id, confirming_the_rest(proposals_in(db, session_id)))

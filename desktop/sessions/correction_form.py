@@ -1,0 +1,56 @@
+"""Corrects a session's date, kind or text."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from core.sessions.corrections import correct_session
+from core.sessions.detail import SessionDetail
+from core.transcripts.turns import Turn, has_speech
+from desktop.backend import Backend
+from desktop.widgets.basics import Button, column
+from desktop.widgets.kept_form import KeptForm
+from desktop.write_up.session_input import SessionInput
+
+
+class CorrectionForm(KeptForm):
+    def __init__(self, parent: QWidget, backend: Backend, old: SessionDetail) -> None:
+        summary = old.summary
+        super().__init__(
+            parent,
+            backend,
+            "Correct the session",
+            client_id=summary.client_id,
+            subject=summary.id,
+            width=980,
+        )
+        self._session_id, self._was_spoken = summary.id, has_speech(old.turns)
+        self.input = SessionInput(self, backend, summary.day, summary.kind)
+        self.fields |= self.input.fields
+        self._pages = QStackedWidget()
+        self._pages.setMinimumHeight(410)
+        self._pages.addWidget(self.input.text)
+        self._pages.addWidget(self.input.turns_page)
+        self._as_recap = Button("It is my own recap", lambda: self._save(self.input.as_recap()))
+        body = column(self.input.heading(), (self._pages, 1), spacing=10)
+        self.input.show_saved(old.turns)
+        self.offer(
+            "Save",
+            lambda: self.input.settle(self._save),
+            self.input.back,
+            self._as_recap,
+            body=(body, 1),
+        )
+        self.input.page_changed.connect(self._show_page)
+        self.input.failed.connect(self.complain)
+        self._show_page()
+        (self.input.editor.table if self._was_spoken else self.input.text).setFocus()
+
+    def _show_page(self) -> None:
+        self._pages.setCurrentIndex(self.input.is_on_turns)
+        for button in (self.input.back, self._as_recap):
+            button.setVisible(self.input.is_on_turns and not self._was_spoken)
+
+    def _save(self, turns: tuple[Turn, ...]) -> None:
+        day, kind = self.input.day.day(), self.input.kind.value()
+        self.submit(
+            lambda: self.backend.change(correct_session, self._session_id, day, turns, kind=kind)
+        )

@@ -1,0 +1,73 @@
+"""What can be done with a session as a whole."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.clients.caseload import client_names
+from core.sessions import corrections
+from core.sessions.detail import SessionDetail
+from core.supervision.reviews import shareable
+from desktop.backend import Backend
+from desktop.sessions.correction_form import CorrectionForm
+from desktop.supervision.rating_form import RatingForm
+from desktop.supervision.sharing_form import SharingForm
+from desktop.widgets.basics import MenuButton, row
+from desktop.widgets.fields import Choice
+from desktop.widgets.form import Form, confirm
+
+_MOVING = (
+    "Its findings, scores, homework, risk items and draft note go with it. A signed note stays."
+)
+_DELETING = (
+    "Its text, notes and risk history, and all that it put in the record, are deleted for good."
+)
+
+
+class SessionMenus(QWidget):
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend = backend
+        self._supervision, self._change = MenuButton("Supervision", {}), MenuButton("Change", {})
+        self.setLayout(row(self._supervision, self._change, spacing=6))
+
+    def show_session(self, session: SessionDetail) -> None:
+        if self._supervision.menu().isVisible() or self._change.menu().isVisible():
+            return
+        self._supervision.offer(
+            {
+                "Rate…": lambda: RatingForm(self, self._backend, session),
+                "Send to a supervisor…": lambda: self._share(session.summary.id),
+            }
+        )
+        self._change.offer(
+            {
+                "Correct…": lambda: CorrectionForm(self, self._backend, session),
+                "Move to another client…": lambda: self._move(session),
+                "Delete…": lambda: self._delete(session.summary.id),
+            }
+        )
+
+    def _share(self, session_id: str) -> None:
+        self._backend.ask(shareable, session_id).then(
+            self, lambda found: SharingForm(self, self._backend, session_id, found)
+        )
+
+    def _move(self, session: SessionDetail) -> None:
+        backend, summary = self._backend, session.summary
+
+        def ask(names: dict[str, str]) -> None:
+            form = Form(self, "Move this session", _MOVING)
+            client = form.add("To", Choice(names, summary.client_id))
+            form.offer(
+                "Move", lambda: backend.change(corrections.move_session, summary.id, client.value())
+            )
+
+        backend.ask(client_names).then(self, ask)
+
+    def _delete(self, session_id: str) -> None:
+        confirm(
+            self,
+            "Delete this session",
+            _DELETING,
+            "Delete",
+            lambda: self._backend.change(corrections.delete_session, session_id),
+        )

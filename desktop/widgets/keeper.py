@@ -1,0 +1,59 @@
+"""Keeps what is typed into some fields in the vault, and brings it back after a lock or a crash."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Signal
+
+from core.vault import unsaved
+from desktop.backend import Backend
+from desktop.lanes import Job
+from desktop.widgets.autosave import Autosave
+from desktop.widgets.fields import Day, Field
+
+
+class Keeper(QObject):
+    edited = Signal()
+    restored = Signal()
+
+    def __init__(self, owner: QObject, backend: Backend, key: str, client_id: str | None) -> None:
+        super().__init__(owner)
+        self._backend, self.key, self._client_id = backend, key, client_id
+        self._autosave = Autosave(self, backend, self._keep)
+        self._fields: Mapping[str, Field] | None = None
+        self._offered: dict[str, str] = {}
+        self._typed = False
+
+    def watch(self, fields: Mapping[str, Field]) -> None:
+        """Only the first call counts."""
+        if self._fields is None:
+            self._fields = fields
+            # A date that was today's must not move on with the calendar.
+            self._offered = {n: f.value() for n, f in fields.items() if not isinstance(f, Day)}
+            for field in fields.values():
+                field.on_edit(self._note_edit)
+            self._backend.ask(unsaved.recall, self.key).then(self, self._restore)
+
+    def flush(self) -> None:
+        self._autosave.flush()
+
+    def discard(self) -> Job[None]:
+        self._autosave.cancel()
+        return self._backend.ask(unsaved.discard, self.key)
+
+    def _restore(self, values: dict[str, str]) -> None:
+        if values and self._fields and not self._typed:
+            for name, field in self._fields.items():
+                if name in values:
+                    field.set_value(values[name])
+            self.restored.emit()
+
+    def _note_edit(self) -> None:
+        self._typed = True
+        self._autosave.touch()
+        self.edited.emit()
+
+    def _keep(self) -> None:
+        """Only what was changed, since the form may have newer facts to offer next time."""
+        values = {name: field.value() for name, field in (self._fields or {}).items()}
+        changed = dict(values.items() - self._offered.items())
+        self._backend.ask(unsaved.keep, self.key, self._client_id, changed)

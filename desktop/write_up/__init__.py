@@ -1,0 +1,1 @@
+"""The write-up: a recap, its note and what enters the record, side by side."""

@@ -1,0 +1,72 @@
+import pytest
+
+from core.documents import editing, library
+from core.documents.as_text import as_text
+from core.documents.content import Kind
+from core.safety.risk_items import close_item, reopen_item, risk_items
+from core.vocabulary import Status
+from desktop import exporting
+from tests.support.records import days_ago, pdf_text
+
+CRISIS = """
+    score | PHQ-9 [[total: 22]], item 9 = [[item9: 2]].
+    ideation suicide | Thoughts of dying most nights.
+    danger suicide | Counted 32 tablets.
+    safeguard | Sister has them now.
+"""
+
+
+@pytest.fixture
+def later(course):
+    course.session("denial | Denies SI.", ago=21)
+    course.session(CRISIS, ago=14)
+    course.session("contact | TC.\ndenial | No thoughts since.", ago=10)
+    return course.session("ideation suicide | Fleeting thoughts.\nideation medical | Faint.", ago=7)
+
+
+def test_one_episode_is_one_item_with_its_gravest_words_and_what_was_done(course, later):
+    suicide, _ = course.brief.open_risks
+    assert suicide.gravest == [(days_ago(14), "Counted 32 tablets.")]
+    assert suicide.done == [(days_ago(14), "Sister has them now.")]
+    assert [words for _, words in suicide.history] == [
+        "Thoughts of dying most nights.",
+        "PHQ-9 22, item 9 = 2.",
+        "No thoughts since.",
+        "Fleeting thoughts.",
+    ]
+
+
+def test_an_episode_closes_and_opens_as_one_and_a_new_one_starts_afresh(course, later):
+    first = course.brief.open_risks[0]
+    course.run(close_item, first.id, "Settled.", keep_as_history=True)
+    assert [
+        [risk.kind for risk in risks]
+        for risks in (course.brief.open_risks, course.brief.risk_history)
+    ] == [["medical"], ["suicide"]]
+    assert "32 tablets" in course.brief.risk_history[0].told["Most serious"]
+    course.session("ideation suicide | Thoughts are back.")
+    assert course.brief.open_risks[0].history == [(days_ago(0), "Thoughts are back.")]
+    course.run(reopen_item, first.id)
+    assert len(course.brief.open_risks[0].items) == 3
+
+
+def test_a_false_alarm_leaves_the_rest_open_and_reaches_no_document(course, later):
+    course.decide(later, "Risk: Medical", Status.DISMISSED)
+    assert [risk.kind for risk in course.brief.open_risks] == ["suicide"]
+    made = [course.run(library.current, course.client_id, kind) for kind in Kind]
+    printed = " ".join(as_text(course.records.document(each)) for each in made)
+    printed += pdf_text(course.run(exporting.course_summary, course.client_id).render().data)
+    assert not any(words in printed for words in ("False alarm", "Flagged", "Closed", "Medical"))
+    course.decide(later, "Risk: Medical")
+    assert {risk.closing_note for risk in course.run(risk_items, course.client_id)} == {""}
+
+
+def test_the_brief_gives_the_safety_plan_once_it_is_more_than_the_contacts_offered(records):
+    client_id = records.client(doctor="Dr Rao 0123", emergency_contact="Jo 0456")
+    records.session(client_id, "Client: I want to end my life.")
+    plan = records.vault.run(library.start_document, client_id, Kind.SAFETY_PLAN)
+    assert records.entries(plan) == ["Jo 0456", "Doctor: Dr Rao 0123"]
+    assert records.brief(client_id).safety_plan == {}
+    records.vault.run(editing.write_entry, plan, "alone", "own", "Walk")
+    short = records.brief(client_id).safety_plan_in_short
+    assert "by myself: Walk." in short and "Jo 0456" in short
