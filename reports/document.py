@@ -1,6 +1,5 @@
 """Case forms, therapy records, plans and progress notes."""
 
-from core.dates import long_date
 from core.documents.as_text import entry_dates, signed_line
 from core.documents.content import ORIGIN_NAMES, Entry, Kind, Section
 from core.documents.library import DocumentView
@@ -28,7 +27,7 @@ def document_pdf(
     page = Page(settings, document.title, details, progress, draft)
     size = None
     if document.kind is Kind.PROGRESS_NOTE:
-        # A note that is a few lines too long is set smaller, and not given a page for its signature.
+        # A note that is a few lines too long is set smaller, to keep it on one page.
         fitting = (s for s in _NOTE_SIZES if not page.leaves(document_stories(document, s)[0])[1:])
         size = next(fitting, None)
     return page.pdf(*document_stories(document, size, sources=sources))
@@ -59,7 +58,7 @@ def document_stories(
         signed = blocks.text((signed_line(addendum.signature), blocks.muted))
         story += blocks.section("Addendum", [blocks.text(addendum.text), signed])
     if cited:
-        return [story, blocks.section("Sources", [_sources(cited, blocks)])]
+        return [story, blocks.section("Sources", [_sources(cited, document, blocks)])]
     return [story]
 
 
@@ -94,12 +93,12 @@ def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:
     return blocks.panel(lines, ACCENT, TINT, space=8)
 
 
-def _sources(cited: dict[Entry, int], blocks: Blocks) -> Block:
+def _sources(cited: dict[Entry, int], document: DocumentView, blocks: Blocks) -> Block:
     rows = []
     for entry, number in cited.items():
         assert entry.source is not None
         source = entry.source
-        where = f"{long_date(source.day) if source.day else ''}, turn {source.span.turn + 1}"
+        where = document.place_of(source)
         about = f"{source.role} · {ORIGIN_NAMES[entry.origin].lower()}"
         rows.append(
             [

@@ -1,11 +1,17 @@
 """Enters a confirmed fact in the record, and takes it out again if the clinician thinks better."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import datetime, time
 
 from sqlmodel import select
 
-from core.chart.listed_details import entry_for, medicine_line, with_entry
+from core.chart.listed_details import (
+    entry_for,
+    with_entry,
+    with_medicine,
+    without_entry,
+    without_medicine,
+)
 from core.chart.recaps import confirmed_facts
 from core.domain.facts import (
     Appointment,
@@ -26,10 +32,10 @@ from core.records.retention import require_no_hold
 from core.sessions.homework import Task, save_homework
 from core.sessions.record import set_kind
 from core.sessions.techniques import Use, record_use
-from core.transcripts.turns import Quote, Turn
-from core.vault.database import Db, fetch
+from core.transcripts.turns import Quote
+from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Decision, Homework, Measure, Row, Session, TechniqueUse
-from core.vocabulary import Status
+from core.vocabulary import MISSED, Status
 
 _TABLES: dict[str, type[Row]] = {"score": Measure, "task": Homework, "work": TechniqueUse}
 _LONGEST_DAY_MINUTES = 24 * 60
@@ -43,9 +49,10 @@ def decide_fact(
     quote: Quote,
     status: Status,
 ) -> None:
-    for earlier in _decisions(db, session_id):
-        if earlier.key == key:
-            withdraw(db, earlier)
+    if earlier := next((each for each in decisions_in(db, session_id) if each.key == key), None):
+        if status is Status.CONFIRMED and _amend(db, earlier, fact):
+            return
+        withdraw(db, earlier)
     decision = Decision(session_id=session_id, key=key, status=status, fact=fact, quote=quote)
     if status is Status.CONFIRMED:
         require_short(repr(fact), "An entry")
@@ -63,43 +70,27 @@ def withdraw(db: Db, decision: Decision) -> None:
     db.flush()
 
 
-def follow_correction(db: Db, session: Session, turns: Sequence[Turn]) -> None:
-    """A fact whose words have gone leaves the record, and what replaced them is proposed."""
-    for decision in _decisions(db, session.id):
-        if again := decision.quote.found_again(turns, session.revision):
-            decision.quote = again
-        else:
+def withdraw_reviews(db: Db, client_id: str, homework_ids: Collection[str]) -> None:
+    """For tasks that are leaving the client's record."""
+    own = select(Decision).join(Session).where(Session.client_id == client_id)
+    for decision in db.exec(own).all():
+        if isinstance(decision.fact, TaskReview) and decision.fact.homework_id in homework_ids:
             withdraw(db, decision)
 
 
-def follow_date(db: Db, session: Session) -> None:
-    for measure in _measures(db, session):
-        measure.day = session.day
-
-
-def follow_move(db: Db, session: Session, client_id: str) -> None:
-    """Call before the session leaves. What it changed in its first client's record is undone."""
-    for measure in _measures(db, session):
-        measure.client_id = client_id
-    for decision in _decisions(db, session.id):
-        if decision.replaced is not None:
-            withdraw(db, decision)
-
-
-def withdraw_all(db: Db, session: Session) -> None:
-    for decision in _decisions(db, session.id):
-        withdraw(db, decision)
-
-
-def _decisions(db: Db, session_id: str) -> list[Decision]:
+def decisions_in(db: Db, session_id: str) -> list[Decision]:
     """Newest first, the order in which they can be undone."""
     own = select(Decision).where(Decision.session_id == session_id).order_by(Decision.id)
     return list(reversed(db.exec(own).all()))
 
 
-def _measures(db: Db, session: Session) -> list[Measure]:
-    made = (each.made for each in _decisions(db, session.id) if isinstance(each.fact, Score))
-    return [measure for row_id in made if (measure := db.get(Measure, row_id or ""))]
+def _amend(db: Db, decision: Decision, fact: Fact) -> bool:
+    """Rewords a task where it stands, so that it keeps its outcome. False for any other fact."""
+    if not isinstance(fact, NewTask) or (row := db.get(Homework, decision.made or "")) is None:
+        return False
+    save_homework(db, row.session_id, value_of(Task, row, task=fact.task), row.id)
+    decision.fact = fact
+    return True
 
 
 def _enter(db: Db, session: Session, decision: Decision) -> None:
@@ -128,25 +119,24 @@ def _enter(db: Db, session: Session, decision: Decision) -> None:
             session.minutes, session.format = fact.minutes, fact.format
         case Contact():
             set_kind(session, fact.how)
-        case Appointment():
+        case Appointment() if not _has_newer_word(db, session, fact):
             earlier = client.next_appointment
             decision.replaced = earlier.isoformat() if earlier else ""
             client.next_appointment = _moment(fact)
         case Medicine() if not _has_newer_word(db, session, fact):
             decision.replaced = entry_for(fact, client.medication)
-            client.medication = with_entry(
-                client.medication, decision.replaced, medicine_line(fact)
-            )
+            client.medication = with_medicine(client.medication, fact)
         case Noted(kind="goal"):
             client.goals, decision.replaced = (*client.goals, fact.words), ""
         case Noted(kind="diagnosis"):
-            client.diagnoses, decision.replaced = with_entry(client.diagnoses, "", fact.words), ""
+            client.diagnoses, decision.replaced = with_entry(client.diagnoses, fact.words), ""
 
 
 def _take_out(db: Db, session: Session, decision: Decision) -> None:
     client, replaced = fetch(db, Client, session.client_id), decision.replaced
     match fact := decision.fact:
         case Score() | NewTask() | Work() if row := db.get(_TABLES[fact.kind], decision.made):
+            withdraw_reviews(db, client.id, {row.id})
             db.delete(row)
         case TaskReview() if (
             task := db.get(Homework, fact.homework_id)
@@ -154,27 +144,30 @@ def _take_out(db: Db, session: Session, decision: Decision) -> None:
             task.outcome, task.result = None, replaced or ""
         case Setting():
             session.minutes, session.format = None, ""
-        case Contact():
+        case Contact() if fact.how == (MISSED if session.missed else session.contact):
             set_kind(session, "")
-        case Appointment() if client.next_appointment == _moment(fact):
+        case Appointment() if replaced is not None and client.next_appointment == _moment(fact):
             client.next_appointment = datetime.fromisoformat(replaced) if replaced else None
         case Medicine() if replaced is not None:
-            client.medication = with_entry(client.medication, medicine_line(fact), replaced)
+            client.medication = without_medicine(client.medication, fact, replaced)
         case Noted(kind="goal"):
             client.goals = tuple(goal for goal in client.goals if goal != fact.words)
         case Noted(kind="diagnosis"):
-            client.diagnoses = with_entry(client.diagnoses, fact.words, "")
+            client.diagnoses = without_entry(client.diagnoses, fact.words)
 
 
 def _moment(appointment: Appointment) -> datetime:
     return datetime.combine(appointment.day, appointment.at or time.min)
 
 
-def _has_newer_word(db: Db, session: Session, medicine: Medicine) -> bool:
+def _has_newer_word(db: Db, session: Session, fact: Medicine | Appointment) -> bool:
     """An old recap that is written up late must not undo a change that came after it."""
+
+    def subject(each: Fact) -> str:
+        return each.name.casefold() if isinstance(each, Medicine) else each.kind
+
     return any(
-        isinstance(each.fact, Medicine)
-        and each.fact.name.casefold() == medicine.name.casefold()
+        subject(each.fact) == subject(fact)
         and (each.day, each.session_id) > (session.day, session.id)
         for each in confirmed_facts(db, session.client_id)
     )

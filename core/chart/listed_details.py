@@ -1,22 +1,22 @@
-"""The lists in a client's details that a recap can bring up to date."""
+"""The lists in a client's details that a recap can bring up to date.
+
+They are free text, so only an entry that is plainly the one in question is ever touched.
+"""
 
 import re
 
 from core.domain.facts import Medicine
-from core.wording.words import words_of
+from core.reading.recaps.medicines import DOSE
 
-_BETWEEN = re.compile(r"\s*[;\n]\s*|(?:,| and| \+| &) +(?![^()]*\))")
 _SEPARATOR = "; "
-
-
-def entries_in(text: str) -> list[str]:
-    return [entry.strip() for entry in _BETWEEN.split(text) if entry.strip()]
+_OPENS_AN_ENTRY = r"(?:^|(?<=[;,./+&\n])|(?<= and ))[ \t]*"
 
 
 def entry_for(medicine: Medicine, medication: str) -> str:
-    """What the list now says about this medicine; empty if it is not on it."""
-    name = {*words_of(medicine.name)[:1]}
-    return next((entry for entry in entries_in(medication) if name & {*words_of(entry)}), "")
+    """The medicine's name and dose as the list has them; empty if it is not an entry there."""
+    entry = rf"{re.escape(medicine.name)}\b(?:,? ?{DOSE}| stopped)?"
+    found = re.search(rf"{_OPENS_AN_ENTRY}({entry})(?![^()]*\))", medication, re.IGNORECASE)
+    return found[1] if found else ""
 
 
 def medicine_line(medicine: Medicine) -> str:
@@ -24,10 +24,29 @@ def medicine_line(medicine: Medicine) -> str:
     return f"{name} stopped" if medicine.stopped else f"{name} {medicine.dose}".strip()
 
 
-def with_entry(text: str, old: str, new: str) -> str:
-    """Adds, replaces or removes one entry, and leaves the rest as it was typed."""
-    if not old:
-        return _SEPARATOR.join(filter(None, [text.strip(), new]))
-    if new:
-        return text.replace(old, new, 1)
-    return text.replace(_SEPARATOR + old, "", 1).removeprefix(old).strip(_SEPARATOR)
+def with_medicine(medication: str, medicine: Medicine) -> str:
+    line = medicine_line(medicine)
+    if not (old := entry_for(medicine, medication)):
+        return with_entry(medication, line)
+    start = re.search(rf"{_OPENS_AN_ENTRY}(?={re.escape(old)}(?![^()]*\)))", medication)
+    assert start is not None
+    return medication[: start.end()] + line + medication[start.end() + len(old) :]
+
+
+def without_medicine(medication: str, medicine: Medicine, earlier: str) -> str:
+    """Puts back what the medicine's entry said earlier, unless it has changed again since."""
+    line = medicine_line(medicine)
+    if entry_for(medicine, medication) != line:
+        return medication
+    if not earlier:
+        return without_entry(medication, line)
+    entry = re.compile(rf"({_OPENS_AN_ENTRY}){re.escape(line)}")
+    return entry.sub(lambda found: found[1] + earlier, medication, count=1)
+
+
+def with_entry(text: str, entry: str) -> str:
+    return _SEPARATOR.join(filter(None, [text.strip(), entry]))
+
+
+def without_entry(text: str, entry: str) -> str:
+    return _SEPARATOR.join(each for each in text.split(_SEPARATOR) if each != entry)

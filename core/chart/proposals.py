@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from core.chart.fact_words import described
+from core.chart.listed_details import entry_for
 from core.chart.recap_facts import new_facts
 from core.chart.recaps import decided_facts
-from core.domain.facts import Appointment, Fact, Thought
+from core.clients.details import client_view
+from core.domain.facts import Appointment, Fact, Medicine, Thought
 from core.domain.keys import key_of
 from core.findings.review import FindingView, findings_of, grouped
 from core.safety.risk_items import RiskView, risk_items
@@ -73,8 +75,9 @@ def proposals_for(db: Db, session: SessionSummary) -> list[Proposal]:
 
 
 def _risk(risk: RiskView, earlier: Sequence[RiskView]) -> Proposal:
-    """New words about a risk give it a new key, and so need a new decision."""
-    key = key_of(risk.said, sum(other.said == risk.said for other in earlier))
+    """New words about a risk, or a new reading of them, give it a new key and so a new decision."""
+    same = [(each.kind, each.past, each.said) for each in (*earlier, risk)]
+    key = key_of(same[-1], same.count(same[-1]))
     title = f"{'Past risk' if risk.past else 'Risk'}: {risk.name}"
     said = [q.text if q.role is Role.RECAP else q.in_context for q in risk.quotes]
     return Proposal(
@@ -91,13 +94,15 @@ def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
         yield Proposal(
             each.key, *described(each.fact, names), each.status, (each.quote,), fact=each.fact
         )
+    medication = client_view(db, session.client_id).details.medication
     settled = {each.key for each in decided}
     for found in new_facts(db, session, decided):
         if (key := key_of(found.fact)) not in settled:
+            title, detail = described(found.fact, names)
+            if isinstance(found.fact, Medicine) and (old := entry_for(found.fact, medication)):
+                detail = f"{detail}, in place of {old}"
             quote = Quote(found.span, Role.RECAP, session.revision)
-            yield Proposal(
-                key, *described(found.fact, names), Status.SUGGESTED, (quote,), fact=found.fact
-            )
+            yield Proposal(key, title, detail, Status.SUGGESTED, (quote,), fact=found.fact)
 
 
 def _with_findings(facts: list[Proposal], findings: Sequence[FindingView]) -> list[Proposal]:

@@ -5,7 +5,7 @@ from datetime import date
 
 from core.chart import homework_reviews
 from core.chart.listed_details import entry_for, medicine_line
-from core.chart.recaps import Decided, sentences_of
+from core.chart.recaps import Decided, facts_of
 from core.clients.details import client_view
 from core.domain.facts import (
     Appointment,
@@ -21,22 +21,16 @@ from core.domain.facts import (
     Work,
 )
 from core.measures.record import trends_of
-from core.reading.recaps.facts import facts_in
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary
-from core.sessions.techniques import technique_list, uses_of
+from core.sessions.techniques import uses_of
 from core.vault.database import Db
-from core.vocabulary import BUILT_IN_TECHNIQUES
 from core.wording.words import keywords, words_of
 
 
 def new_facts(db: Db, session: SessionSummary, decided: Sequence[Decided]) -> list[Found]:
     """`decided` is the session's own. What they entered in the record is not held against them."""
-    listed = technique_list(db)
-    own = {
-        key: t.name for key, t in listed.items() if key not in BUILT_IN_TECHNIQUES and not t.retired
-    }
-    found = facts_in(sentences_of(db, session.id), session.day, own)
+    found = facts_of(db, session.id, session.day)
     if not found:
         return []
     record = _Record(db, session, decided)

@@ -6,14 +6,16 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.domain.facts import Fact
+from core.domain.facts import Fact, Found
 from core.domain.recap import Sentence
+from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import sort_recaps
 from core.sessions.record import transcript_of
+from core.sessions.techniques import technique_list
 from core.transcripts.turns import Quote
 from core.vault.database import Db, value_of
 from core.vault.tables import Decision, Session
-from core.vocabulary import Status
+from core.vocabulary import BUILT_IN_TECHNIQUES, Status
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ def sentences_of(db: Db, session_id: str) -> Sequence[Sentence]:
     """Until a model has read the recap, its labels alone sort it."""
     transcript = transcript_of(db, session_id)
     return transcript.sentences or sort_recaps(transcript.turns, None)
+
+
+def facts_of(db: Db, session_id: str, day: date) -> list[Found]:
+    listed = technique_list(db).items()
+    own = {key: t.name for key, t in listed if key not in BUILT_IN_TECHNIQUES and not t.retired}
+    return facts_in(sentences_of(db, session_id), day, own)
 
 
 def decided_facts(db: Db, client_id: str) -> list[Decided]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
-from core.domain.recap import Place
+from core.domain.recap import DISCLOSURE, Place
 from core.transcripts.turns import Span
 from core.vocabulary import NOT_DOCUMENTED, Role
 
@@ -88,17 +88,21 @@ class Content:
     def section(self, key: str) -> Section:
         return next(section for section in self.sections if section.key == key)
 
-    def covers(self, key: str) -> bool:
-        """Whether anything is written on this section's subject, there or elsewhere."""
+    @property
+    def assesses_risk(self) -> bool:
+        """Under its heading or elsewhere. Words that only tell of a risk do not assess it."""
         return any(
-            entry.text.strip() and key in (section.key, entry.about)
+            entry.text.strip()
+            and Place.RISK in (section.key, entry.about)
+            and (entry.about != DISCLOSURE or entry.origin is Origin.CLINICIAN)
             for section in self.sections
             for entry in section.entries
         )
 
     def in_place_of_entries(self, section: Section) -> str:
         """What an empty section reads. It never denies what is written under another heading."""
-        holding = [s.title for s in self.sections if any(e.about == section.key for e in s.entries)]
+        subjects = (Place.RISK, DISCLOSURE) if section.key == Place.RISK else (section.key,)
+        holding = [s.title for s in self.sections if any(e.about in subjects for e in s.entries)]
         if section.title == "Assessment":
             holding = [
                 s.title for s in self.sections if s.key in _PARTS_OF_AN_ASSESSMENT and s.entries

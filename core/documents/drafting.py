@@ -1,5 +1,6 @@
 """Chooses the statements for each heading of a template, and words them."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -28,38 +29,48 @@ _THERAPIST_LEADS = {
 
 def draft(kind: Kind, template: Template, material: Material) -> Content:
     """Speech is chosen from. A recap is sorted whole into a note, and drawn on by the rest."""
-    for_client = kind is Kind.RELAPSE_PLAN
-    ready = {heading: material.ready_for(heading) for heading in template.headings}
-    taken = [entry for entries in ready.values() for entry in entries]
+    for_client, headings = kind is Kind.RELAPSE_PLAN, template.headings
+    ready = {heading: material.ready_for(heading) for heading in headings}
     statements = material.fit_for_the_client() if for_client else material.statements
-    written = [statement for statement in statements if statement.role is Role.RECAP]
-    spoken = [statement for statement in statements if statement.role is not Role.RECAP]
-    offered = candidates(template.headings, spoken, taken)
-    own: dict[Heading, list[Entry]] = {}
-    if kind is Kind.PROGRESS_NOTE and material.recap:
-        own = sorted_entries(template, material.recap)
-    sections = []
-    for heading in template.headings:
-        if kind is Kind.THERAPY_RECORD and not heading.optional:
-            offered[heading] += candidates([heading], written, taken)[heading]
-        picks = choose(offered[heading], heading.most, ready[heading])
-        if kind is Kind.CASE_FORM:
-            picks += [
-                p
-                for p in case_facts(heading, written)
-                if not is_quoted(p.statement, ready[heading])
-            ]
-        drafted = [_entry(pick, heading, for_client) for pick in picks]
-        entries = [*own.get(heading, ()), *ready[heading], *drafted]
-        if kind is Kind.CASE_FORM and heading.key == "risk":
-            entries.sort(key=lambda entry: (entry.source and entry.source.day) or date.max)
-        unique = tuple({entry.key: entry for entry in entries}.values())
+    picks = _picks(kind, statements, ready)
+    recap = material.recap if kind is Kind.PROGRESS_NOTE else None
+    own = sorted_entries(template, recap) if recap else {}
+    sections, keys = [], set[str]()
+    for heading in headings:
+        drafted = [_entry(pick, heading, for_client) for pick in picks[heading]]
+        entries = {e.key: e for e in (*own.get(heading, ()), *ready[heading], *drafted)}
+        fresh = [entry for key, entry in entries.items() if key not in keys]
+        if heading.key == "risk":
+            fresh.sort(key=lambda entry: (entry.source and entry.source.day) or date.max)
+        keys |= entries.keys()
         sections.append(
             Section(
-                heading.key, heading.title, unique, heading.hint, heading.choices, heading.optional
+                heading.key,
+                heading.title,
+                tuple(fresh),
+                heading.hint,
+                heading.choices,
+                heading.optional,
             )
         )
     return Content(tuple(sections))
+
+
+def _picks(
+    kind: Kind, statements: Sequence[Statement], ready: Mapping[Heading, list[Entry]]
+) -> dict[Heading, list[Pick]]:
+    taken = [entry for entries in ready.values() for entry in entries]
+    written = [statement for statement in statements if statement.role is Role.RECAP]
+    spoken = [statement for statement in statements if statement.role is not Role.RECAP]
+    picks = candidates(list(ready), spoken, taken)
+    for heading, offered in picks.items():
+        if kind is Kind.THERAPY_RECORD and not heading.optional:
+            offered += candidates([heading], written, taken)[heading]
+        picks[heading] = choose(offered, heading.most, ready[heading])
+        if kind is Kind.CASE_FORM:
+            facts = case_facts(heading, written)
+            picks[heading] += [p for p in facts if not is_quoted(p.statement, ready[heading])]
+    return picks
 
 
 def _entry(pick: Pick, heading: Heading, for_client: bool) -> Entry:

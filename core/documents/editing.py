@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from core.documents.assistance import rewordable, with_wording
 from core.documents.content import Entry, Kind, Origin, Signature
-from core.documents.library import sources_checked, unsigned
+from core.documents.drafts import unsigned
+from core.documents.library import sources_checked
 from core.documents.merging import with_entries
 from core.domain.recap import Place
 from core.errors import Refusal, require_short
@@ -103,9 +104,9 @@ def delete_draft(db: Db, document_id: str) -> None:
 
 
 def unassessed_risks(db: Db, document_id: str) -> list[str]:
-    """The names of the client's open risks, if this is a note that says nothing of risk."""
+    """The names of the client's open risks, if this is a note that does not assess risk."""
     row = fetch(db, Document, document_id)
-    if row.kind is not Kind.PROGRESS_NOTE or row.signature or row.content.covers(Place.RISK):
+    if row.kind is not Kind.PROGRESS_NOTE or row.signature or row.content.assesses_risk:
         return []
     items = (item for item in risk_items(db, row.client_id) if item.state is RiskState.OPEN)
     return list(dict.fromkeys(item.name for item in items if item.day <= row.day))

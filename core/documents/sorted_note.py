@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.documents.content import Entry, Heading, Template
 from core.documents.templates import groups_of
 from core.documents.written import Written
-from core.domain.recap import Place
+from core.domain.recap import DISCLOSURE, Place, Sentence
 
 # Where a sentence goes if the template has no heading for its own place.
 _NEXT_BEST = {
@@ -29,11 +29,16 @@ def sorted_entries(template: Template, written: Written) -> dict[Heading, list[E
             _capitalised(sentence.text), sentence.span, repeats[sentence.span.quote] or ""
         )
         repeats[sentence.span.quote] += 1
-        about = Place.RISK if sentence.place is Place.RISK else sentence.subject
         entries[headings[place] if place else template.headings[0]].append(
-            replace(entry, about=about)
+            replace(entry, about=_subject(sentence))
         )
     return entries
+
+
+def _subject(sentence: Sentence) -> str:
+    if sentence.only_discloses:
+        return DISCLOSURE
+    return Place.RISK if sentence.place is Place.RISK else sentence.subject
 
 
 def _headings(template: Template) -> dict[str, Heading]:

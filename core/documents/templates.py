@@ -1,6 +1,7 @@
 """The built-in templates, and the clinician's own for progress notes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import assets
@@ -41,6 +42,10 @@ def groups_of(heading: Heading) -> list[str]:
 
 
 BUILT_IN_NOTES = {name: note_template(name, headings) for name, headings in _ASSET["notes"].items()}
+_CONTACT = with_quick_fields(note_template("Contact note", _ASSET["contact_note"]))
+CONTACT_NOTE = replace(
+    _CONTACT, headings=tuple(replace(h, optional=True) for h in _CONTACT.headings)
+)
 COURSE_TEMPLATES: dict[Kind, Template] = {
     kind: Template(_ASSET[kind]["name"], tuple(map(_heading, _ASSET[kind]["headings"])))
     for kind in Kind

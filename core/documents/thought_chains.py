@@ -7,7 +7,8 @@ from core.documents.content import Entry
 from core.documents.written import Written
 from core.domain.facts import Found, Thought, Work
 from core.domain.recap import Place, Sentence
-from core.reading.recaps.work import thoughts_in, work_in
+from core.reading.recaps.ratings import thoughts_in
+from core.reading.recaps.work import work_in
 from core.transcripts.turns import Span
 from core.vocabulary import BUILT_IN_TECHNIQUES
 from core.wording.trim import quoted

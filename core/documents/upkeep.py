@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlmodel import col, select
 
 from core.documents.content import Entry, Origin
-from core.documents.library import redraft
+from core.documents.drafts import redraft
 from core.documents.merging import with_entries
 from core.errors import Refusal
 from core.vault.database import Db

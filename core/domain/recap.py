@@ -29,6 +29,7 @@ PLACE_OF_KIND = {
     kind: Place(place) for place, kinds in _ASSET["kinds"].items() for kind in kinds.split()
 }
 MARKS: list[str] = _ASSET["marks"].split()
+DISCLOSURE = "disclosure"
 PRESENT_RISK = ("ideation", "danger")
 # Those that make up the picture of a case.
 CASE_KINDS = tuple(
@@ -62,6 +63,8 @@ class Sentence:
     risks: tuple[str, ...] = ()
     # Where it packs facts of several kinds, its clauses, each named for its kind.
     clauses: tuple[Mark, ...] = ()
+    # The writer's label put it in its place.
+    labelled: bool = False
 
     @property
     def kind(self) -> str:
@@ -76,6 +79,13 @@ class Sentence:
     def thoughts(self) -> list[Mark]:
         """A wish to die is a risk to be assessed, and not a thought to be tested."""
         return [] if self.kind in PRESENT_RISK else self.marked("thought")
+
+    @property
+    def only_discloses(self) -> bool:
+        """It tells of a risk, and neither its words nor a label make it an assessment of one."""
+        is_weighed = not self.kinds.keys().isdisjoint(("denial", "safeguard", "risk_view"))
+        is_filed = self.labelled and self.place is Place.RISK
+        return self.kind in (*PRESENT_RISK, "past_risk") and not (is_weighed or is_filed)
 
     def marked(self, *names: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.name in names]

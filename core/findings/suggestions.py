@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from sqlmodel import col, select, true
 
 from core.chart.entering import decide_fact
+from core.chart.following import follow_text
 from core.detectors.passages import turn_answered
 from core.domain.facts import Contact
 from core.domain.keys import key_of
 from core.findings.analysis import Analysis
 from core.memory.units import store_units
-from core.reading.recaps.facts import contact_in
+from core.reading.recaps.occasion import contact_in
 from core.safety.risk_items import note_detected
 from core.sessions.record import still_as_read, transcript_of, turns_of
 from core.transcripts.turns import Quote, Span, Turn
@@ -53,6 +54,7 @@ def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
     transcript = transcript_of(db, session.id)
     transcript.sentences, session.unsorted = tuple(analysis.sentences), False
     store_units(db, session.id, analysis.statements)
+    follow_text(db, session)
     # A session that was only waiting to be sorted has been screened, and perhaps reviewed, before.
     if session.coverage is not Coverage.UNREAD:
         return

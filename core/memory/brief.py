@@ -117,7 +117,7 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
 def _to_review(
     tasks: list[HomeworkView], facts: list[Decided], last: SessionSummary | None
 ) -> list[HomeworkView]:
-    """Newest first. A task waits until it is reviewed or, if a recap set it, until others are set."""
+    """Newest first. A task waits until it is reviewed or, if from a recap, until more are set."""
     from_recaps = {each.made for each in facts}
     waiting = [
         task

@@ -6,7 +6,7 @@ from datetime import date
 
 from sqlmodel import select
 
-from core.documents import library
+from core.documents import drafts, library
 from core.documents.content import Kind
 from core.errors import Refusal
 from core.findings.suggestions import quote_of
@@ -127,7 +127,7 @@ def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
     if waits and session and session.coverage is Coverage.UNREAD and not course.rehearsal:
         return []
     for kind in () if course.rehearsal else course.working.due:
-        library.redraft(db, library.start_document(db, client_id, kind))
+        drafts.redraft(db, drafts.start_document(db, client_id, kind))
     return course.working.due
 
 
@@ -155,7 +155,7 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
         if earlier := closing.reviewed:
             save_homework(db, earlier.session_id, earlier.set, earlier.id)
         for kind in working.due:
-            library.redraft(db, library.start_document(db, client_id, kind))
+            drafts.redraft(db, drafts.start_document(db, client_id, kind))
     if closing.ends_course or course.rehearsal or working.finished:
         db.delete(course)
     else:

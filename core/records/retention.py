@@ -13,7 +13,7 @@ from core.vault import audit, copies, settings
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
 from core.vault.location import Location
-from core.vault.tables import Client, Review, RiskItem, Session
+from core.vault.tables import Client, Decision, Review, RiskItem, Session
 from core.vocabulary import RiskState
 
 _ADULTHOOD = relativedelta(years=18)
@@ -75,6 +75,8 @@ def drop_session_text(db: Db, client_id: str) -> None:
         transcript.turns, transcript.skills, transcript.bridge = (), {}, {}
         transcript.sentences = ()
         forget_units(db, session.id)
+        for decision in db.exec(select(Decision).where(Decision.session_id == session.id)).all():
+            decision.outlived_text = True
         for review in db.exec(select(Review).where(Review.session_id == session.id)).all():
             db.delete(review)
     audit.log(db, Action.ERASE, "session text", client_id)

@@ -127,12 +127,23 @@ def decide_item(
             item.closing_note = item.closing_note.rpartition("\n")[0]
 
 
-def close_item(db: Db, item_id: str, note: str, *, keep_as_history: bool = False) -> None:
-    """Closes the item's whole episode."""
+def close_item(
+    db: Db,
+    item_id: str,
+    note: str,
+    *,
+    keep_as_history: bool = False,
+    seen: Sequence[RiskView] | None = None,
+) -> None:
+    """Closes the item's whole episode, if it holds no more than the clinician has `seen`."""
     require_short(note, "A note")
     if not note.strip():
         raise Refusal("Write a note to close a risk item.")
-    for item in _episode_of(db, item_id):
+    items = _episode_of(db, item_id)
+    known = [(each.id, each.said) for each in seen or ()]
+    if seen and any((item.id, value_of(RiskView, item).said) not in known for item in items):
+        raise Refusal("More has been flagged since this was shown. Read it, then close the item.")
+    for item in items:
         _close(item, RiskState.HISTORY if keep_as_history else RiskState.CLOSED, note.strip())
 
 

@@ -5,7 +5,7 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.chart import entering
+from core.chart import following
 from core.documents import upkeep
 from core.errors import Refusal
 from core.memory.units import forget_units
@@ -26,7 +26,7 @@ def correct_session(
         set_kind(session, kind)
     require_sound(day, turns, session.missed or session.text_dropped)
     session.day = day
-    entering.follow_date(db, session)
+    following.follow_date(db, session)
     for item in _risk_items(db, session):
         item.day = day
     if tuple(turns) == transcript.turns:
@@ -41,10 +41,10 @@ def correct_session(
     session.risk_question = None
     forget_units(db, session_id)
     _carry_evidence_over(db, session, turns)
+    following.follow_text(db, session, only_scores=True)
 
 
 def _carry_evidence_over(db: Db, session: Session, turns: Sequence[Turn]) -> None:
-    entering.follow_correction(db, session, turns)
     for finding in db.exec(select(Finding).where(Finding.session_id == session.id)).all():
         again = finding.quote.found_again(turns, session.revision)
         if again:
@@ -69,7 +69,7 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
     if client.simulated != fetch(db, Client, session.client_id).simulated:
         raise Refusal("A session cannot move between a simulated client and a real one.")
     require_no_hold(db, session.client_id)
-    entering.follow_move(db, session, client_id)
+    following.follow_move(db, session, client_id)
     first, session.client_id = session.client_id, client_id
     for item in _risk_items(db, session):
         item.client_id = client_id
@@ -87,7 +87,7 @@ def delete_session(db: Db, session_id: str) -> None:
     if any(item.state is RiskState.OPEN for item in _risk_items(db, session)):
         raise Refusal("This session has an open risk item; close it with a note first.")
     upkeep.delete_draft_notes(db, session)
-    entering.withdraw_all(db, session)
+    following.follow_deletion(db, session)
     client_id = session.client_id
     for row in (*_risk_items(db, session), session):
         db.delete(row)

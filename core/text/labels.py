@@ -44,6 +44,8 @@ _LABELS = [
     for fields in _ASSET["labels"]
 ]
 _BY_LETTER = {label.letter: label for label in _LABELS if label.letter}
+_RISK_FIELD = re.compile(rf"\b(?:{_ASSET['risk_fields']}) ?:", re.IGNORECASE)
+_NEAR = 60
 _NAME = "|".join(label.names.pattern for label in _LABELS)
 _LETTER = f"[{''.join(_BY_LETTER)}]"
 _TYPED = re.compile(
@@ -61,6 +63,7 @@ def label_named(name: str) -> Label | None:
 
 def labels_in(text: str) -> list[TypedLabel]:
     found = [match for match in _TYPED.finditer(text) if _is_set_as_a_label(match)]
+    found = _headings_among(found)
     # At the very top, "Assessment" names the appointment and not a part of its note.
     if found and not text[: found[0].start()].strip() and _letter_of(found[0]["name"]) == "a":
         del found[0]
@@ -76,6 +79,27 @@ def labels_in(text: str) -> list[TypedLabel]:
         for match in found
         if (label := letters.get(match["name"].lower()) or label_named(match["name"]))
     ]
+
+
+def _headings_among(found: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Leaves out "Plan:" in a list of risk's fields, and bare words that are items in a list."""
+    kept, listed_until = [], -1
+    for match, following in zip(found, [*found[1:], None], strict=False):
+        text, start = match.string, match.start()
+        if match["name"].lower() == "plan" and _RISK_FIELD.search(
+            text, match.end(), match.end() + _NEAR
+        ):
+            continue
+        heads_nothing = not text[match.end() : following.start() if following else None].strip()
+        is_item = text[max(start - 2, 0) : start] == ":\n" or (
+            start > 0 and start == listed_until + 1
+        )
+        is_section = _letter_of(match["name"]) in _BY_LETTER
+        if not (match["close"].strip() or is_section) and (heads_nothing or is_item):
+            listed_until = match.end()
+        else:
+            kept.append(match)
+    return kept
 
 
 def _opens_line(match: re.Match[str]) -> bool:

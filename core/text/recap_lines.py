@@ -13,8 +13,10 @@ from core.text.labels import Label, TypedLabel, labels_in
 _ASSET = assets.toml("english", "punctuation.toml")
 _TITLES = frozenset(_ASSET["titles"].split())
 _ABBREVIATIONS = frozenset(_ASSET["abbreviations"].split())
-_BULLET = re.compile(r"\s*(?:[-*•–·>]+(?!\d)|\d{1,2}[.)](?= ))\s*")
-_STOP = re.compile(r"""(?<=\S)[.?!…]+["”’')\]]*(?=\s)|(?<=[a-z/\d][a-z\d])\.(?=[A-Z][a-zA-Z])""")
+_BULLET = re.compile(r"\s*(?:[*•·]+|[-–]+>?(?!\d|ve\b)|>+(?! ?\d)|\d{1,2}[.)](?= ))\s*")
+_STOP = re.compile(
+    r"""(?<=[^\s.?!…])[.?!…]+["”’')\]]*(?=\s)|(?<=[a-z/\d][a-z\d])\.(?=[A-Z][a-zA-Z])"""
+)
 _ASIDE = re.compile(r'"[^"]{1,300}"|“[^”]{1,300}”|\([^()]{1,300}\)')
 _MOST_ON_A_LINE = 6
 _LAST_WORD = re.compile(r"[\w.]*$")
@@ -96,9 +98,11 @@ class _Scope:
 
     def pieces(self, start: int, end: int) -> Iterator[Piece]:
         sentences = list(_sentences(self._text, start, end))
+        if self._waiting and not sentences and (signs := self._text[start:end].rstrip()).strip():
+            sentences = [(start, start + len(signs))]  # "Risk: ?" says something too.
         for first, last in sentences:
             bullet = _BULLET.match(self._text, first, last)
-            words = bullet.end() if bullet else first
+            words = bullet.end() if bullet and bullet.end() < last else first
             grip = self._grip(is_item=bool(bullet), is_short=len(sentences) <= _MOST_ON_A_LINE)
             if opening := self._waiting:
                 first, self._waiting = opening.start, None

@@ -1,4 +1,4 @@
-"""Dates and times ahead, as a recap gives them: "11/12 10am", "Thurs 14th", "2/52"."""
+"""Lengths of time, and dates ahead, as a recap gives them: "11/12 10am", "Thurs 14th", "2/52"."""
 
 import re
 from contextlib import suppress
@@ -16,10 +16,14 @@ _MONTHS = """jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? au
 _MONTH, _NTH = f"(?P<month>{'|'.join(_MONTHS)})", r"(?P<day>\d{1,2})(?:st|nd|rd|th)"
 _TIME = re.compile(
     r"(?P<hour>\d{1,2})(?:[:.]?(?P<minute>\d\d))? ?(?P<half>[ap])(?:\.?m\b|\b)"
-    r"|(?:(?:\bat|@) ?|(?=\d+:\d\d))(?P<bare>\d{1,2})(?:[:.]?(?P<past>\d\d))?(?![\d/]|st|nd|rd|th)"
+    r"|(?:(?:\bat|@) ?|(?=\d+:\d\d)|(?<![\d.])(?=\d+\.[0-5]\d(?![.\d])))"
+    r"(?P<bare>\d{1,2})(?:[:.]?(?P<past>\d\d))?(?![\d/]|st|nd|rd|th)"
 )
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
-_NUMERIC = re.compile(r"(?<!\bin )\b(\d{1,2})[/.-](\d{1,2})(?:[/.-](\d{4}|\d\d))?\b")
+_NUMERIC = re.compile(
+    r"(?<!\bin )\b(\d{1,2})[/.-](\d{1,2})(?:[/.-](\d{4}|\d\d))?\b"
+    r"(?! ?(?:w(?:ee)?k|day|mo?n?th))"
+)
 _NAMED = [
     re.compile(rf"\b{_NTH}?(?: of)? ?{_MONTH}\b"),
     re.compile(rf"\b{_MONTH}\.? (?:the )?{_NTH}?\b"),
@@ -29,6 +33,16 @@ _INTERVAL = re.compile(
     r"(?P<unit>/52|/12|/7|w(?:ee)?ks?\b|w\b|days?\b|fortnight|mo(?:nth)?s?\b|mths?\b)"
 )
 _UNITS = {"/52": "weeks", "w": "weeks", "/12": "months", "m": "months", "/7": "days", "d": "days"}
+_HOURS = re.compile(
+    rf"(?P<half>\bhalf[ -](?:an )?)?(?:(?P<count>\d\.5|{NUMBER})[ -]?|\b)h(?:(?:ou)?rs?\b|(?<=\dh))"
+    r"(?P<and_half> and a half)?",
+    re.IGNORECASE,
+)
+_MINUTES = re.compile(rf"(?P<count>{NUMBER})[ -]?(?:min\w*|m\b|['’](?!\w))", re.IGNORECASE)
+_LATENESS = re.compile(
+    r"\S+ ?(?:min\w*|h(?:ou)?rs?|m) (?:late|early)|(?:late|early|over\w*) by \S+ ?\w*",
+    re.IGNORECASE,
+)
 # Beyond this, the other reading of a date such as 3/12 is not taken seriously.
 _SOON = timedelta(days=45)
 _FIRST_MORNING_HOUR = 8
@@ -53,6 +67,19 @@ def when_from(words: str, today: date) -> When:
     return When(
         days[:1] + [day for day in days[1:] if day - today <= _SOON], clock and _time(clock)
     )
+
+
+def minutes_in(words: str) -> int | None:
+    """How long something took, such as "50min" or "1 hr 30", and not how late it began."""
+    words = _LATENESS.sub(" ", words)
+    hours, minutes = _HOURS.search(words), _MINUTES.search(words)
+    if hours is None or (minutes and minutes.start() < hours.start()):
+        return number_from(minutes["count"]) if minutes else None
+    count = hours["count"] or "1"
+    whole = 60 * (float(count) if "." in count else number_from(count))
+    more = re.match(r" ?([0-5]\d)(?:\b|m)(?![/:.]\d)", words[hours.end() :])
+    extra = 30 if hours["and_half"] else int(more[1]) if more else 0
+    return round(whole / 2 if hours["half"] else whole + extra)
 
 
 def _number_of(names: list[str], words: str) -> int | None:

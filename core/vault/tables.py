@@ -128,6 +128,8 @@ class Decision(SessionPart, table=True):
     # For undoing it: the row that it added, or the text that it took the place of.
     made: str | None = None
     replaced: str | None = None
+    # Its session's text was dropped, so no later text can confirm or correct it.
+    outlived_text: bool = False
 
 
 class PrivateNote(SessionPart, table=True):

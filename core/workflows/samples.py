@@ -1,11 +1,11 @@
-"""The fictional sample caseload. It is only text, and is read and written up as real records are."""
+"""The fictional sample caseload. It is only text, and is written up as real records are."""
 
 from datetime import date, datetime, timedelta
 from typing import Any
 
 import assets
 from core.clients.details import Details, add_client, client_view
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.content import Kind
 from core.findings.review import finish_review
 from core.sessions.record import add_session, sessions_of
@@ -61,7 +61,7 @@ def write_sample_paperwork(db: Db, client_id: str) -> None:
     written = next(sample for sample in _samples() if sample["name"] == name).get("written", {})
     for kind in Kind:
         if kind is not Kind.SAFETY_PLAN or kind in written:
-            document_id = library.current(db, client_id, kind)
+            document_id = drafts.current(db, client_id, kind)
             for section, lines in written.get(kind, {}).items():
                 for line in lines:
                     editing.write_entry(db, document_id, section, new_id(), line)

@@ -4,7 +4,7 @@ A recap that is still being typed is shown by saving it in a transaction that is
 So what the clinician sees is made by the very code that will save it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -12,7 +12,7 @@ from typing import Literal
 from core.chart.entering import decide_fact
 from core.chart.proposals import Proposal, proposals_for
 from core.chart.recaps import confirmed_facts
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.content import Content
 from core.domain.facts import Appointment, Fact, Work
 from core.errors import Refusal
@@ -82,7 +82,7 @@ class WriteUp:
 def write_up_of(db: Db, session_id: str) -> WriteUp:
     session = session_summary(db, session_id)
     techniques = {key: each.name for key, each in technique_list(db).items() if not each.retired}
-    note, is_signed = library.note_as_it_stands(db, session_id)
+    note, is_signed = drafts.note_as_it_stands(db, session_id)
     return WriteUp(session, note, is_signed, proposals_for(db, session), techniques)
 
 
@@ -103,7 +103,12 @@ def unsaved_key(client_id: str) -> str:
 
 
 def has_unsaved(db: Db, client_id: str) -> bool:
-    return not {"text", "turns"}.isdisjoint(recall(db, unsaved_key(client_id)))
+    return has_words(recall(db, unsaved_key(client_id)))
+
+
+def has_words(kept: Mapping[str, str]) -> bool:
+    """A date or a decision that is left with no text is not worth bringing back."""
+    return bool(kept.get("text", "").strip() or kept.get("turns"))
 
 
 def save(db: Db, unsaved: Unsaved, analysis: Analysis | None, *, again: bool = False) -> str:
@@ -115,11 +120,12 @@ def save(db: Db, unsaved: Unsaved, analysis: Analysis | None, *, again: bool = F
         unsaved.turns,
         kind=unsaved.kind,
         again=again,
-        session_id=unsaved.session_id,
+        # A second window on one draft must not claim the session that the first has saved.
+        session_id=None if db.get(Session, unsaved.session_id) else unsaved.session_id,
     )
     if analysis:
         store_analysis(db, Job(session_id, 1, unsaved.turns), analysis)
-    take_steps(db, session_id, unsaved.steps)
+    take_steps(db, session_id, _last_words(unsaved.steps))
     discard(db, unsaved_key(unsaved.client_id))
     return session_id
 
@@ -152,9 +158,20 @@ def confirming_the_rest(proposals: Sequence[Proposal]) -> list[Decide]:
 
 def finished_note(db: Db, session_id: str) -> str:
     """The session's note, brought up to date with every decision unless it is signed."""
-    note_id = library.start_note(db, session_id)
-    library.bring_up_to_date(db, note_id)
+    note_id = drafts.start_note(db, session_id)
+    drafts.bring_up_to_date(db, note_id)
     return note_id
+
+
+def _last_words(steps: Sequence[Step]) -> list[Step]:
+    """Second thoughts before a first save change no record, so only the last is taken."""
+    last: dict[str, Step] = {}
+    for step in steps:
+        if isinstance(earlier := last.get(step.key), Decide):
+            given = {name: value for name, value in vars(step).items() if value is not None}
+            step = replace(earlier, **given)
+        last[step.key] = step
+    return list(last.values())
 
 
 def _decide(db: Db, session_id: str, proposal: Proposal, step: Decide) -> None:

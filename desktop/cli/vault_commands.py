@@ -11,7 +11,7 @@ import typer
 
 from core.chart.risk_episodes import episodes_of
 from core.clients.details import Details, add_client, client_view, find_client
-from core.documents import library
+from core.documents import drafts
 from core.documents.content import Kind
 from core.errors import Refusal, plain_message
 from core.measures.importing import read_scores
@@ -240,10 +240,10 @@ def _gathered(
     if what is Exportable.COURSE_SUMMARY:
         return vault.run(exporting.course_summary, client_id, sources=sources)
     if what in [*Kind]:
-        document_id = vault.run(library.current, client_id, Kind(what), session_id)
+        document_id = vault.run(drafts.current, client_id, Kind(what), session_id)
     else:
         document_id = vault.run(
-            library.current, client_id, Kind.PROGRESS_NOTE, session_id, what.upper()
+            drafts.current, client_id, Kind.PROGRESS_NOTE, session_id, what.upper()
         )
     return vault.run(exporting.document, document_id, sources=sources)
 

@@ -53,6 +53,6 @@ def close_risk_form(parent: QWidget, backend: Backend, risk: Episode) -> None:
     form.offer(
         "Close the item",
         lambda: backend.change(
-            close_item, risk.id, note.value(), keep_as_history=history.isChecked()
+            close_item, risk.id, note.value(), keep_as_history=history.isChecked(), seen=risk.items
         ),
     )

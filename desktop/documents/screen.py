@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from core.dates import long_date
-from core.documents import assistance, editing, library
+from core.documents import assistance, drafts, editing, library
 from core.documents.as_text import as_text, signed_line
 from core.documents.content import Entry, Kind
 from core.documents.library import DocumentSummary, DocumentView
@@ -151,15 +151,15 @@ class DocumentsScreen(ClientTab):
             )
 
     def _start(self, kind: Kind) -> None:
-        self.backend.change(library.start_document, self.client_id, kind).then(self, self.go_to)
+        self.backend.change(drafts.start_document, self.client_id, kind).then(self, self.go_to)
 
     def _start_note(self) -> None:
-        self.backend.change(library.current, self.client_id, Kind.PROGRESS_NOTE).then(
+        self.backend.change(drafts.current, self.client_id, Kind.PROGRESS_NOTE).then(
             self, self.go_to
         )
 
     def _draft_again(self) -> None:
-        self.backend.change(library.redraft, self._current.id)
+        self.backend.change(drafts.redraft, self._current.id)
 
     def _save_times(self) -> None:
         self.backend.ask(editing.set_times, self._current.id, self.times.value())
@@ -205,7 +205,7 @@ class DocumentsScreen(ClientTab):
             )
             form.offer(
                 "Redraft",
-                lambda: self.backend.change(library.change_template, document.id, chosen.value()),
+                lambda: self.backend.change(drafts.change_template, document.id, chosen.value()),
             )
 
         self.backend.ask(note_templates).then(self, lambda templates: ask(list(templates)))

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.dates import long_date
 from core.documents.content import ORIGIN_NAMES, Entry, Source
 from core.documents.library import DocumentView
 from core.transcripts.turns import Quote, Span
@@ -37,17 +36,17 @@ class SourcePanel(Scroller):
             card(
                 "Source",
                 Label(changed, "caution") if entry.needs_review else None,
-                *self._quoted(entry.source),
+                *self._quoted(entry.source, document),
                 Label(f"{ORIGIN_NAMES[entry.origin]}.", "muted"),
                 None if document.signature else MenuButton("Move to", moves, "link"),
             ),
-            card("It supersedes", *self._quoted(earlier.source)) if earlier else None,
+            card("It supersedes", *self._quoted(earlier.source, document)) if earlier else None,
         )
 
-    def _quoted(self, source: Source | None) -> list[Part]:
+    def _quoted(self, source: Source | None, document: DocumentView) -> list[Part]:
         if source is None or source.session_id is None or source.day is None:
             return []
-        where = f"{long_date(source.day)}, turn {source.span.turn + 1}"
+        where = document.place_of(source)
         words = Quote(source.span, source.role, source.revision).attributed
         return [
             Label(words),

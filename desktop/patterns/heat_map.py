@@ -31,7 +31,13 @@ class HeatMap(QTableWidget):
             "QTableView, QHeaderView::section, QTableCornerButton::section { border: none; }"
         )
         self.setVerticalHeaderLabels([target.name for target in patterns.targets])
-        self.setHorizontalHeaderLabels([short_date(session.day) for session in patterns.counted])
+        days = [short_date(session.day) for session in patterns.counted]
+        self.setHorizontalHeaderLabels(
+            [
+                f"{day} ({s.number})" if days.count(day) > 1 else day
+                for day, s in zip(days, patterns.counted, strict=True)
+            ]
+        )
         self.horizontalHeader().setMinimumSectionSize(62)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)

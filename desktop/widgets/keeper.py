@@ -1,6 +1,6 @@
 """Keeps what is typed into some fields in the vault, and brings it back after a lock or a crash."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Signal
 
@@ -15,13 +15,20 @@ class Keeper(QObject):
     edited = Signal()
     restored = Signal()
 
-    def __init__(self, owner: QObject, backend: Backend, key: str, client_id: str | None) -> None:
+    def __init__(
+        self,
+        owner: QObject,
+        backend: Backend,
+        key: str,
+        client_id: str | None,
+        is_worth_restoring: Callable[[Mapping[str, str]], bool] = bool,
+    ) -> None:
         super().__init__(owner)
         self._backend, self.key, self._client_id = backend, key, client_id
         self._autosave = Autosave(self, backend, self._keep)
         self._fields: Mapping[str, Field] | None = None
         self._offered: dict[str, str] = {}
-        self._typed = False
+        self._typed, self._is_worth_restoring = False, is_worth_restoring
 
     def watch(self, fields: Mapping[str, Field]) -> None:
         """Only the first call counts."""
@@ -41,7 +48,7 @@ class Keeper(QObject):
         return self._backend.ask(unsaved.discard, self.key)
 
     def _restore(self, values: dict[str, str]) -> None:
-        if values and self._fields and not self._typed:
+        if self._is_worth_restoring(values) and self._fields and not self._typed:
             for name, field in self._fields.items():
                 if name in values:
                     field.set_value(values[name])

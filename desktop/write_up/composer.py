@@ -33,6 +33,7 @@ from desktop.write_up.session_input import SessionInput
 
 _EMPTY = "Scores, homework, thoughts and the rest appear here as you type."
 _HAS_SPEECH = "People speak in this text. Choose Save to say who is who."
+_RESTORED = "This is what you had typed and not saved. Check its date."
 _AS_JSON = TypeAdapter(tuple[str, list[Step]])
 
 
@@ -71,7 +72,9 @@ class Composer(QWidget):
         self._unread_because = ""
         self.input = SessionInput(self, backend, date.today())
         self._reading = LiveReading(self, backend, self.input.text.value)
-        self._keeper = Keeper(self, backend, write_up.unsaved_key(client_id), client_id)
+        self._keeper = Keeper(
+            self, backend, write_up.unsaved_key(client_id), client_id, write_up.has_words
+        )
         self.note, self.proposals = NoteList(), ProposalsPanel(self._take, _EMPTY)
         self._problem, self._again = Label(kind="alert"), Tick("Save it again anyway")
         self._as_recap = Button("It is my own recap", self._save_as_recap)
@@ -114,6 +117,7 @@ class Composer(QWidget):
         self.input.text.on_edit(self._reading.touch)
         self.input.day.on_edit(self._preview)
         self.input.kind.on_edit(self._preview)
+        self._keeper.restored.connect(lambda: self._backend.said.emit(_RESTORED))
         self.input.page_changed.connect(self._show_page)
         self.input.failed.connect(self._complain)
         self._reading.read.connect(self._take_reading)
@@ -140,6 +144,7 @@ class Composer(QWidget):
 
     def _show_page(self) -> None:
         on_turns = self.input.is_on_turns
+        self.setEnabled(True)
         self._pages.setCurrentIndex(on_turns)
         self._sign.setVisible(not on_turns)
         for button in (self.input.back, self._as_recap):
@@ -196,6 +201,8 @@ class Composer(QWidget):
         editor.setExtraSelections(selections)
 
     def _save(self, *, sign: bool = False) -> None:
+        # Words typed from now on would be in neither the session nor the draft.
+        self.setEnabled(False)
         self.input.settle(partial(self._save_turns, sign=sign))
 
     def _save_as_recap(self) -> None:

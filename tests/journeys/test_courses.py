@@ -22,7 +22,7 @@ def app(start, location, real_home):
 
 
 def write_up(app, name, days_ago, folder):
-    """As a clinician would. Gives the signed note's text, having counted the actions after typing."""
+    """Gives the signed note's text, having counted the actions after typing."""
     recap = (COURSES / f"{name}.txt").read_text(encoding="utf-8")
     app.press("New session")
     app.fill("Type a recap", recap)

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from pypdf import PdfReader
 
-from core.documents import library
+from core.documents import drafts
 from core.documents.content import Entry, Kind, Origin, Source
 from core.documents.course import course_of
 from core.safety.risk_items import open_item
@@ -66,7 +66,7 @@ def with_entries(view, key, entries):
 
 def note_with_sources(records):
     base = records.document(
-        records.vault.run(library.start_note, records.session(records.client(), "A week."))
+        records.vault.run(drafts.start_note, records.session(records.client(), "A week."))
     )
 
     def pdf(texts, settings):
@@ -80,7 +80,7 @@ def note_with_sources(records):
 
 
 def formulation(records):
-    form = records.vault.run(library.start_document, records.client(), Kind.CASE_FORM)
+    form = records.vault.run(drafts.start_document, records.client(), Kind.CASE_FORM)
     base = records.document(form)
 
     def pdf(texts, settings):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from core.clients.details import Details
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.content import Kind
 from core.safety.risk_items import open_item
 from core.sessions.homework import Task, save_homework
@@ -110,7 +110,7 @@ def test_every_page_of_a_course_summary_belongs_to_the_family(records, vault, pa
 
 
 def test_a_draft_says_so_on_every_page_and_a_long_entry_runs_on(records, vault):
-    form = vault.run(library.start_document, records.client(), Kind.CASE_FORM)
+    form = vault.run(drafts.start_document, records.client(), Kind.CASE_FORM)
     vault.run(editing.write_entry, form, "problems", "long", "word " * 3000 + "last")
     pages = pdf_pages(vault.run(exporting.document, form).render().data)
     assert len(pages) > 2 and all("Draft, not signed" in page for page in pages)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.content import Kind
 from core.measures.record import add_sittings
 from core.measures.scoring import score
@@ -40,7 +40,7 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(mark_target, client_id, "labeling", Mark.PINNED)
     run(add_sittings, client_id, [score("phq9", date.today(), [2] * 9)])
     run(unsaved.keep, f"form/{client_id}", client_id, {"text": word})
-    run(library.start_document, client_id, Kind.CASE_FORM)
+    run(drafts.start_document, client_id, Kind.CASE_FORM)
     run(settings.change, crisis_contacts="Duty line")
     run(courses.start_course, client_id, "cbt")
     working = run(courses.course_view, client_id).working
@@ -58,7 +58,7 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
         call_id,
         write_up.confirming_the_rest(run(write_up.proposals_in, call_id)),
     )
-    note_id = run(library.start_note, session_id)
+    note_id = run(drafts.start_note, session_id)
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
     run(editing.sign, note_id, "A. Clinician", "Therapist", unassessed=True)
     run(editing.add_addendum, note_id, "Phoned the doctor.", "A. Clinician", "Therapist")

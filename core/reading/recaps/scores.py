@@ -17,10 +17,12 @@ _ASSIGNED = rf"(?: score| total| today)*(?: *[:=]| +[-–]| is| was| of)? *(?P<n
 # With no model, only a number that follows its name and is not compared with another is taken.
 _PLAIN = re.compile(
     rf"(?:(?P<item>{_ITEM_NINE})|(?>{_MENTION.pattern})){_ASSIGNED}"
-    r"(?! ?(?:-+>|[→>]|to\b|last\b|at\b|/ ?\d\b))",
+    r"(?!\)? ?(?:\([^()]*\) ?)?(?:-+>|[→>]|to\b|last\b|at\b|/ ?\d\b))",
     re.IGNORECASE,
 )
-_EARLIER = re.compile(r"\b(?:last|prev\w*|baseline|intake|ago|target|aim\w*|goal)\b[^,;()]*$", re.I)
+_EARLIER = re.compile(
+    r"\b(?:last|prev\w*|baseline|intake|ago|target|aim\w*|goal)\b(?:(?!today|now)[^;()])*$", re.I
+)
 _ON_THE = re.compile(
     rf"(?:/\d+| out of (?:{NUMBER}))?(?: points)? on (?:the |her |his |their |today['’]s )?$", re.I
 )
@@ -51,23 +53,27 @@ def _is_in_a_list(text: str, start: int) -> bool:
 def scores_in(sentences: Sequence[Sentence]) -> list[Found]:
     """One for each instrument. Of two totals that are both taken for today's, the surer stands."""
     found: dict[str, tuple[Mark, Sentence]] = {}
-    item_nine, earlier = None, list[_Mention]()
+    answers: list[Mark] = []
+    earlier: list[_Mention] = []
     for sentence in sentences:
         mentions = _mentions(sentence)
         for key, mark in _totals(sentence, mentions, earlier[-1:]):
             fits = key in INSTRUMENTS and number_from(mark.text) <= INSTRUMENTS[key].highest
             if fits and (key not in found or mark.odds >= found[key][0].odds):
                 found[key] = mark, sentence
-        answers = (number_from(mark.text) for mark in sentence.marked("item9"))
-        item_nine = next((answer for answer in answers if answer <= HIGHEST_ANSWER), item_nine)
+        answers += sentence.marked("item9")
         earlier = mentions
     return [
-        Found(
-            Score(key, number_from(mark.text), item_nine if INSTRUMENTS[key].risk_item else None),
-            s.span,
-        )
-        for key, (mark, s) in found.items()
+        Found(Score(key, number_from(mark.text), _item_nine(key, sentence, answers)), sentence.span)
+        for key, (mark, sentence) in found.items()
     ]
+
+
+def _item_nine(key: str, total_in: Sentence, answers: Sequence[Mark]) -> int | None:
+    """One that comes before today's total belongs to an earlier one."""
+    own = (number_from(mark.text) for mark in answers if mark.span.start >= total_in.span.start)
+    fitting = (answer for answer in own if answer <= HIGHEST_ANSWER and INSTRUMENTS[key].risk_item)
+    return next(fitting, None)
 
 
 def _mentions(sentence: Sentence) -> list[_Mention]:

@@ -88,7 +88,7 @@ class _Recap:
         return ((part, known[part]) for part in parts)
 
     def _odds(self, read: Sequence[tuple[Piece, Verdict]]) -> Sequence[Mapping[str, float]]:
-        """Shorthand is jotted in any order, and labels need no help. Prose has an order of its own."""
+        """Only unlabelled prose is read in its order: shorthand is jotted in any."""
         odds, pieces = [verdict.labels["kind"] for _, verdict in read], [piece for piece, _ in read]
         is_prose = len(self._text.split()) >= _WORDS_OF_PROSE * len(read)
         if not is_prose or any(piece.label or piece.section for piece in pieces):
@@ -119,6 +119,7 @@ class _Recap:
             self._marks(marks_in(self._text, piece.words, piece.end, verdict.tokens, plain)),
             _likeliest_first(labels["delivered"], _LIKELY),
             _likeliest_first(risks, min(_LIKELY, max(risks.values()))) if is_a_risk else (),
+            labelled=piece.label is not None,
         )
 
     def _span(self, start: int, end: int) -> Span:

@@ -1,8 +1,9 @@
 import pytest
 
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.as_text import as_text
 from core.documents.content import Kind
+from core.errors import Refusal
 from core.safety.risk_items import close_item, reopen_item, risk_items
 from core.vocabulary import Status
 from desktop import exporting
@@ -50,10 +51,17 @@ def test_an_episode_closes_and_opens_as_one_and_a_new_one_starts_afresh(course, 
     assert len(course.brief.open_risks[0].items) == 3
 
 
+def test_closing_an_episode_never_closes_words_that_were_not_shown(course, later):
+    shown = course.brief.open_risks[0]
+    course.session("danger suicide | Has bought more.")
+    with pytest.raises(Refusal, match="flagged since"):
+        course.run(close_item, shown.id, "Settled.", seen=shown.items)
+
+
 def test_a_false_alarm_leaves_the_rest_open_and_reaches_no_document(course, later):
     course.decide(later, "Risk: Medical", Status.DISMISSED)
     assert [risk.kind for risk in course.brief.open_risks] == ["suicide"]
-    made = [course.run(library.current, course.client_id, kind) for kind in Kind]
+    made = [course.run(drafts.current, course.client_id, kind) for kind in Kind]
     printed = " ".join(as_text(course.records.document(each)) for each in made)
     printed += pdf_text(course.run(exporting.course_summary, course.client_id).render().data)
     assert not any(words in printed for words in ("False alarm", "Flagged", "Closed", "Medical"))
@@ -64,7 +72,7 @@ def test_a_false_alarm_leaves_the_rest_open_and_reaches_no_document(course, late
 def test_the_brief_gives_the_safety_plan_once_it_is_more_than_the_contacts_offered(records):
     client_id = records.client(doctor="Dr Rao 0123", emergency_contact="Jo 0456")
     records.session(client_id, "Client: I want to end my life.")
-    plan = records.vault.run(library.start_document, client_id, Kind.SAFETY_PLAN)
+    plan = records.vault.run(drafts.start_document, client_id, Kind.SAFETY_PLAN)
     assert records.entries(plan) == ["Jo 0456", "Doctor: Dr Rao 0123"]
     assert records.brief(client_id).safety_plan == {}
     records.vault.run(editing.write_entry, plan, "alone", "own", "Walk")

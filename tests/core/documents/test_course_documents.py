@@ -1,4 +1,4 @@
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.content import Kind
 from core.vocabulary import Status
 
@@ -11,7 +11,7 @@ INTAKE = """
     denial | Denies SI.
 """
 WORK = """
-    situation thought | [[situation: Missed the bus]], thought "[[thought: I am useless]]" [[belief: 90]]%.
+    thought | [[situation: Missed the bus]]: "[[thought: I am useless]]" [[belief: 90]]%.
     intervention continuum | Drew a line: [[belief_after: 40]].
     result | Now "[[balanced: I was only late]]".
     situation | Boss walked past.
@@ -20,7 +20,7 @@ WORK = """
 
 
 def drafted(course, kind, title=None):
-    return course.records.entries(course.run(library.current, course.client_id, kind), title)
+    return course.records.entries(course.run(drafts.current, course.client_id, kind), title)
 
 
 def test_an_intake_fills_the_case_form_and_the_newest_fact_wins(course):
@@ -59,7 +59,7 @@ def test_the_therapy_record_pairs_each_thought_with_its_own_situation_work_and_r
 
 def test_a_dismissed_or_removed_thought_takes_its_details_with_it(course):
     course.decide(course.session(WORK), "Mind reading", Status.DISMISSED)
-    record = course.run(library.current, course.client_id, Kind.THERAPY_RECORD)
+    record = course.run(drafts.current, course.client_id, Kind.THERAPY_RECORD)
     head = course.records.document(record).content.section("thought").entries[0]
     course.run(editing.remove_entry, record, head.key)
     assert drafted(course, Kind.THERAPY_RECORD, "Thought") == []
@@ -68,7 +68,7 @@ def test_a_dismissed_or_removed_thought_takes_its_details_with_it(course):
 def test_the_relapse_plan_is_plain_and_puts_no_words_in_the_clients_mouth(course):
     course.session(INTAKE + WORK.lstrip("\n"), ago=7)
     course.session("""
-        warning | Signs = [[warning: ETOH midweek]], [[warning: ignoring her sister]], [[warning: MDQ up]].
+        warning | [[warning: ETOH midweek]], [[warning: ignoring her sister]], [[warning: MDQ up]].
         coping | [[coping: Walks w/ Jo]] help, and [[coping: Jo ringing her]].
         result | She can see that [[balanced: one slip is not a fall]].
         risk_view | Protective: [[support: her son]].

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import text as sql
 from sqlalchemy.exc import IntegrityError
 
-from core.documents import assistance, editing, library, templates
+from core.documents import assistance, drafts, editing, templates
 from core.documents.as_text import as_text
 from core.documents.content import Kind, Origin
 from core.errors import Refusal
@@ -36,7 +36,7 @@ def session_id(records, client_id):
 
 @pytest.fixture
 def note(vault, session_id):
-    return vault.run(library.start_note, session_id)
+    return vault.run(drafts.start_note, session_id)
 
 
 def entry_with(records, document_id, words):
@@ -66,7 +66,7 @@ def test_a_technique_enters_the_note_only_once_it_is_confirmed(records, vault, s
     assert "Continuum." not in records.entries(note)
     vault.run(record_use, session_id, Use("continuum", None, 80, 40, Emotion.BETTER))
     assert records.document(note).stale
-    vault.run(library.redraft, note)
+    vault.run(drafts.redraft, note)
     assert {"Continuum.", "Continuum: belief 80 to 40 out of 100, felt better."} <= {
         *records.entries(note)
     }
@@ -83,7 +83,7 @@ def test_a_correction_marks_the_draft_stale_and_edits_survive_the_redraft(
     )
     records.read(client_id)
     assert records.document(note).stale
-    vault.run(library.redraft, note)
+    vault.run(drafts.redraft, note)
     assert records.entries(note, "Subjective") == [
         "Sleeps about four hours.",
         "Only sleeps six hours a night.",
@@ -103,8 +103,8 @@ def test_a_signed_note_refuses_every_change_and_takes_addenda(records, vault, se
         (editing.choose_school, "CBT", ""),
         (editing.sign, "B", "C"),
         (editing.delete_draft,),
-        (library.redraft,),
-        (library.change_template, "DAP"),
+        (drafts.redraft,),
+        (drafts.change_template, "DAP"),
     ):
         with pytest.raises(Refusal):
             vault.run(use_case, note, *arguments)
@@ -125,21 +125,21 @@ def test_later_information_supersedes_earlier_and_keeps_both_dates(
 ):
     records.session(client_id, "T: And now?\nC: I sleep seven hours a night.")
     entry = entry_with(
-        records, vault.run(library.start_document, client_id, Kind.CASE_FORM), "seven"
+        records, vault.run(drafts.start_document, client_id, Kind.CASE_FORM), "seven"
     )
     assert (entry.source.day, entry.supersedes.source.day) == (days_ago(0), days_ago(7))
     assert "four hours" in entry.supersedes.text
 
 
 def test_a_new_version_starts_from_the_signed_one(records, vault, client_id, session_id):
-    first = vault.run(library.start_document, client_id, Kind.CASE_FORM)
+    first = vault.run(drafts.start_document, client_id, Kind.CASE_FORM)
     vault.run(editing.choose_school, first, "MBCT", "Broods at night.")
     vault.run(editing.sign, first, "A. Rao", "Therapist")
-    second = vault.run(library.start_document, client_id, Kind.CASE_FORM)
+    second = vault.run(drafts.start_document, client_id, Kind.CASE_FORM)
     assert second != first
     assert records.entries(second, "School and why") == ["MBCT. Broods at night."]
     assert records.entries(
-        vault.run(library.start_document, client_id, Kind.THERAPY_RECORD), "School"
+        vault.run(drafts.start_document, client_id, Kind.THERAPY_RECORD), "School"
     ) == ["MBCT"]
 
 
@@ -149,12 +149,12 @@ def test_the_relapse_plan_draws_on_what_helped_and_no_contact_is_made_up(
     records.finding(session_id, "I only sleep")
     vault.run(record_use, session_id, Use("continuum", "labeling", emotion=Emotion.BETTER))
     vault.run(record_use, session_id, Use("evidence_review", emotion=Emotion.WORSE))
-    plan = vault.run(library.start_document, client_id, Kind.RELAPSE_PLAN)
+    plan = vault.run(drafts.start_document, client_id, Kind.RELAPSE_PLAN)
     (skill,), (action,) = (records.entries(plan, t) for t in ("What has helped you", "What to do"))
     assert skill.startswith("Place it on a line")
     assert action.startswith("If you catch yourself using harsh labels, place it")
     assert len(records.entries(plan, "When to seek help")) == 1
-    assert records.entries(vault.run(library.start_document, client_id, Kind.SAFETY_PLAN)) == []
+    assert records.entries(vault.run(drafts.start_document, client_id, Kind.SAFETY_PLAN)) == []
 
 
 def test_the_relapse_plan_hands_the_client_no_distorted_thought(records, vault, monkeypatch):
@@ -163,7 +163,7 @@ def test_the_relapse_plan_hands_the_client_no_distorted_thought(records, vault, 
     client_id = records.client()
     for ago, words in enumerate(("I am useless at everything", "one slip is only one slip")):
         records.session(client_id, f"T: Go on.\nC: I remind myself that {words}.", ago)
-    plan = vault.run(library.start_document, client_id, Kind.RELAPSE_PLAN)
+    plan = vault.run(drafts.start_document, client_id, Kind.RELAPSE_PLAN)
     assert records.entries(plan, "Words to remember") == [
         "“I remind myself that one slip is only one slip.”"
     ]
@@ -173,13 +173,13 @@ def test_private_notes_reach_no_model_and_no_document(records, vault, toolkit, c
     session_id = records.session(client_id, SESSION, read=False)
     vault.run(set_private_note, session_id, "I suspect she can't sleep for another reason.")
     records.read(client_id)
-    drafts = [records.document(vault.run(library.current, client_id, kind)) for kind in Kind]
-    assert "suspect" not in f"{toolkit.reader.seen} {drafts}"
+    made = [records.document(vault.run(drafts.current, client_id, kind)) for kind in Kind]
+    assert "suspect" not in f"{toolkit.reader.seen} {made}"
 
 
 def test_an_unscreened_session_says_so_in_its_note(records, vault):
     session_id = records.session(records.client(suggestions=False), SESSION)
-    assert records.entries(vault.run(library.start_note, session_id)) == ["Not screened for risk."]
+    assert records.entries(vault.run(drafts.start_note, session_id)) == ["Not screened for risk."]
 
 
 def test_a_copied_template_can_be_the_default(records, vault, session_id):
@@ -189,7 +189,7 @@ def test_a_copied_template_can_be_the_default(records, vault, session_id):
         [("Heard", ["report"]), ("Free", []), ("Next", ["plan"])],
     )
     vault.run(settings.change, default_note_template="Mine")
-    note = vault.run(library.start_note, session_id)
+    note = vault.run(drafts.start_note, session_id)
     vault.run(templates.delete_note_template, "Mine")
     assert [s.title for s in records.document(note).content.sections][:4] == [
         "Heard",
@@ -212,12 +212,12 @@ def test_a_models_wording_is_used_only_if_it_is_faithful(
 ):
     toolkit.earned[PARAPHRASE] = ScriptedWriter(line)
     note = vault.run(
-        library.start_note,
+        drafts.start_note,
         records.session(client_id, "Client: My flatmate just completely ruins my sleep."),
     )
     lines = assistance.reworded(vault.run(editing.quotes_to_reword, note), toolkit)
     vault.run(editing.apply_wording, note, lines, "some-model")
-    vault.run(library.redraft, note)
+    vault.run(drafts.redraft, note)
     assert entry_with(records, note, "flatmate").origin is origin
     assert ("some-model" in records.document(note).helped_by) == (origin is Origin.MODEL)
 
@@ -225,7 +225,7 @@ def test_a_models_wording_is_used_only_if_it_is_faithful(
 def test_a_notes_set_phrase_gives_the_presenting_problem(records, vault):
     client_id = records.client()
     records.session(client_id, "Presents with low mood and early waking. Presents as calm.")
-    form = vault.run(library.start_document, client_id, Kind.CASE_FORM)
+    form = vault.run(drafts.start_document, client_id, Kind.CASE_FORM)
     assert records.entries(form, "Presenting problems") == [
         "Presents with low mood and early waking."
     ]

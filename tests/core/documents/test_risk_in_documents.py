@@ -1,6 +1,6 @@
 import pytest
 
-from core.documents import editing, library
+from core.documents import drafts, editing
 from core.documents.as_text import as_text
 from core.documents.content import Kind
 from core.errors import Refusal
@@ -29,7 +29,7 @@ def session_id(records, client_id):
 
 
 def test_every_yes_is_kept_with_its_own_question(records, vault, session_id):
-    drafted = " ".join(records.entries(vault.run(library.start_note, session_id)))
+    drafted = " ".join(records.entries(vault.run(drafts.start_note, session_id)))
     assert all(
         words in drafted
         for words in (
@@ -43,7 +43,7 @@ def test_every_yes_is_kept_with_its_own_question(records, vault, session_id):
 
 def test_a_present_risk_kept_as_history_is_not_called_past(records, vault, client_id, session_id):
     vault.run(close_item, vault.run(risk_items, client_id)[0].id, "Plan made", keep_as_history=True)
-    first = records.entries(vault.run(library.start_note, session_id))[0]
+    first = records.entries(vault.run(drafts.start_note, session_id))[0]
     assert first.startswith("Risk (suicide): ") and "Plan made" not in first
 
 
@@ -59,8 +59,8 @@ def test_moving_one_session_leaves_the_rest_of_a_draft_and_takes_no_score_along(
     other = records.session(client_id, "A quiet week.")
     vault.run(add_sittings, client_id, [score("phq9", days_ago(0), [1] * 9)])
     form, note = (
-        vault.run(library.start_document, client_id, Kind.CASE_FORM),
-        vault.run(library.start_note, other),
+        vault.run(drafts.start_document, client_id, Kind.CASE_FORM),
+        vault.run(drafts.start_note, other),
     )
     before = records.entries(form)
     assert "PHQ-9" in str(records.entries(note))
@@ -79,7 +79,7 @@ def test_deleting_a_session_takes_its_risk_history_with_it(records, vault, clien
 def test_corrected_words_do_not_live_on_as_superseded_text_or_in_a_copy(records, vault, client_id):
     first = records.session(client_id, "Client: I only sleep four hours a night.", ago=7)
     second = records.session(client_id, "Client: I sleep seven hours a night.")
-    form = vault.run(library.start_document, client_id, Kind.CASE_FORM)
+    form = vault.run(drafts.start_document, client_id, Kind.CASE_FORM)
     entry = records.document(form).content.section("problems").entries[0]
     vault.run(editing.write_entry, form, "problems", entry.key, "Sleeps well.")
     for session_id in (first, second):
@@ -89,7 +89,7 @@ def test_corrected_words_do_not_live_on_as_superseded_text_or_in_a_copy(records,
 
 
 def test_a_note_is_not_redrafted_from_text_that_was_dropped(vault, client_id, session_id):
-    note = vault.run(library.start_note, session_id)
+    note = vault.run(drafts.start_note, session_id)
     vault.run(drop_session_text, client_id)
     with pytest.raises(Refusal, match="dropped"):
-        vault.run(library.change_template, note, "DAP")
+        vault.run(drafts.change_template, note, "DAP")

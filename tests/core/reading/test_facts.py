@@ -55,6 +55,7 @@ def test_each_of_todays_totals_goes_to_its_own_instrument(facts, line, scores):
     ("text", "scores"),
     [
         ("PHQ-9 16 (item 9 = 2), GAD-7: 10 (was 15)", [("phq9", 16, 2), ("gad7", 10)]),
+        ("Last week: PHQ-9 18, GAD-7 15. PHQ-9 17 (item 9 = 2) last time.\nPHQ-9 6", [("phq9", 6)]),
         ("PDSS 14, SPIN score of 30", [("pdss", 14), ("spin", 30)]),
         ("Last week PHQ-9 18. PHQ-9 18 -> 12. PHQ/GAD 14/9. PHQ-9 not done", []),
     ],
@@ -98,7 +99,7 @@ def test_the_clinicians_own_technique_is_known_by_its_name(facts):
 def test_medication_setting_and_what_is_ahead(facts):
     assert facts("""
         setting | S4, 50 min on Zoom, 10 min late.
-        medication | GP raised [[med: sertraline from 50 to 100mg od]], stopped [[stopped: zopiclone]].
+        medication | [[med: sertraline from 50 to 100mg od]], stopped [[stopped: zopiclone]].
         danger suicide | Counted her [[med: paracetamol]].
         coming | [[coming: Court on 8 Jan]].
         appointment | Next [[appt: 8/12 3pm]].

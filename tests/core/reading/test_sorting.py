@@ -81,10 +81,32 @@ def test_a_label_holds_for_its_line_or_its_list_and_no_further():
 
 
 @pytest.mark.parametrize(
-    "text", ["Did the safety plan: it helped.", "Assessment - 60 min", "A: was late", "A risk: low"]
+    "text",
+    [
+        "Did the safety plan: it helped.",
+        "Assessment - 60 min",
+        "A: was late",
+        "A risk: low",
+        "-ve for SI.",
+        "> 14 units",
+    ],
 )
 def test_words_that_only_look_like_labels_stay_words(text):
     assert places(text) == [("report", text)]
+
+
+def test_a_suicide_plan_is_not_filed_as_the_plan_of_treatment():
+    found = places("Risk: SI most days. Plan: overdose. Intent: denies.\nPlan: see Friday.")
+    assert found[1:] == [
+        ("risk_assessment", "Plan: overdose."),
+        ("risk_assessment", "Intent: denies."),
+        ("plan", "see Friday."),
+    ]
+
+
+def test_a_bare_word_in_a_list_and_a_lone_question_mark_are_kept():
+    found = places("Covered:\nRisk\nHomework\nSleep\nRisk: ?")
+    assert [words for _, words in found] == ["Covered:", "Risk", "Homework", "Sleep", "?"]
 
 
 def test_a_homework_label_is_told_apart_by_what_follows_it(toolkit):
@@ -103,10 +125,10 @@ def test_shorthand_is_cut_at_its_stops_but_not_inside_quotes_or_titles():
 
 
 def test_dictated_punctuation_is_punctuation_but_a_period_of_time_is_not():
-    text = "a period of low mood comma worse at night full stop new line she said quote no unquote period"
+    text = "a period of low mood comma worse full stop new line said quote no unquote period"
     assert [words for _, words in places(text)] == [
-        "a period of low mood, worse at night.",
-        "she said “no”.",
+        "a period of low mood, worse.",
+        "said “no”.",
     ]
     assert len(places("Her period was late. A hard period for her.")) == 2
 

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from core.clients.caseload import caseload
-from core.documents import library
+from core.documents import drafts, library
 from core.documents.content import Kind
 from core.errors import Refusal
 from core.measures.record import add_sittings, remove_sitting, trends_of
@@ -65,7 +65,7 @@ def test_dropping_the_text_keeps_documents_and_findings(records, vault):
     client_id = add_full_record(records)
     before = {d.id: records.entries(d.id) for d in vault.run(library.documents_of, client_id)}
     vault.run(retention.drop_session_text, client_id)
-    vault.run(library.current, client_id, Kind.CASE_FORM)
+    vault.run(drafts.current, client_id, Kind.CASE_FORM)
     assert {key: records.entries(key) for key in before} == before
     assert vault.run(turns_of, vault.run(sessions_of, client_id)[0].id) == ()
     assert vault.run(search, client_id, "sleep", None) == []

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from core.clients.details import Details, change_client, find_client
-from core.documents import library
+from core.documents import drafts
 from core.documents.content import Kind
 from core.errors import Refusal
 from core.findings import review
@@ -121,8 +121,8 @@ def test_a_moved_session_takes_everything_of_its_own_with_it(records, vault):
         wrong, f"{DIALOGUE} I want to end my life. I can't sleep past four hours."
     )
     form, note = (
-        vault.run(library.start_document, wrong, Kind.CASE_FORM),
-        vault.run(library.start_note, session_id),
+        vault.run(drafts.start_document, wrong, Kind.CASE_FORM),
+        vault.run(drafts.start_note, session_id),
     )
     assert records.entries(form)
     vault.run(corrections.move_session, session_id, right)

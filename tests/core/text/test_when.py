@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.when import when_from
+from core.text.when import minutes_in, when_from
 
 TUESDAY = date(2026, 12, 1)
 
@@ -24,6 +24,8 @@ TUESDAY = date(2026, 12, 1)
         ("2/52", ["2026-12-15"], None),
         ("in 1/12", ["2027-01-01"], None),
         ("two weeks, Friday", ["2026-12-18"], None),
+        ("2-3 weeks", ["2026-12-22"], None),
+        ("Tuesday 10.15", ["2026-12-08"], time(10, 15)),
         ("a fortnight", ["2026-12-15"], None),
         ("next wk", ["2026-12-08"], None),
         ("tomorrow 9am", ["2026-12-02"], time(9)),
@@ -44,3 +46,20 @@ def test_a_date_that_could_be_either_way_round_keeps_both_readings():
 @given(st.lists(st.sampled_from([*"0129/.:-@ ", "am", "pm", "th", "wk", "mon", "may", "in "])))
 def test_no_day_is_read_as_earlier_than_the_week_of_the_session(parts):
     assert all((TUESDAY - day).days < 7 for day in when_from("".join(parts), TUESDAY).days)
+
+
+@pytest.mark.parametrize(
+    ("words", "minutes"),
+    [
+        ("S3 50min", 50),
+        ("10 min late, 40 mins", 40),
+        ("half an hour", 30),
+        ("1 hr 30 min", 90),
+        ("an hour and a half", 90),
+        ("1.5h", 90),
+        ("fifty minute hour", 50),
+        ("S3 with her", None),
+    ],
+)
+def test_a_length_is_read_in_minutes(words, minutes):
+    assert minutes_in(words) == minutes

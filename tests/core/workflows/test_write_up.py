@@ -8,7 +8,7 @@ from core.chart.recaps import sentences_of
 from core.clients.details import change_client
 from core.documents import editing, templates
 from core.documents.as_text import as_text
-from core.domain.facts import Score
+from core.domain.facts import NewTask, Score
 from core.errors import Refusal
 from core.findings.analysis import analyse
 from core.records.archive_file import export_record, import_record
@@ -17,6 +17,7 @@ from core.safety.risk_items import risk_items
 from core.sessions import corrections
 from core.sessions.homework import homework_of
 from core.sessions.record import sessions_of
+from core.sessions.techniques import uses_of
 from core.vault import settings
 from core.vault.tables import Session
 from core.vocabulary import Outcome, Status
@@ -123,10 +124,73 @@ def test_a_corrected_score_replaces_the_old_one_and_follows_the_date(course, too
     course.run(corrections.correct_session, session_id, days_ago(0), corrected)
     course.records.read(course.client_id)
     waiting = [p.title for p in course.proposals(session_id) if p.status is Status.SUGGESTED]
-    assert (waiting, course.brief.patterns.trends) == (["PHQ-9 8", "ISI 20"], [])
+    assert (waiting, course.brief.last.reviewed) == (["PHQ-9 8"], False)
+    assert [trend.latest for trend in course.brief.patterns.trends] == ["ISI 20"]
     course.confirm_the_rest(session_id)
     course.run(corrections.correct_session, session_id, days_ago(3), corrected)
     assert course.brief.patterns.trends[0].points == [(days_ago(3), 8)]
+
+
+def correct(course, session_id, recap):
+    corrected = turns(course.records.toolkit.sorter.taught(recap))
+    course.run(corrections.correct_session, session_id, days_ago(0), corrected)
+    course.records.read(course.client_id)
+
+
+def test_mending_a_typo_keeps_the_record_and_mending_a_rating_replaces_it(course):
+    session_id = course.session(RECAP)
+    before = record_of(course)
+    correct(course, session_id, RECAP.replace("On [[", "Is on [[").replace("S1,", "S 1,"))
+    assert (record_of(course), course.brief.last.reviewed) == (before, True)
+    correct(course, session_id, RECAP.replace("[[belief: 90]]", "[[belief: 70]]"))
+    course.confirm_the_rest(session_id)
+    assert [view.use.belief_before for view in course.run(uses_of, course.client_id)] == [70]
+
+
+def test_text_added_after_the_old_was_dropped_takes_nothing_out_of_the_record(course):
+    session_id = course.session(RECAP)
+    before = record_of(course)
+    course.run(drop_session_text, course.client_id)
+    correct(course, session_id, "emotion | Added later.")
+    assert record_of(course) == before
+
+
+def test_rewording_a_task_keeps_its_outcome(course):
+    session_id = course.session(RECAP, ago=7)
+    course.session("review | [[done: Swam]].")
+    course.decide(session_id, "Homework", fact=NewTask("swim on Tuesday"))
+    assert record_of(course)[2][0] == ("swim on Tuesday", Outcome.DONE)
+
+
+@pytest.mark.parametrize("moved", [0, 1])
+@pytest.mark.parametrize("status", [Status.CONFIRMED, Status.DISMISSED])
+def test_a_review_of_homework_never_ties_two_clients_together(course, records, moved, status):
+    sessions = [
+        course.session(RECAP, ago=7),
+        course.session("review | [[done: Swam]].", confirm=False),
+    ]
+    course.decide(sessions[1], "Last homework", status)
+    other = Course(records, records.client("Bo"))
+    course.run(corrections.move_session, sessions[moved], other.client_id)
+    assert course.proposals(sessions[1]) == []
+    assert {outcome for each in (course, other) for _, outcome in record_of(each)[2]} == {None}
+
+
+def test_a_late_write_up_leaves_a_newer_appointment_alone(course):
+    course.session("appointment | See in [[appt: 1 wk]].")
+    course.session("appointment | See in [[appt: 6 wks]].", ago=14)
+    assert course.details.next_appointment.date() == days_ago(-7)
+
+
+def test_a_dismissal_does_not_pass_to_another_reading_of_the_same_words(course, vault, toolkit):
+    def typed(kind, *steps):
+        said = tuple(turns(toolkit.sorter.taught(f"{kind} suicide | Took the tablets.")))
+        unsaved = Unsaved(course.client_id, "new", days_ago(0), "", said, steps)
+        return vault.rehearse(write_up.as_if_saved, unsaved, analyse(said, toolkit)).proposals[0]
+
+    dismissal = Decide(typed("past_risk").key, Status.DISMISSED)
+    assert typed("past_risk", dismissal).status is Status.DISMISSED
+    assert typed("danger", dismissal).status is Status.SUGGESTED
 
 
 def test_a_changed_proposal_is_checked_like_any_other_input(course):
@@ -214,12 +278,15 @@ def test_a_contact_is_screened_and_kept_but_is_no_numbered_session(course):
     assert titles == ["Session 1", "Phone call", "Phone call 2"]
     assert course.brief.subtitle.startswith("Before session 2") and course.brief.open_risks
     assert course.brief.since[0] == (days_ago(0), "Phone call: Thoughts of dying.")
+    note = course.records.document(course.run(write_up.finished_note, call))
+    assert note.title == "Contact note" and "Not documented" not in as_text(note)
     course.decide(call, "Phone call", Status.DISMISSED)
     assert course.brief.subtitle.startswith("Before session 3")
 
 
 def test_signing_with_a_risk_open_and_no_assessment_asks_first(course):
-    course.session("ideation suicide | Thoughts of dying.", ago=7)
+    first = course.session("ideation suicide | Thoughts of dying.", ago=7)
+    assert course.run(editing.unassessed_risks, course.run(write_up.finished_note, first))
     note = course.run(write_up.finished_note, course.session("emotion | A better week."))
     with pytest.raises(editing.RiskUnassessed):
         course.run(editing.sign, note, "A. Rao", "Therapist")

@@ -47,6 +47,7 @@ def upgrade() -> None:
         sa.Column("quote", sa.Text(), nullable=False),
         sa.Column("made", sa.String()),
         sa.Column("replaced", sa.String()),
+        sa.Column("outlived_text", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["session_id"], ["session.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )

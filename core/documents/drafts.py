@@ -1,0 +1,191 @@
+"""Starting a document, and bringing a draft up to date with the record."""
+
+from datetime import date
+
+from sqlmodel import col, select
+
+from core.documents.content import Content, Entry, Kind, Origin, Template
+from core.documents.drafting import draft
+from core.documents.merging import merged
+from core.documents.record_parts import material_from_record
+from core.documents.templates import (
+    CONTACT_NOTE,
+    COURSE_TEMPLATES,
+    QUICK_FIELDS,
+    note_templates,
+    with_quick_fields,
+)
+from core.domain.keys import key_of
+from core.errors import Refusal
+from core.sessions.record import entry_on, session_summary, sessions_of
+from core.toolkit import TUNED_ON
+from core.vault.database import Db, fetch
+from core.vault.tables import Document, Session
+from core.vocabulary import Coverage, Role
+
+
+class Signed(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This document is signed and cannot change; add an addendum instead.")
+
+
+def start_document(db: Db, client_id: str, kind: Kind) -> str:
+    """The draft of this kind. After a signed one, a new version begins from its text."""
+    latest = _latest(db, client_id, kind)
+    if latest and latest.signature is None:
+        return latest.id
+    row = _empty(client_id, kind, COURSE_TEMPLATES[kind])
+    if latest:
+        row.content, row.helped_by = latest.content, latest.helped_by
+    return _add(db, row)
+
+
+def start_note(db: Db, session_id: str, template_name: str | None = None) -> str:
+    """A session has one progress note."""
+    row = _note_of(db, session_id, template_name)
+    return row.id if row in db else _add(db, row)
+
+
+def note_as_it_stands(db: Db, session_id: str) -> tuple[Content, bool]:
+    """What a redraft of the session's note would hold, and whether it is signed."""
+    row = _note_of(db, session_id)
+    return (row.content, True) if row.signature else (_redrafted(db, row)[0], False)
+
+
+def current(
+    db: Db,
+    client_id: str,
+    kind: Kind,
+    session_id: str | None = None,
+    template_name: str | None = None,
+) -> str:
+    """The latest document of a kind, with a draft made or brought up to date as needed.
+
+    A note is for the last numbered session unless another is given.
+    """
+    if kind is Kind.PROGRESS_NOTE:
+        session_id = session_id or entry_on(sessions_of(db, client_id), None).id
+        document_id = start_note(db, session_id, template_name)
+    else:
+        latest = _latest(db, client_id, kind)
+        document_id = latest.id if latest else start_document(db, client_id, kind)
+    if template_name and template_name != fetch(db, Document, document_id).template.name:
+        change_template(db, document_id, template_name)
+    bring_up_to_date(db, document_id)
+    return document_id
+
+
+def change_template(db: Db, document_id: str, template_name: str) -> None:
+    """Only for a note with nothing of the clinician's under the headings that would go."""
+    row = fetch(db, Document, document_id)
+    staying = {heading.key for heading in QUICK_FIELDS}
+    going = (e for s in row.content.sections if s.key not in staying for e in s.entries)
+    if row.signature or any(entry.origin is Origin.CLINICIAN for entry in going):
+        raise Refusal(f"This session's note is already written as {row.template.name}.")
+    if fetch(db, Session, row.session_id or "").text_dropped:
+        raise Refusal("This session's text was dropped, so its note cannot be drafted another way.")
+    row.template = with_quick_fields(note_templates(db)[template_name])
+    redraft(db, document_id)
+
+
+def bring_up_to_date(db: Db, document_id: str) -> None:
+    if fetch(db, Document, document_id).signature is None:
+        redraft(db, document_id)
+
+
+def redraft(db: Db, document_id: str) -> None:
+    row = unsigned(db, document_id)
+    row.template = COURSE_TEMPLATES.get(row.kind, row.template)
+    row.content, row.basis = _redrafted(db, row)
+    row.day = date.today()
+    if row.session_id:
+        session = session_summary(db, row.session_id)
+        row.day, row.occasion = session.day, session.occasion
+    row.helped_by = tuple(dict.fromkeys((*_sorters(db, row.content), *row.helped_by)))
+
+
+def is_stale(db: Db, row: Document) -> bool:
+    return row.signature is None and _fresh(db, row)[1] != row.basis
+
+
+def unsigned(db: Db, document_id: str) -> Document:
+    """Every change to a document starts here."""
+    row = fetch(db, Document, document_id)
+    if row.signature:
+        raise Signed
+    return row
+
+
+def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
+    own = select(Document).where(Document.client_id == client_id, Document.kind == kind)
+    return db.exec(own.order_by(col(Document.id).desc())).first()
+
+
+def _sorters(db: Db, content: Content) -> list[str]:
+    """The encoders that placed its entries."""
+    sources = [e.source for e in content.entries() if e.source and e.origin is Origin.DRAFTED]
+    sessions = (db.get(Session, key or "") for key in {source.session_id for source in sources})
+    read = {each.id for each in sessions if each and each.coverage is not Coverage.UNREAD}
+    names = (
+        "recaps" if s.role is Role.RECAP else "paperwork" for s in sources if s.session_id in read
+    )
+    return [TUNED_ON[name].title for name in names]
+
+
+def _note_of(db: Db, session_id: str, template_name: str | None = None) -> Document:
+    """The session's note or, if it has none, an empty one that is not yet in the vault."""
+    session = fetch(db, Session, session_id)
+    own = select(Document).where(
+        Document.session_id == session_id, Document.client_id == session.client_id
+    )
+    if existing := db.exec(own).first():
+        return existing
+    templates = note_templates(db)
+    template = with_quick_fields(templates[template_name or next(iter(templates))])
+    if session.contact and not template_name:
+        template = CONTACT_NOTE
+    return _empty(session.client_id, Kind.PROGRESS_NOTE, template, session_id)
+
+
+def _empty(
+    client_id: str, kind: Kind, template: Template, session_id: str | None = None
+) -> Document:
+    return Document(
+        client_id=client_id,
+        kind=kind,
+        session_id=session_id,
+        day=date.today(),
+        template=template,
+        content=Content(()),
+        basis="",
+    )
+
+
+def _add(db: Db, row: Document) -> str:
+    db.add(row)
+    db.flush()
+    redraft(db, row.id)
+    return row.id
+
+
+def _redrafted(db: Db, row: Document) -> tuple[Content, str]:
+    content, basis = _fresh(db, row)
+    own = select(Session.id).where(Session.client_id == row.client_id, Session.text_dropped)
+    dropped = set(db.exec(own))
+
+    def outlived_its_text(entry: Entry) -> bool:
+        return entry.source is not None and entry.source.session_id in dropped
+
+    return merged(row.content, content, outlived_its_text), basis
+
+
+def _fresh(db: Db, row: Document) -> tuple[Content, str]:
+    """A new draft, and a digest of all that it rests on."""
+    material = material_from_record(db, row.client_id, row.session_id, row.template)
+    content = draft(row.kind, row.template, material)
+    own = select(Session).where(Session.client_id == row.client_id).order_by(col(Session.id))
+    sessions = db.exec(own.where(Session.id == row.session_id) if row.session_id else own)
+    rests_on_sessions = row.kind is not Kind.SAFETY_PLAN
+    revisions = [(s.id, s.revision, s.day.isoformat()) for s in sessions if rests_on_sessions]
+    entries = [(s.key, entry.key, entry.text) for s in content.sections for entry in s.entries]
+    return content, key_of(entries, revisions)

@@ -1,0 +1,39 @@
+"""What a recap is a record of: a session or a contact, how long, and in what format."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import assets
+from core.domain.facts import Contact, Found, Setting
+from core.domain.recap import Place, Sentence
+from core.text.when import minutes_in
+from core.vocabulary import MISSED
+
+_ASSET = assets.toml("recaps.toml")
+_SURE = 0.7
+# In sentences.
+_OPENING = 2
+
+
+def contact_in(sentences: Sequence[Sentence]) -> Found | None:
+    """If the recap opens by saying that it is of a call, a message or a missed session."""
+    opening = next((s for s in sentences[:_OPENING] if s.subject is Place.DETAILS), None)
+    if opening is None or opening.kinds.get(opening.kind, 0) < _SURE:
+        return None
+    if opening.kind == "contact":
+        return Found(Contact(_first_match(_ASSET["contacts"], opening.text)), opening.span)
+    return Found(Contact(MISSED), opening.span) if opening.kind == MISSED else None
+
+
+def occasion_in(sentences: Sequence[Sentence]) -> Iterator[Found]:
+    if contact := contact_in(sentences):
+        yield contact
+    about = [s for s in sentences if s.subject is Place.DETAILS or "setting" in s.kinds]
+    words = " ".join(s.text for s in about if contact or s.kind != "contact")
+    setting = Setting(minutes_in(words), "" if contact else _first_match(_ASSET["formats"], words))
+    if setting != Setting():
+        yield Found(setting, about[0].span)
+
+
+def _first_match(patterns: Mapping[str, str], words: str) -> str:
+    return next((key for key, form in patterns.items() if re.search(form, words, re.I)), "")
