@@ -39,7 +39,7 @@ _FIELDS = {
     "risk": "Risk",
 }
 _SECTION_LABEL = re.compile(
-    r"^\W*(?:[SOAPDBIR]|subjective|data|behaviou?r)\b\W*[:)–-]", re.I | re.M
+    r"^\W*(?:[SOAPDBIR]|subjective|objective|data|behaviou?r|response)\b\W*[:)–-]", re.I | re.M
 )
 SHOW_ERRORS = False
 

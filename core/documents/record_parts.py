@@ -10,6 +10,7 @@ from core.documents.material import Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
 from core.findings.review import FindingView, findings_of, grouped
+from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.safety.risk_items import risk_items
 from core.sessions.homework import homework_of
@@ -29,7 +30,17 @@ def material_from_record(
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
     recap = scope.recaps[0] if session_id and scope.recaps else None
-    return Material(statements_of(db, client_id, session_id), parts, lambda: _flagged(scope), recap)
+    statements = [s for s in statements_of(db, client_id, session_id) if not _is_entered(s, scope)]
+    return Material(statements, parts, lambda: _flagged(scope), recap)
+
+
+def _is_entered(statement: Statement, scope: Scope) -> bool:
+    """Whether it tells of a task or a technique on which the clinician has had their say."""
+    return statement.section in ("homework", "intervention") and any(
+        each.session_id == statement.session_id and each.quote.span.overlaps(statement.span)
+        for each in scope.decided
+        if each.fact.kind in ("task", "work")
+    )
 
 
 def _flagged(scope: Scope) -> list[tuple[str | None, Span]]:

@@ -69,10 +69,10 @@ def _situation(sentences: Sequence[Sentence], number: int) -> Iterator[tuple[str
         is_own = sentence is sentences[number]
         if not is_own and (sentence.marked("thought") or sentence.subject is Place.RISK):
             return
-        if marks := sentence.marked("situation"):
-            yield f"Situation: {marks[-1].text}", marks[-1].span
+        if marks := [mark for mark in sentence.marked("situation") if " " in mark.text]:
+            yield f"Situation: {marks[0].text}", marks[0].span
             return
-        if not is_own and sentence.kind == "situation":
+        if not is_own and "situation" in sentence.kinds:
             yield f"Situation: {sentence.text}", sentence.span
             return
 

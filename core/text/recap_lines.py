@@ -18,6 +18,7 @@ _STOP = re.compile(
     r"""(?<=[^\s.?!…])[.?!…]+["”’')\]]*(?=\s)|(?<=[a-z/\d][a-z\d])\.(?=[A-Z][a-zA-Z])"""
 )
 _ASIDE = re.compile(r'"[^"]{1,300}"|“[^”]{1,300}”|\([^()]{1,300}\)')
+_NUMBERED = re.compile(r"(?<!\S)(\d)\) ")
 _MOST_ON_A_LINE = 6
 _LAST_WORD = re.compile(r"[\w.]*$")
 
@@ -100,10 +101,13 @@ class _Scope:
         sentences = list(_sentences(self._text, start, end))
         if self._waiting and not sentences and (signs := self._text[start:end].rstrip()).strip():
             sentences = [(start, start + len(signs))]  # "Risk: ?" says something too.
+        numbered = _items(self._text, start, end)
         for first, last in sentences:
             bullet = _BULLET.match(self._text, first, last)
             words = bullet.end() if bullet and bullet.end() < last else first
             grip = self._grip(is_item=bool(bullet), is_short=len(sentences) <= _MOST_ON_A_LINE)
+            if first in numbered:
+                grip = Grip.FIRM
             if opening := self._waiting:
                 first, self._waiting = opening.start, None
                 if opening.label.kept and not (bullet and self._heads_a_list):
@@ -126,10 +130,17 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
         for stop in _STOP.finditer(text, start, end)
         if _ends_a_sentence(stop, start, end) and not any(a < stop.end() < b for a, b in asides)
     ]
-    for first, last in pairwise([start, *stops, end]):
+    for first, last in pairwise([start, *sorted({*stops, *_items(text, start, end)}), end]):
         words = text[first:last]
         if any(map(str.isalnum, words)):
             yield last - len(words.lstrip()), first + len(words.rstrip())
+
+
+def _items(text: str, start: int, end: int) -> list[int]:
+    """Where each item after the first begins, in a list such as "1) walk 2) swim"."""
+    numbered = list(_NUMBERED.finditer(text, start, end))
+    is_a_list = [int(each[1]) for each in numbered] == list(range(1, len(numbered) + 1))
+    return [each.start() for each in numbered[1:]] if is_a_list else []
 
 
 def _ends_a_sentence(stop: re.Match[str], start: int, end: int) -> bool:

@@ -69,6 +69,11 @@ def when_from(words: str, today: date) -> When:
     )
 
 
+def is_only_a_day(words: str) -> bool:
+    """Whether the words give a weekday, as "on Mon" does, and nothing else."""
+    return re.fullmatch(rf"(?:on |next )?(?:{'|'.join(_WEEKDAYS)})", words.casefold()) is not None
+
+
 def minutes_in(words: str) -> int | None:
     """How long something took, such as "50min" or "1 hr 30", and not how late it began."""
     words = _LATENESS.sub(" ", words)

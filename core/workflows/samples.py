@@ -8,14 +8,14 @@ from core.clients.details import Details, add_client, client_view
 from core.documents import drafts, editing
 from core.documents.content import Kind
 from core.findings.review import finish_review
-from core.sessions.record import add_session, sessions_of
+from core.sessions.record import add_session, sessions_of, turns_of
 from core.transcripts.reading import read_text
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.ids import new_id
 from core.vault.tables import Session
-from core.vocabulary import MISSED, Coverage
-from core.workflows.write_up import confirming_the_rest, proposals_in, take_steps
+from core.vocabulary import MISSED, Coverage, Status
+from core.workflows.write_up import Decide, confirming_the_rest, proposals_in, take_steps
 
 
 def add_samples(db: Db, today: date) -> list[str]:
@@ -50,6 +50,7 @@ def confirm_samples(db: Db, client_id: str) -> None:
     if own and not any(session.coverage is Coverage.UNREAD for session in own):
         for session in own:
             _confirm(db, session.id)
+            _decide_risks(db, session.id)
             finish_review(db, session.id)
         left = [key for key in waiting if db.get(Session, key) and key not in {s.id for s in own}]
         settings.change(db, samples_to_confirm=left)
@@ -77,3 +78,22 @@ def _samples() -> list[dict[str, Any]]:
 
 def _confirm(db: Db, session_id: str) -> None:
     take_steps(db, session_id, confirming_the_rest(proposals_in(db, session_id)))
+
+
+def _decide_risks(db: Db, session_id: str) -> None:
+    """Confirms past risks and those that the sample lists; any other flag is a false alarm."""
+    turns = list(turns_of(db, session_id))
+    sessions = (session for sample in _samples() for session in sample["sessions"])
+    own = next(
+        (s for s in sessions if s["text"].strip() and read_text(s["text"]).turns == turns), None
+    )
+    if own is None:
+        return
+    risks = [(each.key, each.risk) for each in proposals_in(db, session_id) if each.risk]
+    steps = [
+        Decide(
+            key, Status.CONFIRMED if r.past or r.kind in own.get("risks", ()) else Status.DISMISSED
+        )
+        for key, r in risks
+    ]
+    take_steps(db, session_id, steps)

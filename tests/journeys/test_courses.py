@@ -130,7 +130,7 @@ def test_danas_course(app, tmp_path):
             ],
             "Case form": ["Precipitating factors • Separation from husband Mark", "MDD recurrent"],
             "Therapy record": [
-                "Situation: forgot Ellie's costume",
+                "Situation: Main item: forgot Ellie's costume",
                 "belief 80 to 40",
                 "belief 90 to 45",
             ],

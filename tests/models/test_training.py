@@ -13,6 +13,7 @@ def test_every_shipped_example_is_well_formed_and_the_weights_are_small():
         for each in assets.path("weights").iterdir()
     }
     assert sizes.pop("wording") <= 20_000_000
+    assert sizes.pop("recaps") <= 10_000_000
     assert sum(sizes.values()) < 25_000_000
 
 

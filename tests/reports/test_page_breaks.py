@@ -51,9 +51,10 @@ def brief(records):
     client_id = add_full_record(records)
     records.vault.run(open_item, client_id, "suicide", "A note.")
     base = records.brief(client_id)
+    risk = base.open_risks[0]
 
     def pdf(texts, settings):
-        risks = [replace(base.open_risks[0], note=text, quotes=()) for text in texts]
+        risks = [replace(risk, history=[(risk.day, f"Said {text}")]) for text in texts]
         return brief_pdf(replace(base, open_risks=risks), settings)
 
     return pdf
@@ -167,4 +168,6 @@ def test_the_rest_of_a_brief_survives_being_pushed_off_the_page_line_by_line(rec
     for lines in range(15, 65):
         printed = "".join(bodies_of(pdf_of(["line\n" * lines], Settings(paper=paper))))
         assert printed.count("line") >= lines
-        assert all(part in printed for part in ("Keepaplaindiary", "Targets", "askforfeedback"))
+        assert [
+            p for p in ("•Airtheplainroom", "Targets", "askforfeedback") if p not in printed
+        ] == []

@@ -16,6 +16,7 @@ _BREAK = re.compile(
 )
 # How much the sentence's own kinds are favoured for a clause of it.
 _PULL = 8
+_FAIRLY_LIKELY = 0.25
 
 
 def clauses_of(
@@ -41,7 +42,8 @@ def clauses_of(
 
 
 def _is_packed(sentence: Sentence) -> bool:
-    return sentence.kind in CASE_KINDS and len(sentence.kinds.keys() & CASE_KINDS) > 1
+    likely = [kind for kind in CASE_KINDS if sentence.kinds.get(kind, 0) >= _FAIRLY_LIKELY]
+    return sentence.kind in likely and len(likely) > 1
 
 
 def _cut(text: str, piece: Piece) -> list[Range]:

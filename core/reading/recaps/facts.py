@@ -15,15 +15,17 @@ from core.domain.facts import (
 )
 from core.domain.recap import Mark, Place, Sentence
 from core.reading.recaps.medicines import medicines_in
-from core.reading.recaps.occasion import occasion_in
+from core.reading.recaps.occasion import is_by_phone, occasion_in
 from core.reading.recaps.ratings import thoughts_in
 from core.reading.recaps.scores import scores_in
 from core.reading.recaps.work import work_in
-from core.text.when import when_from
+from core.text.when import is_only_a_day, when_from
 from core.vocabulary import Outcome
 
 _OUTCOMES = {"done": Outcome.DONE, "partly": Outcome.PARTLY, "undone": Outcome.NOT_DONE}
 _LEADING_LABEL = re.compile(r"^[\w/ -]{1,25}[:：]\s*")
+# Such as "1 walk of 3" or "2/7".
+_SHARE = re.compile(r"\b([1-7])(?:/| (?:\w+ )?(?:out )?of )([2-7])\b")
 _LIKELY, _SURE = 0.5, 0.7
 
 
@@ -49,7 +51,7 @@ def facts_in(
 
 def _marked(sentence: Sentence, day: date) -> Iterator[Found]:
     for mark in sentence.marks:
-        if fact := _fact_of(mark, sentence, day):
+        if not is_only_a_day(mark.text) and (fact := _fact_of(mark, sentence, day)):
             yield Found(fact, mark.span)
     # A short sentence that is plainly one of these needs no mark inside it.
     if sentence.kinds.get(sentence.kind, 0) >= _SURE and not sentence.marks:
@@ -66,8 +68,10 @@ def _fact_of(mark: Mark, sentence: Sentence, day: date) -> Fact | None:
             return Noted(mark.text, "goal")
         case "task" if "homework" in sentence.kinds and _may_hold_a_plan(sentence):
             return NewTask(mark.text)
+        case "done" if " " in mark.text and _only_sets_tasks(sentence):
+            return NewTask(mark.text)
         case "done" | "partly" | "undone" if "review" in sentence.kinds:
-            return TaskReview(_OUTCOMES[mark.name], mark.text)
+            return TaskReview(_outcome(mark), mark.text)
         case "coming":
             return Coming(mark.text, next(iter(when_from(mark.text, day).days), None))
         case "next":
@@ -79,15 +83,32 @@ def _fact_of(mark: Mark, sentence: Sentence, day: date) -> Fact | None:
     return None
 
 
+def _outcome(mark: Mark) -> Outcome:
+    share = _SHARE.search(mark.text)
+    if mark.name == "done" and share and 2 * int(share[1]) <= int(share[2]):
+        return Outcome.PARTLY
+    return _OUTCOMES[mark.name]
+
+
+def _only_sets_tasks(sentence: Sentence) -> bool:
+    return sentence.kind == "homework" and not sentence.marked("partly", "undone")
+
+
 def _may_hold_a_plan(sentence: Sentence) -> bool:
-    return sentence.place is Place.PLAN or sentence.kinds["homework"] >= _LIKELY
+    """Who is to take away the tablets is a safeguard, and never the client's homework."""
+    is_likely = sentence.place is Place.PLAN or sentence.kinds["homework"] >= _LIKELY
+    return is_likely and sentence.subject is not Place.RISK
 
 
 def _appointment(sentences: Sequence[Sentence], day: date) -> Iterator[Found]:
     """The last that is named. Its day and its time may be marked apart."""
     for sentence in reversed(sentences):
         when = when_from(" ".join(mark.text for mark in sentence.marked("appt")), day)
-        if when.days and "appointment" in sentence.kinds:
+        if when.days and "appointment" in sentence.kinds and not _promises_a_call(sentence):
             other = next(iter(when.days[1:]), None)
             yield Found(Appointment(when.days[0], when.at, other), sentence.span)
             return
+
+
+def _promises_a_call(sentence: Sentence) -> bool:
+    return "plan" in sentence.kinds and is_by_phone(sentence.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from core.detectors.passages import Range
@@ -22,6 +22,8 @@ _NUMBERS = ("total", "item9", "belief", "belief_after", "distress", "distress_af
 _GROUPS = [("task", "done", "partly", "undone"), ("thought", "balanced"), ("med", "stopped")]
 _GROUPS += [(name,) for name in MARKS if not any(name in each for each in (_NUMBERS, *_GROUPS))]
 _QUOTED = ("thought", "balanced")
+_LISTED = ("task", "done", "onset", "goal", "next")
+_BETWEEN_ITEMS = frozenset(", ; : + & .".split())
 _WORD = re.compile(r"[^\W_]+(?:['’./:-][^\W_]+)*|\S")
 _QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”')
 _JOINING = frozenset("and & + , ; . - – — : / ( then also plus but".split())
@@ -43,12 +45,15 @@ def marks_in(
 ) -> list[Marked]:
     """In the order typed. `plain` are the scores that their form alone would give."""
     found = _in_pairs(text, (start, end), list(_numbers(text, start, end, tokens, plain)))
+    found = _of_one_scale(found)
     words = [word.span() for word in _WORD.finditer(text, start, end)]
     for group in _GROUPS:
         for first, last in _runs(text, words, [tokens[name] for name in group]):
             name = max(group, key=lambda name: _strength(tokens[name], first, last))
             if name in _QUOTED:
                 first, last = _to_its_quotation_marks(text, (start, end), (first, last))
+            elif name in _LISTED:
+                first, last = _to_its_item(text, words, (first, last))
             first, last = _with_its_brackets(text, first, last, end)
             # Words in a bracket of the mark before, or in its quotation, are part of that one.
             if not any(each.name in group and first < each.end for each in found):
@@ -89,6 +94,13 @@ def _in_pairs(text: str, sentence: Range, numbers: list[Marked]) -> list[Marked]
     return marks
 
 
+def _of_one_scale(numbers: list[Marked]) -> list[Marked]:
+    """A last rating belongs with the first in its sentence, if that is of distress alone."""
+    if {mark.name for mark in numbers} != {"distress", "belief_after"}:
+        return numbers
+    return [mark._replace(name=mark.name.replace("belief", "distress")) for mark in numbers]
+
+
 def _strength(tokens: Sequence[Evidence], start: int, end: int) -> float:
     within = [token.probability for token in tokens if token.start < end and start < token.end]
     return sum(within) / len(within) if within else 0
@@ -123,6 +135,23 @@ def _to_its_quotation_marks(text: str, sentence: Range, run: Range) -> Range:
         if first < run[1] and run[0] < last:
             return first, first + len(text[first:last].rstrip(" .,"))
     return run
+
+
+def _to_its_item(text: str, words: Sequence[Range], run: Range) -> Range:
+    """A mark that stops a word or two short of the edge of its item in a list is taken to it."""
+
+    def rest(beyond: Sequence[Range], most: int) -> list[Range]:
+        item = list(takewhile(lambda word: text[slice(*word)] not in _BETWEEN_ITEMS, beyond))
+        spelled = [text[slice(*word)].lower() for word in item]
+        is_plain = all(word[0].isalnum() and word not in {*_JOINING, "to"} for word in spelled)
+        return item if is_plain and len(item) <= most else []
+
+    before = [word for word in reversed(words) if word[1] <= run[0]]
+    # The words that open a sentence are more often a lead, such as "Agreed to".
+    in_a_list = any(text[slice(*word)] in _BETWEEN_ITEMS for word in before)
+    after = [word for word in words if word[0] >= run[1]]
+    whole = [run, *rest(before, 2 if in_a_list else 0), *rest(after, 1)]
+    return min(whole)[0], max(whole)[1]
 
 
 def _with_its_brackets(text: str, start: int, end: int, limit: int) -> Range:

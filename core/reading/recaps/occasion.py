@@ -10,7 +10,7 @@ from core.text.when import minutes_in
 from core.vocabulary import MISSED
 
 _ASSET = assets.toml("recaps.toml")
-_SURE = 0.7
+_LIKELY = 0.5
 # In sentences.
 _OPENING = 2
 
@@ -18,7 +18,7 @@ _OPENING = 2
 def contact_in(sentences: Sequence[Sentence]) -> Found | None:
     """If the recap opens by saying that it is of a call, a message or a missed session."""
     opening = next((s for s in sentences[:_OPENING] if s.subject is Place.DETAILS), None)
-    if opening is None or opening.kinds.get(opening.kind, 0) < _SURE:
+    if opening is None or opening.kinds.get(opening.kind, 0) < _LIKELY:
         return None
     if opening.kind == "contact":
         return Found(Contact(_first_match(_ASSET["contacts"], opening.text)), opening.span)
@@ -33,6 +33,10 @@ def occasion_in(sentences: Sequence[Sentence]) -> Iterator[Found]:
     setting = Setting(minutes_in(words), "" if contact else _first_match(_ASSET["formats"], words))
     if setting != Setting():
         yield Found(setting, about[0].span)
+
+
+def is_by_phone(words: str) -> bool:
+    return _first_match(_ASSET["formats"], words) == "by phone"
 
 
 def _first_match(patterns: Mapping[str, str], words: str) -> str:

@@ -50,13 +50,15 @@ def beliefs_in(sentences: Sequence[Sentence]) -> list[Rated]:
     found: list[Rated] = []
     for number, sentence in enumerate(sentences):
         for mark in sentence.marks:
+            if mark.name == "balanced" and not sentence.thoughts and _rises(sentence):
+                break
             if mark in sentence.thoughts:
                 _add_thought(found, mark, number)
             elif mark.name == "belief":
                 _add_first_rating(found, mark, number)
             elif mark.name == "belief_after":
                 _add_last_rating(found, mark, number)
-    return found
+    return [rated for rated in found if rated.thought or rated.before]
 
 
 def distress_in(sentences: Sequence[Sentence]) -> list[Rated]:
@@ -66,6 +68,12 @@ def distress_in(sentences: Sequence[Sentence]) -> list[Rated]:
             add = _add_first_rating if mark.name == "distress" else _add_last_rating
             add(found, mark, number)
     return found
+
+
+def _rises(sentence: Sentence) -> bool:
+    """Belief that goes up is belief in the balanced thought."""
+    values = [number_from(mark.text) for mark in sentence.marked("belief", "belief_after")]
+    return len(values) > 1 and values[-1] > values[0]
 
 
 def _add_thought(found: list[Rated], mark: Mark, number: int) -> None:

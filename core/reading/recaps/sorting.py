@@ -12,7 +12,8 @@ from core.reading.recaps.flow import in_their_order
 from core.reading.recaps.marks import Marked, marks_in
 from core.reading.recaps.placing import placed
 from core.reading.recaps.scores import plain_marks
-from core.reading.recaps.verdicts import Verdict, verdicts_on
+from core.reading.recaps.surroundings import in_their_surroundings
+from core.reading.recaps.verdicts import Verdict, kinds_in, verdicts_on
 from core.text.legible import legible, tidied
 from core.text.recap_lines import Piece, pieces_of
 from core.transcripts.turns import Span, Turn
@@ -89,7 +90,8 @@ class _Recap:
 
     def _odds(self, read: Sequence[tuple[Piece, Verdict]]) -> Sequence[Mapping[str, float]]:
         """Only unlabelled prose is read in its order: shorthand is jotted in any."""
-        odds, pieces = [verdict.labels["kind"] for _, verdict in read], [piece for piece, _ in read]
+        odds = in_their_surroundings([kinds_in(verdict) for _, verdict in read])
+        pieces = [piece for piece, _ in read]
         is_prose = len(self._text.split()) >= _WORDS_OF_PROSE * len(read)
         if not is_prose or any(piece.label or piece.section for piece in pieces):
             return odds

@@ -10,6 +10,11 @@ from core.detectors.passages import Range, windows
 from models.values import Classifier, Evidence, Passage, Scores
 
 _CONTEXT_BYTES = 72
+# A sentence is read as one of these only if some kind of risk is at least this likely. An act,
+# such as counting tablets, often names no risk, so "danger" needs no such support.
+_LEAST_RISK = {"ideation": 0.3, "past_risk": 0.1}
+_UNSUPPORTED, _WITH_A_TECHNIQUE = 0.01, 5.0
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,15 @@ class Verdict:
     english: bool
     labels: dict[str, dict[str, float]]
     tokens: dict[str, list[Evidence]]
+
+
+def kinds_in(verdict: Verdict) -> dict[str, float]:
+    """The weight of each kind of sentence, reconciled with the heads for risk and technique."""
+    risk, work = (max(verdict.labels[head].values()) for head in ("risk", "delivered"))
+    pulls = {kind: _UNSUPPORTED for kind, least in _LEAST_RISK.items() if risk < least}
+    if work >= _LIKELY:
+        pulls |= dict.fromkeys(("intervention", "result"), _WITH_A_TECHNIQUE)
+    return {kind: p * pulls.get(kind, 1) for kind, p in verdict.labels["kind"].items()}
 
 
 def context_from(before: str) -> str:

@@ -63,9 +63,14 @@ def _delivered(
         return []
     places = {key: at.start() for key, name in names.items() if (at := name.search(sentence.text))}
     named = sorted(places, key=places.__getitem__)
+    leading = named[:1] if is_rated else []
     if agreed := [key for key in named if key in own or key in sentence.techniques]:
-        return list(dict.fromkeys([*agreed, *sentence.techniques]))
-    return named[:1] if named and (is_rated or sentence.techniques) else list(sentence.techniques)
+        return list(dict.fromkeys([*leading, *agreed, *sentence.techniques]))
+    # A name that heads a sentence, as in "BA: values work", says what today's work was.
+    is_headed = any(names[key].fullmatch(sentence.text.partition(":")[0]) for key in named)
+    if named and (is_rated or is_headed or sentence.techniques):
+        return named[:1]
+    return list(sentence.techniques)
 
 
 def _nearest(uses: Iterable[_Use], rated: Rated) -> _Use | None:

@@ -16,7 +16,9 @@ def entries(text, document, toolkit):
 
 @pytest.mark.parametrize("document", Draftable)
 def test_a_cancellation_is_not_made_into_a_meeting(real_toolkit, document):
-    assert not any(entries("Client cancelled.", document, real_toolkit).values())
+    drafted = entries("Client cancelled.", document, real_toolkit)
+    assert drafted.pop("Session details") == "Client cancelled."
+    assert not any(drafted.values())
 
 
 def test_a_technique_that_was_only_proposed_is_not_recorded_as_delivered(real_toolkit):

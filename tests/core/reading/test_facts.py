@@ -118,3 +118,40 @@ def test_medication_setting_and_what_is_ahead(facts):
 )
 def test_a_contact_is_known_by_its_opening(facts, line, how):
     assert facts(f"contact | {line}") == [Contact(how)]
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("homework | HW: [[task: swim]], 1 short [[task: run]].", ["swim", "1 short run"]),
+        ("homework | HW: [[done: straw breathing daily]].", ["straw breathing daily"]),
+        ("safeguard homework | Jo will [[task: take the tablets]].", []),
+        ("homework | I will ring her on [[task: Monday]].", []),
+    ],
+)
+def test_a_task_is_a_whole_item_for_the_client(facts, line, found):
+    assert facts(line) == [NewTask(task) for task in found]
+
+
+def test_belief_in_a_balanced_thought_is_not_a_result(facts):
+    rising = 'result | "[[balanced: I can learn]]" [[belief: 30]] -> [[belief_after: 55]].'
+    assert facts(rising) == []
+
+
+def test_a_technique_that_heads_its_sentence_was_delivered(facts):
+    assert facts("intervention | BA: values work.") == [Work("behavioural_activation")]
+
+
+def test_a_list_that_is_numbered_along_one_line_stays_under_its_label():
+    sentences = sort_recaps(as_recap("Plan: 1) refer to GP 2) weekly CBT 3) review meds"), None)
+    assert [(s.text, s.place) for s in sentences] == [
+        (words, "plan") for words in ("refer to GP", "weekly CBT", "review meds")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("words", "outcome"),
+    [("1 walk of 3", "partly"), ("diary 2/7", "partly"), ("diary 6/7", "done")],
+)
+def test_half_of_a_task_or_less_is_partly_done(facts, words, outcome):
+    assert [each.outcome for each in facts(f"review | HW: [[done: {words}]].")] == [outcome]

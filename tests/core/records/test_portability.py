@@ -65,12 +65,13 @@ def test_the_fhir_bundle_validates_and_its_references_resolve(records, vault):
     entries = Bundle.model_validate_json(
         data := vault.run(fhir_bundle, add_full_record(records))
     ).entry
-    patient, encounter, score, case_form, note = (entry.resource for entry in entries)
+    patient, encounter, call, score, case_form, note = (entry.resource for entry in entries)
     assert (patient.name[0].text, encounter.status, score.valueInteger) == (
         "Zoë Li (fictional)",
         "finished",
         18,
     )
+    assert call.type[0].text == "Phone call"
     assert (case_form.docStatus, note.docStatus) == ("preliminary", "amended")
     assert (note.subject.reference, note.context.encounter[0].reference) == (
         entries[0].fullUrl,

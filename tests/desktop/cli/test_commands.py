@@ -143,3 +143,33 @@ def test_the_practice_commands_with_the_real_models(cli, real_home):
     Path("session.txt").write_text("\n".join(f"{t['role']}: {t['text']}" for t in session["turns"]))
     _, (rating,), _ = cli("score", "session.txt", "--rubric", "cbt")
     assert {item["name"]: item["score"] for item in rating["items"]}["Homework"] >= 2
+
+
+def test_extract_and_draft_a_recap_with_the_real_models(cli, real_home):
+    Path("recap.txt").write_text(
+        "S3, 50 min. PHQ-9 14 (item 9 = 0), was 18.\n"
+        'Thought record on "I am useless": belief 80 -> 40.\n'
+        "MSE: tearful. Risk: denies SI.\nHW: swim x2, ring Jo. Next appt 17/12 2pm."
+    )
+    _, (found,), _ = cli("extract", "recap.txt", "--date", "2026-12-10")
+    assert [(s["instrument"], s["total"], s["item9"]) for s in found["scores"]] == [("phq9", 14, 0)]
+    assert [each["task"] for each in found["homework"]] == ["swim x2", "ring Jo"]
+    (work,) = found["techniques"]
+    assert (work["name"], work["belief_before"], work["belief_after"]) == ("Thought record", 80, 40)
+    assert found["appointment"]["day"] == "2026-12-17"
+    _, (drafted,), _ = cli("draft", "recap.txt", "--document", "soap")
+    under = {s["title"]: [entry["text"] for entry in s["entries"]] for s in drafted["sections"]}
+    assert (under["Mental state"], under["Risk assessment"]) == (["Tearful."], ["Denies SI."])
+    assert drafted["left_out"] == []
+
+
+def test_a_call_on_the_day_of_a_session_has_a_note_of_its_own(in_vault):
+    in_vault("init")
+    in_vault("client", "add", "Zoë", "--suggestions", "off")
+    day = ("--client", "Zoë", "--date", "2026-03-14")
+    for name, options in (("session", ()), ("call", ("--contact", "phone"))):
+        Path(name).write_text(f"Words of the {name}.")
+        assert in_vault("import", name, *day, *options)[0] == 0
+    for options, words in (((), "Session 1"), (("--entry", "2"), "Phone call")):
+        in_vault("export", *day, "--document", "progress-note", "--pdf", "out.pdf", *options)
+        assert words in pdf_text(Path("out.pdf").read_bytes())
