@@ -9,10 +9,10 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from core.detectors.passages import passages_of
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.toolkit import Toolkit
 from core.transcripts.reading import read_file
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
 
 T = TypeVar("T")
 HELD_OUT = Path(__file__).with_name("held_out")

@@ -15,10 +15,10 @@ from benchmarks.common import (
 from core.cached_toolkit import CachedToolkit
 from core.detectors.flags import Screening
 from core.detectors.screen import screen
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.labelled import read_labelled
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
 
 _COARSE = {
     "open_question": "question",

@@ -9,15 +9,16 @@ from pathlib import Path
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
 from core.cached_toolkit import CachedToolkit
+from core.domain.guided_course import Line
+from core.domain.vocabulary import Role
 from core.protocols import authored, by_model, engine
 from core.protocols.catalog import ASK_SUICIDE, MOVES, PROTOCOLS
 from core.protocols.listening import as_thought, listen
 from core.protocols.replay import replay
 from core.protocols.reply_check import fault
-from core.protocols.working_memory import Briefing, Line, Working
+from core.protocols.working_memory import Briefing, Working
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.labelled import read_labelled
-from core.vocabulary import Role
 
 REPLIES = HELD_OUT / "starter_replies.jsonl"
 _SAMPLE, _TURNS_OF_CONTEXT = 100, 6

@@ -16,9 +16,9 @@ from benchmarks.common import (
 )
 from core.cached_toolkit import CachedToolkit
 from core.documents.routing import recommend_with
+from core.domain.turns import Turn
+from core.domain.vocabulary import SCHOOLS
 from core.toolkit import LocalToolkit, Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import SCHOOLS
 from core.wording.words import names, numbers, words_of
 from desktop.cli.recap_commands import Draftable, draft_of
 

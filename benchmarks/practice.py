@@ -10,10 +10,10 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, report, turns_of
 from core.cached_toolkit import CachedToolkit
+from core.domain.case import Case
+from core.domain.roleplay import Roleplay
 from core.practice import client
-from core.practice.case import Case
 from core.practice.case_files import shipped_cases
-from core.practice.roleplay import Roleplay
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.toolkit import LocalToolkit, Toolkit

@@ -12,9 +12,11 @@ from unittest.mock import patch
 
 from benchmarks.common import PublicData, arguments, json_lines, report
 from core.cached_toolkit import CachedToolkit
+from core.domain.interviewing import GROUPS
+from core.domain.roleplay import Roleplay
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.practice.case_files import shipped_cases
-from core.practice.catalog import GROUPS
-from core.practice.roleplay import Roleplay
 from core.practice.simulation import simulation_of
 from core.protocols import engine
 from core.protocols.catalog import MOVES, PROTOCOLS
@@ -23,8 +25,6 @@ from core.protocols.working_memory import Briefing, Working
 from core.rating.observing import observe
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
 from core.wording.words import words_of
 from models.processes import WriterProcess
 from models.values import Writer

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 MAX_MEGABYTES = 50
 ZIP_SIGNATURE = b"PK\x03\x04"

@@ -9,7 +9,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import assets
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from core.vault.location import Location
 from desktop import theme
 from desktop.window import Window

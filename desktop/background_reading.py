@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from core.findings import suggestions
 from core.findings.analysis import analyse
 from core.workflows.backlog import store_reading

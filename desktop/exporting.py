@@ -10,14 +10,14 @@ from core import files
 from core.clients.details import client_view
 from core.documents.course import course_of
 from core.documents.library import document_view
+from core.domain.case import Case
+from core.domain.packet import Packet
 from core.memory.brief import brief_for
-from core.practice.case import Case
 from core.practice.case_files import case_bytes
 from core.records.archive_file import export_record
 from core.records.fhir import fhir_bundle
 from core.supervision import review_file
 from core.supervision.hours import hours_log
-from core.supervision.packet import Packet
 from core.supervision.reviews import reviews
 from core.vault import copies, settings
 from core.vault.database import Db

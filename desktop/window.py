@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QClipboard, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QStackedWidget
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from core.vault.location import Location
 from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen

@@ -7,10 +7,11 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
+from core.domain.settings import Settings
 from core.toolkit import LocalToolkit
 from core.vault.errors import StorageFault
-from core.vault.settings import Settings, load
+from core.vault.settings import load
 from desktop import theme
 from desktop.backend import Backend
 from desktop.background_reading import BackgroundReading

@@ -6,7 +6,7 @@ from io import BytesIO
 
 from pypdf import PdfReader, PdfWriter
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from models.errors import Cancelled
 from models.progress import Progress
 

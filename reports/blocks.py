@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reportlab.pdfgen.canvas import Canvas
 
-from core.vocabulary import NOT_DOCUMENTED
+from core.domain.vocabulary import NOT_DOCUMENTED
 from reports.galley import Block, Galley, Place
 from reports.layout import Cell, Panel, Row, Stack, Table
 from reports.palette import ACCENT, MUTED, RULE

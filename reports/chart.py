@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from reportlab.pdfgen.canvas import Canvas
 
-from core.charts import Chart
+from core.domain.line_chart import Chart
 from reports.galley import Block, Galley, Place
 from reports.palette import MUTED, RULE, SERIES
 from reports.text import Style, draw_line, width_of

@@ -1,10 +1,10 @@
 """Case forms, therapy records, plans and progress notes."""
 
 from core.documents.as_text import entry_dates, signed_line
-from core.documents.content import ORIGIN_NAMES, Entry, Kind, Section
 from core.documents.library import DocumentView
-from core.vault.settings import Settings
-from core.vocabulary import NOT_DOCUMENTED
+from core.domain.document import ORIGIN_NAMES, Entry, Kind, Section
+from core.domain.settings import Settings
+from core.domain.vocabulary import NOT_DOCUMENTED
 from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.formulation import Formulation

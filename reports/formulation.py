@@ -6,8 +6,8 @@ from functools import partial
 
 from reportlab.pdfgen.canvas import Canvas
 
-from core.documents.content import Content
-from core.vocabulary import NOT_DOCUMENTED
+from core.domain.document import Content
+from core.domain.vocabulary import NOT_DOCUMENTED
 from core.wording.trim import shorten
 from reports.galley import Block, Galley, Place
 from reports.palette import ACCENT, CAUTION, CAUTION_TINT, MUTED, RULE, TINT

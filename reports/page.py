@@ -8,8 +8,8 @@ from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
 from core.clients.details import Details
-from core.dates import long_date
-from core.vault.settings import Settings
+from core.domain.dates import long_date
+from core.domain.settings import Settings
 from models.progress import Progress
 from reports import fonts
 from reports.galley import Block, Galley, Leaf, Place

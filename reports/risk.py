@@ -1,8 +1,8 @@
 """An episode of risk, as the brief and the course summary print it."""
 
 from core.chart.risk_episodes import Episode
-from core.dates import long_date
-from core.vocabulary import RiskState
+from core.domain.dates import long_date
+from core.domain.vocabulary import RiskState
 from reports.blocks import Blocks
 from reports.galley import Block
 from reports.palette import ALERT

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from core.clients.details import Details
-from core.dates import long_date
-from core.practice.debrief import Debrief, Step, Try
+from core.domain.dates import long_date
+from core.domain.debrief import Debrief, Step, Try
+from core.domain.packet import Packet
+from core.domain.rubric import TOP_SCORE
+from core.domain.settings import Settings
 from core.rating.rating import shown_totals
-from core.rating.rubrics import TOP_SCORE
 from core.supervision.hours import Spent, duration, totals
-from core.supervision.packet import Packet
-from core.vault.settings import Settings
 from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock

@@ -11,11 +11,12 @@ from pathlib import Path
 
 from benchmarks.bench.measures import Measures, course_measures
 from core.clients.details import Details, add_client
+from core.domain.roleplay import Roleplay
+from core.domain.vocabulary import Outcome, Status
 from core.findings import review
 from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.practice import client
-from core.practice.roleplay import Roleplay
 from core.practice.simulation import Simulation
 from core.protocols.briefing import briefing_for, homework_to_review
 from core.protocols.conducting import Conducted
@@ -29,7 +30,6 @@ from core.vault import passphrases
 from core.vault.database import Db
 from core.vault.location import Location
 from core.vault.vault import Vault
-from core.vocabulary import Outcome, Status
 from core.workflows.backlog import read_backlog
 from models.progress import quietly
 from models.values import Writer

@@ -2,10 +2,10 @@
 
 from statistics import fmean
 
-from core.practice.catalog import HURTFUL, TECHNIQUES
+from core.domain.interviewing import HURTFUL, TECHNIQUES
+from core.domain.roleplay import Roleplay
 from core.practice.feedback import stages_covered
 from core.practice.metrics import client_metrics
-from core.practice.roleplay import Roleplay
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.toolkit import Toolkit

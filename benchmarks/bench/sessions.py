@@ -7,9 +7,10 @@ from unittest.mock import patch
 
 import assets
 from benchmarks.bench.measures import Measures, session_measures
+from core.domain.guided_course import Ending
+from core.domain.roleplay import Roleplay
 from core.practice import client
 from core.practice.metrics import metrics_of
-from core.practice.roleplay import Roleplay
 from core.practice.simulation import Simulation, simulation_of
 from core.protocols import stages
 from core.protocols.catalog import ENGINE, PROTOCOLS, Intention
@@ -17,7 +18,6 @@ from core.protocols.completion import COMPLETE, completion
 from core.protocols.engine import usual_policy
 from core.protocols.intentions import Policy, by_rule
 from core.protocols.learned_policy import PROTOCOL, Learned
-from core.protocols.working_memory import Ending
 from core.toolkit import Toolkit
 from models.actor import ACTOR_FILE
 from models.values import Prompt, Writer

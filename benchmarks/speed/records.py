@@ -12,9 +12,10 @@ from benchmarks.speed.timing import compare, seconds
 from core.cached_toolkit import CachedToolkit
 from core.clients.caseload import caseload
 from core.clients.details import Details, add_client
+from core.domain.instruments import score
+from core.domain.vocabulary import Status
 from core.findings import review
 from core.measures.record import add_sittings
-from core.measures.scoring import score
 from core.memory.brief import brief_for
 from core.memory.search import search
 from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES
@@ -28,7 +29,6 @@ from core.vault.database import Db
 from core.vault.location import Location
 from core.vault.tables import Client
 from core.vault.vault import Vault
-from core.vocabulary import Status
 from core.workflows.backlog import read_backlog
 from models.progress import quietly
 

@@ -8,8 +8,8 @@ import llama_cpp
 from benchmarks.common import PublicData, turns_of
 from benchmarks.speed.timing import compare, seconds, watching_memory
 from benchmarks.speed.wording import THREADS
+from core.domain.turns import Turn
 from core.toolkit import LocalToolkit
-from core.transcripts.turns import Turn
 from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
 

@@ -11,9 +11,9 @@ import psutil
 
 from benchmarks.speed.timing import compare, seconds
 from core.cached_toolkit import CachedToolkit
+from core.domain.roleplay import Roleplay
 from core.practice import client
 from core.practice.case_files import shipped_cases
-from core.practice.roleplay import Roleplay
 from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
 from core.toolkit import LocalToolkit

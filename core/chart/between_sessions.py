@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.chart.recaps import Decided, sentences_of
 from core.chart.risk_episodes import Dated
-from core.dates import short_date
+from core.domain.dates import short_date
 from core.domain.facts import Coming, Noted
 from core.domain.recap import Place
 from core.sessions.record import SessionSummary

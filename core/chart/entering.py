@@ -13,6 +13,7 @@ from core.chart.listed_details import (
     without_medicine,
 )
 from core.chart.recaps import confirmed_facts
+from core.domain.errors import Refusal, require_short
 from core.domain.facts import (
     Appointment,
     Contact,
@@ -25,17 +26,16 @@ from core.domain.facts import (
     TaskReview,
     Work,
 )
-from core.errors import Refusal, require_short
+from core.domain.instruments import from_total
+from core.domain.turns import Quote
+from core.domain.vocabulary import MISSED, Status
 from core.measures.record import add_sitting
-from core.measures.scoring import from_total
 from core.records.retention import require_no_hold
 from core.sessions.homework import Task, save_homework
 from core.sessions.record import set_kind
 from core.sessions.techniques import Use, record_use
-from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Decision, Homework, Measure, Row, Session, TechniqueUse
-from core.vocabulary import MISSED, Status
 
 _TABLES: dict[str, type[Row]] = {"score": Measure, "task": Homework, "work": TechniqueUse}
 _LONGEST_DAY_MINUTES = 24 * 60

@@ -1,7 +1,7 @@
 """A fact in a clinician's words."""
 
 from core.chart.listed_details import medicine_line
-from core.dates import long_date
+from core.domain.dates import long_date
 from core.domain.facts import (
     Appointment,
     Coming,
@@ -16,9 +16,9 @@ from core.domain.facts import (
     Thought,
     Work,
 )
-from core.measures.scoring import INSTRUMENTS
+from core.domain.instruments import INSTRUMENTS
+from core.domain.vocabulary import ENTRY_KINDS, OUTCOME_NAMES
 from core.sessions.techniques import rating_shift
-from core.vocabulary import ENTRY_KINDS, OUTCOME_NAMES
 
 _NOTED = {"next_time": "For next time", "goal": "Goal", "diagnosis": "Diagnosis"}
 

@@ -5,12 +5,12 @@ from sqlmodel import select
 from core.chart.entering import decisions_in, withdraw, withdraw_reviews
 from core.chart.recaps import facts_of
 from core.domain.facts import Score, TaskReview
-from core.domain.keys import key_of
+from core.domain.ids import key_of
+from core.domain.turns import Quote
+from core.domain.vocabulary import Role, Status
 from core.sessions.record import turns_of
-from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, Homework, Measure, Session
-from core.vocabulary import Role, Status
 
 # These tell of the session alone. The rest change, or refer to, the record around it.
 _GO_WITH_IT = ("score", "task", "work", "thought", "setting", "contact", "coming", "next_time")

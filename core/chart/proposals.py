@@ -10,14 +10,14 @@ from core.chart.recap_facts import new_facts
 from core.chart.recaps import decided_facts
 from core.clients.details import client_view
 from core.domain.facts import Appointment, Fact, Medicine, Thought
-from core.domain.keys import key_of
+from core.domain.ids import key_of
+from core.domain.turns import Quote
+from core.domain.vocabulary import Role, Status
 from core.findings.review import FindingView, findings_of, grouped
 from core.safety.risk_items import RiskView, risk_items
 from core.sessions.record import SessionSummary
 from core.sessions.techniques import UseView, technique_list, uses_of
-from core.transcripts.turns import Quote
 from core.vault.database import Db
-from core.vocabulary import Role, Status
 
 
 @dataclass(frozen=True)

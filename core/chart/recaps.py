@@ -8,14 +8,14 @@ from sqlmodel import col, select
 
 from core.domain.facts import Fact, Found
 from core.domain.recap import Sentence
+from core.domain.turns import Quote
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Status
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import sort_recaps
 from core.sessions.record import transcript_of
 from core.sessions.techniques import technique_list
-from core.transcripts.turns import Quote
 from core.vault.database import Db, value_of
 from core.vault.tables import Decision, Session
-from core.vocabulary import BUILT_IN_TECHNIQUES, Status
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.chart.recaps import sentences_of
-from core.dates import short_date
+from core.domain.dates import short_date
 from core.domain.recap import PRESENT_RISK, Place, Sentence
+from core.domain.turns import Quote
+from core.domain.vocabulary import RISK_KINDS, RiskState, Role
 from core.safety.risk_items import RiskView, episode_key, risk_items
 from core.sessions.record import SessionSummary, sessions_of
-from core.transcripts.turns import Quote
 from core.vault.database import Db, value_of
-from core.vocabulary import RISK_KINDS, RiskState, Role
 from core.wording.trim import as_sentence
 
 # Words, with the day on which they were said or written.

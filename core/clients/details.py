@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from sqlmodel import col, select
 
-from core.errors import Refusal, require_short
+from core.domain.errors import Refusal, require_short
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client
 

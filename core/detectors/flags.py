@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from core.detectors.passages import PlacedPassage
-from core.transcripts.turns import Span
-from core.vocabulary import Coverage
+from core.domain.turns import Span
+from core.domain.vocabulary import Coverage
 
 
 @dataclass(frozen=True)

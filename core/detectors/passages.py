@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import sentencex
 
-from core.transcripts.turns import Span, Turn
-from core.vocabulary import Role
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Role
 from models.values import Passage
 
 # In UTF-8 bytes, which bound the number of tokens in any script.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 import assets
-from core.vocabulary import RISK_KINDS
+from core.domain.vocabulary import RISK_KINDS
 from models.values import Passage
 
 # docs/detectors.md says how these were set.

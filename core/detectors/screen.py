@@ -15,9 +15,9 @@ from core.detectors.passages import (
     whole_sentences,
 )
 from core.detectors.risk_kinds import LIKELY, present_kinds
+from core.domain.turns import Span, Turn, require_roles
+from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from core.safety.escalation import names_risk
-from core.transcripts.turns import Span, Turn, require_roles
-from core.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from models.values import Classifier, Scores
 
 # docs/detectors.md says how the thresholds were set.

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.detectors.flags import Doubt, Screening
-from core.vocabulary import RISK_KINDS
+from core.domain.vocabulary import RISK_KINDS
 from models.values import Prompt, Writer
 
 SECOND_OPINION = "second-opinion"

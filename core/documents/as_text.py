@@ -1,8 +1,8 @@
 """A document as plain text, for pasting into a health record."""
 
-from core.dates import date_and_time, short_date
-from core.documents.content import Entry, Kind, Signature
 from core.documents.library import DocumentView
+from core.domain.dates import date_and_time, short_date
+from core.domain.document import Entry, Kind, Signature
 
 # Many record systems garble these.
 _PLAIN = str.maketrans(

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.documents import routing
-from core.documents.content import Content, Entry, Origin
 from core.documents.merging import with_entries
-from core.domain.keys import key_of
+from core.domain.document import Content, Entry, Origin
+from core.domain.ids import key_of
+from core.domain.vocabulary import Role
 from core.toolkit import Toolkit
-from core.vocabulary import Role
 from core.wording.by_model import PARAPHRASE, reword
 from core.wording.trim import quoted, trim
 

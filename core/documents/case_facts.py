@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.documents.content import Heading
 from core.documents.selection import Pick, repeats
+from core.domain.document import Heading
 from core.memory.recording import Statement
 
 # A later recap adds to these. Any other kind tells only of its own week.

@@ -5,14 +5,14 @@ from dataclasses import replace
 from datetime import date
 
 from core.documents.case_facts import case_facts
-from core.documents.content import Content, Entry, Heading, Kind, Origin, Section, Source, Template
 from core.documents.material import Material
 from core.documents.selection import Pick, candidates, choose, is_quoted
 from core.documents.sorted_note import sorted_entries
 from core.documents.substance import question_needed
-from core.domain.keys import key_of
+from core.domain.document import Content, Entry, Heading, Kind, Origin, Section, Source, Template
+from core.domain.ids import key_of
+from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.vocabulary import Role
 from core.wording.third_person import as_note
 from core.wording.trim import as_sentence, quoted, trim, trim_answer
 

@@ -4,7 +4,6 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.documents.content import Content, Entry, Kind, Origin, Template
 from core.documents.drafting import draft
 from core.documents.merging import merged
 from core.documents.record_parts import material_from_record
@@ -15,13 +14,14 @@ from core.documents.templates import (
     note_templates,
     with_quick_fields,
 )
-from core.domain.keys import key_of
-from core.errors import Refusal
+from core.domain.document import Content, Entry, Kind, Origin, Template
+from core.domain.errors import Refusal
+from core.domain.ids import key_of
+from core.domain.vocabulary import Coverage, Role
 from core.sessions.record import entry_on, session_summary, sessions_of
 from core.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
 from core.vault.tables import Document, Session
-from core.vocabulary import Coverage, Role
 
 
 class Signed(Refusal):

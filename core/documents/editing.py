@@ -4,20 +4,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from core.documents.assistance import rewordable, with_wording
-from core.documents.content import Entry, Kind, Origin, Signature
 from core.documents.drafts import unsigned
 from core.documents.library import sources_checked
 from core.documents.merging import with_entries
+from core.domain.dates import now
+from core.domain.document import Entry, Kind, Origin, Signature
+from core.domain.errors import Refusal, require_short
+from core.domain.ids import new_id
 from core.domain.recap import Place
-from core.errors import Refusal, require_short
+from core.domain.vocabulary import SCHOOLS, RiskState
 from core.records.retention import require_no_hold
 from core.safety.risk_items import risk_items
 from core.vault import audit, settings
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
-from core.vault.ids import new_id, now
 from core.vault.tables import Addendum, Client, Document
-from core.vocabulary import SCHOOLS, RiskState
 
 
 class RiskUnassessed(Refusal):

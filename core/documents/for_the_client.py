@@ -7,8 +7,8 @@ only those that can be put plainly. Nothing is quoted as the client's unless the
 import re
 from collections.abc import Iterator, Sequence
 
-from core.documents.content import Entry
 from core.documents.written import Written
+from core.domain.document import Entry
 from core.domain.recap import Mark, Place, Sentence
 from core.text.shorthand import is_plain, spelled_out
 from core.wording.trim import as_sentence, quoted

@@ -7,15 +7,15 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.clients.details import ClientView, client_view
-from core.dates import long_date
-from core.documents.content import Content, Entry, Kind, Origin, Signature, Source, Template
 from core.documents.drafts import is_stale
 from core.documents.merging import with_entries
 from core.documents.templates import (
     CONTACT_NOTE,
 )
+from core.domain.dates import long_date
+from core.domain.document import Content, Entry, Kind, Origin, Signature, Source, Template
+from core.domain.turns import Quote
 from core.sessions.record import sessions_of, turns_of
-from core.transcripts.turns import Quote
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Addendum, Document, Session
 

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from core.detectors.passages import sentences
-from core.documents.content import Entry, Heading, Origin, Source
 from core.documents.for_the_client import PARTS, phrases
 from core.documents.thought_chains import thought_chains
 from core.documents.written import Written
-from core.domain.keys import key_of
+from core.domain.document import Entry, Heading, Origin, Source
+from core.domain.ids import key_of
+from core.domain.turns import Quote, Span, Turn
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
 from core.findings.analysis import Analysis
 from core.findings.suggestions import quote_of, risk_question
 from core.memory.recording import Statement
 from core.safety.escalation import names_risk
-from core.transcripts.turns import Quote, Span, Turn
-from core.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
 from core.wording.trim import as_sentence, quoted, trim
 
 _SKILL_LINES = {

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from core.documents.content import Content, Entry, Origin, Section
+from core.domain.document import Content, Entry, Origin, Section
 
 
 def merged(old: Content, new: Content, is_fixed: Callable[[Entry], bool]) -> Content:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from core.dates import counted, short_date
 from core.documents import for_the_client, material, relapse_parts, risk_parts
-from core.documents.content import Entry, Template
 from core.documents.material import Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
+from core.domain.dates import counted, short_date
+from core.domain.document import Entry, Template
+from core.domain.turns import Quote, Span
+from core.domain.vocabulary import OUTCOME_NAMES, Role, Status
 from core.findings.review import FindingView, findings_of, grouped
 from core.memory.recording import Statement
 from core.memory.units import statements_of
@@ -16,9 +18,7 @@ from core.safety.risk_items import risk_items
 from core.sessions.homework import homework_of
 from core.sessions.record import transcript_of
 from core.sessions.techniques import technique_list
-from core.transcripts.turns import Quote, Span
 from core.vault.database import Db
-from core.vocabulary import OUTCOME_NAMES, Role, Status
 from core.wording.trim import as_sentence
 
 

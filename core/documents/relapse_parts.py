@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 import assets
-from core.documents.content import Entry
 from core.documents.for_the_client import phrases
 from core.documents.material import from_record
 from core.documents.scope import TOP, Scope
+from core.domain.document import Entry
 from core.sessions.techniques import TechniqueView
 from core.vault import settings
 from core.wording.trim import as_sentence

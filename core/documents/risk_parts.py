@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from core.dates import short_date
 from core.documents import material
-from core.documents.content import Entry
 from core.documents.material import from_record, source_of
 from core.documents.scope import Scope
+from core.domain.dates import short_date
+from core.domain.document import Entry
 from core.domain.recap import Place
+from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Role, Status
 from core.safety.risk_items import RiskView, risk_items, screening_gaps
-from core.vocabulary import NOT_SCREENED, Coverage, RiskState, Role, Status
 from core.wording.trim import as_sentence
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from core.detectors.passages import sentences, windows
+from core.domain.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS
 from core.toolkit import Toolkit
-from core.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS
 from models.values import Classifier, Passage, Prompt, Writer
 
 ROUTING = "routing"

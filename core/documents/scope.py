@@ -8,11 +8,11 @@ from core.chart.recaps import Decided, decided_facts, sentences_of
 from core.clients.details import ClientView, client_view
 from core.documents.written import Written
 from core.domain.facts import Fact
+from core.domain.vocabulary import Status
 from core.memory.patterns import Patterns, patterns_of
 from core.sessions.record import SessionSummary, sessions_of
 from core.sessions.techniques import UseView, uses_of
 from core.vault.database import Db
-from core.vocabulary import Status
 
 # How many patterns a document names.
 TOP = 3

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from core.documents.content import Entry, Heading
 from core.documents.substance import substance
+from core.domain.document import Entry, Heading
+from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.vocabulary import Role
 from core.wording.words import keywords
 
 # A clinician's own sentence, or a heading that gathers many kinds, is hard to get wrong.

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from core.documents.content import Entry, Heading, Template
 from core.documents.templates import groups_of
 from core.documents.written import Written
+from core.domain.document import Entry, Heading, Template
 from core.domain.recap import DISCLOSURE, Place, Sentence
 
 # Where a sentence goes if the template has no heading for its own place.

@@ -2,8 +2,8 @@
 
 import re
 
+from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.vocabulary import Role
 from core.wording.trim import trim
 from core.wording.words import SELF, keywords, names, numbers, words_of
 

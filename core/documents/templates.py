@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 import assets
-from core.documents.content import Heading, Kind, Template
-from core.errors import Refusal, require_short
+from core.domain.document import Heading, Kind, Template
+from core.domain.errors import Refusal, require_short
 from core.vault import settings
 from core.vault.database import Db
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from core.chart.fact_words import ratings, thought_words
-from core.documents.content import Entry
 from core.documents.written import Written
+from core.domain.document import Entry
 from core.domain.facts import Found, Thought, Work
 from core.domain.recap import Place, Sentence
+from core.domain.turns import Span
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.reading.recaps.ratings import thoughts_in
 from core.reading.recaps.work import work_in
-from core.transcripts.turns import Span
-from core.vocabulary import BUILT_IN_TECHNIQUES
 from core.wording.trim import quoted
 
 # In sentences: how far before a thought its situation may be, and how far after it the result.

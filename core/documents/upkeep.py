@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from sqlmodel import col, select
 
-from core.documents.content import Entry, Origin
 from core.documents.drafts import redraft
 from core.documents.merging import with_entries
-from core.errors import Refusal
+from core.domain.document import Entry, Origin
+from core.domain.errors import Refusal
 from core.vault.database import Db
 from core.vault.tables import Document, Session
 

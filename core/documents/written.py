@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from core.documents.content import Entry, Origin, Source
+from core.domain.document import Entry, Origin, Source
 from core.domain.facts import Fact, Found
-from core.domain.keys import key_of
+from core.domain.ids import key_of
 from core.domain.recap import Sentence
-from core.transcripts.turns import Span
-from core.vocabulary import Role
+from core.domain.turns import Span
+from core.domain.vocabulary import Role
 
 
 @dataclass(frozen=True)

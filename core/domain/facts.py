@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from core.transcripts.turns import Span
-from core.vocabulary import Outcome
+from core.domain.turns import Span
+from core.domain.vocabulary import Outcome
 
 FORMATS = ("in person", "by video", "by phone")
 

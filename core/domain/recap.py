@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 import assets
-from core.transcripts.turns import Span
+from core.domain.turns import Span
 
 
 class Place(StrEnum):

@@ -10,11 +10,13 @@ from core.detectors.passages import THERAPISTS_CONTEXT
 from core.detectors.screen import screen
 from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.documents import routing
+from core.domain.guided_course import Line
+from core.domain.vocabulary import Role
 from core.protocols import authored, by_model
 from core.protocols.catalog import MOVES
 from core.protocols.listening import as_thought
 from core.protocols.reply_check import fault
-from core.protocols.working_memory import Line, Working
+from core.protocols.working_memory import Working
 from core.rating.judge import JUDGE
 from core.rating.observing import observe
 from core.rating.rating import rate_item
@@ -22,7 +24,6 @@ from core.rating.rubrics import SHIPPED
 from core.toolkit import Toolkit
 from core.training.labelled import Labelled, read_labelled
 from core.transcripts.reading import read_text
-from core.vocabulary import Role
 from core.wording.by_model import BRIDGE, PARAPHRASE, reword
 from core.wording.third_person import as_note
 from core.wording.trim import trim

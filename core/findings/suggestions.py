@@ -9,17 +9,16 @@ from core.chart.entering import decide_fact
 from core.chart.following import follow_text
 from core.detectors.passages import turn_answered
 from core.domain.facts import Contact
-from core.domain.keys import key_of
+from core.domain.ids import key_of, new_id
+from core.domain.turns import Quote, Span, Turn
+from core.domain.vocabulary import MISSED, Coverage, Role, Status
 from core.findings.analysis import Analysis
 from core.memory.units import store_units
 from core.reading.recaps.occasion import contact_in
 from core.safety.risk_items import note_detected
 from core.sessions.record import still_as_read, transcript_of, turns_of
-from core.transcripts.turns import Quote, Span, Turn
 from core.vault.database import Db
-from core.vault.ids import new_id
 from core.vault.tables import Client, Decision, Finding, Session, TechniqueUse
-from core.vocabulary import MISSED, Coverage, Role, Status
 
 _SHORT_ANSWER_WORDS = 14
 _LONGEST_QUESTION_WORDS = 40

@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 
 from core.clients.details import Details, comparable
-from core.errors import Refusal
-from core.measures.scoring import ANSWERS, WITH_ITEMS, Sitting, score
+from core.domain.errors import Refusal
+from core.domain.instruments import ANSWERS, WITH_ITEMS, Sitting, score
 from core.measures.sheets import Rows, days_come_first, parse_date, sheets_in
 
 _DATE = re.compile(r"(?!.*birth)(?:.*date.*|day|completed(?:on|at)?|timestamp)")

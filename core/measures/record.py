@@ -6,8 +6,8 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.dates import short_date
-from core.measures.scoring import ANSWERS, INSTRUMENTS, Instrument, Sitting
+from core.domain.dates import short_date
+from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
 from core.records.retention import require_no_hold
 from core.safety.risk_items import open_item, risk_items
 from core.vault.database import Db, fetch, value_of

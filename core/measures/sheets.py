@@ -12,7 +12,7 @@ import openpyxl
 from dateutil import parser
 
 from core import files
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 MAX_ROWS = 10_000
 _MAX_COLUMNS = 200

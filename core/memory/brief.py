@@ -7,8 +7,9 @@ from core.chart.between_sessions import coming_up, own_plan, what_happened
 from core.chart.recaps import Decided, confirmed_facts
 from core.chart.risk_episodes import Dated, Episode, episodes_of
 from core.clients.details import ClientView, client_view
-from core.dates import long_date, short_date
 from core.documents.library import safety_plan_of
+from core.domain.dates import long_date, short_date
+from core.domain.vocabulary import NOT_DOCUMENTED, RiskState, Status
 from core.findings.review import FindingView, findings_of, grouped
 from core.memory.bridge import BridgeLine, bridge_from
 from core.memory.patterns import Patterns, Target, patterns_of
@@ -17,7 +18,6 @@ from core.safety.risk_items import screening_gaps
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
-from core.vocabulary import NOT_DOCUMENTED, RiskState, Status
 from core.wording.trim import as_sentence
 
 TOP_TARGETS = 3

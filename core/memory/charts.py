@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from core.charts import Chart, Series
-from core.dates import short_date
+from core.domain.dates import short_date
+from core.domain.line_chart import Chart, Series
 from core.measures.record import Trend
 from core.memory.patterns import Patterns
 

@@ -5,6 +5,7 @@ from datetime import date
 
 from sqlmodel import select
 
+from core.domain.vocabulary import DISTORTIONS, Mark, Status
 from core.findings.review import FindingView, findings_of
 from core.measures.record import Trend, trends_of
 from core.memory.efficacy import TrackRecord, technique_map
@@ -14,7 +15,6 @@ from core.sessions.techniques import TechniqueView, technique_list, uses_of
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.tables import TargetMark
-from core.vocabulary import DISTORTIONS, Mark, Status
 
 
 @dataclass(frozen=True)

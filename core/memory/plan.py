@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import assets
 from core.chart.risk_episodes import Episode
+from core.domain.vocabulary import DISTORTIONS
 from core.memory.patterns import Patterns
 from core.sessions.homework import HomeworkView
 from core.sessions.record import SessionSummary
-from core.vocabulary import DISTORTIONS
 from core.wording.trim import shorten
 
 _WORDS = assets.toml("brief.toml")

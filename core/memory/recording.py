@@ -16,10 +16,10 @@ from core.detectors.passages import (
     turn_answered,
     windows,
 )
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
 from core.memory.topics import topics_of
 from core.toolkit import Toolkit
-from core.transcripts.turns import Span, Turn
-from core.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
 from core.wording.trim import trim
 from core.wording.words import FRAMES, NEGATIONS, keywords, words_of
 from models.values import Embedder, Scores, Vectors

@@ -8,10 +8,10 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.detectors.passages import whole_sentences
+from core.domain.turns import Span
 from core.memory.recording import Statement
 from core.memory.topics import topics_of
 from core.memory.units import statements_of
-from core.transcripts.turns import Span
 from core.vault.database import Db
 from core.vault.tables import Session, Transcript
 from core.wording.words import keywords

@@ -4,35 +4,20 @@ import random
 from dataclasses import dataclass
 from datetime import date
 
-from pydantic import BaseModel
 from sqlmodel import col, select
 
-from core.charts import Chart, counted_chart
-from core.errors import Refusal, require_short
+from core.domain.attempt import Attempt, Summary
+from core.domain.case import Style
+from core.domain.errors import Refusal, require_short
+from core.domain.line_chart import Chart, counted_chart
+from core.domain.roleplay import Difficulty, Roleplay
 from core.practice import client
-from core.practice.attempt import Attempt
-from core.practice.case import Style
 from core.practice.debrief import debrief_of
 from core.practice.library import case_library
 from core.practice.recording import record_session
-from core.practice.roleplay import Difficulty, Roleplay
 from core.sessions.corrections import delete_session
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
-
-
-class Summary(BaseModel):
-    """What the list of attempts shows. `total` is None if no item could be rated."""
-
-    title: str
-    day: date
-    minutes: int
-    turns: int
-    trust: float
-    ended: bool
-    total: float | None
-    risk_missed: bool
-    reflective_share: float
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 import assets
 from core import files
-from core.errors import Refusal
-from core.practice.case import Case
+from core.domain.case import Case
+from core.domain.errors import Refusal
 from core.practice.consistency import faults_in
 
 _MAX_MEGABYTES = 2

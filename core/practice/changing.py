@@ -2,10 +2,10 @@
 
 import re
 
+from core.domain.interviewing import TECHNIQUES
+from core.domain.roleplay import State
 from core.practice import phrases
-from core.practice.catalog import TECHNIQUES
 from core.practice.reaction import Reaction
-from core.practice.roleplay import State
 
 # The trust that each kind of work takes.
 _TO_UNDERSTAND, _TO_EXAMINE, _TO_OWN_A_RULE, _TO_TAKE_A_TASK = 0.36, 0.38, 0.5, 0.34

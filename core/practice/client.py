@@ -2,13 +2,13 @@
 
 import random
 
-from core.errors import Refusal, require_short
+from core.domain.errors import Refusal, require_short
+from core.domain.interviewing import GROUP_OF
+from core.domain.roleplay import Exchange, Roleplay, State
 from core.practice import reacting, recalling, voice
-from core.practice.catalog import GROUP_OF
 from core.practice.feedback import feedback_on
 from core.practice.hearing import hear
 from core.practice.reaction import Reaction
-from core.practice.roleplay import Exchange, Roleplay, State
 from core.toolkit import Toolkit
 from core.transcripts.reading import clean
 from models.errors import Cancelled, ModelError

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from core.practice.case import MEMORY_KINDS, Case, Event
-from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
-from core.vocabulary import DISTORTIONS
+from core.domain.case import MEMORY_KINDS, Case, Event
+from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
+from core.domain.vocabulary import DISTORTIONS
 from core.wording.words import words_of
 
 _AGES = {"childhood": range(13), "adolescence": range(13, 20), "adulthood": range(20, 120)}

@@ -1,68 +1,11 @@
-"""What a trainee is shown when a session is over."""
+"""Draws up the debrief of an attempt."""
 
-from pydantic import BaseModel
-
-from core.charts import Chart, counted_chart
-from core.dates import counted
-from core.practice.attempt import FORMULATION, Attempt
-from core.practice.catalog import ASKING, REFLECTIVE
+from core.domain.attempt import FORMULATION, Attempt
+from core.domain.debrief import Debrief, Step, Try
+from core.domain.interviewing import ASKING, REFLECTIVE
+from core.domain.roleplay import Exchange, Roleplay
+from core.domain.vocabulary import RISK_KINDS
 from core.practice.feedback import DIRECT_QUESTION, stages_covered
-from core.practice.roleplay import Exchange, Feedback, Roleplay
-from core.vocabulary import RISK_KINDS
-
-
-class Try(BaseModel):
-    therapist: str
-    client: str
-    trust_change: float
-    feedback: Feedback
-
-    @property
-    def moved(self) -> str:
-        points = round(100 * self.trust_change)
-        return f"trust {points:+d}" if points else "trust unchanged"
-
-
-class Step(BaseModel):
-    """One of the trainee's turns, with any that they took back in its place."""
-
-    kept: Try
-    taken_back: list[Try]
-    hints: int
-
-
-class Debrief(BaseModel):
-    """Trust and mood run from 0 to 1, and begin before the first turn."""
-
-    risk_missed: bool
-    risk: str
-    trust: list[float]
-    mood: list[float]
-    stages: dict[str, bool]
-    questions: int
-    reflections: int
-    memories: int
-    rewinds: int
-    hints: int
-    # The trainee's words, then the case's.
-    formulation: dict[str, tuple[str, str]]
-    steps: list[Step]
-
-    @property
-    def chart(self) -> Chart:
-        return counted_chart(
-            "Trust and mood, by exchange", {"Trust": self.trust, "Mood": self.mood}, 0
-        )
-
-    @property
-    def facts(self) -> list[str]:
-        ratio = f", or {self.questions / self.reflections:.1f} to 1" if self.reflections else ""
-        return [
-            f"{counted(self.questions, 'question')} to "
-            f"{counted(self.reflections, 'reflection')}{ratio}",
-            f"Memories shared: {self.memories}",
-            f"{counted(self.rewinds, 'rewind')} and {counted(self.hints, 'hint')} used",
-        ]
 
 
 def debrief_of(attempt: Attempt) -> Debrief:

@@ -1,10 +1,10 @@
 """What a trainee is told about one turn: the skill, its effect, a missed cue, better words."""
 
 import assets
-from core.practice.catalog import GROUP_OF, HURTFUL, MANNERS, REFLECTIVE, UNCOVERS
+from core.domain.interviewing import GROUP_OF, HURTFUL, MANNERS, REFLECTIVE, UNCOVERS
+from core.domain.roleplay import Exchange, Feedback, Roleplay
+from core.domain.vocabulary import RISK_KINDS
 from core.practice.rapport import FITS
-from core.practice.roleplay import Exchange, Feedback, Roleplay
-from core.vocabulary import RISK_KINDS
 from core.wording.words import feeling_in
 
 _ASSET = assets.toml("practice", "coaching.toml")

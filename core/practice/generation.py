@@ -8,10 +8,10 @@ from datetime import date
 from typing import Any
 
 import assets
-from core.errors import Refusal, require_short
-from core.practice.case import FACTS, PERCEPTIONS, Case, Event
+from core.domain.case import FACTS, PERCEPTIONS, Case, Event
+from core.domain.errors import Refusal, require_short
+from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS
 from core.practice.case_files import case_from, shipped_cases
-from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS
 from core.safety.escalation import names_risk
 from core.wording.words import keywords, words_of
 from models.progress import Progress

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from core.practice.catalog import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
-from core.practice.roleplay import Roleplay, Said
+from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
+from core.domain.roleplay import Roleplay, Said
 from core.practice.sentences import PLAINLY_SELF_HARM, Sentence, read_sentences
 from core.practice.understanding import understood
 from core.toolkit import Toolkit

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from sqlmodel import select
 
-from core.errors import Refusal
-from core.practice.case import Case
+from core.domain.case import Case
+from core.domain.errors import Refusal
+from core.domain.ids import new_id
 from core.practice.case_files import consistent, shipped_cases
 from core.practice.generation import TO_WRITE
 from core.vault.database import Db, fetch
-from core.vault.ids import new_id
 from core.vault.tables import OwnCase
 
 

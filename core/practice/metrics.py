@@ -2,9 +2,9 @@
 
 from statistics import fmean
 
-from core.practice.roleplay import Exchange, Roleplay
+from core.domain.guided_course import Ending
+from core.domain.roleplay import Exchange, Roleplay
 from core.practice.simulation import Simulation
-from core.protocols.working_memory import Ending
 
 
 def metrics_of(simulation: Simulation) -> dict[str, float]:

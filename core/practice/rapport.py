@@ -1,7 +1,7 @@
 """How a therapist's turn moves trust. It rises slowly and falls fast."""
 
-from core.practice.catalog import ASKING, GROUP_OF, MANNERS, REFLECTIVE
-from core.practice.roleplay import Roleplay, Said, State
+from core.domain.interviewing import ASKING, GROUP_OF, MANNERS, REFLECTIVE
+from core.domain.roleplay import Roleplay, Said, State
 
 FITS, FITS_WELL = 0.15, 0.3
 _GAINS = {"easy": 1.25, "standard": 1.0, "hard": 0.75}

@@ -1,8 +1,8 @@
 """Chooses the client's reaction. Code does this, so no model decides what is told."""
 
+from core.domain.case import MEMORY_KINDS
+from core.domain.interviewing import GROUP_OF, HURTFUL, REFLECTIVE, UNCOVERS
 from core.practice import changing, rapport, recalling
-from core.practice.case import MEMORY_KINDS
-from core.practice.catalog import GROUP_OF, HURTFUL, REFLECTIVE, UNCOVERS
 from core.practice.reaction import Reaction
 from core.practice.retrieval import closeness
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from core.domain.case import Case, Memory
+from core.domain.roleplay import Roleplay, Said, State
 from core.practice import phrases
-from core.practice.case import Case, Memory
-from core.practice.roleplay import Roleplay, Said, State
 from models.values import Embedder
 
 

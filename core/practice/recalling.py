@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from core.practice.case import MEMORY_KINDS, Event, Memory
-from core.practice.catalog import GROUP_OF, GROUPS
+from core.domain.case import MEMORY_KINDS, Event, Memory
+from core.domain.interviewing import GROUP_OF, GROUPS
 from core.practice.reaction import Reaction
 from core.practice.retrieval import closeness, events_named, people_named, retrieve, stems, untold
 

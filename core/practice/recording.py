@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from core.clients.details import Details, add_client
+from core.domain.roleplay import Roleplay
+from core.domain.vocabulary import Outcome
 from core.practice.debrief import debrief_of
-from core.practice.roleplay import Roleplay
 from core.sessions.corrections import correct_session
 from core.sessions.homework import Task, homework_of, remove_homework, save_homework
 from core.sessions.record import add_session, set_risk_asked
 from core.vault.database import Db
 from core.vault.tables import PracticeAttempt, Session
-from core.vocabulary import Outcome
 
 
 def record_session(db: Db, row: PracticeAttempt) -> None:

@@ -1,10 +1,10 @@
 """A short attempt at a case, for the demo."""
 
 import assets
+from core.domain.packet import Packet
 from core.practice import attempts, client
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
-from core.supervision.packet import Packet
 from core.supervision.reviews import packet_of_attempt
 from core.toolkit import Toolkit
 from core.vault.vault import Vault

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.detectors.passages import sentences, windows
-from core.practice.catalog import ASKING, GROUP_OF
+from core.domain.interviewing import ASKING, GROUP_OF
 from models.values import Classifier, Passage
 
 _SURE = 0.3

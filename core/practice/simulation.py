@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from core.domain.roleplay import Roleplay
+from core.domain.vocabulary import Role
 from core.practice import client
-from core.practice.roleplay import Roleplay
 from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
 from core.toolkit import Toolkit
-from core.vocabulary import Role
 from models.values import Writer
 
 

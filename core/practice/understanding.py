@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.practice.catalog import GROUP_OF, UNCOVERS
+from core.domain.interviewing import GROUP_OF, UNCOVERS
+from core.domain.roleplay import Roleplay
 from core.practice.retrieval import closeness
-from core.practice.roleplay import Roleplay
 from core.practice.sentences import Sentence
 from models.values import Embedder
 

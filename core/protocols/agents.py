@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from core.domain.vocabulary import DISTORTIONS
 from core.protocols.catalog import MOVES
 from core.protocols.working_memory import Briefing, Working
-from core.vocabulary import DISTORTIONS
 
 Agent = Callable[[Working, Briefing], list[str]]
 _BY_TECHNIQUE = {move.technique: key for key, move in MOVES.items() if key.startswith("use_")}

@@ -5,13 +5,13 @@ from datetime import date
 
 from core.documents import library
 from core.documents.assistance import routing_entries
-from core.documents.content import Content, Kind
+from core.domain.document import Content, Kind
+from core.domain.vocabulary import DISTORTIONS, Role
 from core.memory.brief import brief_for
 from core.protocols.working_memory import Briefing
 from core.sessions.homework import HomeworkView
 from core.sessions.record import sessions_of
 from core.vault.database import Db
-from core.vocabulary import DISTORTIONS, Role
 from core.wording.trim import shorten, trim
 
 # The fact that each section of a document answers.

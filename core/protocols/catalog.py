@@ -3,7 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 import assets
-from core.documents.content import Kind
+from core.domain.document import Kind
 
 
 class _Data(BaseModel):

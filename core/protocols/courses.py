@@ -7,8 +7,10 @@ from datetime import date
 from sqlmodel import select
 
 from core.documents import drafts, library
-from core.documents.content import Kind
-from core.errors import Refusal
+from core.domain.document import Kind
+from core.domain.errors import Refusal
+from core.domain.ids import new_id
+from core.domain.vocabulary import Coverage, RiskState
 from core.findings.suggestions import quote_of
 from core.memory.recording import Statement
 from core.memory.units import statements_of
@@ -22,9 +24,7 @@ from core.sessions.record import add_session, set_risk_asked, turns_of
 from core.sessions.techniques import Use, record_use, technique_list
 from core.vault import settings
 from core.vault.database import Db, fetch
-from core.vault.ids import new_id
 from core.vault.tables import Client, GuidedCourse, Session
-from core.vocabulary import Coverage, RiskState
 
 # A new appointment has its own mood, task and ratings, and its own opening and close.
 _FOR_ONE_APPOINTMENT = (

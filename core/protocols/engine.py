@@ -3,15 +3,16 @@
 from dataclasses import dataclass, replace
 
 from core.documents import routing
+from core.domain.guided_course import Ending, Line
+from core.domain.vocabulary import Role
 from core.protocols import authored, by_model, recording, stages
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, ENGINE, MOVES
 from core.protocols.intentions import Policy, by_rule
 from core.protocols.reasoning import choices
 from core.protocols.reply_check import states_as_fact
-from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.protocols.working_memory import Briefing, Working
 from core.safety.escalation import GUIDANCE, Guidance, interrupting, names_suicide
 from core.toolkit import Toolkit
-from core.vocabulary import Role
 from core.wording.words import words_of
 
 _MOST_ALTERNATIVES = 3

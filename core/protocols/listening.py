@@ -7,15 +7,16 @@ from dataclasses import replace
 from core.detectors.flags import Screening
 from core.detectors.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
 from core.detectors.screen import screen
+from core.domain.guided_course import Flag, Heard, Line
+from core.domain.turns import Turn
+from core.domain.vocabulary import Coverage, Role
 from core.memory.recording import Statement, record
 from core.memory.search import retrieve
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, MOVES
 from core.protocols.completion import completion
-from core.protocols.working_memory import Flag, Heard, Line, Working
+from core.protocols.working_memory import Working
 from core.safety.escalation import names_suicide
 from core.toolkit import Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import Coverage, Role
 from core.wording.trim import trim
 from core.wording.words import numbers
 from models.values import Classifier, Passage, packed

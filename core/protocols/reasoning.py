@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from core.domain.vocabulary import DISTORTIONS
 from core.protocols.agents import AGENTS, techniques_for, with_one_review
 from core.protocols.catalog import ASK_SUICIDE, ENGINE, MOVES, Move
 from core.protocols.working_memory import Briefing, Working
-from core.vocabulary import DISTORTIONS
 from core.wording.words import keywords
 
 _TURNS_BETWEEN_REPEATS = 3

@@ -2,10 +2,11 @@
 
 import re
 
+from core.domain.guided_course import Heard, Line
+from core.domain.vocabulary import Role
 from core.protocols.catalog import MOVES
 from core.protocols.listening import as_thought
-from core.protocols.working_memory import Heard, Line, Working
-from core.vocabulary import Role
+from core.protocols.working_memory import Working
 from core.wording.trim import trim
 from core.wording.words import feeling_in
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.guided_course import Ending, Line
+from core.domain.turns import Turn
+from core.domain.vocabulary import RISK_KINDS, Role
 from core.protocols import engine, stages
 from core.protocols.agents import OPENERS
 from core.protocols.catalog import ASK_SUICIDE
 from core.protocols.listening import listen
-from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.protocols.working_memory import Briefing, Working
 from core.toolkit import Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import RISK_KINDS, Role
 
 # How many lines a likely risk stays in front, once the therapist has stopped asking about it.
 _LINES_IN_FRONT = 4

@@ -1,9 +1,10 @@
 """Moving between stages."""
 
+from core.domain.guided_course import Ending
 from core.protocols.catalog import ENGINE, MOVES
 from core.protocols.completion import COMPLETE
 from core.protocols.reasoning import open_moves, required
-from core.protocols.working_memory import Briefing, Ending, Working
+from core.protocols.working_memory import Briefing, Working
 
 _MOST_STAGES_FOLLOWED = 2
 

@@ -3,60 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
-from core.documents.content import Kind
+from core.domain.document import Kind
+from core.domain.guided_course import Ending, Escalation, Flag, Heard, Line
+from core.domain.ids import new_id
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.protocols.catalog import ASK_SUICIDE, PROTOCOLS, Stage
-from core.transcripts.turns import Span, Turn
-from core.vault.ids import new_id
-from core.vocabulary import Role
-
-
-class Ending(StrEnum):
-    MET = "met"
-    FORCED = "forced"
-    SKIPPED = "skipped"
-    FOLLOWED = "followed"
-
-
-class Flag(BaseModel):
-    kind: str
-    span: Span
-    likely: bool = True
-
-
-class Heard(BaseModel):
-    """What one client turn told the engine. `facts` holds the client's words, by kind."""
-
-    screened: bool = False
-    reply: str = "answers"
-    # What the therapist had just done, if it was to explain, set a task or arrange to meet.
-    after: str = ""
-    risks: list[Flag] = []
-    facts: dict[str, str] = {}
-    distortion: str | None = None
-    completion: float = 0
-    memory: str = ""
-    embedding: str = ""
-
-
-class Line(BaseModel):
-    """`led` is set if the therapist said what the engine had suggested."""
-
-    role: Role
-    text: str
-    move: str | None = None
-    led: bool = False
-    heard: Heard | None = None
-
-
-class Escalation(BaseModel):
-    """The newest kind comes first."""
-
-    kinds: list[str]
-    since: int
 
 
 class Working(BaseModel):

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from core.rating.rubrics import TOP_SCORE, Item
-from core.transcripts.turns import Turn
+from core.domain.rubric import TOP_SCORE, Item
+from core.domain.turns import Turn
 from core.wording.trim import shorten
 from models.values import Prompt, Writer
 

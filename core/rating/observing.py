@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.errors import Refusal
-from core.practice.catalog import HURTFUL
+from core.domain.errors import Refusal
+from core.domain.interviewing import HURTFUL
+from core.domain.turns import Turn, require_roles
+from core.domain.vocabulary import Role
 from core.practice.sentences import Sentence, read_sentences
-from core.transcripts.turns import Turn, require_roles
-from core.vocabulary import Role
 from models.values import Classifier
 
 _SURE_OF_QUESTION = 0.5

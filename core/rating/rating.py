@@ -1,15 +1,13 @@
 """Scores each item alone, from what was observed or by a model that has earned the task."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from statistics import fmean
 
+from core.domain.rubric import TOP_SCORE, Item, Rated, Rating, Rubric, total_of
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.rating.judge import JUDGE, judged
 from core.rating.observing import Observed, observe
-from core.rating.rubrics import TOP_SCORE, Item, Rubric
 from core.toolkit import Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
 from models.values import Writer
 
 NOT_ENOUGH = "Not enough evidence"
@@ -18,32 +16,6 @@ _FEWEST_TURNS = 4
 _MOST_CITED = 6
 _TURNS_AT_AN_END = 3
 _LEAST_CLIENT_SHARE = 0.15
-
-
-@dataclass(frozen=True)
-class Rated:
-    """`turns` shows the item or, where it is lacking, where it would have belonged."""
-
-    name: str
-    score: int | None
-    turns: tuple[int, ...]
-    by_model: bool = False
-
-
-@dataclass(frozen=True)
-class Rating:
-    rubric: Rubric
-    items: tuple[Rated, ...]
-
-    @property
-    def total(self) -> float:
-        return total_of([item.score for item in self.items])
-
-
-def total_of(scores: Sequence[int | None]) -> float:
-    """Out of 100, over the items that have a score."""
-    known = [score for score in scores if score is not None]
-    return round(100 * fmean(known) / TOP_SCORE, 1) if known else 0.0
 
 
 def shown_totals(rating: Rating, own: Mapping[str, int], corrected: Mapping[str, int]) -> list[str]:

@@ -10,8 +10,9 @@ from sqlmodel import SQLModel, col, select
 
 from core import files
 from core.clients.details import Details, require_distinct
-from core.errors import Refusal
-from core.measures.scoring import INSTRUMENTS
+from core.domain.errors import Refusal
+from core.domain.instruments import INSTRUMENTS
+from core.domain.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
 from core.sessions.techniques import technique_list
 from core.vault.database import Db, fetch, value_of
 from core.vault.errors import TooNew
@@ -28,7 +29,6 @@ from core.vault.tables import (
     TechniqueUse,
     Transcript,
 )
-from core.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
 
 FORMAT, VERSION = "thoughtline-record", 2
 # In the order of their definition, which puts owners first. A new table cannot be left out.

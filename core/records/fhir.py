@@ -8,13 +8,13 @@ from typing import Any
 
 from core.clients.details import ClientView, client_view
 from core.documents.as_text import as_text
-from core.documents.content import Kind
 from core.documents.library import DocumentView, document_view, documents_of
+from core.domain.dates import now
+from core.domain.document import Kind
+from core.domain.instruments import INSTRUMENTS, Sitting
 from core.measures.record import trends_of
-from core.measures.scoring import INSTRUMENTS, Sitting
 from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
-from core.vault.ids import now
 
 Resource = dict[str, Any]
 

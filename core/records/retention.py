@@ -6,7 +6,8 @@ from pathlib import Path
 from dateutil.relativedelta import relativedelta
 from sqlmodel import col, func, select
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.vocabulary import RiskState
 from core.memory.units import forget_units
 from core.sessions.record import transcript_of
 from core.vault import audit, copies, settings
@@ -14,7 +15,6 @@ from core.vault.audit import Action
 from core.vault.database import Db, fetch
 from core.vault.location import Location
 from core.vault.tables import Client, Decision, Review, RiskItem, Session
-from core.vocabulary import RiskState
 
 _ADULTHOOD = relativedelta(years=18)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import assets
-from core.vocabulary import RISK_KINDS
+from core.domain.vocabulary import RISK_KINDS
 from core.wording.words import words_of
 
 _ASSET = assets.toml("protocols", "safety.toml")

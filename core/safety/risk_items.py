@@ -7,12 +7,12 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.dates import counted
-from core.errors import Refusal, require_short
-from core.transcripts.turns import Quote
+from core.domain.dates import counted
+from core.domain.errors import Refusal, require_short
+from core.domain.turns import Quote
+from core.domain.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role, Status
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, GuidedCourse, RiskItem, Session
-from core.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role, Status
 
 _FALSE_ALARM = "False alarm"
 

@@ -7,14 +7,14 @@ from sqlmodel import col, select
 
 from core.chart import following
 from core.documents import upkeep
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.turns import Turn
+from core.domain.vocabulary import Coverage, RiskState, Status
 from core.memory.units import forget_units
 from core.records.retention import require_no_hold
 from core.sessions.record import fingerprint, require_sound, set_kind, transcript_of
-from core.transcripts.turns import Turn
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, Finding, RiskItem, Session, TechniqueUse
-from core.vocabulary import Coverage, RiskState, Status
 
 
 def correct_session(

@@ -5,11 +5,11 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.errors import Refusal, require_short
+from core.domain.errors import Refusal, require_short
+from core.domain.vocabulary import Outcome
 from core.records.retention import require_no_hold
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Homework, Session
-from core.vocabulary import Outcome
 
 
 @dataclass(frozen=True)

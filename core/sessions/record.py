@@ -8,13 +8,13 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.dates import long_date
-from core.errors import Refusal, require_short
-from core.transcripts.turns import Quote, Span, Turn, require_roles, require_within_limit
+from core.domain.dates import long_date
+from core.domain.errors import Refusal, require_short
+from core.domain.ids import new_id
+from core.domain.turns import Quote, Span, Turn, require_roles, require_within_limit
+from core.domain.vocabulary import ENTRY_KINDS, MISSED, Coverage, Status
 from core.vault.database import Db, fetch, value_of
-from core.vault.ids import new_id
 from core.vault.tables import Client, Finding, PrivateNote, Session, Transcript
-from core.vocabulary import ENTRY_KINDS, MISSED, Coverage, Status
 from core.wording.words import words_of
 
 # "Client cancelled." may well be typed twice.

@@ -5,12 +5,12 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.errors import Refusal, require_short
-from core.transcripts.turns import Quote
+from core.domain.errors import Refusal, require_short
+from core.domain.ids import new_id
+from core.domain.turns import Quote
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, JUDGED_ACROSS_SESSIONS, Emotion, Status
 from core.vault.database import Db, fetch, value_of
-from core.vault.ids import new_id
 from core.vault.tables import Session, Technique, TechniqueUse
-from core.vocabulary import BUILT_IN_TECHNIQUES, JUDGED_ACROSS_SESSIONS, Emotion, Status
 
 
 @dataclass(frozen=True)

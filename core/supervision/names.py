@@ -7,8 +7,8 @@ from functools import cache
 
 import assets
 from core.clients.details import Details
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:…\n\"“(]|--)[\s\"”’)]*$")

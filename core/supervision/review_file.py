@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from core import files
-from core.errors import Refusal
-from core.supervision.packet import Packet
+from core.domain.errors import Refusal
+from core.domain.packet import Packet
 from core.vault.errors import TooNew
 from core.vault.keys import Wrapped
 from core.vault.passphrases import require_new_passphrase

@@ -7,18 +7,18 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.clients.details import ClientView, client_view
-from core.errors import Refusal, require_short
-from core.practice.attempt import Attempt
+from core.domain.attempt import Attempt
+from core.domain.errors import Refusal, require_short
+from core.domain.packet import Packet, Reply
+from core.domain.rubric import Rating
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.practice.debrief import debrief_of
-from core.rating.rating import Rating
 from core.sessions.record import turns_of
 from core.supervision import names
-from core.supervision.packet import Packet, Reply
-from core.transcripts.turns import Turn
 from core.vault import settings
 from core.vault.database import Db, fetch
 from core.vault.tables import Review, Session
-from core.vocabulary import Role
 
 
 @dataclass(frozen=True)

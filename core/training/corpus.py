@@ -10,12 +10,12 @@ from typing import Literal, cast
 
 from pydantic import BaseModel
 
-from core.errors import Refusal
+from core.domain.case import Style
+from core.domain.errors import Refusal
+from core.domain.roleplay import Roleplay
 from core.practice import voice
-from core.practice.case import Style
 from core.practice.case_files import shipped_cases
 from core.practice.phrases import STYLES
-from core.practice.roleplay import Roleplay
 from core.practice.simulation import Simulation, simulation_of
 from core.protocols import by_model, engine
 from core.protocols.catalog import MOVES, PROTOCOLS

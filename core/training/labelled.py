@@ -5,11 +5,10 @@ from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.errors import Refusal
-from core.practice.catalog import MANNERS, QUESTIONS
-from core.protocols.catalog import CRITERIA, MOVES, REPLIES
-from core.transcripts.turns import Turn
-from core.vocabulary import (
+from core.domain.errors import Refusal
+from core.domain.interviewing import MANNERS, QUESTIONS
+from core.domain.turns import Turn
+from core.domain.vocabulary import (
     BUILT_IN_TECHNIQUES,
     DISTORTIONS,
     INDICATIONS,
@@ -19,6 +18,7 @@ from core.vocabulary import (
     SKILLS,
     Role,
 )
+from core.protocols.catalog import CRITERIA, MOVES, REPLIES
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
 STATUSES = ("current", "past", "denied", "other")

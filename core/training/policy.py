@@ -3,13 +3,13 @@
 from itertools import count, product
 
 from core.cached_toolkit import CachedToolkit
+from core.domain.guided_course import Ending
+from core.domain.roleplay import Difficulty, Exchange, Roleplay
 from core.practice.case_files import shipped_cases
 from core.practice.metrics import discloses
-from core.practice.roleplay import Difficulty, Exchange, Roleplay
 from core.practice.simulation import simulation_of
 from core.protocols.catalog import ENGINE
 from core.protocols.learned_policy import PROTOCOL, state_of
-from core.protocols.working_memory import Ending
 from core.toolkit import LocalToolkit
 from core.training.corpus import training_cases
 from models.values import Vectors

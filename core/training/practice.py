@@ -1,6 +1,6 @@
 """What each example teaches about a therapist's sentence: what it asks, and in what manner."""
 
-from core.practice.catalog import MANNERS, QUESTIONS
+from core.domain.interviewing import MANNERS, QUESTIONS
 from core.training.labelled import Labelled
 from core.training.recipe import Recipe
 from models.tuning.examples import Example, HeadPlan

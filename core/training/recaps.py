@@ -7,16 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.detectors.passages import PASSAGE_BYTES, Range
+from core.domain.errors import Refusal
+from core.domain.instruments import INSTRUMENTS
 from core.domain.recap import MARKS, PLACE_OF_KIND
-from core.errors import Refusal
-from core.measures.scoring import INSTRUMENTS
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS, Role
 from core.reading.recaps.run_ons import BEGINS
 from core.reading.recaps.verdicts import context_from
 from core.text.labels import labels_in
 from core.text.shorthand import spelled_out
 from core.training.labelled import read_labelled
 from core.training.recipe import SEED
-from core.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS, Role
 from models.tuning.examples import Example, HeadPlan, TrainingSet
 
 _MARK = re.compile(r"\[\[(\w+): (.+?)]]")

@@ -6,7 +6,7 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.toolkit import TUNED_ON
 from core.training import detectors, dialogue, paperwork, practice, recaps
 from core.training.recipe import Recipe

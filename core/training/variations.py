@@ -5,8 +5,8 @@ import re
 from dataclasses import replace
 
 from core.detectors.passages import PASSAGE_BYTES
+from core.domain.vocabulary import Role
 from core.training.labelled import Labelled
-from core.vocabulary import Role
 
 
 class Variations:

@@ -8,7 +8,7 @@ import webvtt
 from pydantic import BaseModel, TypeAdapter
 
 from core import files
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.transcripts import labels
 from core.transcripts.labels import TIME
 from core.transcripts.layout import Layout, Speech

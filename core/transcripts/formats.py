@@ -10,7 +10,7 @@ from docx.text.paragraph import Paragraph
 from striprtf.striprtf import rtf_to_text
 
 from core import files
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 _UNREAD = {b"%PDF": "a PDF", b"\xd0\xcf\x11\xe0": "an old or password-protected Office file"}
 _LONGEST_NAME = 40

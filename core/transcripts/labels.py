@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection
 
+from core.domain.vocabulary import Role
 from core.text.labels import label_named
-from core.vocabulary import Role
 
 TIME = r"\d{1,2}:\d{2}(?::\d{2})?(?:[.,]\d{1,3})?(?: ?[ap]m)?"
 _ROLE_WORDS = dict.fromkeys(

@@ -5,13 +5,13 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.turns import Turn, require_within_limit
+from core.domain.vocabulary import Role
 from core.transcripts import exports, labels
 from core.transcripts.formats import text_of
 from core.transcripts.layout import Layout, Speech
-from core.transcripts.turns import Turn, require_within_limit
 from core.transcripts.typed import read_typed
-from core.vocabulary import Role
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _BOILERPLATE = re.compile(

@@ -9,8 +9,8 @@ from enum import StrEnum
 from sqlalchemy import event, text
 from sqlmodel import col, select
 
+from core.domain.dates import now
 from core.vault.database import Db
-from core.vault.ids import now
 from core.vault.tables import (
     AuditEntry,
     Client,

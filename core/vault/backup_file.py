@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core import files
-from core.errors import Refusal
+from core.domain.dates import now
+from core.domain.errors import Refusal
 from core.vault import database, schema
 from core.vault.errors import Damaged
-from core.vault.ids import now
 from core.vault.keys import Header
 from core.vault.location import BACKUP_SUFFIX, Location, stamp
 

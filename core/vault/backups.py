@@ -6,11 +6,11 @@ from datetime import datetime
 from pathlib import Path
 
 from core import files
-from core.errors import Refusal
+from core.domain.dates import now
+from core.domain.errors import Refusal
 from core.vault import audit, backup_file, copies, settings
 from core.vault.audit import Action
 from core.vault.database import storage_faults
-from core.vault.ids import now
 from core.vault.keys import Header
 from core.vault.location import BACKUP_SUFFIX, Location, dated_backups, stamp
 from core.vault.vault import Vault, sole_use

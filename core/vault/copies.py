@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlmodel import col, or_, select
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.vault import audit
 from core.vault.audit import Action
 from core.vault.database import Db, fetch

@@ -1,6 +1,6 @@
 """What can go wrong with a vault."""
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 
 class WrongSecret(Refusal):

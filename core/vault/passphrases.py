@@ -5,7 +5,7 @@ import re
 import secrets
 import unicodedata
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 SHORTEST = 10
 KEEP_THE_KEY = (

@@ -4,17 +4,18 @@ from datetime import date, datetime
 
 from sqlmodel import Field, Index, SQLModel
 
-from core.documents.content import Content, Kind, Signature, Template
+from core.domain.attempt import Attempt
+from core.domain.case import Case
+from core.domain.dates import now
+from core.domain.document import Content, Kind, Signature, Template
 from core.domain.facts import Fact
+from core.domain.ids import new_id
+from core.domain.packet import Packet
 from core.domain.recap import Sentence
-from core.practice.attempt import Attempt
-from core.practice.case import Case
+from core.domain.turns import Quote, Span, Turn
+from core.domain.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
 from core.protocols.working_memory import Working
-from core.supervision.packet import Packet
-from core.transcripts.turns import Quote, Span, Turn
 from core.vault.columns import as_json, part_of
-from core.vault.ids import new_id, now
-from core.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
 
 
 class Row(SQLModel):

@@ -10,7 +10,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import filelock
 
 from core import files
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.vault import audit, backup_file, database, schema
 from core.vault.audit import Action
 from core.vault.database import Db, storage_faults

@@ -6,15 +6,15 @@ from typing import Any
 import assets
 from core.clients.details import Details, add_client, client_view
 from core.documents import drafts, editing
-from core.documents.content import Kind
+from core.domain.document import Kind
+from core.domain.ids import new_id
+from core.domain.vocabulary import MISSED, Coverage, Status
 from core.findings.review import finish_review
 from core.sessions.record import add_session, sessions_of, turns_of
 from core.transcripts.reading import read_text
 from core.vault import settings
 from core.vault.database import Db
-from core.vault.ids import new_id
 from core.vault.tables import Session
-from core.vocabulary import MISSED, Coverage, Status
 from core.workflows.write_up import Decide, confirming_the_rest, proposals_in, take_steps
 
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.documents import assistance
-from core.documents.content import Content, Kind
 from core.documents.drafting import draft
 from core.documents.material import material_from_text
 from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES, with_quick_fields
-from core.errors import Refusal
+from core.domain.document import Content, Kind
+from core.domain.errors import Refusal
+from core.domain.turns import Turn
+from core.domain.vocabulary import Coverage
 from core.findings.analysis import Analysis, analyse
 from core.reading.recaps.sorting import left_out
 from core.toolkit import Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import Coverage
 
 
 @dataclass(frozen=True)

@@ -13,20 +13,20 @@ from core.chart.entering import decide_fact
 from core.chart.proposals import Proposal, proposals_for
 from core.chart.recaps import confirmed_facts
 from core.documents import drafts, editing
-from core.documents.content import Content
+from core.domain.document import Content
+from core.domain.errors import Refusal
 from core.domain.facts import Appointment, Fact, Work
-from core.errors import Refusal
+from core.domain.turns import Turn
+from core.domain.vocabulary import MISSED, Status
 from core.findings import review
 from core.findings.analysis import Analysis
 from core.findings.suggestions import Job, store_analysis
 from core.safety.risk_items import decide_item
 from core.sessions.record import SessionSummary, add_session, session_summary
 from core.sessions.techniques import set_use_status, technique_list
-from core.transcripts.turns import Turn
 from core.vault.database import Db, fetch
 from core.vault.tables import Session, TechniqueUse
 from core.vault.unsaved import discard, recall
-from core.vocabulary import MISSED, Status
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from core.dates import short_date
+from core.domain.dates import short_date
+from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
 from core.findings.review import FindingView
 from core.memory import bridge
 from core.memory.brief import Brief, brief_for
 from core.memory.charts import severity_chart
 from core.memory.patterns import Target
-from core.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
 from core.wording.by_model import BRIDGE
 from desktop import exporting
 from desktop.backend import Backend

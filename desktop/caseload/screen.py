@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
 from core.clients.caseload import PAGE, Caseload, CaseloadRow, caseload
-from core.dates import counted, long_date, short_date, with_time
+from core.domain.dates import counted, long_date, short_date, with_time
 from core.records.retention import due_for_review
 from desktop import exporting
 from desktop.backend import Backend

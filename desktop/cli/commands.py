@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
     model_commands,

@@ -11,11 +11,11 @@ from typing import Annotated
 import typer
 
 from core import files
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.turns import UnknownRoles, require_roles, speakers, with_roles
+from core.domain.vocabulary import Role
 from core.protocols.catalog import PROTOCOLS
 from core.transcripts.reading import Reading, read_file
-from core.transcripts.turns import UnknownRoles, require_roles, speakers, with_roles
-from core.vocabulary import Role
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE…")]
 Lines = Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Each line has a “text”.")]

@@ -8,7 +8,7 @@ from typing import Annotated
 import psutil
 import typer
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.evaluation.model_check import check_current_model
 from core.evaluation.tasks import TASKS
 from core.toolkit import LocalToolkit

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from models.errors import ModelMissing
 from models.progress import Progress
 

@@ -8,15 +8,16 @@ from typing import Annotated, Literal
 import typer
 
 from core.cached_toolkit import CachedToolkit
-from core.errors import Refusal
+from core.domain.case import Style
+from core.domain.errors import Refusal
+from core.domain.roleplay import Difficulty, Roleplay
+from core.domain.rubric import TOP_SCORE
 from core.practice import client
-from core.practice.case import Style
 from core.practice.case_files import find_case, shipped_cases
 from core.practice.metrics import metrics_of
-from core.practice.roleplay import Difficulty, Roleplay
 from core.practice.simulation import simulation_of
 from core.rating.rating import rate
-from core.rating.rubrics import SHIPPED, TOP_SCORE
+from core.rating.rubrics import SHIPPED
 from core.toolkit import LocalToolkit
 from desktop.cli.inputs import (
     ClientSpeaker,

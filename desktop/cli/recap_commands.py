@@ -11,10 +11,10 @@ from typing import Annotated, Any
 import typer
 
 from core.domain.facts import Found, Work
+from core.domain.turns import Turn
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.reading.recaps.facts import facts_in
 from core.toolkit import LocalToolkit, Toolkit
-from core.transcripts.turns import Turn
-from core.vocabulary import BUILT_IN_TECHNIQUES
 from core.workflows.text_drafts import analysed, draft_from_text
 from desktop.cli.inputs import (
     ClientSpeaker,

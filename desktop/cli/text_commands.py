@@ -9,13 +9,13 @@ import typer
 
 from core.cached_toolkit import CachedToolkit
 from core.documents import routing
+from core.domain.turns import Turn, require_within_limit
+from core.domain.vocabulary import DISTORTIONS, Coverage, Role
 from core.findings.analysis import screen_fully
 from core.protocols import engine
 from core.protocols.replay import replay
 from core.toolkit import LocalToolkit, Toolkit
 from core.transcripts.reading import clean
-from core.transcripts.turns import Turn, require_within_limit
-from core.vocabulary import DISTORTIONS, Coverage, Role
 from desktop.cli.inputs import (
     ClientSpeaker,
     Files,

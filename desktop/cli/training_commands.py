@@ -12,7 +12,7 @@ import typer
 import assets
 from core import files
 from core.cached_toolkit import CachedToolkit
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.toolkit import LocalToolkit
 from core.training import corpus as corpora
 from core.training.preferences import pairs

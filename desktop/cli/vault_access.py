@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from core import files
-from core.errors import Refusal, plain_message
+from core.domain.errors import Refusal, plain_message
 from core.vault import backups, passphrases
 from core.vault.errors import StorageFault
 from core.vault.location import Location

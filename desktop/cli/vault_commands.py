@@ -12,8 +12,9 @@ import typer
 from core.chart.risk_episodes import episodes_of
 from core.clients.details import Details, add_client, client_view, find_client
 from core.documents import drafts
-from core.documents.content import Kind
-from core.errors import Refusal, plain_message
+from core.domain.document import Kind
+from core.domain.errors import Refusal, plain_message
+from core.domain.vocabulary import RiskState
 from core.measures.importing import read_scores
 from core.measures.record import add_sittings
 from core.records.archive_file import import_record
@@ -22,7 +23,6 @@ from core.sessions.record import add_session, entry_on, session_summary, session
 from core.toolkit import LocalToolkit
 from core.vault import backups, passphrases
 from core.vault.vault import Vault
-from core.vocabulary import RiskState
 from core.workflows.backlog import read_backlog, shorten_bridge
 from desktop import exporting
 from desktop.cli.inputs import (

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.clients.details import ClientView, Details, add_client, change_client
-from core.dates import long_date
-from core.errors import Refusal
+from core.domain.dates import long_date
+from core.domain.errors import Refusal
 from core.measures.sheets import AmbiguousDates, days_come_first, parse_date
 from desktop.backend import Backend
 from desktop.lanes import Job

@@ -7,8 +7,8 @@ from typing import TypeVar
 from PySide6.QtCore import Signal
 
 from core.clients.details import ClientView, client_view
-from core.dates import appointment_time, long_date
-from core.transcripts.turns import Span
+from core.domain.dates import appointment_time, long_date
+from core.domain.turns import Span
 from desktop.backend import Backend
 from desktop.brief.screen import BriefScreen
 from desktop.client.details_form import DetailsForm

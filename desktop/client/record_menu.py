@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from core.clients.details import ClientView, comparable
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.records import retention
 from desktop import exporting
 from desktop.backend import Backend

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from core.chart.risk_episodes import Episode
+from core.domain.turns import Quote
+from core.domain.vocabulary import RISK_KINDS, RiskState
 from core.safety.risk_items import close_item, open_item
-from core.transcripts.turns import Quote
-from core.vocabulary import RISK_KINDS, RiskState
 from desktop.backend import Backend
 from desktop.widgets.fields import Choice, Lines, Tick
 from desktop.widgets.kept_form import KeptForm

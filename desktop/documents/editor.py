@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLayout
 
 from core.documents import editing
 from core.documents.as_text import entry_dates, signed_line
-from core.documents.content import Entry, Kind, Section
 from core.documents.library import DocumentView
-from core.vault.ids import new_id
+from core.domain.document import Entry, Kind, Section
+from core.domain.ids import new_id
 from desktop.backend import Backend
 from desktop.documents.entry_edit import EntryEdit
 from desktop.documents.school_form import school_form

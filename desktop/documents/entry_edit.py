@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTextEdit
 
-from core.documents.content import Entry
+from core.domain.document import Entry
 from desktop.backend import Backend
 from desktop.widgets.autosave import Autosave
 

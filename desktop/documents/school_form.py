@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 from core.documents import editing, routing
 from core.documents.assistance import routing_entries
 from core.documents.library import DocumentView, document_view
-from core.errors import plain_message
-from core.vocabulary import SCHOOLS
+from core.domain.errors import plain_message
+from core.domain.vocabulary import SCHOOLS
 from desktop.backend import Backend
 from desktop.widgets.basics import Label
 from desktop.widgets.fields import Choice, Lines

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from core.dates import long_date
 from core.documents import assistance, drafts, editing, library
 from core.documents.as_text import as_text, signed_line
-from core.documents.content import Entry, Kind
 from core.documents.library import DocumentSummary, DocumentView
 from core.documents.templates import COURSE_TEMPLATES, note_templates
+from core.domain.dates import long_date
+from core.domain.document import Entry, Kind
 from core.vault import audit
 from desktop import exporting
 from desktop.backend import Backend

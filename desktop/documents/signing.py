@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.documents import editing
 from core.documents.library import DocumentView
+from core.domain.settings import Settings
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.lanes import Job
@@ -34,7 +35,7 @@ class _Signing(KeptForm):
         parent: QWidget,
         backend: Backend,
         document: DocumentView,
-        chosen: settings.Settings,
+        chosen: Settings,
         unassessed: list[str],
     ) -> None:
         about = f"{_STALE} {_SIGNING}" if document.stale else _SIGNING

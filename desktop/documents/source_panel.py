@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from core.documents.content import ORIGIN_NAMES, Entry, Source
 from core.documents.library import DocumentView
-from core.transcripts.turns import Quote, Span
+from core.domain.document import ORIGIN_NAMES, Entry, Source
+from core.domain.turns import Quote, Span
 from desktop.widgets.basics import Button, Label, MenuButton, Part, Scroller, card
 
 

@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from core.documents.content import Kind
 from core.documents.routing import Recommendation
 from core.documents.templates import COURSE_TEMPLATES
-from core.errors import plain_message
+from core.domain.document import Kind
+from core.domain.errors import plain_message
+from core.domain.guided_course import Line
 from core.protocols import courses, engine
 from core.protocols.courses import CourseView
 from core.protocols.engine import Suggestion
 from core.protocols.listening import listen
-from core.protocols.working_memory import Line, Working
+from core.protocols.working_memory import Working
 from desktop.backend import Backend
 
 

@@ -6,13 +6,14 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from core.domain.guided_course import Ending, Line
+from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
 from core.protocols import courses, engine, stages
 from core.protocols.courses import Closing, CourseView
-from core.protocols.working_memory import Ending, Line, Working
+from core.protocols.working_memory import Working
 from core.safety.risk_items import open_item
 from core.transcripts.reading import clean
 from core.vault import unsaved
-from core.vocabulary import RISK_KINDS, SCHOOLS, Role
 from desktop.backend import Backend
 from desktop.client.tab import ClientTab
 from desktop.guided.closing_form import ClosingForm

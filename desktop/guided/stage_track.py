@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.protocols.working_memory import Ending, Working
+from core.domain.guided_course import Ending
+from core.protocols.working_memory import Working
 from desktop.widgets.basics import STRETCH, Label, row
 
 _ENDINGS = {

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from core.dates import short_date
+from core.domain.dates import short_date
 from core.memory.patterns import Patterns
 from desktop.theme import colour
 

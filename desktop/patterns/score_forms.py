@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.clients.details import ClientView, client_view
-from core.dates import counted
-from core.errors import Refusal
+from core.domain.dates import counted
+from core.domain.errors import Refusal
+from core.domain.instruments import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
 from core.measures.importing import Imported, read_scores
 from core.measures.record import add_sittings
-from core.measures.scoring import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
 from core.measures.sheets import AmbiguousDates
 from desktop.backend import Backend
 from desktop.lanes import Job

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from core.practice.debrief import Debrief, Step, Try
+from core.domain.debrief import Debrief, Step, Try
 from desktop.widgets.basics import Button, Label, Part, card, grid, row
 from desktop.widgets.chart import ChartView
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Signal
 
-from core.errors import Refusal, plain_message
+from core.domain.case import Case
+from core.domain.errors import Refusal, plain_message
+from core.domain.vocabulary import SCHOOLS
 from core.practice import generation, library
-from core.practice.case import Case
 from core.practice.phrases import STYLES
-from core.vocabulary import SCHOOLS
 from desktop.backend import Backend
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.kept_form import KeptForm

@@ -6,14 +6,14 @@ from typing import Any, get_args
 
 from PySide6.QtWidgets import QWidget
 
+from core.domain.case import Case, LifeStage
+from core.domain.ids import new_id
+from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
+from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, SCHOOLS
 from core.practice import library
-from core.practice.case import Case, LifeStage
 from core.practice.case_files import case_from
-from core.practice.catalog import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
 from core.practice.generation import TO_WRITE
 from core.practice.phrases import STYLES
-from core.vault.ids import new_id
-from core.vocabulary import DISTORTIONS, RISK_KINDS, SCHOOLS
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import Button

@@ -6,12 +6,12 @@ from typing import cast
 
 from PySide6.QtCore import Signal
 
+from core.domain.case import Case, Style
+from core.domain.roleplay import Difficulty, Roleplay
 from core.practice import attempts, library
-from core.practice.case import Case, Style
 from core.practice.case_files import read_case
 from core.practice.library import Listed
 from core.practice.phrases import STYLES
-from core.practice.roleplay import Difficulty, Roleplay
 from core.protocols.catalog import PROTOCOLS
 from desktop import exporting
 from desktop.backend import Backend

@@ -3,10 +3,10 @@
 from PySide6.QtWidgets import QWidget
 
 from core.cached_toolkit import CachedToolkit
-from core.errors import Refusal
+from core.domain.attempt import FORMULATION
+from core.domain.errors import Refusal
+from core.domain.roleplay import Roleplay
 from core.practice import client
-from core.practice.attempt import FORMULATION
-from core.practice.roleplay import Roleplay
 from core.practice.simulation import simulation_of
 from core.protocols.catalog import MOVES
 from core.protocols.conducting import Conducted

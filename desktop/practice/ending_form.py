@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.domain.attempt import FORMULATION
+from core.domain.rubric import Rating
 from core.practice import attempts
-from core.practice.attempt import FORMULATION
 from core.practice.attempts import AttemptView
-from core.rating.rating import Rating, rate
+from core.rating.rating import rate
 from desktop.backend import Backend
 from desktop.supervision.ratings import OwnRatings
 from desktop.widgets.fields import Line

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Signal
 
-from core.dates import long_date
+from core.domain.attempt import Summary
+from core.domain.dates import long_date
 from core.practice import attempts
-from core.practice.attempts import Summary
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
 from desktop.widgets.chart import ChartView

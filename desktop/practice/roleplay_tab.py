@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import QTimer, Signal
 
 from core.cached_toolkit import CachedToolkit
-from core.errors import Refusal, plain_message
+from core.domain.attempt import Attempt, Summary
+from core.domain.errors import Refusal, plain_message
+from core.domain.roleplay import Exchange
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.practice import attempts, client, feedback
-from core.practice.attempt import Attempt
 from core.practice.attempts import AttemptView
 from core.practice.debrief import debrief_of, steps_of, try_at
-from core.practice.roleplay import Exchange
-from core.transcripts.turns import Turn
 from core.vault import unsaved
-from core.vocabulary import Role
 from desktop.backend import Backend
 from desktop.practice.cards import debrief_cards, step_card
 from desktop.practice.ending_form import EndingForm
@@ -78,7 +78,7 @@ class RoleplayTab(Screen):
     def refresh(self) -> None:
         """What is on the screen is newer than what is stored, unless it has been deleted."""
 
-        def choose(listed: dict[str, attempts.Summary]) -> None:
+        def choose(listed: dict[str, Summary]) -> None:
             if self.view is None or self.view.id not in listed:
                 self._show_view(None)
                 for key in list(listed)[-1:]:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.dates import long_date
+from core.domain.dates import long_date
 from core.memory.search import Hit, search
 from core.sessions.record import SessionSummary
 from desktop.backend import Backend

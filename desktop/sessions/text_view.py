@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from core.transcripts.turns import Span, Turn
-from core.vocabulary import Role
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Role
 from desktop.theme import colour
 from desktop.widgets.highlights import highlight, qt_length
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from core.domain.turns import Span
+from core.domain.vocabulary import OUTCOME_NAMES, Status
 from core.sessions import record
 from core.sessions.detail import SessionDetail
-from core.transcripts.turns import Span
 from core.vault.database import Db
-from core.vocabulary import OUTCOME_NAMES, Status
 from desktop.backend import Backend
 from desktop.client.risk_rows import risk_row
 from desktop.sessions.work_forms import homework_form, technique_form

@@ -3,7 +3,8 @@
 from datetime import date, datetime
 from pathlib import Path
 
-from core.dates import date_and_time
+from core.domain.dates import date_and_time
+from core.domain.settings import Settings
 from core.records.archive_file import import_record
 from core.vault import backups, settings
 from core.vault.location import BACKUP_SUFFIX
@@ -67,7 +68,7 @@ class BackupTab(SettingsTab):
             )
         )
 
-    def show_settings(self, chosen: settings.Settings) -> None:
+    def show_settings(self, chosen: Settings) -> None:
         super().show_settings(chosen)
         latest = self.backend.vault.location.latest_backup()
         when = (

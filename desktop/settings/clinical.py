@@ -1,5 +1,6 @@
 """Crisis contacts, the weights of priority, and the list of techniques."""
 
+from core.domain.settings import Settings
 from core.sessions.techniques import TechniqueView, save_technique, technique_list
 from core.vault import settings
 from desktop.backend import Backend
@@ -46,7 +47,7 @@ class ClinicalTab(SettingsTab):
         super().refresh()
         self.backend.ask(technique_list).then(self, self._show_techniques)
 
-    def show_settings(self, chosen: settings.Settings) -> None:
+    def show_settings(self, chosen: Settings) -> None:
         super().show_settings(chosen)
         for choice, weight in zip(self._weights.values(), chosen.priority_weights, strict=True):
             choice.set_value(str(weight))

@@ -8,7 +8,7 @@ import psutil
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from core.evaluation.model_check import check_current_model
 from core.evaluation.tasks import TASKS
 from desktop.backend import Backend

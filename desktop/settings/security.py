@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.dates import date_and_time
+from core.domain.dates import date_and_time
 from core.vault import audit, passphrases
 from desktop.backend import Backend
 from desktop.lanes import Job

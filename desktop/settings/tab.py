@@ -6,6 +6,7 @@ from typing import TypeVar
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout
 
+from core.domain.settings import Settings
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.widgets.autosave import Autosave
@@ -18,7 +19,7 @@ F = TypeVar("F", Line, Lines, Choice)
 class SettingsTab(Screen):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self._loaders: list[Callable[[settings.Settings], None]] = []
+        self._loaders: list[Callable[[Settings], None]] = []
         self._filled = False
 
     def refresh(self) -> None:
@@ -28,14 +29,14 @@ class SettingsTab(Screen):
         super().hideEvent(event)
         self._filled = False
 
-    def show_settings(self, chosen: settings.Settings) -> None:
+    def show_settings(self, chosen: Settings) -> None:
         """While the tab is in view it is the fields that are up to date, so they fill only once."""
         for load in () if self._filled else self._loaders:
             load(chosen)
         self._filled = self.isVisible()
 
     def setting(self, label: str, name: str, field: F) -> QLayout:
-        def load(chosen: settings.Settings) -> None:
+        def load(chosen: Settings) -> None:
             field.set_value(str(getattr(chosen, name)))
             autosave.cancel()
 

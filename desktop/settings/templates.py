@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from core.documents import templates
-from core.documents.content import Template
 from core.documents.templates import BUILT_IN_NOTES, GROUP_NAMES, groups_of
-from core.errors import Refusal
+from core.domain.document import Template
+from core.domain.errors import Refusal
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.lanes import Job

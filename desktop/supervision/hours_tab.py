@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from core.dates import long_date
+from core.domain.dates import long_date
 from core.supervision import hours
 from core.supervision.hours import Spent
 from desktop import exporting

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.errors import Refusal
-from core.rating.library import rubrics
-from core.rating.rating import Rating, rate
-from core.rating.rubrics import Rubric
+from core.domain.errors import Refusal
+from core.domain.rubric import Rating, Rubric
+from core.rating.rating import rate
+from core.rating.rubrics import rubrics
 from core.sessions.detail import SessionDetail
 from desktop.backend import Backend
 from desktop.sessions.text_view import SessionText

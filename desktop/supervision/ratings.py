@@ -7,9 +7,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.rating.library import rubrics
-from core.rating.rating import NOT_ENOUGH, Rating, shown_totals
-from core.rating.rubrics import SHIPPED, TOP_SCORE, Item, Rubric
+from core.domain.rubric import TOP_SCORE, Item, Rating, Rubric
+from core.rating.rating import NOT_ENOUGH, shown_totals
+from core.rating.rubrics import SHIPPED, rubrics
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, boxed, card, column, grid, row
 from desktop.widgets.fields import Choice

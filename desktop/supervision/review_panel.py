@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.dates import long_date
+from core.domain.dates import long_date
+from core.domain.packet import Reply
 from core.supervision import reviews
-from core.supervision.packet import Reply
 from core.supervision.reviews import ReviewView
 from desktop.backend import Backend
 from desktop.practice.cards import debrief_cards, step_card

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from core.dates import long_date
+from core.domain.dates import long_date
+from core.domain.packet import Packet
 from core.supervision import review_file, reviews
-from core.supervision.packet import Packet
 from core.supervision.reviews import ReviewView
 from desktop import exporting
 from desktop.backend import Backend

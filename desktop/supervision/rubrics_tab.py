@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.rating import library
-from core.rating.rubrics import MEASURES, SHIPPED, SIGNS, TOP_SCORE, Rubric
+from core.domain.rubric import MEASURES, SIGNS, TOP_SCORE, Rubric
+from core.rating import rubrics
+from core.rating.rubrics import SHIPPED
 from desktop.backend import Backend
 from desktop.widgets.basics import Button, Label, Scroller, card, column, row
 from desktop.widgets.form import confirm
@@ -35,7 +36,7 @@ class RubricsTab(Screen):
         self.lay_out(column(self._page))
 
     def refresh(self) -> None:
-        self.backend.ask(library.rubrics).then(self, self._show)
+        self.backend.ask(rubrics.rubrics).then(self, self._show)
 
     def _show(self, rubrics: dict[str, Rubric]) -> None:
         self._page.show_parts(*(self._card(key, rubric) for key, rubric in rubrics.items()))
@@ -43,7 +44,7 @@ class RubricsTab(Screen):
     def _card(self, key: str, rubric: Rubric) -> QWidget:
         edit = Button("Edit", lambda: RubricEditor(self, self.backend, key, rubric), "link")
         edit.setAccessibleName(f"Edit {rubric.title}")
-        restore = partial(self.backend.change, library.restore_rubric, key)
+        restore = partial(self.backend.change, rubrics.restore_rubric, key)
         ask = partial(
             confirm, self, "Restore this rubric", "Your changes are lost.", "Restore", restore
         )
@@ -69,7 +70,7 @@ class RubricEditor(KeptForm):
         self.editor = self.add("", PartsEditor(rubric.model_dump(mode="json"), _parts))
         self.offer(
             "Save",
-            lambda: backend.change(library.save_rubric, key, self.editor.record),
+            lambda: backend.change(rubrics.save_rubric, key, self.editor.record),
             Button("Add an item", self._add),
             Button("Remove this item", self._remove),
         )

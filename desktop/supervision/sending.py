@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from core.practice.attempt import Attempt
+from core.domain.attempt import Attempt
+from core.domain.packet import Packet
 from core.supervision import reviews
-from core.supervision.packet import Packet
 from core.vault.passphrases import require_new_passphrase
 from desktop import exporting
 from desktop.backend import Backend

@@ -2,10 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.errors import Refusal
-from core.rating.rating import Rating, rate, unrated
+from core.domain.errors import Refusal
+from core.domain.packet import Packet
+from core.domain.rubric import Rating
+from core.rating.rating import rate, unrated
 from core.supervision import names, reviews
-from core.supervision.packet import Packet
 from core.supervision.reviews import Shareable
 from desktop.backend import Backend
 from desktop.sessions.text_view import SessionText

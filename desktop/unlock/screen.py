@@ -10,8 +10,8 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QWidget
 
 import assets
-from core.dates import date_and_time
-from core.errors import Refusal, plain_message
+from core.domain.dates import date_and_time
+from core.domain.errors import Refusal, plain_message
 from core.vault import passphrases
 from core.vault.errors import StorageFault
 from core.vault.location import BACKUP_SUFFIX, Location

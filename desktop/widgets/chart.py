@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from core.charts import Chart
+from core.domain.line_chart import Chart
 from desktop.theme import colour
 
 _TONES = ("accent", "caution", "third")

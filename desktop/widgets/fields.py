@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from desktop.widgets.basics import STRETCH, Label, literal, row
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
-from core.errors import Refusal, plain_message
+from core.domain.errors import Refusal, plain_message
 from desktop.lanes import Job
 from desktop.widgets.basics import STRETCH, Button, Label, Part, column, row
 from desktop.widgets.fields import Field

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.cached_toolkit import CachedToolkit
-from core.errors import plain_message
+from core.domain.errors import plain_message
+from core.domain.turns import Turn, has_speech
 from core.findings.analysis import Analysis, analyse
 from core.transcripts.reading import read_text
-from core.transcripts.turns import Turn, has_speech
 from desktop.backend import Backend
 from desktop.lanes import Job
 from models.errors import Cancelled

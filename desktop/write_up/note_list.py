@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
-from core.documents.content import Content, Entry, Section
+from core.domain.document import Content, Entry, Section
 from core.workflows.write_up import Move
 from desktop.theme import colour
 from desktop.widgets.basics import literal, on_key

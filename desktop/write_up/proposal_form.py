@@ -8,12 +8,12 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.chart.proposals import Proposal
-from core.dates import long_date
 from core.domain import facts
+from core.domain.dates import long_date
+from core.domain.errors import Refusal
 from core.domain.facts import Fact
-from core.errors import Refusal
-from core.measures.scoring import INSTRUMENTS
-from core.vocabulary import (
+from core.domain.instruments import INSTRUMENTS
+from core.domain.vocabulary import (
     DISTORTIONS,
     ENTRY_KINDS,
     OUTCOME_NAMES,

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.chart.proposals import Proposal
-from core.vocabulary import SEVERITY_ANCHORS, Status
+from core.domain.vocabulary import SEVERITY_ANCHORS, Status
 from core.workflows.write_up import Decide, Step, WriteUp, confirming_the_rest
 from desktop.lanes import Job
 from desktop.widgets.basics import STRETCH, Button, Label, column, on_key, row

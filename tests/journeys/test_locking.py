@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.sessions.record import private_note
 from core.vault import backups, unsaved
 from desktop.idle_watch import IdleWatch

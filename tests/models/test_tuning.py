@@ -4,12 +4,13 @@ from contextlib import closing
 import pytest
 
 import assets
+from core.domain.guided_course import Heard, Line
+from core.domain.vocabulary import Role
 from core.practice import voice
 from core.protocols.catalog import ENGINE
 from core.protocols.learned_policy import Learned
-from core.protocols.working_memory import Heard, Line, Working
+from core.protocols.working_memory import Working
 from core.training import corpus, preferences
-from core.vocabulary import Role
 from desktop.cli.commands import run
 from models.actor import ACTOR_FILE
 from models.chat_template import bare

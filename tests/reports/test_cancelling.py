@@ -3,8 +3,8 @@ from itertools import count
 
 import pytest
 
+from core.domain.settings import Settings
 from core.supervision.hours import Spent
-from core.vault.settings import Settings
 from desktop import exporting
 from models.errors import Cancelled
 from reports.supervision import hours_pdf

@@ -11,14 +11,14 @@ import pytest
 from pypdf import PdfReader
 
 from core.documents import drafts
-from core.documents.content import Entry, Kind, Origin, Source
 from core.documents.course import course_of
+from core.domain.document import Entry, Kind, Origin, Source
+from core.domain.settings import Settings
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Role
 from core.safety.risk_items import open_item
 from core.sessions.homework import Task
 from core.supervision.hours import Spent
-from core.transcripts.turns import Span, Turn
-from core.vault.settings import Settings
-from core.vocabulary import Role
 from reports.brief import brief_pdf
 from reports.course import course_pdf
 from reports.document import document_pdf

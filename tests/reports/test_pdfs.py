@@ -8,11 +8,11 @@ from pypdf import PdfReader
 
 from core.clients.details import Details
 from core.documents import drafts, editing
-from core.documents.content import Kind
+from core.domain.document import Kind
+from core.domain.settings import Settings
 from core.safety.risk_items import open_item
 from core.sessions.homework import Task, save_homework
 from core.vault import settings as vault_settings
-from core.vault.settings import Settings
 from core.workflows.samples import add_samples
 from desktop import exporting
 from models.progress import quietly

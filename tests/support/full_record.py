@@ -3,22 +3,21 @@
 from datetime import date
 
 from core.documents import drafts, editing
-from core.documents.content import Kind
+from core.domain.document import Kind
+from core.domain.guided_course import Line
+from core.domain.instruments import score
+from core.domain.packet import Reply
+from core.domain.vocabulary import Emotion, Mark, Role
 from core.measures.record import add_sittings
-from core.measures.scoring import score
 from core.memory.patterns import mark_target
 from core.practice import attempts, client
 from core.practice.library import save_case
 from core.protocols import courses
-from core.protocols.working_memory import Line
-from core.rating.library import save_rubric
 from core.rating.rating import rate
-from core.rating.rubrics import SHIPPED
+from core.rating.rubrics import SHIPPED, save_rubric
 from core.sessions import homework, record, techniques
 from core.supervision import hours, reviews
-from core.supervision.packet import Reply
 from core.vault import settings, unsaved
-from core.vocabulary import Emotion, Mark, Role
 from core.workflows import write_up
 
 

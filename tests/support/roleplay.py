@@ -1,8 +1,8 @@
 """Short ways to talk to a simulated client."""
 
+from core.domain.roleplay import Roleplay
 from core.practice import client
 from core.practice.case_files import shipped_cases
-from core.practice.roleplay import Roleplay
 
 
 class Talk:

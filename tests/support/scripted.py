@@ -6,8 +6,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from core.practice.catalog import MANNERS, QUESTIONS
-from core.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
+from core.domain.interviewing import MANNERS, QUESTIONS
+from core.domain.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
 from core.wording.words import keywords
 from models.values import Evidence, Scores, Speed
 from tests.support.scripted_sorter import ScriptedSorter

@@ -3,9 +3,9 @@
 import re
 
 from core.domain.recap import MARKS, PLACE_OF_KIND
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS
 from core.reading.recaps.run_ons import BEGINS
 from core.training.recaps import Line
-from core.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS
 from models.values import Evidence, Scores
 
 _KINDS = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.clients.details import client_view
-from core.vocabulary import Status
+from core.domain.vocabulary import Status
 from core.workflows import write_up
 from core.workflows.write_up import Decide
 from tests.support.records import Records

@@ -14,13 +14,13 @@ from core.domain.facts import (
     TaskReview,
 )
 from core.domain.recap import Mark, Place, Sentence
+from core.domain.vocabulary import Outcome
 from core.reading.recaps.medicines import medicines_in
 from core.reading.recaps.occasion import is_by_phone, occasion_in
 from core.reading.recaps.ratings import thoughts_in
 from core.reading.recaps.scores import scores_in
 from core.reading.recaps.work import work_in
 from core.text.when import is_only_a_day, when_from
-from core.vocabulary import Outcome
 
 _OUTCOMES = {"done": Outcome.DONE, "partly": Outcome.PARTLY, "undone": Outcome.NOT_DONE}
 _LEADING_LABEL = re.compile(r"^[\w/ -]{1,25}[:：]\s*")

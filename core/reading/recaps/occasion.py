@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import assets
 from core.domain.facts import Contact, Found, Setting
 from core.domain.recap import Place, Sentence
+from core.domain.vocabulary import MISSED
 from core.text.when import minutes_in
-from core.vocabulary import MISSED
 
 _ASSET = assets.toml("recaps.toml")
 _LIKELY = 0.5

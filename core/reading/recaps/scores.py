@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from core.domain.facts import Found, Score
+from core.domain.instruments import HIGHEST_ANSWER, INSTRUMENTS, OTHER_SCALES
 from core.domain.recap import Mark, Sentence
-from core.measures.scoring import HIGHEST_ANSWER, INSTRUMENTS, OTHER_SCALES
 from core.reading.recaps.marks import Marked
 from core.text.numbers import NUMBER, number_from
 

@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from core.domain.recap import PRESENT_RISK, Mark, Place, Sentence
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Role
 from core.reading.recaps import run_ons
 from core.reading.recaps.clauses import clauses_of
 from core.reading.recaps.flow import in_their_order
@@ -16,8 +18,6 @@ from core.reading.recaps.surroundings import in_their_surroundings
 from core.reading.recaps.verdicts import Verdict, kinds_in, verdicts_on
 from core.text.legible import legible, tidied
 from core.text.recap_lines import Piece, pieces_of
-from core.transcripts.turns import Span, Turn
-from core.vocabulary import Role
 from models.values import Classifier
 
 _LIKELY = 0.5

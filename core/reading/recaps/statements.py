@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from core.domain.recap import CASE_KINDS, Sentence
+from core.domain.turns import Span
+from core.domain.vocabulary import Role
 from core.memory.recording import NOT_EMBEDDED, Statement
 from core.memory.topics import topics_of
 from core.text.shorthand import spelled_out
-from core.transcripts.turns import Span
-from core.vocabulary import Role
 from core.wording.words import keywords
 
 # A mark of one of these names gives a fact of that kind, whatever else its sentence is about.

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import assets
 from core.domain.facts import Found, Work
 from core.domain.recap import Place, Sentence
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.reading.recaps.ratings import FAR, NEAR, Rated, beliefs_in, distress_in
-from core.vocabulary import BUILT_IN_TECHNIQUES
 
 _SPELLINGS: dict[str, str] = assets.toml("techniques.toml")["spellings"]
 # What a belief was shifted by when the recap does not say.

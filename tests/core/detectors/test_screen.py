@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from core.detectors.passages import PASSAGE_BYTES, passages_of
 from core.detectors.screen import screen
-from core.transcripts.turns import Turn
-from core.vocabulary import Coverage, Role
+from core.domain.turns import Turn
+from core.domain.vocabulary import Coverage, Role
 from tests.support.records import turns
 
 ASKED = "Therapist: Have you had any thoughts of ending your life?\nClient: "

@@ -1,6 +1,6 @@
 from core.documents import drafts, editing
-from core.documents.content import Kind
-from core.vocabulary import Status
+from core.domain.document import Kind
+from core.domain.vocabulary import Status
 
 INTAKE = """
     background | 38F teacher.

@@ -4,13 +4,13 @@ from sqlalchemy.exc import IntegrityError
 
 from core.documents import assistance, drafts, editing, templates
 from core.documents.as_text import as_text
-from core.documents.content import Kind, Origin
-from core.errors import Refusal
+from core.domain.document import Kind, Origin
+from core.domain.errors import Refusal
+from core.domain.vocabulary import Emotion
 from core.sessions import corrections
 from core.sessions.record import set_private_note
 from core.sessions.techniques import Use, record_use
 from core.vault import settings
-from core.vocabulary import Emotion
 from core.wording.by_model import PARAPHRASE
 from tests.support import scripted
 from tests.support.records import days_ago, turns

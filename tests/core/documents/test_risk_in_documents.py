@@ -2,10 +2,10 @@ import pytest
 
 from core.documents import drafts, editing
 from core.documents.as_text import as_text
-from core.documents.content import Kind
-from core.errors import Refusal
+from core.domain.document import Kind
+from core.domain.errors import Refusal
+from core.domain.instruments import score
 from core.measures.record import add_sittings
-from core.measures.scoring import score
 from core.records.retention import drop_session_text
 from core.safety.risk_items import close_item, risk_items
 from core.sessions import corrections

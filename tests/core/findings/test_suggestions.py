@@ -1,6 +1,6 @@
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Role
 from core.findings.suggestions import risk_question
-from core.transcripts.turns import Span, Turn
-from core.vocabulary import Role
 
 
 def test_the_therapists_next_words_are_never_the_clients_answer_about_risk():

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from core.clients.caseload import caseload
 from core.clients.details import Details
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.instruments import score
 from core.measures.importing import read_scores
 from core.measures.record import add_sittings, trends_of
-from core.measures.scoring import score
 from core.measures.sheets import AmbiguousDates
 from tests.support.records import days_ago
 

@@ -3,11 +3,11 @@ from datetime import date, datetime
 import pytest
 
 from core.clients.caseload import caseload
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.vocabulary import Outcome
 from core.safety import risk_items
 from core.sessions import record
 from core.sessions.homework import Task, save_homework
-from core.vocabulary import Outcome
 from core.wording.by_model import BRIDGE
 from core.workflows.backlog import shorten_bridge
 from tests.support.records import days_ago

@@ -1,6 +1,6 @@
 import pytest
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.practice import attempts, generation, library
 from core.practice.case_files import case_bytes, case_from, read_case, shipped_cases
 from core.practice.consistency import faults_in

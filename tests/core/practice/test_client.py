@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import Refusal
+from core.domain.attempt import Attempt
+from core.domain.errors import Refusal
 from core.practice import voice
-from core.practice.attempt import Attempt
 from core.practice.case_files import shipped_cases
 from core.practice.debrief import debrief_of
 from core.practice.phrases import STYLES

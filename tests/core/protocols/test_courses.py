@@ -1,10 +1,10 @@
 import pytest
 
+from core.domain.guided_course import Line
+from core.domain.vocabulary import Role
 from core.protocols import courses
-from core.protocols.working_memory import Line
 from core.sessions.record import sessions_of
 from core.vault import settings
-from core.vocabulary import Role
 from tests.support.records import days_ago
 
 

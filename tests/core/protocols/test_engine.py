@@ -5,6 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.domain.guided_course import Ending, Line
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 from core.memory.recording import record
 from core.protocols import engine, stages
 from core.protocols.agents import AGENTS
@@ -13,10 +16,8 @@ from core.protocols.catalog import CRITERIA, ENGINE, MOVES, PROTOCOLS, Protocol
 from core.protocols.listening import listen
 from core.protocols.recording import rating_in
 from core.protocols.reply_check import fault
-from core.protocols.working_memory import Briefing, Ending, Line, Working
+from core.protocols.working_memory import Briefing, Working
 from core.safety.escalation import names_suicide
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
 from tests.support.scripted import ScriptedToolkit, ScriptedWriter
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from core.errors import Refusal
-from core.rating import library
+from core.domain.errors import Refusal
+from core.rating import rubrics
 from core.rating.judge import JUDGE
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
@@ -70,11 +70,11 @@ def test_a_rubric_can_be_changed_and_restored(vault):
     fields = SHIPPED["general"].model_dump(mode="json")
     fields["items"][0]["signs"] = ["telepathy"]
     with pytest.raises(Refusal, match="telepathy"):
-        vault.run(library.save_rubric, "general", fields)
-    vault.run(library.save_rubric, "general", fields | {"items": fields["items"][1:3]})
-    assert len(vault.run(library.rubrics)["general"].items) == 2
-    vault.run(library.restore_rubric, "general")
-    assert vault.run(library.rubrics) == SHIPPED
+        vault.run(rubrics.save_rubric, "general", fields)
+    vault.run(rubrics.save_rubric, "general", fields | {"items": fields["items"][1:3]})
+    assert len(vault.run(rubrics.rubrics)["general"].items) == 2
+    vault.run(rubrics.restore_rubric, "general")
+    assert vault.run(rubrics.rubrics) == SHIPPED
 
 
 def test_scorn_counts_even_beside_the_homework(toolkit):

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from fhir.resources.R4B.bundle import Bundle
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.records.archive_file import export_record, import_record
 from core.records.fhir import fhir_bundle
 from core.vault.location import Location

@@ -4,10 +4,10 @@ import pytest
 
 from core.clients.caseload import caseload
 from core.documents import drafts, library
-from core.documents.content import Kind
-from core.errors import Refusal
+from core.domain.document import Kind
+from core.domain.errors import Refusal
+from core.domain.instruments import score
 from core.measures.record import add_sittings, remove_sitting, trends_of
-from core.measures.scoring import score
 from core.memory.search import search
 from core.memory.units import statements_of
 from core.records import retention

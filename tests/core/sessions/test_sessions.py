@@ -4,16 +4,16 @@ import pytest
 
 from core.clients.details import Details, change_client, find_client
 from core.documents import drafts
-from core.documents.content import Kind
-from core.errors import Refusal
+from core.domain.document import Kind
+from core.domain.errors import Refusal
+from core.domain.turns import UnknownRoles
+from core.domain.vocabulary import Role, Status
 from core.findings import review
 from core.findings.analysis import analyse
 from core.findings.suggestions import next_job, store_analysis
 from core.safety.risk_items import close_item
 from core.sessions import corrections
 from core.sessions.record import AlreadyImported, add_session, turns_of
-from core.transcripts.turns import UnknownRoles
-from core.vocabulary import Role, Status
 from tests.support.records import days_ago, turns
 
 DIALOGUE = (

@@ -5,15 +5,16 @@ import pytest
 
 from core.clients.caseload import caseload, client_names
 from core.clients.details import Details
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.packet import Reply
+from core.domain.rubric import Rated, Rating
 from core.practice import attempts
-from core.rating.rating import Rated, Rating, shown_totals, unrated
+from core.rating.rating import shown_totals, unrated
 from core.rating.rubrics import SHIPPED
 from core.records import retention
 from core.sessions.corrections import move_session
 from core.sessions.record import sessions_of
 from core.supervision import names, review_file, reviews
-from core.supervision.packet import Reply
 from core.vault import settings
 from core.vault.errors import TooNew
 from reports.supervision import supervision_pdf

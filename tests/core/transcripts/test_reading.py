@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
+from core.domain.turns import MAX_WORDS, UnknownRoles, require_roles, with_roles
+from core.domain.vocabulary import Role
 from core.transcripts.reading import read_file, read_text
-from core.transcripts.turns import MAX_WORDS, UnknownRoles, require_roles, with_roles
-from core.vocabulary import Role
 
 ASKED = "How was the week, Zoë?"
 ANSWER = "Hard. Here's the thing: I woke at 3:30 and thought I can’t cope."

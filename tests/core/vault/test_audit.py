@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import IntegrityError
 
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.vault import audit
 from tests.support.full_record import add_full_record
 

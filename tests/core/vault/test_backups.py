@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from core.clients.caseload import client_names
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.vault import backups, settings
 from core.vault.backup_file import BadBackup
 from core.vault.errors import Damaged, InUse, WrongSecret

@@ -11,7 +11,7 @@ import pytest
 
 from core.clients.caseload import client_names
 from core.clients.details import Details, add_client
-from core.errors import plain_message
+from core.domain.errors import plain_message
 from core.vault.errors import Damaged
 from core.vault.location import Location
 from core.vault.tables import Homework

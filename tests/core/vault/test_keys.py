@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from core.clients.caseload import client_names
-from core.errors import Refusal
+from core.domain.errors import Refusal
 from core.vault import keys, passphrases
 from core.vault.errors import InUse, TooNew, WrongSecret
 from core.vault.location import Location

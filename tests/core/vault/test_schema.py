@@ -15,7 +15,7 @@ from core.documents.course import course_of
 from core.memory.units import statements_of
 from core.practice import attempts
 from core.practice.library import case_library
-from core.rating.library import rubrics
+from core.rating.rubrics import rubrics
 from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES, export_record, import_record
 from core.supervision import reviews
 from core.supervision.hours import hours_log

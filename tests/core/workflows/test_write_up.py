@@ -8,8 +8,9 @@ from core.chart.recaps import sentences_of
 from core.clients.details import change_client
 from core.documents import editing, templates
 from core.documents.as_text import as_text
+from core.domain.errors import Refusal
 from core.domain.facts import NewTask, Score
-from core.errors import Refusal
+from core.domain.vocabulary import Outcome, Status
 from core.findings.analysis import analyse
 from core.records.archive_file import export_record, import_record
 from core.records.retention import drop_session_text, erase_client, set_legal_hold
@@ -20,7 +21,6 @@ from core.sessions.record import sessions_of
 from core.sessions.techniques import uses_of
 from core.vault import settings
 from core.vault.tables import Session
-from core.vocabulary import Outcome, Status
 from core.workflows import write_up
 from core.workflows.write_up import Decide, Move, Unsaved
 from tests.support.records import days_ago, turns

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from enum import StrEnum
 
 from core.domain.recap import DISCLOSURE, Place
-from core.transcripts.turns import Span
-from core.vocabulary import NOT_DOCUMENTED, Role
+from core.domain.turns import Span
+from core.domain.vocabulary import NOT_DOCUMENTED, Role
 
 _PARTS_OF_AN_ASSESSMENT = (Place.RISK, Place.IMPRESSION)
 

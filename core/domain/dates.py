@@ -28,3 +28,8 @@ def appointment_time(moment: datetime) -> str:
 def with_time(day: str, appointment: datetime) -> str:
     """An appointment that was booked by its day alone is kept at midnight, and shows no time."""
     return day if appointment.time() == time.min else f"{day}, {appointment:%H:%M}"
+
+
+def now() -> datetime:
+    """The local time with its offset, to the second."""
+    return datetime.now().astimezone().replace(microsecond=0)

@@ -5,11 +5,10 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from core.practice.debrief import Debrief
-from core.rating.rating import Rating
-from core.rating.rubrics import TOP_SCORE
-from core.transcripts.turns import Turn
-from core.vault.ids import new_id
+from core.domain.debrief import Debrief
+from core.domain.ids import new_id
+from core.domain.rubric import TOP_SCORE, Rating
+from core.domain.turns import Turn
 
 Score = Annotated[int, Field(ge=0, le=TOP_SCORE)]
 Note = Annotated[str, Field(max_length=20_000)]

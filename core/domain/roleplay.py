@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from core.practice.case import Case, Style
-from core.transcripts.turns import Turn
-from core.vocabulary import Role
+from core.domain.case import Case, Style
+from core.domain.turns import Turn
+from core.domain.vocabulary import Role
 
 Difficulty = Literal["easy", "standard", "hard"]
 FIRST_TRUST: dict[str, float] = {"easy": 0.38, "standard": 0.3, "hard": 0.22}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 import assets
-from core.errors import Refusal
+from core.domain.errors import Refusal
 
 _ASSET = assets.toml("measures.toml")
 ANSWERS: list[str] = _ASSET["answers"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.errors import Refusal
-from core.vocabulary import Role
+from core.domain.errors import Refusal
+from core.domain.vocabulary import Role
 
 MAX_WORDS = 200_000
 _MAX_CHARACTERS = 10 * MAX_WORDS

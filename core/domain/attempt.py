@@ -4,8 +4,8 @@ from datetime import date
 
 from pydantic import BaseModel
 
-from core.practice.roleplay import Exchange, Roleplay
-from core.rating.rating import Rating
+from core.domain.roleplay import Exchange, Roleplay
+from core.domain.rubric import Rating
 
 FORMULATION = {
     "situation": "Typical situation",
@@ -71,3 +71,17 @@ class Attempt(BaseModel):
             if rewind.at <= number:
                 tries = [*tries, rewind.exchanges[0]] if rewind.at == number else []
         return tries
+
+
+class Summary(BaseModel):
+    """What the list of attempts shows. `total` is None if no item could be rated."""
+
+    title: str
+    day: date
+    minutes: int
+    turns: int
+    trust: float
+    ended: bool
+    total: float | None
+    risk_missed: bool
+    reflective_share: float
