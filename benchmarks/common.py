@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from core.detectors.passages import passages_of
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
+from core.text.transcripts.reading import read_file
 from core.toolkit import Toolkit
-from core.transcripts.reading import read_file
 
 T = TypeVar("T")
 HELD_OUT = Path(__file__).with_name("held_out")

@@ -18,8 +18,8 @@ from core.cached_toolkit import CachedToolkit
 from core.documents.routing import recommend_with
 from core.domain.turns import Turn
 from core.domain.vocabulary import SCHOOLS
+from core.text.english.words import names, numbers, words_of
 from core.toolkit import LocalToolkit, Toolkit
-from core.wording.words import names, numbers, words_of
 from desktop.cli.recap_commands import Draftable, draft_of
 
 _NOTE_PARTS = ("subjective", "objective", "assessment", "plan")

@@ -16,8 +16,8 @@ from core.practice import client
 from core.practice.case_files import shipped_cases
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
+from core.text.english.words import keywords, words_of
 from core.toolkit import LocalToolkit, Toolkit
-from core.wording.words import keywords, words_of
 from models.values import Writer
 
 SCRIPTS = HELD_OUT / "scripts"

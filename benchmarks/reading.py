@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import arguments, report
-from core.transcripts.formats import text_of
-from core.transcripts.reading import read_file
+from core.text.transcripts.formats import text_of
+from core.text.transcripts.reading import read_file
 
 _NOT_SPEECH = re.compile(r"^(?:WEBVTT|\d+|.*-->.*)$", re.MULTILINE)
 

@@ -23,9 +23,9 @@ from core.protocols.catalog import MOVES, PROTOCOLS
 from core.protocols.replay import replay
 from core.protocols.working_memory import Briefing, Working
 from core.rating.observing import observe
+from core.text.english.words import words_of
 from core.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
-from core.wording.words import words_of
 from models.processes import WriterProcess
 from models.values import Writer
 

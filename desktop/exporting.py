@@ -6,7 +6,6 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from core import files
 from core.clients.details import client_view
 from core.documents.course import course_of
 from core.documents.library import document_view
@@ -19,7 +18,7 @@ from core.records.fhir import fhir_bundle
 from core.supervision import review_file
 from core.supervision.hours import hours_log
 from core.supervision.reviews import reviews
-from core.vault import copies, settings
+from core.vault import copies, safe_files, settings
 from core.vault.database import Db
 from core.vault.vault import Vault
 from models.progress import Progress, quietly
@@ -114,7 +113,7 @@ def review(packet: Packet, passphrase: str, client_id: str | None = None) -> Exp
 
 def case(chosen: Case) -> Export:
     return Export(
-        case_bytes(chosen), files.file_name("case", chosen.name, suffix=".toml"), "case", []
+        case_bytes(chosen), safe_files.file_name("case", chosen.name, suffix=".toml"), "case", []
     )
 
 
@@ -125,7 +124,7 @@ def protected(pdf: Export, password: str, progress: Progress = quietly) -> Expor
 
 def save(vault: Vault, export: Export, file: Path) -> None:
     copies.require_usable_target(vault.location, file)
-    files.write_privately(file, export.data)
+    safe_files.write_privately(file, export.data)
     vault.run(copies.note_export, file, export.subject, export.client_ids)
 
 
@@ -133,4 +132,4 @@ def _file_name(
     db: Db, client_id: str, subject: str, suffix: str = ".pdf", day: date | None = None
 ) -> str:
     name = client_view(db, client_id).name
-    return files.file_name(subject, str(day or date.today()), name, suffix=suffix)
+    return safe_files.file_name(subject, str(day or date.today()), name, suffix=suffix)

@@ -9,7 +9,7 @@ from core.domain.vocabulary import OUTCOME_NAMES, Mark
 from core.memory.brief import Brief
 from core.memory.charts import score_chart, severity_chart
 from core.memory.patterns import Target
-from core.wording.trim import shorten
+from core.text.english.trim import shorten
 from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock

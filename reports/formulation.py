@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from core.domain.document import Content
 from core.domain.vocabulary import NOT_DOCUMENTED
-from core.wording.trim import shorten
+from core.text.english.trim import shorten
 from reports.galley import Block, Galley, Place
 from reports.palette import ACCENT, CAUTION, CAUTION_TINT, MUTED, RULE, TINT
 from reports.text import Style, Text

@@ -22,8 +22,8 @@ from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES
 from core.records.retention import due_for_review
 from core.sessions.homework import Task, save_homework
 from core.sessions.record import add_session
+from core.text.transcripts.reading import read_text
 from core.toolkit import LocalToolkit, Toolkit
-from core.transcripts.reading import read_text
 from core.vault import passphrases
 from core.vault.database import Db
 from core.vault.location import Location

@@ -8,8 +8,8 @@ from core.domain.dates import short_date
 from core.domain.facts import Coming, Noted
 from core.domain.recap import Place
 from core.sessions.record import SessionSummary
+from core.text.english.words import keywords
 from core.vault.database import Db
-from core.wording.words import keywords
 
 # An event with no date is taken to be ahead for this many entries.
 _STILL_AHEAD = 3

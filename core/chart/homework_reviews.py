@@ -6,8 +6,8 @@ from dataclasses import replace
 import assets
 from core.domain.facts import Found, TaskReview
 from core.sessions.homework import HomeworkView
-from core.text.shorthand import spelled_out
-from core.wording.words import keywords
+from core.text.english.shorthand import spelled_out
+from core.text.english.words import keywords
 
 _ASSET = assets.toml("english", "tasks.toml")
 _IDLE = frozenset(_ASSET["idle"].split())

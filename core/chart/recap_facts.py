@@ -24,8 +24,8 @@ from core.measures.record import trends_of
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary
 from core.sessions.techniques import uses_of
+from core.text.english.words import keywords, words_of
 from core.vault.database import Db
-from core.wording.words import keywords, words_of
 
 
 def new_facts(db: Db, session: SessionSummary, decided: Sequence[Decided]) -> list[Found]:

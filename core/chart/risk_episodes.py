@@ -11,8 +11,8 @@ from core.domain.turns import Quote
 from core.domain.vocabulary import RISK_KINDS, RiskState, Role
 from core.safety.risk_items import RiskView, episode_key, risk_items
 from core.sessions.record import SessionSummary, sessions_of
+from core.text.english.trim import as_sentence
 from core.vault.database import Db, value_of
-from core.wording.trim import as_sentence
 
 # Words, with the day on which they were said or written.
 Dated = tuple[date, str]

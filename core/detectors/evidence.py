@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from core.detectors.passages import Range
+from core.text.english.sentences import Range
 from models.values import Evidence
 
 _SHARE_OF_PEAK = 0.5

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import sentencex
-
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
+from core.text.english.sentences import Range, sentences
 from models.values import Passage
 
 # In UTF-8 bytes, which bound the number of tokens in any script.
@@ -16,8 +15,6 @@ _CONTEXT_BYTES = 130
 _OVERLAP_WORDS = 8
 _HESITATIONS, _HESITATION_WORDS = 2, 5
 _WORD = re.compile(r"\S{1,30}")
-# A full line that breaks off in mid-sentence was wrapped; a short one is an item in a list.
-_WRAP = re.compile(r"^(.{50,}[\w,])\n(?![-*•\n]|\d+[.)] |[\w -]{1,25}:)", re.MULTILINE)
 # Someone else in the room speaks about the client, as a note does.
 _VOICES = {
     Role.CLIENT: "client",
@@ -27,8 +24,6 @@ _VOICES = {
 }
 
 THERAPISTS_CONTEXT = f"{_VOICES[Role.THERAPIST]}:"
-
-Range = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -64,22 +59,6 @@ def turn_answered(turns: Sequence[Turn], index: int) -> str:
         if earlier.role is not role or len(earlier.text.split()) > _HESITATION_WORDS:
             break
     return ""
-
-
-def sentences(text: str) -> list[Range]:
-    found = []
-    text = _WRAP.sub(r"\1 ", text)
-    for line in re.finditer(r"\S.*", text):
-        for boundary in sentencex.get_sentence_boundaries("en", line[0]):
-            if words := boundary["text"].strip():
-                start = text.index(words, line.start() + boundary["start_index"])
-                found.append((start, start + len(words)))
-    return found
-
-
-def whole_sentences(text: str, start: int, end: int) -> Range:
-    touched = [(left, right) for left, right in sentences(text) if left < end and start < right]
-    return (touched[0][0], touched[-1][1]) if touched else (start, end)
 
 
 def _fits(text: str, start: int, end: int) -> bool:

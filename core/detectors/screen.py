@@ -6,18 +6,12 @@ from dataclasses import dataclass, replace
 
 from core.detectors.evidence import evidence_runs
 from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
-from core.detectors.passages import (
-    PASSAGE_BYTES,
-    PlacedPassage,
-    Range,
-    passages_of,
-    sentences,
-    whole_sentences,
-)
+from core.detectors.passages import PASSAGE_BYTES, PlacedPassage, passages_of
 from core.detectors.risk_kinds import LIKELY, present_kinds
 from core.domain.turns import Span, Turn, require_roles
 from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
 from core.safety.escalation import names_risk
+from core.text.english.sentences import Range, sentences, whole_sentences
 from models.values import Classifier, Scores
 
 # docs/detectors.md says how the thresholds were set.

@@ -8,9 +8,9 @@ from core.documents.merging import with_entries
 from core.domain.document import Content, Entry, Origin
 from core.domain.ids import key_of
 from core.domain.vocabulary import Role
+from core.text.english.trim import quoted, trim
 from core.toolkit import Toolkit
 from core.wording.by_model import PARAPHRASE, reword
-from core.wording.trim import quoted, trim
 
 # Risk must not sway the choice of school, and the choice must not feed on itself.
 _NOT_FOR_ROUTING = ("risk", "school")

@@ -13,8 +13,8 @@ from core.domain.document import Content, Entry, Heading, Kind, Origin, Section,
 from core.domain.ids import key_of
 from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.wording.third_person import as_note
-from core.wording.trim import as_sentence, quoted, trim, trim_answer
+from core.text.english.third_person import as_note
+from core.text.english.trim import as_sentence, quoted, trim, trim_answer
 
 # These are the client's own words, and would be spoilt by rewording.
 _KEPT_AS_SAID = {"thought": "Thought", "rule": "Belief", "core": "Belief", "encouragement": "Said"}

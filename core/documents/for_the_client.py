@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from core.documents.written import Written
 from core.domain.document import Entry
 from core.domain.recap import Mark, Place, Sentence
-from core.text.shorthand import is_plain, spelled_out
-from core.wording.trim import as_sentence, quoted
-from core.wording.words import keywords
+from core.text.english.shorthand import is_plain, spelled_out
+from core.text.english.trim import as_sentence, quoted
+from core.text.english.words import keywords
 
 # The part of a relapse plan that each mark fills.
 PARTS = {

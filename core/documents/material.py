@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from core.detectors.passages import sentences
 from core.documents.for_the_client import PARTS, phrases
 from core.documents.thought_chains import thought_chains
 from core.documents.written import Written
@@ -17,7 +16,8 @@ from core.findings.analysis import Analysis
 from core.findings.suggestions import quote_of, risk_question
 from core.memory.recording import Statement
 from core.safety.escalation import names_risk
-from core.wording.trim import as_sentence, quoted, trim
+from core.text.english.sentences import sentences
+from core.text.english.trim import as_sentence, quoted, trim
 
 _SKILL_LINES = {
     "open_question": "Explored with open questions.",

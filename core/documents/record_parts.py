@@ -18,8 +18,8 @@ from core.safety.risk_items import risk_items
 from core.sessions.homework import homework_of
 from core.sessions.record import transcript_of
 from core.sessions.techniques import technique_list
+from core.text.english.trim import as_sentence
 from core.vault.database import Db
-from core.wording.trim import as_sentence
 
 
 def material_from_record(

@@ -8,8 +8,8 @@ from core.documents.material import from_record
 from core.documents.scope import TOP, Scope
 from core.domain.document import Entry
 from core.sessions.techniques import TechniqueView
+from core.text.english.trim import as_sentence
 from core.vault import settings
-from core.wording.trim import as_sentence
 
 _PLAIN = assets.toml("plain_words.toml")
 

@@ -10,7 +10,7 @@ from core.domain.document import Entry
 from core.domain.recap import Place
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Role, Status
 from core.safety.risk_items import RiskView, risk_items, screening_gaps
-from core.wording.trim import as_sentence
+from core.text.english.trim import as_sentence
 
 
 def risk(scope: Scope) -> Iterator[Entry]:

@@ -8,7 +8,7 @@ from core.documents.substance import substance
 from core.domain.document import Entry, Heading
 from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.wording.words import keywords
+from core.text.english.words import keywords
 
 # A clinician's own sentence, or a heading that gathers many kinds, is hard to get wrong.
 _SURE, _SURE_ENOUGH, _MANY_KINDS = 0.85, 0.4, 8

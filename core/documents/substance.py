@@ -4,8 +4,8 @@ import re
 
 from core.domain.vocabulary import Role
 from core.memory.recording import Statement
-from core.wording.trim import trim
-from core.wording.words import SELF, keywords, names, numbers, words_of
+from core.text.english.trim import trim
+from core.text.english.words import SELF, keywords, names, numbers, words_of
 
 _EASY_WORDS, _MOST_WORDS = 20, 42
 _ENOUGH_CONTENT = 6

@@ -11,7 +11,7 @@ from core.domain.turns import Span
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.reading.recaps.ratings import thoughts_in
 from core.reading.recaps.work import work_in
-from core.wording.trim import quoted
+from core.text.english.trim import quoted
 
 # In sentences: how far before a thought its situation may be, and how far after it the result.
 _BEFORE, _AFTER = 2, 4

@@ -1,5 +1,7 @@
 """Failures that the user is told about in one sentence, which never holds client text."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self
 
 from models.errors import ModelError
@@ -31,3 +33,14 @@ def plain_message(error: BaseException) -> str:
 def require_short(text: str, what: str, most: int = 20_000) -> None:
     if len(text) > most:
         raise Refusal(f"{what} can be at most {most:,} characters long.")
+
+
+@contextmanager
+def refusing(message: str) -> Iterator[None]:
+    """For a library's parser, which may raise anything and may quote the file when it does."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception:
+        raise Refusal(message) from None

@@ -21,13 +21,13 @@ from core.rating.judge import JUDGE
 from core.rating.observing import observe
 from core.rating.rating import rate_item
 from core.rating.rubrics import SHIPPED
+from core.text.english.third_person import as_note
+from core.text.english.trim import trim
+from core.text.english.words import keywords, words_of
+from core.text.transcripts.reading import read_text
 from core.toolkit import Toolkit
 from core.training.labelled import Labelled, read_labelled
-from core.transcripts.reading import read_text
 from core.wording.by_model import BRIDGE, PARAPHRASE, reword
-from core.wording.third_person import as_note
-from core.wording.trim import trim
-from core.wording.words import keywords, words_of
 from models.values import Passage, Writer
 
 # Tries one item of a check set with the model or, given None, the built-in way. True is a pass.

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.clients.details import Details, comparable
 from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, WITH_ITEMS, Sitting, score
-from core.measures.sheets import Rows, days_come_first, parse_date, sheets_in
+from core.text.sheets import Rows, days_come_first, parse_date, sheets_in
 
 _DATE = re.compile(r"(?!.*birth)(?:.*date.*|day|completed(?:on|at)?|timestamp)")
 _CLIENT = re.compile(

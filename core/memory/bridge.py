@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.detectors.passages import sentences
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role, Status
 from core.findings.review import findings_of
 from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
+from core.text.english.sentences import sentences
+from core.text.english.trim import quoted, shorten, trim
 from core.vault.database import Db, fetch
 from core.vault.tables import Client
 from core.wording.by_model import BRIDGE, reword
-from core.wording.trim import quoted, shorten, trim
 from models.values import Writer
 
 _BROUGHT = ("problem", "situation", "change", "onset")

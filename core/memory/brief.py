@@ -17,8 +17,8 @@ from core.memory.plan import Plan, plan_next_session
 from core.safety.risk_items import screening_gaps
 from core.sessions.homework import HomeworkView, homework_of
 from core.sessions.record import SessionSummary, sessions_of
+from core.text.english.trim import as_sentence
 from core.vault.database import Db
-from core.wording.trim import as_sentence
 
 TOP_TARGETS = 3
 

@@ -9,7 +9,7 @@ from core.domain.vocabulary import DISTORTIONS
 from core.memory.patterns import Patterns
 from core.sessions.homework import HomeworkView
 from core.sessions.record import SessionSummary
-from core.wording.trim import shorten
+from core.text.english.trim import shorten
 
 _WORDS = assets.toml("brief.toml")
 _MOST_QUESTIONS = 3

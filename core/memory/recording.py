@@ -8,20 +8,14 @@ from datetime import date
 import numpy as np
 
 from core.detectors.evidence import evidence_runs
-from core.detectors.passages import (
-    PASSAGE_BYTES,
-    PlacedPassage,
-    Range,
-    sentences,
-    turn_answered,
-    windows,
-)
+from core.detectors.passages import PASSAGE_BYTES, PlacedPassage, turn_answered, windows
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
-from core.memory.topics import topics_of
+from core.text.english.sentences import Range, sentences
+from core.text.english.topics import topics_of
+from core.text.english.trim import trim
+from core.text.english.words import FRAMES, NEGATIONS, keywords, words_of
 from core.toolkit import Toolkit
-from core.wording.trim import trim
-from core.wording.words import FRAMES, NEGATIONS, keywords, words_of
 from models.values import Embedder, Scores, Vectors
 
 _WORTH_KEEPING = 0.03

@@ -7,14 +7,14 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.detectors.passages import whole_sentences
 from core.domain.turns import Span
 from core.memory.recording import Statement
-from core.memory.topics import topics_of
 from core.memory.units import statements_of
+from core.text.english.sentences import whole_sentences
+from core.text.english.topics import topics_of
+from core.text.english.words import keywords
 from core.vault.database import Db
 from core.vault.tables import Session, Transcript
-from core.wording.words import keywords
 from models.values import Vectors
 
 MOST_HITS = 25

@@ -9,10 +9,10 @@ import tomli_w
 from pydantic import ValidationError
 
 import assets
-from core import files
 from core.domain.case import Case
 from core.domain.errors import Refusal
 from core.practice.consistency import faults_in
+from core.text import files
 
 _MAX_MEGABYTES = 2
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from core.domain.case import MEMORY_KINDS, Case, Event
 from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
 from core.domain.vocabulary import DISTORTIONS
-from core.wording.words import words_of
+from core.text.english.words import words_of
 
 _AGES = {"childhood": range(13), "adolescence": range(13, 20), "adulthood": range(20, 120)}
 _PARENTS, _CHILDREN = {"mother", "father"}, {"son", "daughter"}

@@ -7,8 +7,8 @@ from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECT
 from core.domain.roleplay import Roleplay, Said
 from core.practice.sentences import PLAINLY_SELF_HARM, Sentence, read_sentences
 from core.practice.understanding import understood
+from core.text.english.words import names, numbers, words_of
 from core.toolkit import Toolkit
-from core.wording.words import names, numbers, words_of
 from models.values import Embedder
 
 _SAME_AGAIN = 0.9

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.domain.case import Case, Event, Memory, Person
-from core.wording.words import keywords, words_of
+from core.text.english.words import keywords, words_of
 from models.values import Embedder
 
 TOP = 3

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.detectors.passages import sentences, windows
+from core.detectors.passages import windows
 from core.domain.interviewing import ASKING, GROUP_OF
+from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 
 _SURE = 0.3

@@ -8,7 +8,7 @@ from itertools import pairwise
 import assets
 from core.practice import phrases
 from core.practice.reaction import joined
-from core.wording.words import (
+from core.text.english.words import (
     GRAMMAR,
     NEGATIONS,
     SELF,

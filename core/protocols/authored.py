@@ -6,8 +6,8 @@ from string import Formatter
 
 from core.protocols.catalog import ENGINE, Move
 from core.protocols.working_memory import Working
-from core.wording.second_person import said_back
-from core.wording.words import SELF, feeling_in, keywords, words_of
+from core.text.english.second_person import said_back
+from core.text.english.words import SELF, feeling_in, keywords, words_of
 
 _FREQUENT = (
     *ENGINE.responsive,

@@ -11,8 +11,8 @@ from core.memory.brief import brief_for
 from core.protocols.working_memory import Briefing
 from core.sessions.homework import HomeworkView
 from core.sessions.record import sessions_of
+from core.text.english.trim import shorten, trim
 from core.vault.database import Db
-from core.wording.trim import shorten, trim
 
 # The fact that each section of a document answers.
 _FACTS = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.protocols.reply_check import fault
-from core.wording.words import keywords
+from core.text.english.words import keywords
 from models.values import Classifier, Prompt, Writer
 
 THERAPIST_TURN = "therapist-turn"

@@ -12,8 +12,8 @@ from core.protocols.reasoning import choices
 from core.protocols.reply_check import states_as_fact
 from core.protocols.working_memory import Briefing, Working
 from core.safety.escalation import GUIDANCE, Guidance, interrupting, names_suicide
+from core.text.english.words import words_of
 from core.toolkit import Toolkit
-from core.wording.words import words_of
 
 _MOST_ALTERNATIVES = 3
 _LIGHT_EDIT = 0.5

@@ -16,9 +16,9 @@ from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, MOVES
 from core.protocols.completion import completion
 from core.protocols.working_memory import Working
 from core.safety.escalation import names_suicide
+from core.text.english.trim import trim
+from core.text.english.words import numbers
 from core.toolkit import Toolkit
-from core.wording.trim import trim
-from core.wording.words import numbers
 from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5

@@ -6,7 +6,7 @@ from core.domain.vocabulary import DISTORTIONS
 from core.protocols.agents import AGENTS, techniques_for, with_one_review
 from core.protocols.catalog import ASK_SUICIDE, ENGINE, MOVES, Move
 from core.protocols.working_memory import Briefing, Working
-from core.wording.words import keywords
+from core.text.english.words import keywords
 
 _TURNS_BETWEEN_REPEATS = 3
 _OPENING_LINES = 6

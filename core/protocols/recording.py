@@ -7,8 +7,8 @@ from core.domain.vocabulary import Role
 from core.protocols.catalog import MOVES
 from core.protocols.listening import as_thought
 from core.protocols.working_memory import Working
-from core.wording.trim import trim
-from core.wording.words import feeling_in
+from core.text.english.trim import trim
+from core.text.english.words import feeling_in
 
 _TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
 _UNITS = ["", *"one two three four five six seven eight nine".split()]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from core.detectors.passages import PASSAGE_BYTES, context_for
 from core.domain.vocabulary import Role
 from core.protocols.catalog import MOVES
-from core.wording.words import keywords, names, numbers, repeated_triples, words_of
+from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
 
 _SOUND = 0.6

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.domain.rubric import TOP_SCORE, Item
 from core.domain.turns import Turn
-from core.wording.trim import shorten
+from core.text.english.trim import shorten
 from models.values import Prompt, Writer
 
 JUDGE = "rubric"

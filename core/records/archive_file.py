@@ -8,12 +8,12 @@ from typing import Any
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
-from core import files
 from core.clients.details import Details, require_distinct
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
 from core.domain.instruments import INSTRUMENTS
 from core.domain.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
 from core.sessions.techniques import technique_list
+from core.text import files
 from core.vault.database import Db, fetch, value_of
 from core.vault.errors import TooNew
 from core.vault.tables import (
@@ -60,7 +60,7 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
 def import_record(db: Db, file: Path) -> str:
     """Returns the client's id."""
     text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
-    with files.refusing(_DAMAGED):
+    with refusing(_DAMAGED):
         record = json.loads(text)
         if record["format"] == FORMAT and record["version"] > VERSION:
             raise TooNew

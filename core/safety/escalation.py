@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import assets
 from core.domain.vocabulary import RISK_KINDS
-from core.wording.words import words_of
+from core.text.english.words import words_of
 
 _ASSET = assets.toml("protocols", "safety.toml")
 _WORSE = re.compile(

@@ -13,9 +13,9 @@ from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
 from core.domain.turns import Quote, Span, Turn, require_roles, require_within_limit
 from core.domain.vocabulary import ENTRY_KINDS, MISSED, Coverage, Status
+from core.text.english.words import words_of
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Finding, PrivateNote, Session, Transcript
-from core.wording.words import words_of
 
 # "Client cancelled." may well be typed twice.
 _FEWEST_WORDS_TO_NOTICE = 12

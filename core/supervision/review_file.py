@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from core import files
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
 from core.domain.packet import Packet
+from core.text import files
 from core.vault.errors import TooNew
 from core.vault.keys import Wrapped
 from core.vault.passphrases import require_new_passphrase
@@ -23,7 +23,7 @@ def sealed(packet: Packet, passphrase: str) -> bytes:
 
 def unsealed(file: Path, passphrase: str) -> Packet:
     text = files.decode(files.read_bytes(file))
-    with files.refusing(_DAMAGED):
+    with refusing(_DAMAGED):
         fields = json.loads(text)
         if fields["format"] != FORMAT:
             raise Refusal(_DAMAGED)

@@ -1,1 +1,1 @@
-"""English as clinicians type it: sentences, labels, shorthand, numbers and dates."""
+"""File readers, and English as clinicians and clients use it."""

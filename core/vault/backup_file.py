@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core import files
 from core.domain.dates import now
 from core.domain.errors import Refusal
-from core.vault import database, schema
+from core.vault import database, safe_files, schema
 from core.vault.errors import Damaged
 from core.vault.keys import Header
 from core.vault.location import BACKUP_SUFFIX, Location, stamp
@@ -27,7 +26,7 @@ def before_migration(location: Location) -> Path:
 
 def write(location: Location, key: bytes, file: Path) -> None:
     """Call between transactions. The file appears only after its copy of the vault has opened."""
-    with files.replacing(file) as draft:
+    with safe_files.replacing(file) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
             for part in (location.header, location.database):
                 archive.write(part, part.name)
@@ -45,7 +44,7 @@ def unpacked(file: Path, beside: Location) -> Iterator[Location]:
             for part in (copy.header, copy.database):
                 if archive.getinfo(part.name).compress_type != zipfile.ZIP_STORED:
                     raise BadBackup
-                with files.replacing(part) as draft, draft.open("wb") as stream:
+                with safe_files.replacing(part) as draft, draft.open("wb") as stream:
                     shutil.copyfileobj(archive.open(part.name), stream)
     except (zipfile.BadZipFile, KeyError, EOFError, NotImplementedError, RuntimeError, ValueError):
         shutil.rmtree(copy.folder)

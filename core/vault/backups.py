@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable
 from datetime import datetime
 from pathlib import Path
 
-from core import files
 from core.domain.dates import now
 from core.domain.errors import Refusal
-from core.vault import audit, backup_file, copies, settings
+from core.vault import audit, backup_file, copies, safe_files, settings
 from core.vault.audit import Action
 from core.vault.database import storage_faults
 from core.vault.keys import Header
@@ -72,7 +71,7 @@ def restore(file: Path, location: Location, secret: str) -> Path | None:
         kept = _set_aside(location) if location.exists() else None
         copy.database.replace(location.database)
         copy.header.replace(location.header)
-        files.sync_folder(location.folder)
+        safe_files.sync_folder(location.folder)
     return kept
 
 
@@ -82,5 +81,5 @@ def _set_aside(location: Location) -> Path:
     for part in (location.header, location.database, location.journal):
         if part.exists():
             part.replace(kept / part.name)
-    files.sync_folder(kept)
+    safe_files.sync_folder(kept)
     return kept

@@ -9,9 +9,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 import filelock
 
-from core import files
 from core.domain.errors import Refusal
-from core.vault import audit, backup_file, database, schema
+from core.vault import audit, backup_file, database, safe_files, schema
 from core.vault.audit import Action
 from core.vault.database import Db, storage_faults
 from core.vault.errors import Damaged, InUse
@@ -40,11 +39,11 @@ class Vault:
         with storage_faults(), sole_use(location) as held:
             if location.exists():
                 raise Refusal("There is already a vault in that folder.")
-            with files.replacing(location.database) as draft:
+            with safe_files.replacing(location.database) as draft:
                 engine = database.connect(draft, key)
                 schema.migrate(engine)
                 engine.dispose()
-                files.write_privately(location.header, header.to_bytes())
+                safe_files.write_privately(location.header, header.to_bytes())
             vault = cls(location, key, held.pop_all())
         vault.run(audit.log, Action.UNLOCK, "new vault")
         return vault
@@ -118,7 +117,7 @@ class Vault:
         with storage_faults():
             header = Header.from_bytes(self.location.header.read_bytes())
             header.key(secret)
-            files.write_privately(self.location.header, change(header).to_bytes())
+            safe_files.write_privately(self.location.header, change(header).to_bytes())
 
 
 def sole_use(location: Location) -> ExitStack:

@@ -1,7 +1,7 @@
 """The wording model's two shortening tasks. No line leaves here unchecked."""
 
-from core.wording.faithful import is_faithful
-from core.wording.trim import as_sentence, trim
+from core.text.english.faithful import is_faithful
+from core.text.english.trim import as_sentence, trim
 from models.values import Prompt, Writer
 
 BRIDGE = "bridge"

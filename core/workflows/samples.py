@@ -11,7 +11,7 @@ from core.domain.ids import new_id
 from core.domain.vocabulary import MISSED, Coverage, Status
 from core.findings.review import finish_review
 from core.sessions.record import add_session, sessions_of, turns_of
-from core.transcripts.reading import read_text
+from core.text.transcripts.reading import read_text
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.tables import Session

@@ -10,12 +10,12 @@ from typing import Annotated
 
 import typer
 
-from core import files
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
 from core.domain.turns import UnknownRoles, require_roles, speakers, with_roles
 from core.domain.vocabulary import Role
 from core.protocols.catalog import PROTOCOLS
-from core.transcripts.reading import Reading, read_file
+from core.text import files
+from core.text.transcripts.reading import Reading, read_file
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE…")]
 Lines = Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Each line has a “text”.")]
@@ -80,7 +80,7 @@ def lines_of(file: Path) -> list[str]:
 
 
 def text_in(line: str) -> str:
-    with files.refusing("The line is not a JSON object with a “text”."):
+    with refusing("The line is not a JSON object with a “text”."):
         text = json.loads(line)["text"]
     if not isinstance(text, str):
         raise Refusal("The line's “text” is not a string.")

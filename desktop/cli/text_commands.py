@@ -14,8 +14,8 @@ from core.domain.vocabulary import DISTORTIONS, Coverage, Role
 from core.findings.analysis import screen_fully
 from core.protocols import engine
 from core.protocols.replay import replay
+from core.text.transcripts.reading import clean
 from core.toolkit import LocalToolkit, Toolkit
-from core.transcripts.reading import clean
 from desktop.cli.inputs import (
     ClientSpeaker,
     Files,

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 
 import assets
-from core import files
 from core.cached_toolkit import CachedToolkit
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
 from core.toolkit import LocalToolkit
 from core.training import corpus as corpora
 from core.training.preferences import pairs
 from core.training.retrain import RECIPES, retrain, run_trainer
+from core.vault import safe_files
 from desktop.cli.inputs import lines_of
 from desktop.cli.output import emit, showing_progress
 from models.adapter import ADAPTER_FILE, TASKS_FILE
@@ -136,7 +136,7 @@ def _base(run: Path, base: Path | None) -> Path:
 def _corpus_in(run: Path) -> list[corpora.Dialogue]:
     file = run / "corpus.jsonl"
     lines = lines_of(file) if file.exists() else []
-    with files.refusing("The corpus in that folder is damaged."):
+    with refusing("The corpus in that folder is damaged."):
         return [corpora.Dialogue.model_validate_json(line) for line in lines]
 
 
@@ -144,5 +144,5 @@ def _write(file: Path, rows: Iterable[Mapping[str, str]]) -> int:
     lines = [json.dumps(row, ensure_ascii=False) for row in rows]
     if not lines:
         raise Refusal("There are no turns to tune on; make a larger corpus first.")
-    files.write_privately(file, "\n".join([*lines, ""]).encode())
+    safe_files.write_privately(file, "\n".join([*lines, ""]).encode())
     return len(lines)

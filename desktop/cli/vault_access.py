@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from core import files
 from core.domain.errors import Refusal, plain_message
+from core.text import files
 from core.vault import backups, passphrases
 from core.vault.errors import StorageFault
 from core.vault.location import Location

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from core.clients.details import ClientView, Details, add_client, change_client
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
-from core.measures.sheets import AmbiguousDates, days_come_first, parse_date
+from core.text.sheets import AmbiguousDates, days_come_first, parse_date
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import Label

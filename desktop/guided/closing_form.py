@@ -12,7 +12,7 @@ from core.protocols.courses import Closing, CourseView
 from core.protocols.working_memory import Working
 from core.sessions.homework import HomeworkView, Task
 from core.sessions.techniques import Use
-from core.wording.trim import shorten
+from core.text.english.trim import shorten
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.sessions.work_forms import Ratings

@@ -12,7 +12,7 @@ from core.protocols import courses, engine, stages
 from core.protocols.courses import Closing, CourseView
 from core.protocols.working_memory import Working
 from core.safety.risk_items import open_item
-from core.transcripts.reading import clean
+from core.text.transcripts.reading import clean
 from core.vault import unsaved
 from desktop.backend import Backend
 from desktop.client.tab import ClientTab

@@ -11,7 +11,7 @@ from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
 from core.measures.importing import Imported, read_scores
 from core.measures.record import add_sittings
-from core.measures.sheets import AmbiguousDates
+from core.text.sheets import AmbiguousDates
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import STRETCH, Label, boxed, column, row

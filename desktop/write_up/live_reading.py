@@ -9,7 +9,7 @@ from core.cached_toolkit import CachedToolkit
 from core.domain.errors import plain_message
 from core.domain.turns import Turn, has_speech
 from core.findings.analysis import Analysis, analyse
-from core.transcripts.reading import read_text
+from core.text.transcripts.reading import read_text
 from desktop.backend import Backend
 from desktop.lanes import Job
 from models.errors import Cancelled

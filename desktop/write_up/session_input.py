@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from core.domain.turns import Turn, has_speech
 from core.domain.vocabulary import ENTRY_KINDS
-from core.transcripts.formats import text_of
-from core.transcripts.reading import Reading, as_recap, read_text
+from core.text.transcripts.formats import text_of
+from core.text.transcripts.reading import Reading, as_recap, read_text
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, boxed, column, row
 from desktop.widgets.fields import Choice, Day, Field, Lines

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from core.domain.turns import Turn, speakers, with_roles
 from core.domain.vocabulary import Role
-from core.transcripts.reading import clean
+from core.text.transcripts.reading import clean
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
 from desktop.widgets.fields import Choice, Lines
 from desktop.widgets.lists import Table

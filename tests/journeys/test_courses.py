@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
-from core.wording.words import words_of
+from core.text.english.words import words_of
 from tests.support.records import pdf_pages, pdf_text
 
 COURSES = Path(__file__).with_name("courses")

@@ -13,7 +13,7 @@ from core.domain.turns import Span
 from core.findings import review
 from core.memory.brief import brief_for
 from core.sessions.record import add_session, turns_of
-from core.transcripts.reading import read_text
+from core.text.transcripts.reading import read_text
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog
 from models.progress import quietly

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.domain.interviewing import MANNERS, QUESTIONS
 from core.domain.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
-from core.wording.words import keywords
+from core.text.english.words import keywords
 from models.values import Evidence, Scores, Speed
 from tests.support.scripted_sorter import ScriptedSorter
 

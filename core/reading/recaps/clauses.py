@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
-from core.detectors.passages import Range
 from core.domain.recap import CASE_KINDS, Sentence
 from core.reading.recaps.marks import Marked
 from core.reading.recaps.verdicts import verdicts_on
-from core.text.recap_lines import Piece
+from core.text.english.sentences import Range
+from core.text.recaps.pieces import Piece
 from models.values import Classifier
 
 _BREAK = re.compile(

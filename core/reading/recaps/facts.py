@@ -20,7 +20,7 @@ from core.reading.recaps.occasion import is_by_phone, occasion_in
 from core.reading.recaps.ratings import thoughts_in
 from core.reading.recaps.scores import scores_in
 from core.reading.recaps.work import work_in
-from core.text.when import is_only_a_day, when_from
+from core.text.english.when import is_only_a_day, when_from
 
 _OUTCOMES = {"done": Outcome.DONE, "partly": Outcome.PARTLY, "undone": Outcome.NOT_DONE}
 _LEADING_LABEL = re.compile(r"^[\w/ -]{1,25}[:：]\s*")

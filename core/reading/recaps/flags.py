@@ -7,7 +7,7 @@ from core.detectors.flags import DistortionFlag, RiskFlag, Screening
 from core.detectors.screen import distortions_in
 from core.domain.recap import Place, Sentence
 from core.safety.escalation import names_risk
-from core.text.numbers import number_from
+from core.text.english.numbers import number_from
 from models.values import Classifier
 
 _SURE_OF_A_DISTORTION = 0.5

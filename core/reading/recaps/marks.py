@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
-from core.detectors.passages import Range
 from core.domain.recap import MARKS
-from core.text.numbers import numbers_in
+from core.text.english.numbers import numbers_in
+from core.text.english.sentences import Range
 from models.values import Evidence
 
 _SURE, _SURE_OF_A_NUMBER, _SURE_OF_A_COMMA = 0.5, 0.35, 0.75

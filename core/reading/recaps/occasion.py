@@ -7,7 +7,7 @@ import assets
 from core.domain.facts import Contact, Found, Setting
 from core.domain.recap import Place, Sentence
 from core.domain.vocabulary import MISSED
-from core.text.when import minutes_in
+from core.text.english.when import minutes_in
 
 _ASSET = assets.toml("recaps.toml")
 _LIKELY = 0.5

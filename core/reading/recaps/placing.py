@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from core.domain.recap import PLACE_OF_KIND, Place
-from core.text.recap_lines import Grip, Piece
+from core.text.recaps.pieces import Grip, Piece
 
 # How much likelier a label makes what it allows. A firm one leaves no other place open.
 _PULL = {Grip.FIRM: 30, Grip.CLOSE: 20, Grip.LOOSE: 6}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from core.domain.facts import Found, Thought
 from core.domain.recap import Mark, Sentence
-from core.text.numbers import number_from
+from core.text.english.numbers import number_from
 
 # In sentences: how far a rating may be from its thought, and from the work that changed it.
 NEAR, FAR = 2, 6

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from core.reading.recaps.verdicts import Verdict
-from core.text.recap_lines import Grip, Piece
+from core.text.recaps.pieces import Grip, Piece
 
 # The classifier's mark on the first word of each sentence but the first.
 BEGINS = "begins"

@@ -8,7 +8,7 @@ from core.domain.facts import Found, Score
 from core.domain.instruments import HIGHEST_ANSWER, INSTRUMENTS, OTHER_SCALES
 from core.domain.recap import Mark, Sentence
 from core.reading.recaps.marks import Marked
-from core.text.numbers import NUMBER, number_from
+from core.text.english.numbers import NUMBER, number_from
 
 _NAMES = "|".join(f"(?P<{key}>{each.spelling})" for key, each in INSTRUMENTS.items())
 _MENTION = re.compile(rf"(?<![a-z])(?:{_NAMES}|{OTHER_SCALES})(?![a-z])", re.IGNORECASE)

@@ -16,8 +16,8 @@ from core.reading.recaps.placing import placed
 from core.reading.recaps.scores import plain_marks
 from core.reading.recaps.surroundings import in_their_surroundings
 from core.reading.recaps.verdicts import Verdict, kinds_in, verdicts_on
-from core.text.legible import legible, tidied
-from core.text.recap_lines import Piece, pieces_of
+from core.text.recaps.legible import legible, tidied
+from core.text.recaps.pieces import Piece, pieces_of
 from models.values import Classifier
 
 _LIKELY = 0.5

@@ -6,9 +6,9 @@ from core.domain.recap import CASE_KINDS, Sentence
 from core.domain.turns import Span
 from core.domain.vocabulary import Role
 from core.memory.recording import NOT_EMBEDDED, Statement
-from core.memory.topics import topics_of
-from core.text.shorthand import spelled_out
-from core.wording.words import keywords
+from core.text.english.shorthand import spelled_out
+from core.text.english.topics import topics_of
+from core.text.english.words import keywords
 
 # A mark of one of these names gives a fact of that kind, whatever else its sentence is about.
 _STAND_ALONE = ("onset", "goal", "support", "coping")

@@ -9,7 +9,7 @@ from core.measures.record import add_sittings
 from core.records.retention import drop_session_text
 from core.safety.risk_items import close_item, risk_items
 from core.sessions import corrections
-from core.wording.trim import trim_answer
+from core.text.english.trim import trim_answer
 from tests.support.records import days_ago, turns
 
 ASKED = (

@@ -11,7 +11,7 @@ from core.domain.errors import Refusal
 from core.domain.instruments import score
 from core.measures.importing import read_scores
 from core.measures.record import add_sittings, trends_of
-from core.measures.sheets import AmbiguousDates
+from core.text.sheets import AmbiguousDates
 from tests.support.records import days_ago
 
 DAY, ZOE = date(2026, 3, 14), Details("Zoë Li", True, record_number="7")

@@ -16,7 +16,7 @@ from core.domain.facts import (
 )
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import sort_recaps
-from core.transcripts.reading import as_recap
+from core.text.transcripts.reading import as_recap
 
 DAY = date(2026, 12, 1)
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from core.documents.templates import BUILT_IN_NOTES
 from core.reading.recaps.sorting import sort_recaps
-from core.text.legible import legible
-from core.transcripts.reading import as_recap
+from core.text.recaps.legible import legible
+from core.text.transcripts.reading import as_recap
 from core.workflows.text_drafts import draft_from_text
 from tests.support.scripted import ScriptedToolkit
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.when import minutes_in, when_from
+from core.text.english.when import minutes_in, when_from
 
 TUESDAY = date(2026, 12, 1)
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.domain.errors import Refusal
 from core.domain.turns import MAX_WORDS, UnknownRoles, require_roles, with_roles
 from core.domain.vocabulary import Role
-from core.transcripts.reading import read_file, read_text
+from core.text.transcripts.reading import read_file, read_text
 
 ASKED = "How was the week, Zoë?"
 ANSWER = "Hard. Here's the thing: I woke at 3:30 and thought I can’t cope."

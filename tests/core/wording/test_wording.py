@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.wording.faithful import is_faithful
-from core.wording.third_person import as_note
-from core.wording.trim import trim
-from core.wording.words import NEGATIONS, feeling_in, numbers, words_of
+from core.text.english.faithful import is_faithful
+from core.text.english.third_person import as_note
+from core.text.english.trim import trim
+from core.text.english.words import NEGATIONS, feeling_in, numbers, words_of
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from datetime import date, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from core.text.numbers import NUMBER, number_from
+from core.text.english.numbers import NUMBER, number_from
 
 _WEEKDAYS = """mon(?:day)? tue(?:s|sday)? wed(?:s|nesday)? thu(?:r|rs|rsday)? fri(?:day)?
     sat(?:urday)? sun(?:day)?""".split()

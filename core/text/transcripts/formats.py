@@ -9,8 +9,8 @@ from docx.table import Table
 from docx.text.paragraph import Paragraph
 from striprtf.striprtf import rtf_to_text
 
-from core import files
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
+from core.text import files
 
 _UNREAD = {b"%PDF": "a PDF", b"\xd0\xcf\x11\xe0": "an old or password-protected Office file"}
 _LONGEST_NAME = 40
@@ -21,11 +21,11 @@ def text_of(file: Path) -> str:
     if kind := _UNREAD.get(data[:4]):
         raise Refusal(f"The file is {kind}; save it as .docx or text, or paste its text.")
     if data.startswith(files.ZIP_SIGNATURE):
-        with files.refusing("The file is not a Word document, or it is damaged."):
+        with refusing("The file is not a Word document, or it is damaged."):
             return "\n\n".join(_word_paragraphs(data))
     text = files.decode(data)
     if text.startswith("{\\rtf"):
-        with files.refusing("The RTF file is damaged."):
+        with refusing("The RTF file is damaged."):
             return str(rtf_to_text(text))
     return text
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 import assets
-from core.text.labels import Label, TypedLabel, labels_in
+from core.text.recaps.labels import Label, TypedLabel, labels_in
 
 _ASSET = assets.toml("english", "punctuation.toml")
 _TITLES = frozenset(_ASSET["titles"].split())

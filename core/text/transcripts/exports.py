@@ -7,12 +7,11 @@ from collections.abc import Iterator
 import webvtt
 from pydantic import BaseModel, TypeAdapter
 
-from core import files
-from core.domain.errors import Refusal
-from core.transcripts import labels
-from core.transcripts.labels import TIME
-from core.transcripts.layout import Layout, Speech
-from core.transcripts.typed import read_typed
+from core.domain.errors import Refusal, refusing
+from core.text.transcripts import speakers
+from core.text.transcripts.layout import Layout, Speech
+from core.text.transcripts.speakers import TIME
+from core.text.transcripts.typed import read_typed
 
 _CUE_TIMES = re.compile(r"[\d:]+[.,]\d+\s*-->\s*[\d:]+[.,]\d+.*")
 _NOT_A_CUE = re.compile(r"(?:note|style|region)\b", re.IGNORECASE)
@@ -37,7 +36,7 @@ class _Whisper(BaseModel):
 def read_whisper(text: str) -> Layout | None:
     if not re.search(r'\A\s*(?:\[\s*)?\{\s*["}]|"segments"\s*:\s*\[', text):
         return None
-    with files.refusing("The JSON is damaged, or is not a transcript with “segments” of “text”."):
+    with refusing("The JSON is damaged, or is not a transcript with “segments” of “text”."):
         parsed: _Whisper | list[_Segment] = TypeAdapter(_Whisper | list[_Segment]).validate_json(
             text
         )
@@ -65,7 +64,7 @@ def _cues(lines: list[str], timed: list[int]) -> Iterator[list[str]]:
     for index in timed:
         normal[index] = lines[index].replace(",", ".")
     body = "\n".join(normal[timed[0] :])
-    with files.refusing("The captions are damaged."):
+    with refusing("The captions are damaged."):
         captions = webvtt.from_string(f"WEBVTT\n\n{body}").captions
     # The library passes over what it cannot parse, which would lose speech.
     blocks = [block for block in re.split(r"\n{2,}", body.strip()) if not _NOT_A_CUE.match(block)]
@@ -114,4 +113,4 @@ def _header(line: str) -> str | None:
     name: str = match["bracketed"] or match["name"]
     if match["bracketed"] or (match["gap"] != " " and len(name.split()) <= 6):
         return name
-    return name if labels.could_be_a_name(name) and not labels.is_heading(name, ()) else None
+    return name if speakers.could_be_a_name(name) and not speakers.is_heading(name, ()) else None

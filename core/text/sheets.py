@@ -11,8 +11,8 @@ from pathlib import Path
 import openpyxl
 from dateutil import parser
 
-from core import files
-from core.domain.errors import Refusal
+from core.domain.errors import Refusal, refusing
+from core.text import files
 
 MAX_ROWS = 10_000
 _MAX_COLUMNS = 200
@@ -28,7 +28,7 @@ class AmbiguousDates(Refusal):
 def sheets_in(file: Path) -> list[Rows]:
     data = files.read_bytes(file)
     if data.startswith(files.ZIP_SIGNATURE):
-        with files.refusing("The file is not an .xlsx workbook, or it is damaged."):
+        with refusing("The file is not an .xlsx workbook, or it is damaged."):
             workbook = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
             cells = (s.iter_rows(max_col=_MAX_COLUMNS, values_only=True) for s in workbook)
             sheets = [list(islice(rows, MAX_ROWS + 1)) for rows in cells]
@@ -36,7 +36,7 @@ def sheets_in(file: Path) -> list[Rows]:
         raise Refusal("The file is an old or password-protected workbook; save it as .xlsx or CSV.")
     else:
         text = files.decode(data)
-        with files.refusing("The CSV file is damaged."):
+        with refusing("The CSV file is damaged."):
             readings = (list(csv.reader(StringIO(text, ""), delimiter=d)) for d in ",;\t|")
             sheets = [max(readings, key=lambda rows: sum(map(len, rows)))]
     if any(len(rows) > MAX_ROWS for rows in sheets):

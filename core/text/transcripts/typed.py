@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from core.transcripts import labels
-from core.transcripts.labels import ROLE_WORD, TIME
-from core.transcripts.layout import Layout, Speech
+from core.text.transcripts import speakers
+from core.text.transcripts.layout import Layout, Speech
+from core.text.transcripts.speakers import ROLE_WORD, TIME
 
 _STAMP = rf"(?:[\[(]?{TIME}[\])]?)"
 _LEAD = rf"(?:[-*•>] |\d+[.)] )?(?:{_STAMP}[ \t]*[-–]?[ \t]*)?[*_\[]{{0,2}}"
@@ -60,7 +60,7 @@ def read_typed(texts: list[str], *, all_speech: bool = False) -> Layout | None:
         closing_note = index > last and line.label and not lines[index - 1].text and not all_speech
         if index in openers:
             layout.speeches.append(Speech(line.label, [line.words]))
-        elif closing_note and labels.is_heading(line.label, keys):
+        elif closing_note and speakers.is_heading(line.label, keys):
             layout.speeches.append(Speech(None, [line.text]))
         elif all_speech or not re.fullmatch(_STAMP, line.text, re.IGNORECASE):
             layout.speeches[-1].lines.append(line.text)
@@ -77,7 +77,7 @@ def _parse(text: str) -> _Line:
 def _after_summary(lines: list[_Line]) -> int:
     """Meet puts a machine's summary above the heading "Transcript"; it is not speech."""
     for index, line in enumerate(lines):
-        if labels.role_of(line.label, ()) and not labels.could_be_a_name(line.words):
+        if speakers.role_of(line.label, ()) and not speakers.could_be_a_name(line.words):
             break
         if _TRANSCRIPT_HEADING.fullmatch(line.text):
             return index + 1
@@ -89,14 +89,14 @@ def _details_block(lines: list[_Line], keys: set[str]) -> int:
     end = 0
     named: set[str] = set()
     for index, line in enumerate(lines):
-        is_role = labels.role_of(line.label, keys) is not None
-        is_name = labels.could_be_a_name(line.words) and not line.words.endswith(("?", "!", "."))
+        is_role = speakers.role_of(line.label, keys) is not None
+        is_name = speakers.could_be_a_name(line.words) and not line.words.endswith(("?", "!", "."))
         if is_role and is_name and line.key not in named:
             named.add(line.key)
-        elif line.label and labels.is_detail(line.label):
+        elif line.label and speakers.is_detail(line.label):
             end = index + 1
         elif line.text and (line.label or named):
-            speech_follows = any(labels.role_of(later.label, keys) for later in lines[index:])
+            speech_follows = any(speakers.role_of(later.label, keys) for later in lines[index:])
             set_apart = bool(named) and not lines[index - 1].text
             # Short lower-case turns look like names too, so names alone do not make a block.
             return index if named and (not speech_follows or (end and set_apart)) else end
@@ -108,13 +108,15 @@ def _openers(lines: list[_Line], start: int, keys: set[str]) -> set[int]:
     counts = Counter(line.key for line in lines[start:])
     sure, once = set(), set()
     for index, line in enumerate(lines[start:], start):
-        if labels.role_of(line.label, keys):
+        if speakers.role_of(line.label, keys):
             sure.add(index)
-        elif not line.label or labels.is_heading(line.label, keys):
+        elif not line.label or speakers.is_heading(line.label, keys):
             continue
-        elif counts[line.key] > 1 and (labels.could_be_a_name(line.label) or _leads(line, counts)):
+        elif counts[line.key] > 1 and (
+            speakers.could_be_a_name(line.label) or _leads(line, counts)
+        ):
             sure.add(index)
-        elif labels.could_be_a_name(line.label) and not (index and _runs_on(lines[index - 1])):
+        elif speakers.could_be_a_name(line.label) and not (index and _runs_on(lines[index - 1])):
             once.add(index)
     if sure:
         return sure | {index for index in once if _may_join(index, lines, sure)}

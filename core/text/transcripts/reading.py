@@ -8,10 +8,10 @@ from pathlib import Path
 from core.domain.errors import Refusal
 from core.domain.turns import Turn, require_within_limit
 from core.domain.vocabulary import Role
-from core.transcripts import exports, labels
-from core.transcripts.formats import text_of
-from core.transcripts.layout import Layout, Speech
-from core.transcripts.typed import read_typed
+from core.text.transcripts import exports, speakers
+from core.text.transcripts.formats import text_of
+from core.text.transcripts.layout import Layout, Speech
+from core.text.transcripts.typed import read_typed
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1b\x7f\xad\u200b\ufeff\ud800-\udfff]")
 _BOILERPLATE = re.compile(
@@ -96,5 +96,5 @@ def _turn(speech: Speech, spellings: dict[str, str]) -> Turn:
     lines = [" ".join(clean(line).split()) for line in speech.lines]
     if speech.speaker is None:
         return Turn("", Role.RECAP, re.sub(r"\n{3,}", "\n\n", "\n".join(lines).strip()))
-    role = labels.role_of(speech.speaker, spellings)
+    role = speakers.role_of(speech.speaker, spellings)
     return Turn(speech.speaker, role, " ".join(filter(None, lines)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from core.domain.vocabulary import Role
-from core.text.labels import label_named
+from core.text.recaps.labels import label_named
 
 TIME = r"\d{1,2}:\d{2}(?::\d{2})?(?:[.,]\d{1,3})?(?: ?[ap]m)?"
 _ROLE_WORDS = dict.fromkeys(

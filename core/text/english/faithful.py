@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from core.wording.trim import trim
-from core.wording.words import (
+from core.text.english.trim import trim
+from core.text.english.words import (
     FRAMES,
     GRAMMAR,
     NEGATIONS,

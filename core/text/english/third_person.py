@@ -2,8 +2,8 @@
 
 import re
 
-from core.wording.trim import as_sentence, quoted, trim
-from core.wording.words import SELF, words_of
+from core.text.english.trim import as_sentence, quoted, trim
+from core.text.english.words import SELF, words_of
 
 # With any of these, "I" or "they" might be someone else, so the words stay a quotation.
 _UNSAFE = re.compile(

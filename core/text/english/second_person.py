@@ -2,8 +2,8 @@
 
 import re
 
-from core.wording.trim import trim
-from core.wording.words import keywords
+from core.text.english.trim import trim
+from core.text.english.words import keywords
 
 _FEWEST_WORDS, _MOST_WORDS = 4, 16
 # With any of these the pronouns may be someone else's, or the words a judgement and not a fact.

@@ -1,0 +1,1 @@
+"""Words, sentences, numbers, dates, pronouns, negation and shorthand."""

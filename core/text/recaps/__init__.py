@@ -1,0 +1,1 @@
+"""Cuts a typed recap at its labels and punctuation."""
