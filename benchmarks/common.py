@@ -8,11 +8,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeVar
 
-from core.detectors.passages import passages_of
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
+from core.reading.passages import passages_of
+from core.tasks.toolkit import Toolkit
 from core.text.transcripts.reading import read_file
-from core.toolkit import Toolkit
 
 T = TypeVar("T")
 HELD_OUT = Path(__file__).with_name("held_out")

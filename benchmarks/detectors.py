@@ -12,13 +12,13 @@ from benchmarks.common import (
     report,
     turns_of,
 )
-from core.cached_toolkit import CachedToolkit
-from core.detectors.flags import Screening
-from core.detectors.screen import screen
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.toolkit import LocalToolkit, Toolkit
-from core.training.labelled import read_labelled
+from core.reading.detectors.flags import Screening
+from core.reading.detectors.screen import screen
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.workflows.model_check.labelled import read_labelled
 
 _COARSE = {
     "open_question": "question",

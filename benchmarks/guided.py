@@ -8,7 +8,6 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
-from core.cached_toolkit import CachedToolkit
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
 from core.protocols import authored, by_model, engine
@@ -17,8 +16,9 @@ from core.protocols.listening import as_thought, listen
 from core.protocols.replay import replay
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Briefing, Working
-from core.toolkit import LocalToolkit, Toolkit
-from core.training.labelled import read_labelled
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.workflows.model_check.labelled import read_labelled
 
 REPLIES = HELD_OUT / "starter_replies.jsonl"
 _SAMPLE, _TURNS_OF_CONTEXT = 100, 6

@@ -14,12 +14,12 @@ from benchmarks.common import (
     report,
     turns_of,
 )
-from core.cached_toolkit import CachedToolkit
-from core.documents.routing import recommend_with
 from core.domain.turns import Turn
 from core.domain.vocabulary import SCHOOLS
+from core.reading.school import recommend_with
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.words import names, numbers, words_of
-from core.toolkit import LocalToolkit, Toolkit
 from desktop.cli.recap_commands import Draftable, draft_of
 
 _NOTE_PARTS = ("subjective", "objective", "assessment", "plan")

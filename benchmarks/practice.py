@@ -9,15 +9,15 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, report, turns_of
-from core.cached_toolkit import CachedToolkit
 from core.domain.case import Case
 from core.domain.roleplay import Roleplay
 from core.practice import client
 from core.practice.case_files import shipped_cases
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.words import keywords, words_of
-from core.toolkit import LocalToolkit, Toolkit
 from models.values import Writer
 
 SCRIPTS = HELD_OUT / "scripts"

@@ -11,11 +11,11 @@ from datetime import date
 from typing import Any
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
-from core.cached_toolkit import CachedToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.sentences import sentences
 from core.text.english.words import words_of
 from core.text.transcripts.reading import read_text
-from core.toolkit import LocalToolkit, Toolkit
 from desktop.cli.recap_commands import Draftable, draft_of, proposals_in
 
 Row = dict[str, Any]

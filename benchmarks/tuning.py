@@ -11,7 +11,6 @@ from statistics import fmean, pstdev
 from unittest.mock import patch
 
 from benchmarks.common import PublicData, arguments, json_lines, report
-from core.cached_toolkit import CachedToolkit
 from core.domain.interviewing import GROUPS
 from core.domain.roleplay import Roleplay
 from core.domain.turns import Turn
@@ -23,8 +22,9 @@ from core.protocols.catalog import MOVES, PROTOCOLS
 from core.protocols.replay import replay
 from core.protocols.working_memory import Briefing, Working
 from core.rating.observing import observe
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.words import words_of
-from core.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
 from models.processes import WriterProcess
 from models.values import Writer

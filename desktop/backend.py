@@ -5,7 +5,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault import audit, backups
 from core.vault.audit import Action
 from core.vault.database import Db

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.domain.errors import plain_message
 from core.domain.settings import Settings
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault.errors import StorageFault
 from core.vault.settings import load
 from desktop import theme

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 from hypothesis import HealthCheck, settings
 
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault.location import Location
 from core.vault.vault import Vault
 from models import catalog

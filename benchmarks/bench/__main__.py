@@ -11,10 +11,10 @@ from pathlib import Path
 from benchmarks.bench import courses, sessions
 from benchmarks.bench.report import write_report
 from benchmarks.common import json_lines
-from core.cached_toolkit import CachedToolkit
 from core.domain.roleplay import Roleplay
 from core.practice.case_files import shipped_cases
-from core.toolkit import LocalToolkit, Toolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT
 from core.training.policy import DIFFICULTIES
 

@@ -14,7 +14,6 @@ from core.clients.details import Details, add_client
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome, Status
 from core.findings import review
-from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.practice import client
 from core.practice.simulation import Simulation
@@ -22,10 +21,11 @@ from core.protocols.briefing import briefing_for, homework_to_review
 from core.protocols.conducting import Conducted
 from core.protocols.courses import techniques_delivered
 from core.protocols.working_memory import Briefing, Working
+from core.reading.statements import Statement
 from core.sessions.homework import Task, homework_of, save_homework
 from core.sessions.record import add_session
 from core.sessions.techniques import Use, record_use
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from core.vault import passphrases
 from core.vault.database import Db
 from core.vault.location import Location

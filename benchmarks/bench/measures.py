@@ -8,7 +8,7 @@ from core.practice.feedback import stages_covered
 from core.practice.metrics import client_metrics
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 
 Measures = dict[str, float]
 _MISFIRES = ("unsure", "corrects", "nothing")

@@ -18,7 +18,7 @@ from core.protocols.completion import COMPLETE, completion
 from core.protocols.engine import usual_policy
 from core.protocols.intentions import Policy, by_rule
 from core.protocols.learned_policy import PROTOCOL, Learned
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from models.actor import ACTOR_FILE
 from models.values import Prompt, Writer
 

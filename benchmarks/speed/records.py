@@ -9,7 +9,6 @@ from sqlalchemy import text
 
 import assets
 from benchmarks.speed.timing import compare, seconds
-from core.cached_toolkit import CachedToolkit
 from core.clients.caseload import caseload
 from core.clients.details import Details, add_client
 from core.domain.instruments import score
@@ -22,8 +21,9 @@ from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES
 from core.records.retention import due_for_review
 from core.sessions.homework import Task, save_homework
 from core.sessions.record import add_session
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import read_text
-from core.toolkit import LocalToolkit, Toolkit
 from core.vault import passphrases
 from core.vault.database import Db
 from core.vault.location import Location

@@ -9,7 +9,7 @@ from benchmarks.common import PublicData, turns_of
 from benchmarks.speed.timing import compare, seconds, watching_memory
 from benchmarks.speed.wording import THREADS
 from core.domain.turns import Turn
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
 

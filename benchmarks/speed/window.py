@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QApplication, QTabWidget, QWidget
 
 from benchmarks.speed.records import PASSPHRASE, add_long_course
 from benchmarks.speed.timing import compare, seconds, watching_memory
-from core.cached_toolkit import CachedToolkit
-from core.evaluation.model_check import check_current_model
-from core.toolkit import TUNED_ON, LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import TUNED_ON, LocalToolkit
 from core.vault import passphrases
 from core.vault.location import Location
 from core.vault.vault import Vault
+from core.workflows.model_check.current_model import check_current_model
 from core.workflows.samples import add_samples
 from desktop import app as application
 from desktop.widgets.basics import Button

@@ -10,13 +10,13 @@ import llama_cpp
 import psutil
 
 from benchmarks.speed.timing import compare, seconds
-from core.cached_toolkit import CachedToolkit
 from core.domain.roleplay import Roleplay
 from core.practice import client
 from core.practice.case_files import shipped_cases
 from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit
 from models.store import ModelStore
 
 THREADS = psutil.cpu_count(logical=False)

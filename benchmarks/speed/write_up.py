@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.common import HELD_OUT, json_lines
 from benchmarks.speed.records import PASSPHRASE, add_long_course
 from benchmarks.speed.timing import seconds
-from core.cached_toolkit import CachedToolkit
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault import passphrases
 from core.vault.location import Location
 from core.vault.vault import Vault

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.documents import routing
 from core.documents.merging import with_entries
 from core.domain.document import Content, Entry, Origin
 from core.domain.ids import key_of
 from core.domain.vocabulary import Role
+from core.reading import school
+from core.tasks.shortening import PARAPHRASE, reword
+from core.tasks.toolkit import Toolkit
 from core.text.english.trim import quoted, trim
-from core.toolkit import Toolkit
-from core.wording.by_model import PARAPHRASE, reword
 
 # Risk must not sway the choice of school, and the choice must not feed on itself.
 _NOT_FOR_ROUTING = ("risk", "school")
@@ -53,7 +53,7 @@ def routing_entries(case_form: Content) -> list[Entry]:
 def with_school(case_form: Content, toolkit: Toolkit) -> Content:
     """For a draft outside a vault, where there is no clinician to decide."""
     entries = routing_entries(case_form)
-    found = routing.recommend_with(toolkit, [entry.text for entry in entries])
+    found = school.recommend_with(toolkit, [entry.text for entry in entries])
     suggested = tuple(
         Entry(
             key_of("school", source),

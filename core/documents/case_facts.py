@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.documents.selection import Pick, repeats
 from core.domain.document import Heading
-from core.memory.recording import Statement
+from core.reading.statements import Statement
 
 # A later recap adds to these. Any other kind tells only of its own week.
 _LASTING = frozenset(

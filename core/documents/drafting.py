@@ -12,7 +12,7 @@ from core.documents.substance import question_needed
 from core.domain.document import Content, Entry, Heading, Kind, Origin, Section, Source, Template
 from core.domain.ids import key_of
 from core.domain.vocabulary import Role
-from core.memory.recording import Statement
+from core.reading.statements import Statement
 from core.text.english.third_person import as_note
 from core.text.english.trim import as_sentence, quoted, trim, trim_answer
 

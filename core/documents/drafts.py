@@ -19,7 +19,7 @@ from core.domain.errors import Refusal
 from core.domain.ids import key_of
 from core.domain.vocabulary import Coverage, Role
 from core.sessions.record import entry_on, session_summary, sessions_of
-from core.toolkit import TUNED_ON
+from core.tasks.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
 from core.vault.tables import Document, Session
 

@@ -12,10 +12,10 @@ from core.domain.document import Entry, Heading, Origin, Source
 from core.domain.ids import key_of
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
-from core.findings.analysis import Analysis
-from core.findings.suggestions import quote_of, risk_question
-from core.memory.recording import Statement
-from core.safety.escalation import names_risk
+from core.reading.analysis import Analysis
+from core.reading.quotes import quote_of, risk_question
+from core.reading.statements import Statement
+from core.text.english.risk_words import names_risk
 from core.text.english.sentences import sentences
 from core.text.english.trim import as_sentence, quoted, trim
 

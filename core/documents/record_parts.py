@@ -12,8 +12,8 @@ from core.domain.document import Entry, Template
 from core.domain.turns import Quote, Span
 from core.domain.vocabulary import OUTCOME_NAMES, Role, Status
 from core.findings.review import FindingView, findings_of, grouped
-from core.memory.recording import Statement
 from core.memory.units import statements_of
+from core.reading.statements import Statement
 from core.safety.risk_items import risk_items
 from core.sessions.homework import homework_of
 from core.sessions.record import transcript_of

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from core.documents.substance import substance
 from core.domain.document import Entry, Heading
 from core.domain.vocabulary import Role
-from core.memory.recording import Statement
+from core.reading.statements import Statement
 from core.text.english.words import keywords
 
 # A clinician's own sentence, or a heading that gathers many kinds, is hard to get wrong.

@@ -3,7 +3,7 @@
 import re
 
 from core.domain.vocabulary import Role
-from core.memory.recording import Statement
+from core.reading.statements import Statement
 from core.text.english.trim import trim
 from core.text.english.words import SELF, keywords, names, numbers, words_of
 

@@ -7,21 +7,18 @@ from sqlmodel import col, select, true
 
 from core.chart.entering import decide_fact
 from core.chart.following import follow_text
-from core.detectors.passages import turn_answered
 from core.domain.facts import Contact
 from core.domain.ids import key_of, new_id
-from core.domain.turns import Quote, Span, Turn
+from core.domain.turns import Quote, Turn
 from core.domain.vocabulary import MISSED, Coverage, Role, Status
-from core.findings.analysis import Analysis
 from core.memory.units import store_units
+from core.reading.analysis import Analysis
+from core.reading.quotes import quote_of, risk_question
 from core.reading.recaps.occasion import contact_in
 from core.safety.risk_items import note_detected
 from core.sessions.record import still_as_read, transcript_of, turns_of
 from core.vault.database import Db
 from core.vault.tables import Client, Decision, Finding, Session, TechniqueUse
-
-_SHORT_ANSWER_WORDS = 14
-_LONGEST_QUESTION_WORDS = 40
 
 
 @dataclass(frozen=True)
@@ -67,26 +64,6 @@ def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
     _store_findings(db, job, analysis)
     _store_techniques(db, job, analysis)
     _note_contact(db, session, analysis)
-
-
-def quote_of(turns: Sequence[Turn], span: Span, revision: int = 1) -> Quote:
-    """A short answer keeps its question, without which "Yes" would tell a reader nothing."""
-    role = turns[span.turn].role
-    assert role is not None
-    short = role is Role.CLIENT and len(span.quote.split()) <= _SHORT_ANSWER_WORDS
-    asked = turn_answered(turns, span.turn) if short and span.start < 40 else ""
-    return Quote(span, role, revision, " ".join(asked.split()[-_LONGEST_QUESTION_WORDS:]))
-
-
-def risk_question(turns: Sequence[Turn], asked: Sequence[Span], revision: int = 1) -> Quote | None:
-    """The first question about risk, with the client's answer if there was one."""
-    if not asked:
-        return None
-    question, reply = asked[0], asked[0].turn + 1
-    if reply < len(turns) and turns[reply].role is Role.CLIENT and turn_answered(turns, reply):
-        words = " ".join(turns[reply].text.split(" ")[:_LONGEST_QUESTION_WORDS])
-        return Quote(Span.cut(turns, reply, 0, len(words)), Role.CLIENT, revision, question.quote)
-    return quote_of(turns, question, revision)
 
 
 def _store_findings(db: Db, job: Job, analysis: Analysis) -> None:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role, Status
 from core.findings.review import findings_of
-from core.memory.recording import Statement
 from core.memory.units import statements_of
+from core.reading.statements import Statement
 from core.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
+from core.tasks.shortening import BRIDGE, reword
 from core.text.english.sentences import sentences
 from core.text.english.trim import quoted, shorten, trim
 from core.vault.database import Db, fetch
 from core.vault.tables import Client
-from core.wording.by_model import BRIDGE, reword
 from models.values import Writer
 
 _BROUGHT = ("problem", "situation", "change", "onset")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlmodel import col, delete, select
 
-from core.memory.recording import Statement
+from core.reading.statements import Statement
 from core.vault.database import Db, value_of
 from core.vault.tables import Session, Unit
 from models.values import packed, unpacked

@@ -9,8 +9,8 @@ from core.practice import reacting, recalling, voice
 from core.practice.feedback import feedback_on
 from core.practice.hearing import hear
 from core.practice.reaction import Reaction
+from core.tasks.toolkit import Toolkit
 from core.text.transcripts.reading import clean
-from core.toolkit import Toolkit
 from models.errors import Cancelled, ModelError
 from models.values import Writer
 

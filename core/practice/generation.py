@@ -12,7 +12,7 @@ from core.domain.case import FACTS, PERCEPTIONS, Case, Event
 from core.domain.errors import Refusal, require_short
 from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS
 from core.practice.case_files import case_from, shipped_cases
-from core.safety.escalation import names_risk
+from core.text.english.risk_words import names_risk
 from core.text.english.words import keywords, words_of
 from models.progress import Progress
 from models.values import Prompt, Writer

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
-from core.practice.sentences import PLAINLY_SELF_HARM, Sentence, read_sentences
 from core.practice.understanding import understood
+from core.reading.skills import PLAINLY_SELF_HARM, Sentence, read_sentences
+from core.tasks.toolkit import Toolkit
 from core.text.english.words import names, numbers, words_of
-from core.toolkit import Toolkit
 from models.values import Embedder
 
 _SAME_AGAIN = 0.9

@@ -6,7 +6,7 @@ from core.practice import attempts, client
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.supervision.reviews import packet_of_attempt
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from core.vault.vault import Vault
 
 _SECONDS_A_TURN = 60

@@ -8,7 +8,7 @@ from core.domain.vocabulary import Role
 from core.practice import client
 from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from models.values import Writer
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from core.domain.interviewing import GROUP_OF, UNCOVERS
 from core.domain.roleplay import Roleplay
 from core.practice.retrieval import closeness
-from core.practice.sentences import Sentence
+from core.reading.skills import Sentence
 from models.values import Embedder
 
 _CANDIDATES = 5

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.memory.recording import Statement
 from core.protocols import engine
 from core.protocols.catalog import ASK_SUICIDE
 from core.protocols.engine import Suggestion
 from core.protocols.intentions import Policy
 from core.protocols.listening import listen
 from core.protocols.working_memory import Briefing, Working
-from core.toolkit import Toolkit
+from core.reading.statements import Statement
+from core.tasks.toolkit import Toolkit
 
 _MOST_TURNS = 60
 

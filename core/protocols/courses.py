@@ -11,12 +11,12 @@ from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.domain.vocabulary import Coverage, RiskState
-from core.findings.suggestions import quote_of
-from core.memory.recording import Statement
 from core.memory.units import statements_of
 from core.protocols.briefing import briefing_for, homework_to_review
 from core.protocols.catalog import ENGINE, MOVES
 from core.protocols.working_memory import Briefing, Working
+from core.reading.quotes import quote_of
+from core.reading.statements import Statement
 from core.safety.risk_items import RiskView, note_detected, risk_items
 from core.sessions.corrections import correct_session
 from core.sessions.homework import HomeworkView, Task, homework_of, save_homework

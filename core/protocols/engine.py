@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from core.documents import routing
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import Role
 from core.protocols import authored, by_model, recording, stages
@@ -11,9 +10,11 @@ from core.protocols.intentions import Policy, by_rule
 from core.protocols.reasoning import choices
 from core.protocols.reply_check import states_as_fact
 from core.protocols.working_memory import Briefing, Working
-from core.safety.escalation import GUIDANCE, Guidance, interrupting, names_suicide
+from core.reading import school
+from core.safety.escalation import GUIDANCE, Guidance, interrupting
+from core.tasks.toolkit import Toolkit
+from core.text.english.risk_words import names_suicide
 from core.text.english.words import words_of
-from core.toolkit import Toolkit
 
 _MOST_ALTERNATIVES = 3
 _LIGHT_EDIT = 0.5
@@ -148,11 +149,11 @@ def wants_school(working: Working) -> bool:
     return not working.finished and bool(working.current.schools) and working.school is None
 
 
-def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> routing.Recommendation:
+def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> school.Recommendation:
     """The routing agent reads the case form and, until that has caught up, the client's words."""
     spoken = [line.text for line in working.so_far if line.heard and not line.heard.risks]
     behind = not briefing.case_form or bool(working.due)
-    return routing.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
+    return school.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
 
 
 def settle_school(working: Working, briefing: Briefing, toolkit: Toolkit) -> None:

@@ -4,21 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.detectors.flags import Screening
-from core.detectors.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
-from core.detectors.screen import screen
 from core.domain.guided_course import Flag, Heard, Line
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, Role
-from core.memory.recording import Statement, record
 from core.memory.search import retrieve
 from core.protocols.catalog import ASK_SUICIDE, BOUNDARIES, MOVES
 from core.protocols.completion import completion
 from core.protocols.working_memory import Working
-from core.safety.escalation import names_suicide
+from core.reading.detectors.flags import Screening
+from core.reading.detectors.screen import screen
+from core.reading.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
+from core.reading.statements import Statement, record
+from core.tasks.toolkit import Toolkit
+from core.text.english.risk_words import names_suicide
 from core.text.english.trim import trim
 from core.text.english.words import numbers
-from core.toolkit import Toolkit
 from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5

@@ -11,7 +11,7 @@ from core.protocols.agents import OPENERS
 from core.protocols.catalog import ASK_SUICIDE
 from core.protocols.listening import listen
 from core.protocols.working_memory import Briefing, Working
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 
 # How many lines a likely risk stays in front, once the therapist has stopped asking about it.
 _LINES_IN_FRONT = 4

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from core.detectors.passages import PASSAGE_BYTES, context_for
 from core.domain.vocabulary import Role
 from core.protocols.catalog import MOVES
+from core.reading.passages import PASSAGE_BYTES, context_for
 from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
 

@@ -8,7 +8,7 @@ from core.domain.errors import Refusal
 from core.domain.interviewing import HURTFUL
 from core.domain.turns import Turn, require_roles
 from core.domain.vocabulary import Role
-from core.practice.sentences import Sentence, read_sentences
+from core.reading.skills import Sentence, read_sentences
 from models.values import Classifier
 
 _SURE_OF_QUESTION = 0.5

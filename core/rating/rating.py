@@ -7,7 +7,7 @@ from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 from core.rating.judge import JUDGE, judged
 from core.rating.observing import Observed, observe
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from models.values import Writer
 
 NOT_ENOUGH = "Not enough evidence"

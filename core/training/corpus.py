@@ -20,7 +20,7 @@ from core.practice.simulation import Simulation, simulation_of
 from core.protocols import by_model, engine
 from core.protocols.catalog import MOVES, PROTOCOLS
 from core.protocols.reply_check import fault
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from models.values import Classifier, Prompt
 
 # No policy or model is trained on these.

@@ -1,8 +1,8 @@
 """What each example teaches the three detectors."""
 
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, SKILLS, Role
-from core.training.labelled import STATUSES, Labelled
 from core.training.recipe import Recipe, unlabelled
+from core.workflows.model_check.labelled import STATUSES, Labelled
 from models.tuning.examples import Example, HeadPlan
 
 _HEADS = {

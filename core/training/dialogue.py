@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from core.detectors.passages import THERAPISTS_CONTEXT
 from core.protocols import completion
 from core.protocols.catalog import CRITERIA, MOVES, REPLIES
 from core.protocols.reply_check import checker_context
-from core.training.labelled import Labelled
+from core.reading.passages import THERAPISTS_CONTEXT
 from core.training.recipe import Recipe, unlabelled
+from core.workflows.model_check.labelled import Labelled
 from models.tuning.examples import Example, HeadPlan
 from models.values import Classifier, Embedder
 

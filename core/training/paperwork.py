@@ -1,8 +1,8 @@
 """What each example teaches the section classifier and the routing."""
 
 from core.domain.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS, SECTIONS
-from core.training.labelled import Labelled
 from core.training.recipe import Recipe, unlabelled
+from core.workflows.model_check.labelled import Labelled
 from models.tuning.examples import Example, HeadPlan
 
 

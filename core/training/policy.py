@@ -2,7 +2,6 @@
 
 from itertools import count, product
 
-from core.cached_toolkit import CachedToolkit
 from core.domain.guided_course import Ending
 from core.domain.roleplay import Difficulty, Exchange, Roleplay
 from core.practice.case_files import shipped_cases
@@ -10,7 +9,8 @@ from core.practice.metrics import discloses
 from core.practice.simulation import simulation_of
 from core.protocols.catalog import ENGINE
 from core.protocols.learned_policy import PROTOCOL, state_of
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.training.corpus import training_cases
 from models.values import Vectors
 

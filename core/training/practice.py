@@ -1,8 +1,8 @@
 """What each example teaches about a therapist's sentence: what it asks, and in what manner."""
 
 from core.domain.interviewing import MANNERS, QUESTIONS
-from core.training.labelled import Labelled
 from core.training.recipe import Recipe
+from core.workflows.model_check.labelled import Labelled
 from models.tuning.examples import Example, HeadPlan
 
 

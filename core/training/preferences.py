@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from core.protocols.reply_check import checker_context
+from core.tasks.toolkit import Toolkit
 from core.text.english.words import keywords, words_of
-from core.toolkit import Toolkit
 from core.training.corpus import Worded
 from models.values import Passage, Writer
 

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from core.detectors.passages import PASSAGE_BYTES
 from core.domain.errors import Refusal
 from core.domain.instruments import INSTRUMENTS
 from core.domain.recap import MARKS, PLACE_OF_KIND
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS, Role
+from core.reading.passages import PASSAGE_BYTES
 from core.reading.recaps.run_ons import BEGINS
 from core.reading.recaps.verdicts import context_from
 from core.text.english.sentences import Range
 from core.text.english.shorthand import spelled_out
 from core.text.recaps.labels import labels_in
-from core.training.labelled import read_labelled
 from core.training.recipe import SEED
+from core.workflows.model_check.labelled import read_labelled
 from models.tuning.examples import Example, HeadPlan, TrainingSet
 
 _MARK = re.compile(r"\[\[(\w+): (.+?)]]")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 
-from core.detectors.passages import context_for
-from core.training.labelled import Labelled, read_labelled
+from core.reading.passages import context_for
 from core.training.variations import Variations
+from core.workflows.model_check.labelled import Labelled, read_labelled
 from models.tuning.examples import Example, HeadPlan, TrainingSet
 from models.values import Classifier, Embedder
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from core.domain.errors import Refusal
-from core.toolkit import TUNED_ON
+from core.tasks.toolkit import TUNED_ON
 from core.training import detectors, dialogue, paperwork, practice, recaps
 from core.training.recipe import Recipe
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder

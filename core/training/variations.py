@@ -4,9 +4,9 @@ import random
 import re
 from dataclasses import replace
 
-from core.detectors.passages import PASSAGE_BYTES
 from core.domain.vocabulary import Role
-from core.training.labelled import Labelled
+from core.reading.passages import PASSAGE_BYTES
+from core.workflows.model_check.labelled import Labelled
 
 
 class Variations:

@@ -1,13 +1,13 @@
 """Sessions that wait to be read by the models."""
 
-from core.findings.analysis import Analysis, analyse
 from core.findings.suggestions import Job, next_job, store_analysis
 from core.memory.bridge import bridge_job, store_bridge, word_bridge
-from core.toolkit import Toolkit
+from core.reading.analysis import Analysis, analyse
+from core.tasks.shortening import BRIDGE
+from core.tasks.toolkit import Toolkit
 from core.vault.database import Db
 from core.vault.tables import Session
 from core.vault.vault import Vault
-from core.wording.by_model import BRIDGE
 from core.workflows.samples import confirm_samples
 from models.progress import Progress
 

@@ -11,9 +11,9 @@ from core.domain.document import Content, Kind
 from core.domain.errors import Refusal
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage
-from core.findings.analysis import Analysis, analyse
+from core.reading.analysis import Analysis, analyse
 from core.reading.recaps.sorting import left_out
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from core.domain.facts import Appointment, Fact, Work
 from core.domain.turns import Turn
 from core.domain.vocabulary import MISSED, Status
 from core.findings import review
-from core.findings.analysis import Analysis
 from core.findings.suggestions import Job, store_analysis
+from core.reading.analysis import Analysis
 from core.safety.risk_items import decide_item
 from core.sessions.record import SessionSummary, add_session, session_summary
 from core.sessions.techniques import set_use_status, technique_list

@@ -13,7 +13,7 @@ from core.memory import bridge
 from core.memory.brief import Brief, brief_for
 from core.memory.charts import severity_chart
 from core.memory.patterns import Target
-from core.wording.by_model import BRIDGE
+from core.tasks.shortening import BRIDGE
 from desktop import exporting
 from desktop.backend import Backend
 from desktop.client.risk_rows import risk_row

@@ -10,16 +10,16 @@ from typing import Annotated
 
 import typer
 
-from core.cached_toolkit import CachedToolkit
 from core.documents.library import documents_of
-from core.evaluation.model_check import check_current_model
 from core.practice.sample import play_sample_attempt
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.shortening import BRIDGE
+from core.tasks.toolkit import LocalToolkit
 from core.vault import passphrases, settings
 from core.vault.location import Location
 from core.vault.vault import Vault
-from core.wording.by_model import BRIDGE
 from core.workflows.backlog import read_backlog, shorten_bridge
+from core.workflows.model_check.current_model import check_current_model
 from core.workflows.samples import add_samples, write_sample_paperwork
 from desktop import exporting
 from desktop.cli.model_commands import download

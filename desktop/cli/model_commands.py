@@ -9,9 +9,9 @@ import psutil
 import typer
 
 from core.domain.errors import Refusal
-from core.evaluation.model_check import check_current_model
-from core.evaluation.tasks import TASKS
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
+from core.workflows.model_check.check_sets import TASKS
+from core.workflows.model_check.current_model import check_current_model
 from desktop.cli.output import emit, showing_progress, tell
 from models import catalog
 from models.store import ModelStore

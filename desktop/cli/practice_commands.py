@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from core.cached_toolkit import CachedToolkit
 from core.domain.case import Style
 from core.domain.errors import Refusal
 from core.domain.roleplay import Difficulty, Roleplay
@@ -18,7 +17,8 @@ from core.practice.metrics import metrics_of
 from core.practice.simulation import simulation_of
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit
 from desktop.cli.inputs import (
     ClientSpeaker,
     Files,

@@ -14,7 +14,7 @@ from core.domain.facts import Found, Work
 from core.domain.turns import Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.reading.recaps.facts import facts_in
-from core.toolkit import LocalToolkit, Toolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.workflows.text_drafts import analysed, draft_from_text
 from desktop.cli.inputs import (
     ClientSpeaker,

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import typer
 
-from core.cached_toolkit import CachedToolkit
-from core.documents import routing
 from core.domain.turns import Turn, require_within_limit
 from core.domain.vocabulary import DISTORTIONS, Coverage, Role
-from core.findings.analysis import screen_fully
 from core.protocols import engine
 from core.protocols.replay import replay
+from core.reading import school
+from core.reading.analysis import screen_fully
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import clean
-from core.toolkit import LocalToolkit, Toolkit
 from desktop.cli.inputs import (
     ClientSpeaker,
     Files,
@@ -99,9 +99,9 @@ def route(file: Lines) -> None:
 
         def recommendation(line: str) -> Result:
             require_within_limit(text := text_in(line))
-            found = routing.recommend_with(toolkit, [clean(text)])
+            found = school.recommend_with(toolkit, [clean(text)])
             reasons = [f"{r.school}: {r.indication}: “{r.quote}”" for r in found.reasons]
-            too_little = [routing.TOO_LITTLE] * (found.school is None)
+            too_little = [school.TOO_LITTLE] * (found.school is None)
             return {"school": found.school, "scores": found.scores, "reasons": reasons + too_little}
 
         emit_each(lines_of(file), recommendation)

@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 import assets
-from core.cached_toolkit import CachedToolkit
 from core.domain.errors import Refusal, refusing
-from core.toolkit import LocalToolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.training import corpus as corpora
 from core.training.preferences import pairs
 from core.training.retrain import RECIPES, retrain, run_trainer

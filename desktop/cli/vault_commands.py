@@ -20,7 +20,7 @@ from core.measures.record import add_sittings
 from core.records.archive_file import import_record
 from core.safety.risk_items import screening_gaps
 from core.sessions.record import add_session, entry_on, session_summary, sessions_of
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault import backups, passphrases
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog, shorten_bridge

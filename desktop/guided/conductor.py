@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
-from core.documents.routing import Recommendation
 from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
@@ -14,6 +13,7 @@ from core.protocols.courses import CourseView
 from core.protocols.engine import Suggestion
 from core.protocols.listening import listen
 from core.protocols.working_memory import Working
+from core.reading.school import Recommendation
 from desktop.backend import Backend
 
 

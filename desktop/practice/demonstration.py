@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.cached_toolkit import CachedToolkit
 from core.domain.attempt import FORMULATION
 from core.domain.errors import Refusal
 from core.domain.roleplay import Roleplay
@@ -11,6 +10,7 @@ from core.practice.simulation import simulation_of
 from core.protocols.catalog import MOVES
 from core.protocols.conducting import Conducted
 from core.protocols.working_memory import Working
+from core.tasks.cached_toolkit import CachedToolkit
 from desktop.backend import Backend
 from desktop.guided.stage_track import StageTrack
 from desktop.sessions.text_view import SessionText

@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
 
-from core.cached_toolkit import CachedToolkit
 from core.domain.attempt import Attempt, Summary
 from core.domain.errors import Refusal, plain_message
 from core.domain.roleplay import Exchange
@@ -14,6 +13,7 @@ from core.domain.vocabulary import Role
 from core.practice import attempts, client, feedback
 from core.practice.attempts import AttemptView
 from core.practice.debrief import debrief_of, steps_of, try_at
+from core.tasks.cached_toolkit import CachedToolkit
 from core.vault import unsaved
 from desktop.backend import Backend
 from desktop.practice.cards import debrief_cards, step_card

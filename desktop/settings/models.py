@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.domain.errors import plain_message
-from core.evaluation.model_check import check_current_model
-from core.evaluation.tasks import TASKS
+from core.workflows.model_check.check_sets import TASKS
+from core.workflows.model_check.current_model import check_current_model
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, grid, row
 from desktop.widgets.form import Form

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.cached_toolkit import CachedToolkit
 from core.domain.errors import plain_message
 from core.domain.turns import Turn, has_speech
-from core.findings.analysis import Analysis, analyse
+from core.reading.analysis import Analysis, analyse
+from core.tasks.cached_toolkit import CachedToolkit
 from core.text.transcripts.reading import read_text
 from desktop.backend import Backend
 from desktop.lanes import Job

@@ -1,6 +1,6 @@
 import pytest
 
-from core.toolkit import LocalToolkit
+from core.tasks.toolkit import LocalToolkit
 from core.vault.location import Location
 from desktop import app as application
 from desktop.window import Window

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.detectors.flags import DistortionFlag, RiskFlag, Screening
-from core.detectors.screen import distortions_in
 from core.domain.recap import Place, Sentence
-from core.safety.escalation import names_risk
+from core.reading.detectors.flags import DistortionFlag, RiskFlag, Screening
+from core.reading.detectors.screen import distortions_in
 from core.text.english.numbers import number_from
+from core.text.english.risk_words import names_risk
 from models.values import Classifier
 
 _SURE_OF_A_DISTORTION = 0.5

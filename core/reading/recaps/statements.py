@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from core.domain.recap import CASE_KINDS, Sentence
 from core.domain.turns import Span
 from core.domain.vocabulary import Role
-from core.memory.recording import NOT_EMBEDDED, Statement
+from core.reading.statements import NOT_EMBEDDED, Statement
 from core.text.english.shorthand import spelled_out
 from core.text.english.topics import topics_of
 from core.text.english.words import keywords

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-from core.detectors.passages import windows
+from core.reading.passages import windows
 from core.text.english.sentences import Range
 from models.values import Classifier, Evidence, Passage, Scores
 

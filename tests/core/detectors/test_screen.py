@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.detectors.passages import PASSAGE_BYTES, passages_of
-from core.detectors.screen import screen
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, Role
+from core.reading.detectors.screen import screen
+from core.reading.passages import PASSAGE_BYTES, passages_of
 from tests.support.records import turns
 
 ASKED = "Therapist: Have you had any thoughts of ending your life?\nClient: "

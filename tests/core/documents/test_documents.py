@@ -10,8 +10,8 @@ from core.domain.vocabulary import Emotion
 from core.sessions import corrections
 from core.sessions.record import set_private_note
 from core.sessions.techniques import Use, record_use
+from core.tasks.shortening import PARAPHRASE
 from core.vault import settings
-from core.wording.by_model import PARAPHRASE
 from tests.support import scripted
 from tests.support.records import days_ago, turns
 from tests.support.scripted import ScriptedWriter

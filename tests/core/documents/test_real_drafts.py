@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.documents.routing import recommend_with
+from core.reading.school import recommend_with
 from desktop.cli.recap_commands import Draftable, draft_of
 from tests.support.records import turns
 

@@ -3,11 +3,11 @@ from contextlib import closing
 import pytest
 
 import assets
-from core.evaluation.model_check import check, check_current_model
-from core.findings.analysis import screen_fully
-from core.toolkit import LocalToolkit
-from core.training.labelled import read_labelled
-from core.wording.by_model import BRIDGE
+from core.reading.analysis import screen_fully
+from core.tasks.shortening import BRIDGE
+from core.tasks.toolkit import LocalToolkit
+from core.workflows.model_check.current_model import check, check_current_model
+from core.workflows.model_check.labelled import read_labelled
 from models.errors import Cancelled, WorkerStopped
 from models.progress import quietly
 from models.store import CheckResult, ModelStore, TaskScore

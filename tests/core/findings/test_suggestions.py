@@ -1,6 +1,6 @@
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
-from core.findings.suggestions import risk_question
+from core.reading.quotes import risk_question
 
 
 def test_the_therapists_next_words_are_never_the_clients_answer_about_risk():

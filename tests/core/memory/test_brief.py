@@ -8,7 +8,7 @@ from core.domain.vocabulary import Outcome
 from core.safety import risk_items
 from core.sessions import record
 from core.sessions.homework import Task, save_homework
-from core.wording.by_model import BRIDGE
+from core.tasks.shortening import BRIDGE
 from core.workflows.backlog import shorten_bridge
 from tests.support.records import days_ago
 from tests.support.scripted import ScriptedWriter

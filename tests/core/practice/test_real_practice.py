@@ -1,12 +1,12 @@
 import pytest
 
-from core.cached_toolkit import CachedToolkit
 from core.practice.case_files import shipped_cases
 from core.practice.metrics import metrics_of
 from core.practice.simulation import simulation_of
 from core.protocols.conducting import Conducted
 from core.protocols.reasoning import open_moves
 from core.protocols.working_memory import Working
+from core.tasks.cached_toolkit import CachedToolkit
 from tests.support.roleplay import Talk
 
 SKILLED = (

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from core.domain.guided_course import Ending, Line
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.memory.recording import record
 from core.protocols import engine, stages
 from core.protocols.agents import AGENTS
 from core.protocols.by_model import THERAPIST_TURN
@@ -17,7 +16,8 @@ from core.protocols.listening import listen
 from core.protocols.recording import rating_in
 from core.protocols.reply_check import fault
 from core.protocols.working_memory import Briefing, Working
-from core.safety.escalation import names_suicide
+from core.reading.statements import record
+from core.text.english.risk_words import names_suicide
 from tests.support.scripted import ScriptedToolkit, ScriptedWriter
 
 

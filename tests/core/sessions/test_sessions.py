@@ -9,8 +9,8 @@ from core.domain.errors import Refusal
 from core.domain.turns import UnknownRoles
 from core.domain.vocabulary import Role, Status
 from core.findings import review
-from core.findings.analysis import analyse
 from core.findings.suggestions import next_job, store_analysis
+from core.reading.analysis import analyse
 from core.safety.risk_items import close_item
 from core.sessions import corrections
 from core.sessions.record import AlreadyImported, add_session, turns_of

@@ -11,7 +11,7 @@ from core.documents.as_text import as_text
 from core.domain.errors import Refusal
 from core.domain.facts import NewTask, Score
 from core.domain.vocabulary import Outcome, Status
-from core.findings.analysis import analyse
+from core.reading.analysis import analyse
 from core.records.archive_file import export_record, import_record
 from core.records.retention import drop_session_text, erase_client, set_legal_hold
 from core.safety.risk_items import risk_items

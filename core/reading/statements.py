@@ -7,15 +7,15 @@ from datetime import date
 
 import numpy as np
 
-from core.detectors.evidence import evidence_runs
-from core.detectors.passages import PASSAGE_BYTES, PlacedPassage, turn_answered, windows
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
+from core.reading.detectors.evidence import evidence_runs
+from core.reading.passages import PASSAGE_BYTES, PlacedPassage, turn_answered, windows
+from core.tasks.toolkit import Toolkit
 from core.text.english.sentences import Range, sentences
 from core.text.english.topics import topics_of
 from core.text.english.trim import trim
 from core.text.english.words import FRAMES, NEGATIONS, keywords, words_of
-from core.toolkit import Toolkit
 from models.values import Embedder, Scores, Vectors
 
 _WORTH_KEEPING = 0.03

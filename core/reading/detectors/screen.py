@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.detectors.evidence import evidence_runs
-from core.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
-from core.detectors.passages import PASSAGE_BYTES, PlacedPassage, passages_of
-from core.detectors.risk_kinds import LIKELY, present_kinds
 from core.domain.turns import Span, Turn, require_roles
 from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, Coverage, Role
-from core.safety.escalation import names_risk
+from core.reading.detectors.evidence import evidence_runs
+from core.reading.detectors.flags import DistortionFlag, Doubt, RiskFlag, Screening, TechniqueFlag
+from core.reading.detectors.risk_kinds import LIKELY, present_kinds
+from core.reading.passages import PASSAGE_BYTES, PlacedPassage, passages_of
+from core.text.english.risk_words import names_risk
 from core.text.english.sentences import Range, sentences, whole_sentences
 from models.values import Classifier, Scores
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from core.detectors.flags import Doubt, Screening
 from core.domain.vocabulary import RISK_KINDS
+from core.reading.detectors.flags import Doubt, Screening
 from models.values import Prompt, Writer
 
 SECOND_OPINION = "second-opinion"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.detectors.passages import windows
 from core.domain.interviewing import ASKING, GROUP_OF
+from core.reading.passages import windows
 from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from core.detectors.passages import PlacedPassage
 from core.domain.turns import Span
 from core.domain.vocabulary import Coverage
+from core.reading.passages import PlacedPassage
 
 
 @dataclass(frozen=True)

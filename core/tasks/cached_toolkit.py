@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from core.toolkit import Toolkit
+from core.tasks.toolkit import Toolkit
 from models.values import Classifier, Embedder, Passage, Scores, Vectors, Writer
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from core.detectors.passages import windows
 from core.domain.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS
+from core.reading.passages import windows
+from core.tasks.toolkit import Toolkit
 from core.text.english.sentences import sentences
-from core.toolkit import Toolkit
 from models.values import Classifier, Passage, Prompt, Writer
 
 ROUTING = "routing"

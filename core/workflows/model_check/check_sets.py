@@ -1,15 +1,10 @@
 """Each task that a wording model can earn, and how one try at it is marked."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import assets
-from core.detectors.passages import THERAPISTS_CONTEXT
-from core.detectors.screen import screen
-from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
-from core.documents import routing
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
 from core.protocols import authored, by_model
@@ -21,24 +16,21 @@ from core.rating.judge import JUDGE
 from core.rating.observing import observe
 from core.rating.rating import rate_item
 from core.rating.rubrics import SHIPPED
+from core.reading import school
+from core.reading.detectors.screen import screen
+from core.reading.detectors.second_opinion import SECOND_OPINION, with_second_opinion
+from core.reading.passages import THERAPISTS_CONTEXT
+from core.tasks.shortening import BRIDGE, PARAPHRASE, reword
+from core.tasks.task import Task, Trial
+from core.tasks.toolkit import Toolkit
 from core.text.english.third_person import as_note
 from core.text.english.trim import trim
 from core.text.english.words import keywords, words_of
 from core.text.transcripts.reading import read_text
-from core.toolkit import Toolkit
-from core.training.labelled import Labelled, read_labelled
-from core.wording.by_model import BRIDGE, PARAPHRASE, reword
+from core.workflows.model_check.labelled import Labelled, read_labelled
 from models.values import Passage, Writer
 
-# Tries one item of a check set with the model or, given None, the built-in way. True is a pass.
-Trial = Callable[[Writer | None], bool]
 _SHORT_LINE_WORDS = {BRIDGE: 14, PARAPHRASE: 18}
-
-
-@dataclass(frozen=True)
-class Task:
-    title: str
-    trials: Callable[[Toolkit], Iterator[Trial]]
 
 
 def _shortening(task: str, toolkit: Toolkit) -> Iterator[Trial]:
@@ -73,7 +65,7 @@ def _second_opinion(toolkit: Toolkit) -> Iterator[Trial]:
 
 def _routing(toolkit: Toolkit) -> Iterator[Trial]:
     def trial(item: Labelled, writer: Writer | None) -> bool:
-        recommended = routing.recommend([item.text], toolkit.classifier("paperwork"), writer)
+        recommended = school.recommend([item.text], toolkit.classifier("paperwork"), writer)
         return recommended.school == item.labels[0].upper()
 
     return (partial(trial, item) for item in read_labelled(assets.path("checks", "routing.txt")))
@@ -119,7 +111,7 @@ TASKS = {
     BRIDGE: Task("Bridge lines in the brief", partial(_shortening, BRIDGE)),
     SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
     PARAPHRASE: Task("Rewording entries in documents", partial(_shortening, PARAPHRASE)),
-    routing.ROUTING: Task("Recommending a school", _routing),
+    school.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
     JUDGE: Task("Rating a session", _rubric),
 }

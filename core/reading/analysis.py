@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.detectors.flags import DistortionFlag, Screening
-from core.detectors.screen import screen
-from core.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.domain.recap import Sentence
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage
-from core.memory.recording import Statement, embedded, record
+from core.reading.detectors.flags import DistortionFlag, Screening
+from core.reading.detectors.screen import screen
+from core.reading.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.reading.recaps.flags import with_recap
 from core.reading.recaps.sorting import sort_recaps
 from core.reading.recaps.statements import statements_from
-from core.toolkit import Toolkit
+from core.reading.statements import Statement, embedded, record
+from core.tasks.toolkit import Toolkit
 from models.errors import Cancelled, ModelError
 from models.values import Embedder
 

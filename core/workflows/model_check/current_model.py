@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from core.cached_toolkit import CachedToolkit
-from core.evaluation.tasks import TASKS
-from core.toolkit import LocalToolkit, Toolkit
+from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.workflows.model_check.check_sets import TASKS
 from models.errors import ModelMissing
 from models.progress import Progress
 from models.store import CheckResult, TaskScore

@@ -1,1 +1,0 @@
-"""From spoken words to short written lines that still say the same."""
