@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from core.chart.findings import suggestions
 from core.domain.errors import plain_message
-from core.findings import suggestions
 from core.reading.analysis import analyse
 from core.workflows.backlog import store_reading
 from desktop.backend import Backend

@@ -6,21 +6,21 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from core.clients.details import client_view
+from core.chart.clients import client_view
 from core.documents.course import course_of
 from core.documents.library import document_view
 from core.domain.case import Case
 from core.domain.packet import Packet
 from core.memory.brief import brief_for
 from core.practice.case_files import case_bytes
-from core.records.archive_file import export_record
-from core.records.fhir import fhir_bundle
 from core.supervision import review_file
 from core.supervision.hours import hours_log
 from core.supervision.reviews import reviews
 from core.vault import copies, safe_files, settings
 from core.vault.database import Db
 from core.vault.vault import Vault
+from core.workflows.export.fhir import fhir_bundle
+from core.workflows.export.record_file import export_record
 from models.progress import Progress, quietly
 from reports.binding import encrypted, joined
 from reports.brief import brief_pdf

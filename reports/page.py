@@ -7,7 +7,7 @@ from io import BytesIO
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
-from core.clients.details import Details
+from core.chart.clients import Details
 from core.domain.dates import long_date
 from core.domain.settings import Settings
 from models.progress import Progress

@@ -1,6 +1,6 @@
 """An episode of risk, as the brief and the course summary print it."""
 
-from core.chart.risk_episodes import Episode
+from core.chart.risks.episodes import Episode
 from core.domain.dates import long_date
 from core.domain.vocabulary import RiskState
 from reports.blocks import Blocks

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.clients.details import Details
+from core.chart.clients import Details
 from core.domain.dates import long_date
 from core.domain.debrief import Debrief, Step, Try
 from core.domain.packet import Packet

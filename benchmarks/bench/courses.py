@@ -10,11 +10,14 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.bench.measures import Measures, course_measures
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
+from core.chart.findings import review
+from core.chart.homework import Task, homework_of, save_homework
+from core.chart.memory_units import statements_of
+from core.chart.sessions.record import add_session
+from core.chart.techniques import Use, record_use
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome, Status
-from core.findings import review
-from core.memory.units import statements_of
 from core.practice import client
 from core.practice.simulation import Simulation
 from core.protocols.briefing import briefing_for, homework_to_review
@@ -22,9 +25,6 @@ from core.protocols.conducting import Conducted
 from core.protocols.courses import techniques_delivered
 from core.protocols.working_memory import Briefing, Working
 from core.reading.statements import Statement
-from core.sessions.homework import Task, homework_of, save_homework
-from core.sessions.record import add_session
-from core.sessions.techniques import Use, record_use
 from core.tasks.toolkit import Toolkit
 from core.vault import passphrases
 from core.vault.database import Db

@@ -9,18 +9,15 @@ from sqlalchemy import text
 
 import assets
 from benchmarks.speed.timing import compare, seconds
-from core.clients.caseload import caseload
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
+from core.chart.findings import review
+from core.chart.homework import Task, save_homework
+from core.chart.measures.trends import add_sittings
+from core.chart.sessions.record import add_session
 from core.domain.instruments import score
 from core.domain.vocabulary import Status
-from core.findings import review
-from core.measures.record import add_sittings
 from core.memory.brief import brief_for
 from core.memory.search import search
-from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES
-from core.records.retention import due_for_review
-from core.sessions.homework import Task, save_homework
-from core.sessions.record import add_session
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import read_text
@@ -30,6 +27,9 @@ from core.vault.location import Location
 from core.vault.tables import Client
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog
+from core.workflows.caseload import caseload
+from core.workflows.export.record_file import CLIENT_TABLES, SESSION_TABLES
+from core.workflows.retention import due_for_review
 from models.progress import quietly
 
 PASSPHRASE = "for a benchmark only"

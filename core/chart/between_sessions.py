@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from core.chart.recaps import Decided, sentences_of
-from core.chart.risk_episodes import Dated
+from core.chart.facts.decided import Decided, sentences_of
+from core.chart.risks.episodes import Dated
+from core.chart.sessions.record import SessionSummary
 from core.domain.dates import short_date
 from core.domain.facts import Coming, Noted
 from core.domain.recap import Place
-from core.sessions.record import SessionSummary
 from core.text.english.words import keywords
 from core.vault.database import Db
 

@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from core.chart.fact_words import described
-from core.chart.listed_details import entry_for
-from core.chart.recap_facts import new_facts
-from core.chart.recaps import decided_facts
-from core.clients.details import client_view
+from core.chart.clients import client_view
+from core.chart.facts.decided import decided_facts
+from core.chart.facts.describing import described
+from core.chart.facts.listed_details import entry_for
+from core.chart.facts.news import new_facts
+from core.chart.findings.review import FindingView, findings_of, grouped
+from core.chart.risks.items import RiskView, risk_items
+from core.chart.sessions.record import SessionSummary
+from core.chart.techniques import UseView, technique_list, uses_of
 from core.domain.facts import Appointment, Fact, Medicine, Thought
 from core.domain.ids import key_of
 from core.domain.turns import Quote
 from core.domain.vocabulary import Role, Status
-from core.findings.review import FindingView, findings_of, grouped
-from core.safety.risk_items import RiskView, risk_items
-from core.sessions.record import SessionSummary
-from core.sessions.techniques import UseView, technique_list, uses_of
 from core.vault.database import Db
 
 

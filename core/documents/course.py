@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from datetime import date
 
-from core.chart.risk_episodes import Episode, episodes_of
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.homework import HomeworkView, homework_of
+from core.chart.risks.episodes import Episode, episodes_of
+from core.chart.risks.items import screening_gaps
+from core.chart.sessions.record import SessionSummary, sessions_of
+from core.chart.techniques import UseView, uses_of
 from core.documents.library import DocumentView, document_view, documents_of
 from core.domain.document import Kind
 from core.domain.vocabulary import Status
 from core.memory.patterns import Patterns, patterns_of
-from core.safety.risk_items import screening_gaps
-from core.sessions.homework import HomeworkView, homework_of
-from core.sessions.record import SessionSummary, sessions_of
-from core.sessions.techniques import UseView, uses_of
 from core.vault.database import Db
 
 

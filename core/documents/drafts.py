@@ -4,6 +4,7 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.sessions.record import entry_on, session_summary, sessions_of
 from core.documents.drafting import draft
 from core.documents.merging import merged
 from core.documents.record_parts import material_from_record
@@ -18,7 +19,6 @@ from core.domain.document import Content, Entry, Kind, Origin, Template
 from core.domain.errors import Refusal
 from core.domain.ids import key_of
 from core.domain.vocabulary import Coverage, Role
-from core.sessions.record import entry_on, session_summary, sessions_of
 from core.tasks.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
 from core.vault.tables import Document, Session

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from core.chart.legal_hold import require_no_hold
+from core.chart.risks.items import risk_items
 from core.documents.assistance import rewordable, with_wording
 from core.documents.drafts import unsigned
 from core.documents.library import sources_checked
@@ -13,8 +15,6 @@ from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
 from core.domain.recap import Place
 from core.domain.vocabulary import SCHOOLS, RiskState
-from core.records.retention import require_no_hold
-from core.safety.risk_items import risk_items
 from core.vault import audit, settings
 from core.vault.audit import Action
 from core.vault.database import Db, fetch

@@ -6,16 +6,16 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.sessions.record import sessions_of, turns_of
 from core.documents.drafts import is_stale
 from core.documents.merging import with_entries
 from core.documents.templates import (
     CONTACT_NOTE,
 )
 from core.domain.dates import long_date
-from core.domain.document import Content, Entry, Kind, Origin, Signature, Source, Template
+from core.domain.document import Content, Entry, Kind, Signature, Source, Template
 from core.domain.turns import Quote
-from core.sessions.record import sessions_of, turns_of
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Addendum, Document, Session
 
@@ -104,17 +104,6 @@ def document_view(db: Db, document_id: str) -> DocumentView:
 
 def content_of(db: Db, document_id: str) -> Content:
     return fetch(db, Document, document_id).content
-
-
-def safety_plan_of(db: Db, client_id: str) -> dict[str, list[str]]:
-    """The latest, by heading. The contacts that a new draft offers are not yet a plan."""
-    latest = next((d for d in documents_of(db, client_id) if d.kind is Kind.SAFETY_PLAN), None)
-    content = content_of(db, latest.id) if latest else Content(())
-    if not (latest and latest.signature) and all(
-        e.origin is Origin.RECORD for e in content.entries()
-    ):
-        return {}
-    return {s.title: [entry.text for entry in s.entries] for s in content.sections if s.entries}
 
 
 def sources_checked(db: Db, row: Document) -> Content:

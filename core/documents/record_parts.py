@@ -3,6 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from core.chart.findings.review import FindingView, findings_of, grouped
+from core.chart.homework import homework_of
+from core.chart.memory_units import statements_of
+from core.chart.risks.items import risk_items
+from core.chart.sessions.record import transcript_of
+from core.chart.techniques import technique_list
 from core.documents import for_the_client, material, relapse_parts, risk_parts
 from core.documents.material import Material, from_record, source_of
 from core.documents.scope import TOP, Scope
@@ -11,13 +17,7 @@ from core.domain.dates import counted, short_date
 from core.domain.document import Entry, Template
 from core.domain.turns import Quote, Span
 from core.domain.vocabulary import OUTCOME_NAMES, Role, Status
-from core.findings.review import FindingView, findings_of, grouped
-from core.memory.units import statements_of
 from core.reading.statements import Statement
-from core.safety.risk_items import risk_items
-from core.sessions.homework import homework_of
-from core.sessions.record import transcript_of
-from core.sessions.techniques import technique_list
 from core.text.english.trim import as_sentence
 from core.vault.database import Db
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 import assets
+from core.chart.techniques import TechniqueView
 from core.documents.for_the_client import phrases
 from core.documents.material import from_record
 from core.documents.scope import TOP, Scope
 from core.domain.document import Entry
-from core.sessions.techniques import TechniqueView
 from core.text.english.trim import as_sentence
 from core.vault import settings
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from core.chart.risks.items import RiskView, risk_items, screening_gaps
 from core.documents import material
 from core.documents.material import from_record, source_of
 from core.documents.scope import Scope
@@ -9,7 +10,6 @@ from core.domain.dates import short_date
 from core.domain.document import Entry
 from core.domain.recap import Place
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Role, Status
-from core.safety.risk_items import RiskView, risk_items, screening_gaps
 from core.text.english.trim import as_sentence
 
 

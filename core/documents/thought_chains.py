@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from core.chart.fact_words import ratings, thought_words
+from core.chart.facts.describing import ratings, thought_words
 from core.documents.written import Written
 from core.domain.document import Entry
 from core.domain.facts import Found, Thought, Work

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from core.chart.findings.review import findings_of
+from core.chart.memory_units import statements_of
+from core.chart.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role, Status
-from core.findings.review import findings_of
-from core.memory.units import statements_of
 from core.reading.statements import Statement
-from core.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
 from core.tasks.shortening import BRIDGE, reword
 from core.text.english.sentences import sentences
 from core.text.english.trim import quoted, shorten, trim

@@ -4,19 +4,19 @@ from dataclasses import dataclass
 from datetime import date
 
 from core.chart.between_sessions import coming_up, own_plan, what_happened
-from core.chart.recaps import Decided, confirmed_facts
-from core.chart.risk_episodes import Dated, Episode, episodes_of
-from core.clients.details import ClientView, client_view
-from core.documents.library import safety_plan_of
+from core.chart.clients import ClientView, client_view
+from core.chart.facts.decided import Decided, confirmed_facts
+from core.chart.findings.review import FindingView, findings_of, grouped
+from core.chart.homework import HomeworkView, homework_of
+from core.chart.risks.episodes import Dated, Episode, episodes_of
+from core.chart.risks.items import screening_gaps
+from core.chart.risks.safety_plan import safety_plan_of
+from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.dates import long_date, short_date
 from core.domain.vocabulary import NOT_DOCUMENTED, RiskState, Status
-from core.findings.review import FindingView, findings_of, grouped
 from core.memory.bridge import BridgeLine, bridge_from
 from core.memory.patterns import Patterns, Target, patterns_of
 from core.memory.plan import Plan, plan_next_session
-from core.safety.risk_items import screening_gaps
-from core.sessions.homework import HomeworkView, homework_of
-from core.sessions.record import SessionSummary, sessions_of
 from core.text.english.trim import as_sentence
 from core.vault.database import Db
 

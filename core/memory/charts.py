@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from core.chart.measures.trends import Trend
 from core.domain.dates import short_date
 from core.domain.line_chart import Chart, Series
-from core.measures.record import Trend
 from core.memory.patterns import Patterns
 
 _MOST_LINES = 3

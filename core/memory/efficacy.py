@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from core.chart.techniques import TechniqueView, Use, UseView
 from core.domain.vocabulary import Emotion, Status
-from core.sessions.techniques import TechniqueView, Use, UseView
 
 _FULL_SHIFT = 20
 _SHIFT_ACROSS_SESSIONS = 10

@@ -5,13 +5,13 @@ from datetime import date
 
 from sqlmodel import select
 
+from core.chart.findings.review import FindingView, findings_of
+from core.chart.measures.trends import Trend, trends_of
+from core.chart.sessions.record import SessionSummary, sessions_of
+from core.chart.techniques import TechniqueView, technique_list, uses_of
 from core.domain.vocabulary import DISTORTIONS, Mark, Status
-from core.findings.review import FindingView, findings_of
-from core.measures.record import Trend, trends_of
 from core.memory.efficacy import TrackRecord, technique_map
 from core.memory.priority import Priority, priorities
-from core.sessions.record import SessionSummary, sessions_of
-from core.sessions.techniques import TechniqueView, technique_list, uses_of
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.tables import TargetMark

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import assets
-from core.chart.risk_episodes import Episode
+from core.chart.homework import HomeworkView
+from core.chart.risks.episodes import Episode
+from core.chart.sessions.record import SessionSummary
 from core.domain.vocabulary import DISTORTIONS
 from core.memory.patterns import Patterns
-from core.sessions.homework import HomeworkView
-from core.sessions.record import SessionSummary
 from core.text.english.trim import shorten
 
 _WORDS = assets.toml("brief.toml")

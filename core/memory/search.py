@@ -7,8 +7,8 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.memory_units import statements_of
 from core.domain.turns import Span
-from core.memory.units import statements_of
 from core.reading.statements import Statement
 from core.text.english.sentences import whole_sentences
 from core.text.english.topics import topics_of

@@ -15,9 +15,8 @@ from core.practice import client
 from core.practice.debrief import debrief_of
 from core.practice.library import case_library
 from core.practice.recording import record_session
-from core.sessions.corrections import delete_session
 from core.vault.database import Db, fetch
-from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
+from core.vault.tables import PracticeAttempt
 
 
 @dataclass(frozen=True)
@@ -66,21 +65,6 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
     row.attempt, row.summary = attempt, _summary(attempt).model_dump_json()
     if attempt.rating:
         record_session(db, row)
-
-
-def remove(db: Db, attempt_id: str) -> None:
-    """The simulated client's record goes with its last attempt."""
-    row = fetch(db, PracticeAttempt, attempt_id)
-    if _next_id(db, attempt_id):
-        raise Refusal("Delete this client's later session first.")
-    theirs = select(PracticeAttempt.id).where(PracticeAttempt.client_id == row.client_id)
-    if row.client_id and not db.exec(theirs).all()[1:]:
-        db.delete(fetch(db, Client, row.client_id))
-    elif db.get(Session, row.session_id or ""):
-        for risk in db.exec(select(RiskItem).where(RiskItem.session_id == row.session_id)).all():
-            db.delete(risk)
-        delete_session(db, row.session_id or "")
-    db.delete(row)
 
 
 def summaries(db: Db) -> dict[str, Summary]:

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
+from core.chart.homework import Task, homework_of, remove_homework, save_homework
+from core.chart.sessions.corrections import correct_session
+from core.chart.sessions.record import add_session, set_risk_asked
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome
 from core.practice.debrief import debrief_of
-from core.sessions.corrections import correct_session
-from core.sessions.homework import Task, homework_of, remove_homework, save_homework
-from core.sessions.record import add_session, set_risk_asked
 from core.vault.database import Db
 from core.vault.tables import PracticeAttempt, Session
 

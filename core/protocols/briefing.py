@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 
+from core.chart.homework import HomeworkView
+from core.chart.sessions.record import sessions_of
 from core.documents import library
 from core.documents.assistance import routing_entries
 from core.domain.document import Content, Kind
 from core.domain.vocabulary import DISTORTIONS, Role
 from core.memory.brief import brief_for
 from core.protocols.working_memory import Briefing
-from core.sessions.homework import HomeworkView
-from core.sessions.record import sessions_of
 from core.text.english.trim import shorten, trim
 from core.vault.database import Db
 

@@ -6,22 +6,23 @@ from datetime import date
 
 from sqlmodel import select
 
-from core.documents import drafts, library
+from core.chart.homework import HomeworkView, Task, homework_of, save_homework
+from core.chart.memory_units import statements_of
+from core.chart.risks.items import RiskView, note_detected, risk_items
+from core.chart.risks.safety_plan import safety_plan_of
+from core.chart.sessions.corrections import correct_session
+from core.chart.sessions.record import add_session, set_risk_asked, turns_of
+from core.chart.techniques import Use, record_use, technique_list
+from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.domain.vocabulary import Coverage, RiskState
-from core.memory.units import statements_of
 from core.protocols.briefing import briefing_for, homework_to_review
 from core.protocols.catalog import ENGINE, MOVES
 from core.protocols.working_memory import Briefing, Working
 from core.reading.quotes import quote_of
 from core.reading.statements import Statement
-from core.safety.risk_items import RiskView, note_detected, risk_items
-from core.sessions.corrections import correct_session
-from core.sessions.homework import HomeworkView, Task, homework_of, save_homework
-from core.sessions.record import add_session, set_risk_asked, turns_of
-from core.sessions.techniques import Use, record_use, technique_list
 from core.vault import settings
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, GuidedCourse, Session
@@ -75,7 +76,7 @@ def course_view(db: Db, client_id: str) -> CourseView:
         briefing=briefing_for(db, client_id, session_id),
         memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
         open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
-        safety_plan=library.safety_plan_of(db, client_id),
+        safety_plan=safety_plan_of(db, client_id),
         crisis_contacts=settings.load(db).crisis_contacts,
         homework=homework_to_review(homework_of(db, client_id), session_id),
         techniques={key: t.name for key, t in technique_list(db).items() if not t.retired},

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 import assets
-from core.clients.details import Details
+from core.chart.clients import Details
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 

@@ -6,7 +6,8 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.sessions.record import turns_of
 from core.domain.attempt import Attempt
 from core.domain.errors import Refusal, require_short
 from core.domain.packet import Packet, Reply
@@ -14,7 +15,6 @@ from core.domain.rubric import Rating
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 from core.practice.debrief import debrief_of
-from core.sessions.record import turns_of
 from core.supervision import names
 from core.vault import settings
 from core.vault.database import Db, fetch

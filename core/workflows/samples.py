@@ -4,13 +4,13 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 import assets
-from core.clients.details import Details, add_client, client_view
+from core.chart.clients import Details, add_client, client_view
+from core.chart.findings.review import finish_review
+from core.chart.sessions.record import add_session, sessions_of, turns_of
 from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.ids import new_id
 from core.domain.vocabulary import MISSED, Coverage, Status
-from core.findings.review import finish_review
-from core.sessions.record import add_session, sessions_of, turns_of
 from core.text.transcripts.reading import read_text
 from core.vault import settings
 from core.vault.database import Db

@@ -9,21 +9,21 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from core.chart.entering import decide_fact
+from core.chart.facts.decided import confirmed_facts
+from core.chart.facts.entering import decide_fact
+from core.chart.findings import review
+from core.chart.findings.suggestions import Job, store_analysis
 from core.chart.proposals import Proposal, proposals_for
-from core.chart.recaps import confirmed_facts
+from core.chart.risks.items import decide_item
+from core.chart.sessions.record import SessionSummary, add_session, session_summary
+from core.chart.techniques import set_use_status, technique_list
 from core.documents import drafts, editing
 from core.domain.document import Content
 from core.domain.errors import Refusal
 from core.domain.facts import Appointment, Fact, Work
 from core.domain.turns import Turn
 from core.domain.vocabulary import MISSED, Status
-from core.findings import review
-from core.findings.suggestions import Job, store_analysis
 from core.reading.analysis import Analysis
-from core.safety.risk_items import decide_item
-from core.sessions.record import SessionSummary, add_session, session_summary
-from core.sessions.techniques import set_use_status, technique_list
 from core.vault.database import Db, fetch
 from core.vault.tables import Session, TechniqueUse
 from core.vault.unsaved import discard, recall

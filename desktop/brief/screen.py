@@ -6,9 +6,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from core.chart.findings.review import FindingView
 from core.domain.dates import short_date
 from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
-from core.findings.review import FindingView
 from core.memory import bridge
 from core.memory.brief import Brief, brief_for
 from core.memory.charts import severity_chart

@@ -5,9 +5,9 @@ from datetime import date
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
-from core.clients.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.domain.dates import counted, long_date, short_date, with_time
-from core.records.retention import due_for_review
+from core.workflows.caseload import PAGE, Caseload, CaseloadRow, caseload
+from core.workflows.retention import due_for_review
 from desktop import exporting
 from desktop.backend import Backend
 from desktop.client.details_form import DetailsForm

@@ -9,21 +9,21 @@ from typing import Annotated
 
 import typer
 
-from core.chart.risk_episodes import episodes_of
-from core.clients.details import Details, add_client, client_view, find_client
+from core.chart.clients import Details, add_client, client_view, find_client
+from core.chart.measures.importing import read_scores
+from core.chart.measures.trends import add_sittings
+from core.chart.risks.episodes import episodes_of
+from core.chart.risks.items import screening_gaps
+from core.chart.sessions.record import add_session, entry_on, session_summary, sessions_of
 from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.errors import Refusal, plain_message
 from core.domain.vocabulary import RiskState
-from core.measures.importing import read_scores
-from core.measures.record import add_sittings
-from core.records.archive_file import import_record
-from core.safety.risk_items import screening_gaps
-from core.sessions.record import add_session, entry_on, session_summary, sessions_of
 from core.tasks.toolkit import LocalToolkit
 from core.vault import backups, passphrases
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog, shorten_bridge
+from core.workflows.export.record_file import import_record
 from desktop import exporting
 from desktop.cli.inputs import (
     DATE,

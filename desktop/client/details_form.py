@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.clients.details import ClientView, Details, add_client, change_client
+from core.chart.clients import ClientView, Details, add_client, change_client
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
 from core.text.sheets import AmbiguousDates, days_come_first, parse_date

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import Signal
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
 from core.domain.dates import appointment_time, long_date
 from core.domain.turns import Span
 from desktop.backend import Backend

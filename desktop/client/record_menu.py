@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from core.clients.details import ClientView, comparable
+from core.chart import legal_hold
+from core.chart.clients import ClientView, comparable
 from core.domain.errors import Refusal
-from core.records import retention
+from core.workflows import erasure, retention
 from desktop import exporting
 from desktop.backend import Backend
 from desktop.lanes import Job
@@ -33,7 +34,7 @@ class RecordMenu(MenuButton):
                 retention.set_archived, client.id, not archived
             ),
             "Lift the legal hold" if held else "Put on legal hold": lambda: change(
-                retention.set_legal_hold, client.id, not held
+                legal_hold.set_legal_hold, client.id, not held
             ),
             "Keep for another year": lambda: change(retention.keep_for_another_year, client.id),
             "Drop the text of all sessions…": lambda: self._drop_text(client),
@@ -79,7 +80,7 @@ class RecordMenu(MenuButton):
             "Drop the text of all sessions",
             about,
             "Drop the text",
-            lambda: self._backend.change(retention.drop_session_text, client.id),
+            lambda: self._backend.change(erasure.drop_session_text, client.id),
         )
 
     def _erase(self, client: ClientView) -> None:
@@ -92,7 +93,7 @@ class RecordMenu(MenuButton):
             if comparable(typed.value()) != comparable(client.name):
                 raise Refusal("That is not the client's name.")
             backend.saving.emit()
-            return backend.ask(retention.erase_client, backend.vault.location, client.id).then(
+            return backend.ask(erasure.erase_client, backend.vault.location, client.id).then(
                 self, self._erased
             )
 

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.chart.risk_episodes import Episode
+from core.chart.risks.episodes import Episode
+from core.chart.risks.items import close_item, open_item
 from core.domain.turns import Quote
 from core.domain.vocabulary import RISK_KINDS, RiskState
-from core.safety.risk_items import close_item, open_item
 from desktop.backend import Backend
 from desktop.widgets.fields import Choice, Lines, Tick
 from desktop.widgets.kept_form import KeptForm

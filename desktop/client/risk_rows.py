@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from core.chart.risk_episodes import Episode
+from core.chart.risks.episodes import Episode
+from core.chart.risks.items import reopen_item, set_managed
 from core.domain.dates import long_date
 from core.domain.turns import Span
 from core.domain.vocabulary import RiskState
-from core.safety.risk_items import reopen_item, set_managed
 from desktop.backend import Backend
 from desktop.client.risk_forms import close_risk_form
 from desktop.widgets.basics import Button, Label, MenuButton, captioned, column, row

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.measures.importing import Imported, read_scores
+from core.chart.measures.trends import add_sittings
 from core.domain.dates import counted
 from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
-from core.measures.importing import Imported, read_scores
-from core.measures.record import add_sittings
 from core.text.sheets import AmbiguousDates
 from desktop.backend import Backend
 from desktop.lanes import Job

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
+from core.chart.measures.trends import Trend, remove_sitting
 from core.domain.dates import long_date
 from core.domain.vocabulary import Mark
-from core.measures.record import Trend, remove_sitting
 from core.memory.charts import score_chart
 from core.memory.patterns import Patterns, Target, mark_target, patterns_of
 from desktop.backend import Backend

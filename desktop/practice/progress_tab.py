@@ -5,6 +5,7 @@ from PySide6.QtCore import Signal
 from core.domain.attempt import Summary
 from core.domain.dates import long_date
 from core.practice import attempts
+from core.workflows import session_removal
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
 from desktop.widgets.chart import ChartView
@@ -48,7 +49,7 @@ class ProgressTab(Screen):
             "Delete this attempt",
             about,
             "Delete",
-            lambda: self.backend.change(attempts.remove, chosen),
+            lambda: self.backend.change(session_removal.remove, chosen),
         )
 
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from core.chart.sessions.corrections import correct_session
+from core.chart.sessions.detail import SessionDetail
 from core.domain.turns import Turn, has_speech
-from core.sessions.corrections import correct_session
-from core.sessions.detail import SessionDetail
 from desktop.backend import Backend
 from desktop.widgets.basics import Button, column
 from desktop.widgets.kept_form import KeptForm

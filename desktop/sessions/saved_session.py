@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.chart.findings import review
+from core.chart.sessions.detail import SessionDetail
+from core.chart.sessions.record import quote_from
 from core.documents.library import document_view
 from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Status
-from core.findings import review
-from core.sessions.detail import SessionDetail
-from core.sessions.record import quote_from
 from core.workflows import write_up
 from core.workflows.write_up import Step, WriteUp
 from desktop.backend import Backend

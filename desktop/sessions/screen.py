@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from core.chart.sessions.detail import SessionDetail, session_detail
+from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.turns import Span
-from core.sessions.detail import SessionDetail, session_detail
-from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
 from core.workflows.write_up import WriteUp, has_unsaved, write_up_of
 from desktop.backend import Backend

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.clients.caseload import client_names
-from core.sessions import corrections
-from core.sessions.detail import SessionDetail
+from core.chart.sessions.detail import SessionDetail
 from core.supervision.reviews import shareable
+from core.workflows import session_removal
+from core.workflows.caseload import client_names
 from desktop.backend import Backend
 from desktop.sessions.correction_form import CorrectionForm
 from desktop.supervision.rating_form import RatingForm
@@ -58,7 +58,8 @@ class SessionMenus(QWidget):
             form = Form(self, "Move this session", _MOVING)
             client = form.add("To", Choice(names, summary.client_id))
             form.offer(
-                "Move", lambda: backend.change(corrections.move_session, summary.id, client.value())
+                "Move",
+                lambda: backend.change(session_removal.move_session, summary.id, client.value()),
             )
 
         backend.ask(client_names).then(self, ask)
@@ -69,5 +70,5 @@ class SessionMenus(QWidget):
             "Delete this session",
             _DELETING,
             "Delete",
-            lambda: self._backend.change(corrections.delete_session, session_id),
+            lambda: self._backend.change(session_removal.delete_session, session_id),
         )

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from core.chart import homework, techniques
+from core.chart.homework import HomeworkView, Task
+from core.chart.sessions.detail import SessionDetail
+from core.chart.techniques import Use, UseView
 from core.domain.vocabulary import DISTORTIONS, OUTCOME_NAMES, Emotion, Outcome, Status
-from core.sessions import homework, techniques
-from core.sessions.detail import SessionDetail
-from core.sessions.homework import HomeworkView, Task
-from core.sessions.techniques import Use, UseView
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import Button

@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from core.chart.sessions import record
+from core.chart.sessions.detail import SessionDetail
 from core.domain.turns import Span
 from core.domain.vocabulary import OUTCOME_NAMES, Status
-from core.sessions import record
-from core.sessions.detail import SessionDetail
 from core.vault.database import Db
 from desktop.backend import Backend
 from desktop.client.risk_rows import risk_row

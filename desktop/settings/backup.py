@@ -5,9 +5,9 @@ from pathlib import Path
 
 from core.domain.dates import date_and_time
 from core.domain.settings import Settings
-from core.records.archive_file import import_record
 from core.vault import backups, settings
 from core.vault.location import BACKUP_SUFFIX
+from core.workflows.export.record_file import import_record
 from core.workflows.samples import add_samples
 from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab

@@ -1,7 +1,7 @@
 """Crisis contacts, the weights of priority, and the list of techniques."""
 
+from core.chart.techniques import TechniqueView, save_technique, technique_list
 from core.domain.settings import Settings
-from core.sessions.techniques import TechniqueView, save_technique, technique_list
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab

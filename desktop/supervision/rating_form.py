@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.chart.sessions.detail import SessionDetail
 from core.domain.errors import Refusal
 from core.domain.rubric import Rating, Rubric
 from core.rating.rating import rate
 from core.rating.rubrics import rubrics
-from core.sessions.detail import SessionDetail
 from desktop.backend import Backend
 from desktop.sessions.text_view import SessionText
 from desktop.supervision.ratings import ratings_card

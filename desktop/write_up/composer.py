@@ -10,12 +10,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.sessions.record import AlreadyImported
 from core.domain.errors import Refusal, plain_message
 from core.domain.ids import new_id
 from core.domain.turns import Span, Turn, has_speech
 from core.domain.vocabulary import NOT_SCREENED
-from core.sessions.record import AlreadyImported
 from core.workflows import write_up
 from core.workflows.write_up import Step, Unsaved, WriteUp
 from desktop.backend import Backend

@@ -7,7 +7,7 @@ import pytest
 from pypdf import PdfReader
 from PySide6.QtWidgets import QProgressBar
 
-from core.clients.details import find_client
+from core.chart.clients import find_client
 from desktop import exporting
 from models.errors import Cancelled
 from tests.support.records import pdf_text

@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtWidgets import QCheckBox
 
+from core.chart.homework import homework_of
+from core.chart.sessions.record import sessions_of
 from core.documents.library import documents_of
 from core.protocols.catalog import PROTOCOLS
-from core.sessions.homework import homework_of
-from core.sessions.record import sessions_of
 
 ANSWERS = {
     "ask_suicide": "No, not at all",

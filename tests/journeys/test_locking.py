@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
+from core.chart.sessions.record import private_note
 from core.domain.errors import Refusal
-from core.sessions.record import private_note
 from core.vault import backups, unsaved
 from desktop.idle_watch import IdleWatch
 from desktop.widgets.autosave import DELAY_MS

@@ -4,8 +4,8 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QWidget
 
-from core.clients.caseload import PAGE
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
+from core.workflows.caseload import PAGE
 from core.workflows.samples import add_samples
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.lists import ItemList, Table

@@ -10,14 +10,14 @@ from random import Random
 import pytest
 from pypdf import PdfReader
 
+from core.chart.homework import Task
+from core.chart.risks.items import open_item
 from core.documents import drafts
 from core.documents.course import course_of
 from core.domain.document import Entry, Kind, Origin, Source
 from core.domain.settings import Settings
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
-from core.safety.risk_items import open_item
-from core.sessions.homework import Task
 from core.supervision.hours import Spent
 from reports.brief import brief_pdf
 from reports.course import course_pdf

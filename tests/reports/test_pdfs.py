@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from core.clients.details import Details
+from core.chart.clients import Details
+from core.chart.homework import Task, save_homework
+from core.chart.risks.items import open_item
 from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.settings import Settings
-from core.safety.risk_items import open_item
-from core.sessions.homework import Task, save_homework
 from core.vault import settings as vault_settings
 from core.workflows.samples import add_samples
 from desktop import exporting

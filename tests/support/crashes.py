@@ -17,12 +17,12 @@ from pathlib import Path
 
 from alembic.script import ScriptDirectory
 
-from core.clients.caseload import client_names
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
 from core.vault import backup_file, backups, keys, schema
 from core.vault.errors import WrongSecret
 from core.vault.location import Location
 from core.vault.vault import Vault
+from core.workflows.caseload import client_names
 from tests.support.records import RECOVERY_KEY, copy_vault
 
 NEXT_MIGRATION = """

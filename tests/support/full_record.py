@@ -2,20 +2,21 @@
 
 from datetime import date
 
+from core.chart import homework, techniques
+from core.chart.measures.trends import add_sittings
+from core.chart.sessions import record
 from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.guided_course import Line
 from core.domain.instruments import score
 from core.domain.packet import Reply
 from core.domain.vocabulary import Emotion, Mark, Role
-from core.measures.record import add_sittings
 from core.memory.patterns import mark_target
 from core.practice import attempts, client
 from core.practice.library import save_case
 from core.protocols import courses
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED, save_rubric
-from core.sessions import homework, record, techniques
 from core.supervision import hours, reviews
 from core.vault import settings, unsaved
 from core.workflows import write_up

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.clients.details import client_view
+from core.chart.clients import client_view
 from core.domain.vocabulary import Status
 from core.workflows import write_up
 from core.workflows.write_up import Decide

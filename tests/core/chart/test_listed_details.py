@@ -1,6 +1,6 @@
 import pytest
 
-from core.chart.listed_details import entry_for, with_medicine, without_medicine
+from core.chart.facts.listed_details import entry_for, with_medicine, without_medicine
 from core.domain.facts import Medicine
 
 RAISED = Medicine("sertraline", "100mg")

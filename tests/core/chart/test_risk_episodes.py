@@ -1,11 +1,11 @@
 import pytest
 
+from core.chart.risks.items import close_item, reopen_item, risk_items
 from core.documents import drafts, editing
 from core.documents.as_text import as_text
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Status
-from core.safety.risk_items import close_item, reopen_item, risk_items
 from desktop import exporting
 from tests.support.records import days_ago, pdf_text
 

@@ -2,16 +2,17 @@ import pytest
 from sqlalchemy import text as sql
 from sqlalchemy.exc import IntegrityError
 
+from core.chart.sessions import corrections
+from core.chart.sessions.record import set_private_note
+from core.chart.techniques import Use, record_use
 from core.documents import assistance, drafts, editing, templates
 from core.documents.as_text import as_text
 from core.domain.document import Kind, Origin
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Emotion
-from core.sessions import corrections
-from core.sessions.record import set_private_note
-from core.sessions.techniques import Use, record_use
 from core.tasks.shortening import PARAPHRASE
 from core.vault import settings
+from core.workflows import session_removal
 from tests.support import scripted
 from tests.support.records import days_ago, turns
 from tests.support.scripted import ScriptedWriter
@@ -112,9 +113,9 @@ def test_a_signed_note_refuses_every_change_and_takes_addenda(records, vault, se
         with pytest.raises(IntegrityError):
             vault.run(lambda db, statement=statement: db.exec(sql(statement)))
     with pytest.raises(Refusal, match="signed note"):
-        vault.run(corrections.delete_session, session_id)
+        vault.run(session_removal.delete_session, session_id)
     vault.run(corrections.correct_session, session_id, days_ago(3), turns("All changed."))
-    vault.run(corrections.move_session, session_id, records.client("Bo"))
+    vault.run(session_removal.move_session, session_id, records.client("Bo"))
     assert records.document(note) == signed
     vault.run(editing.add_addendum, note, "Wrong client.", "A. Rao", "Therapist")
     assert as_text(records.document(note)).endswith("Wrong client.\n")

@@ -1,15 +1,16 @@
 import pytest
 
+from core.chart.measures.trends import add_sittings
+from core.chart.risks.items import close_item, risk_items
+from core.chart.sessions import corrections
 from core.documents import drafts, editing
 from core.documents.as_text import as_text
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.instruments import score
-from core.measures.record import add_sittings
-from core.records.retention import drop_session_text
-from core.safety.risk_items import close_item, risk_items
-from core.sessions import corrections
 from core.text.english.trim import trim_answer
+from core.workflows import session_removal
+from core.workflows.erasure import drop_session_text
 from tests.support.records import days_ago, turns
 
 ASKED = (
@@ -64,13 +65,13 @@ def test_moving_one_session_leaves_the_rest_of_a_draft_and_takes_no_score_along(
     )
     before = records.entries(form)
     assert "PHQ-9" in str(records.entries(note))
-    vault.run(corrections.move_session, other, records.client("Bo"))
+    vault.run(session_removal.move_session, other, records.client("Bo"))
     assert (records.entries(form), records.entries(note)) == (before, ["A quiet week."])
 
 
 def test_deleting_a_session_takes_its_risk_history_with_it(records, vault, client_id):
     vault.run(
-        corrections.delete_session,
+        session_removal.delete_session,
         records.session(client_id, "Client: I tried to end my life years ago."),
     )
     assert vault.run(risk_items, client_id) == []

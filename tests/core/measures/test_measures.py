@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.clients.caseload import caseload
-from core.clients.details import Details
+from core.chart.clients import Details
+from core.chart.measures.importing import read_scores
+from core.chart.measures.trends import add_sittings, trends_of
 from core.domain.errors import Refusal
 from core.domain.instruments import score
-from core.measures.importing import read_scores
-from core.measures.record import add_sittings, trends_of
 from core.text.sheets import AmbiguousDates
+from core.workflows.caseload import caseload
 from tests.support.records import days_ago
 
 DAY, ZOE = date(2026, 3, 14), Details("Zoë Li", True, record_number="7")

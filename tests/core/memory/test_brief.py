@@ -2,14 +2,14 @@ from datetime import date, datetime
 
 import pytest
 
-from core.clients.caseload import caseload
+from core.chart.homework import Task, save_homework
+from core.chart.risks import items
+from core.chart.sessions import record
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Outcome
-from core.safety import risk_items
-from core.sessions import record
-from core.sessions.homework import Task, save_homework
 from core.tasks.shortening import BRIDGE
 from core.workflows.backlog import shorten_bridge
+from core.workflows.caseload import caseload
 from tests.support.records import days_ago
 from tests.support.scripted import ScriptedWriter
 
@@ -25,8 +25,8 @@ def test_a_flag_stays_open_until_it_is_closed_with_a_note(records, vault):
     assert brief.plan.agenda[0].startswith("Review risk first")
     assert vault.run(caseload, date.today()).rows[0].open_risks == ("Suicide",)
     with pytest.raises(Refusal, match="note"):
-        vault.run(risk_items.close_item, brief.open_risks[0].id, " ")
-    vault.run(risk_items.close_item, brief.open_risks[0].id, "Assessed; safety plan made.")
+        vault.run(items.close_item, brief.open_risks[0].id, " ")
+    vault.run(items.close_item, brief.open_risks[0].id, "Assessed; safety plan made.")
     assert records.brief(client_id).open_risks == []
 
 

@@ -6,10 +6,10 @@ import pytest
 from fhir.resources.R4B.bundle import Bundle
 
 from core.domain.errors import Refusal
-from core.records.archive_file import export_record, import_record
-from core.records.fhir import fhir_bundle
 from core.vault.location import Location
 from core.vault.vault import Vault
+from core.workflows.export.fhir import fhir_bundle
+from core.workflows.export.record_file import export_record, import_record
 from tests.support.full_record import add_full_record
 from tests.support.records import PASSPHRASE, copy_vault
 

@@ -2,19 +2,21 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.clients.caseload import caseload
+from core.chart import legal_hold
+from core.chart.homework import Task, homework_of, remove_homework, save_homework
+from core.chart.measures.trends import add_sittings, remove_sitting, trends_of
+from core.chart.memory_units import statements_of
+from core.chart.sessions.corrections import correct_session
+from core.chart.sessions.record import sessions_of, turns_of
 from core.documents import drafts, library
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.instruments import score
-from core.measures.record import add_sittings, remove_sitting, trends_of
 from core.memory.search import search
-from core.memory.units import statements_of
-from core.records import retention
-from core.sessions.corrections import correct_session, delete_session, move_session
-from core.sessions.homework import Task, homework_of, remove_homework, save_homework
-from core.sessions.record import sessions_of, turns_of
 from core.vault import audit, backups
+from core.workflows import erasure, retention
+from core.workflows.caseload import caseload
+from core.workflows.session_removal import delete_session, move_session
 from desktop import exporting
 from tests.support.decrypted import decrypted
 from tests.support.full_record import add_full_record
@@ -29,7 +31,7 @@ def test_erasure_leaves_no_byte_and_lists_the_copies(records, vault, location, t
     exporting.save(vault, vault.run(exporting.briefs, [client_id]).render(), tmp_path / "brief.pdf")
     exporting.save(vault, vault.run(exporting.briefs, [kept]).render(), tmp_path / "other.pdf")
     assert b"xyzzy" in decrypted(location)
-    copies = vault.run(retention.erase_client, location, client_id)
+    copies = vault.run(erasure.erase_client, location, client_id)
     assert {*copies} == {
         location.latest_backup(),
         tmp_path / "manual.thoughtline",
@@ -47,12 +49,12 @@ def test_a_legal_hold_stops_every_deletion(records, vault, location):
     session_id = records.session(client_id, "A quiet week.")
     vault.run(save_homework, session_id, Task("Keep a diary"))
     vault.run(add_sittings, client_id, [score("gad7", date.today(), [1] * 7)])
-    vault.run(retention.set_legal_hold, client_id, True)
+    vault.run(legal_hold.set_legal_hold, client_id, True)
     for use_case, *arguments in (
         (remove_homework, vault.run(homework_of, client_id)[0].id),
         (remove_sitting, *vault.run(trends_of, [client_id])[client_id][0].sittings),
-        (retention.erase_client, location, client_id),
-        (retention.drop_session_text, client_id),
+        (erasure.erase_client, location, client_id),
+        (erasure.drop_session_text, client_id),
         (delete_session, session_id),
         (move_session, session_id, records.client("Bo")),
         (correct_session, session_id, date.today(), turns("Nothing.")),
@@ -64,7 +66,7 @@ def test_a_legal_hold_stops_every_deletion(records, vault, location):
 def test_dropping_the_text_keeps_documents_and_findings(records, vault):
     client_id = add_full_record(records)
     before = {d.id: records.entries(d.id) for d in vault.run(library.documents_of, client_id)}
-    vault.run(retention.drop_session_text, client_id)
+    vault.run(erasure.drop_session_text, client_id)
     vault.run(drafts.current, client_id, Kind.CASE_FORM)
     assert {key: records.entries(key) for key in before} == before
     assert vault.run(turns_of, vault.run(sessions_of, client_id)[0].id) == ()

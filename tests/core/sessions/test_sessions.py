@@ -2,18 +2,19 @@ from dataclasses import replace
 
 import pytest
 
-from core.clients.details import Details, change_client, find_client
+from core.chart.clients import Details, change_client, find_client
+from core.chart.findings import review
+from core.chart.findings.suggestions import next_job, store_analysis
+from core.chart.risks.items import close_item
+from core.chart.sessions import corrections
+from core.chart.sessions.record import AlreadyImported, add_session, turns_of
 from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.turns import UnknownRoles
 from core.domain.vocabulary import Role, Status
-from core.findings import review
-from core.findings.suggestions import next_job, store_analysis
 from core.reading.analysis import analyse
-from core.safety.risk_items import close_item
-from core.sessions import corrections
-from core.sessions.record import AlreadyImported, add_session, turns_of
+from core.workflows import session_removal
 from tests.support.records import days_ago, turns
 
 DIALOGUE = (
@@ -110,7 +111,7 @@ def test_a_result_is_dropped_if_its_grounds_have_gone(records, vault, toolkit, m
     elif meanwhile == "withdrawn":
         vault.run(change_client, client_id, Details("Zoë Li", suggestions=False))
     else:
-        vault.run(corrections.delete_session, session_id)
+        vault.run(session_removal.delete_session, session_id)
     vault.run(store_analysis, job, analyse(job.turns, toolkit))
     assert quotes(records, client_id) == []
 
@@ -125,7 +126,7 @@ def test_a_moved_session_takes_everything_of_its_own_with_it(records, vault):
         vault.run(drafts.start_note, session_id),
     )
     assert records.entries(form)
-    vault.run(corrections.move_session, session_id, right)
+    vault.run(session_removal.move_session, session_id, right)
     assert (records.entries(form), quotes(records, wrong), records.brief(wrong).open_risks) == (
         [],
         [],

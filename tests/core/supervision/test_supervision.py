@@ -3,20 +3,20 @@ from datetime import date
 
 import pytest
 
-from core.clients.caseload import caseload, client_names
-from core.clients.details import Details
+from core.chart.clients import Details
+from core.chart.sessions.record import sessions_of
 from core.domain.errors import Refusal
 from core.domain.packet import Reply
 from core.domain.rubric import Rated, Rating
 from core.practice import attempts
 from core.rating.rating import shown_totals, unrated
 from core.rating.rubrics import SHIPPED
-from core.records import retention
-from core.sessions.corrections import move_session
-from core.sessions.record import sessions_of
 from core.supervision import names, review_file, reviews
 from core.vault import settings
 from core.vault.errors import TooNew
+from core.workflows import erasure, session_removal
+from core.workflows.caseload import caseload, client_names
+from core.workflows.session_removal import move_session
 from reports.supervision import supervision_pdf
 from tests.support.full_record import add_practice
 from tests.support.records import PASSPHRASE, pdf_text, turns
@@ -122,7 +122,7 @@ def test_a_real_session_needs_consent_and_its_copy_goes_with_the_client(records)
     )
     assert ("Zo" in packet.model_dump_json(), packet.question) == (False, "Is Ms [Name 2] safe?")
     run(reviews.note_sent, packet, session_id)
-    run(retention.erase_client, records.vault.location, client_id)
+    run(erasure.erase_client, records.vault.location, client_id)
     assert run(reviews.reviews) == {}
     with pytest.raises(Refusal, match="has been deleted"):
         run(reviews.take_in, packet.model_copy(update={"reply": Reply()}))
@@ -141,8 +141,8 @@ def test_a_simulated_session_goes_with_its_attempt_and_never_to_a_real_client(re
     with pytest.raises(Refusal, match="simulated"):
         run(move_session, run(sessions_of, view.client_id)[0].id, records.client())
     with pytest.raises(Refusal, match="later session"):
-        run(attempts.remove, first)
-    run(attempts.remove, second)
+        run(session_removal.remove, first)
+    run(session_removal.remove, second)
     assert len(run(sessions_of, view.client_id)) == 1
 
 

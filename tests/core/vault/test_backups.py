@@ -3,13 +3,13 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from core.clients.caseload import client_names
 from core.domain.errors import Refusal
 from core.vault import backups, settings
 from core.vault.backup_file import BadBackup
 from core.vault.errors import Damaged, InUse, WrongSecret
 from core.vault.location import Location, dated_backups, stamp
 from core.vault.vault import Vault
+from core.workflows.caseload import client_names
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from core.clients.caseload import client_names
-from core.clients.details import Details, add_client
+from core.chart.clients import Details, add_client
 from core.domain.errors import plain_message
 from core.vault.errors import Damaged
 from core.vault.location import Location
 from core.vault.tables import Homework
 from core.vault.vault import Vault
+from core.workflows.caseload import client_names
 from tests.support.records import PASSPHRASE, copy_vault
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resource limits")

@@ -5,12 +5,12 @@ from contextlib import closing
 
 import pytest
 
-from core.clients.caseload import client_names
 from core.domain.errors import Refusal
 from core.vault import keys, passphrases
 from core.vault.errors import InUse, TooNew, WrongSecret
 from core.vault.location import Location
 from core.vault.vault import Vault
+from core.workflows.caseload import client_names
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 

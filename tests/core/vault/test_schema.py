@@ -10,13 +10,12 @@ from sqlalchemy import text as sql
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
-from core.clients.details import find_client
+from core.chart.clients import find_client
+from core.chart.memory_units import statements_of
 from core.documents.course import course_of
-from core.memory.units import statements_of
 from core.practice import attempts
 from core.practice.library import case_library
 from core.rating.rubrics import rubrics
-from core.records.archive_file import CLIENT_TABLES, SESSION_TABLES, export_record, import_record
 from core.supervision import reviews
 from core.supervision.hours import hours_log
 from core.supervision.review_file import unsealed
@@ -25,6 +24,12 @@ from core.vault.errors import TooNew, UpgradeFailed
 from core.vault.location import Location
 from core.vault.tables import Decision
 from core.vault.vault import Vault
+from core.workflows.export.record_file import (
+    CLIENT_TABLES,
+    SESSION_TABLES,
+    export_record,
+    import_record,
+)
 from tests.support.crashes import with_next_migration
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 

@@ -4,24 +4,25 @@ from datetime import date, timedelta
 
 import pytest
 
-from core.chart.recaps import sentences_of
-from core.clients.details import change_client
+from core.chart.clients import change_client
+from core.chart.facts.decided import sentences_of
+from core.chart.homework import homework_of
+from core.chart.legal_hold import set_legal_hold
+from core.chart.risks.items import risk_items
+from core.chart.sessions import corrections
+from core.chart.sessions.record import sessions_of
+from core.chart.techniques import uses_of
 from core.documents import editing, templates
 from core.documents.as_text import as_text
 from core.domain.errors import Refusal
 from core.domain.facts import NewTask, Score
 from core.domain.vocabulary import Outcome, Status
 from core.reading.analysis import analyse
-from core.records.archive_file import export_record, import_record
-from core.records.retention import drop_session_text, erase_client, set_legal_hold
-from core.safety.risk_items import risk_items
-from core.sessions import corrections
-from core.sessions.homework import homework_of
-from core.sessions.record import sessions_of
-from core.sessions.techniques import uses_of
 from core.vault import settings
 from core.vault.tables import Session
-from core.workflows import write_up
+from core.workflows import session_removal, write_up
+from core.workflows.erasure import drop_session_text, erase_client
+from core.workflows.export.record_file import export_record, import_record
 from core.workflows.write_up import Decide, Move, Unsaved
 from tests.support.records import days_ago, turns
 from tests.support.write_ups import Course
@@ -108,11 +109,11 @@ def test_dismissing_what_was_confirmed_takes_it_out_again(course):
 
 def test_deleting_or_moving_a_session_leaves_nothing_of_it_with_the_client(course, records):
     before = record_of(course)
-    course.run(corrections.delete_session, course.session(RECAP))
+    course.run(session_removal.delete_session, course.session(RECAP))
     assert record_of(course) == before
     other = Course(records, records.client("Bo"))
     session_id = course.session(RECAP)
-    course.run(corrections.move_session, session_id, other.client_id)
+    course.run(session_removal.move_session, session_id, other.client_id)
     assert record_of(course) == before
     other.confirm_the_rest(session_id)
     assert (other.details.medication, len(other.brief.patterns.trends)) == ("Sertraline 50mg", 2)
@@ -171,7 +172,7 @@ def test_a_review_of_homework_never_ties_two_clients_together(course, records, m
     ]
     course.decide(sessions[1], "Last homework", status)
     other = Course(records, records.client("Bo"))
-    course.run(corrections.move_session, sessions[moved], other.client_id)
+    course.run(session_removal.move_session, sessions[moved], other.client_id)
     assert course.proposals(sessions[1]) == []
     assert {outcome for each in (course, other) for _, outcome in record_of(each)[2]} == {None}
 

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from datetime import date
 
-from core.chart import homework_reviews
-from core.chart.listed_details import entry_for, medicine_line
-from core.chart.recaps import Decided, facts_of
-from core.clients.details import client_view
+from core.chart.clients import client_view
+from core.chart.facts import homework_reviews
+from core.chart.facts.decided import Decided, facts_of
+from core.chart.facts.listed_details import entry_for, medicine_line
+from core.chart.homework import HomeworkView, homework_of
+from core.chart.measures.trends import trends_of
+from core.chart.sessions.record import SessionSummary
+from core.chart.techniques import uses_of
 from core.domain.facts import (
     Appointment,
     Contact,
@@ -20,10 +24,6 @@ from core.domain.facts import (
     Thought,
     Work,
 )
-from core.measures.record import trends_of
-from core.sessions.homework import HomeworkView, homework_of
-from core.sessions.record import SessionSummary
-from core.sessions.techniques import uses_of
 from core.text.english.words import keywords, words_of
 from core.vault.database import Db
 

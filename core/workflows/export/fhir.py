@@ -6,14 +6,14 @@ import uuid
 from collections.abc import Iterator
 from typing import Any
 
-from core.clients.details import ClientView, client_view
+from core.chart.clients import ClientView, client_view
+from core.chart.measures.trends import trends_of
+from core.chart.sessions.record import SessionSummary, sessions_of
 from core.documents.as_text import as_text
 from core.documents.library import DocumentView, document_view, documents_of
 from core.domain.dates import now
 from core.domain.document import Kind
 from core.domain.instruments import INSTRUMENTS, Sitting
-from core.measures.record import trends_of
-from core.sessions.record import SessionSummary, sessions_of
 from core.vault.database import Db
 
 Resource = dict[str, Any]

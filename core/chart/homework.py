@@ -5,9 +5,9 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.legal_hold import require_no_hold
 from core.domain.errors import Refusal, require_short
 from core.domain.vocabulary import Outcome
-from core.records.retention import require_no_hold
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Homework, Session
 

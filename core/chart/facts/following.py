@@ -2,13 +2,13 @@
 
 from sqlmodel import select
 
-from core.chart.entering import decisions_in, withdraw, withdraw_reviews
-from core.chart.recaps import facts_of
+from core.chart.facts.decided import facts_of
+from core.chart.facts.entering import decisions_in, withdraw, withdraw_reviews
+from core.chart.sessions.record import turns_of
 from core.domain.facts import Score, TaskReview
 from core.domain.ids import key_of
 from core.domain.turns import Quote
 from core.domain.vocabulary import Role, Status
-from core.sessions.record import turns_of
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, Homework, Measure, Session
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select, true
 
-from core.chart.entering import decide_fact
-from core.chart.following import follow_text
+from core.chart.facts.entering import decide_fact
+from core.chart.facts.following import follow_text
+from core.chart.memory_units import store_units
+from core.chart.risks.items import note_detected
+from core.chart.sessions.record import still_as_read, transcript_of, turns_of
 from core.domain.facts import Contact
 from core.domain.ids import key_of, new_id
 from core.domain.turns import Quote, Turn
 from core.domain.vocabulary import MISSED, Coverage, Role, Status
-from core.memory.units import store_units
 from core.reading.analysis import Analysis
 from core.reading.quotes import quote_of, risk_question
 from core.reading.recaps.occasion import contact_in
-from core.safety.risk_items import note_detected
-from core.sessions.record import still_as_read, transcript_of, turns_of
 from core.vault.database import Db
 from core.vault.tables import Client, Decision, Finding, Session, TechniqueUse
 

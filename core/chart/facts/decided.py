@@ -6,14 +6,14 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.sessions.record import transcript_of
+from core.chart.techniques import technique_list
 from core.domain.facts import Fact, Found
 from core.domain.recap import Sentence
 from core.domain.turns import Quote
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Status
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import sort_recaps
-from core.sessions.record import transcript_of
-from core.sessions.techniques import technique_list
 from core.vault.database import Db, value_of
 from core.vault.tables import Decision, Session
 

@@ -6,10 +6,10 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.legal_hold import require_no_hold
+from core.chart.risks.items import open_item, risk_items
 from core.domain.dates import short_date
 from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
-from core.records.retention import require_no_hold
-from core.safety.risk_items import open_item, risk_items
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Measure
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from core.chart.risk_episodes import Episode, episodes_of
+from core.chart.homework import HomeworkView, homework_of
+from core.chart.risks.episodes import Episode, episodes_of
+from core.chart.risks.items import RiskView, risk_items
+from core.chart.sessions.record import SessionSummary, private_note, session_summary, turns_of
+from core.chart.techniques import TechniqueView, UseView, technique_list, uses_of
 from core.domain.turns import Turn
-from core.safety.risk_items import RiskView, risk_items
-from core.sessions.homework import HomeworkView, homework_of
-from core.sessions.record import SessionSummary, private_note, session_summary, turns_of
-from core.sessions.techniques import TechniqueView, UseView, technique_list, uses_of
 from core.vault.database import Db, fetch
 from core.vault.tables import Client
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import assets
+from core.chart.homework import HomeworkView
 from core.domain.facts import Found, TaskReview
-from core.sessions.homework import HomeworkView
 from core.text.english.shorthand import spelled_out
 from core.text.english.words import keywords
 

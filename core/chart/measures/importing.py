@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from core.clients.details import Details, comparable
+from core.chart.clients import Details, comparable
 from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, WITH_ITEMS, Sitting, score
 from core.text.sheets import Rows, days_come_first, parse_date, sheets_in

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
-from core.clients.details import Details, require_distinct
+from core.chart.clients import Details, require_distinct
+from core.chart.techniques import technique_list
 from core.domain.errors import Refusal, refusing
 from core.domain.instruments import INSTRUMENTS
 from core.domain.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
-from core.sessions.techniques import technique_list
 from core.text import files
 from core.vault.database import Db, fetch, value_of
 from core.vault.errors import TooNew

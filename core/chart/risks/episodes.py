@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.chart.recaps import sentences_of
+from core.chart.facts.decided import sentences_of
+from core.chart.risks.items import RiskView, episode_key, risk_items
+from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.dates import short_date
 from core.domain.recap import PRESENT_RISK, Place, Sentence
 from core.domain.turns import Quote
 from core.domain.vocabulary import RISK_KINDS, RiskState, Role
-from core.safety.risk_items import RiskView, episode_key, risk_items
-from core.sessions.record import SessionSummary, sessions_of
 from core.text.english.trim import as_sentence
 from core.vault.database import Db, value_of
 

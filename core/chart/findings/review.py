@@ -6,10 +6,10 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.sessions.record import quote_from
 from core.domain.errors import Refusal
 from core.domain.turns import Quote, Span
 from core.domain.vocabulary import DISTORTIONS, SEVERITY_ANCHORS, Role, Status
-from core.sessions.record import quote_from
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Finding, Session
 

@@ -1,6 +1,7 @@
 """A fact in a clinician's words."""
 
-from core.chart.listed_details import medicine_line
+from core.chart.facts.listed_details import medicine_line
+from core.chart.techniques import rating_shift
 from core.domain.dates import long_date
 from core.domain.facts import (
     Appointment,
@@ -18,7 +19,6 @@ from core.domain.facts import (
 )
 from core.domain.instruments import INSTRUMENTS
 from core.domain.vocabulary import ENTRY_KINDS, OUTCOME_NAMES
-from core.sessions.techniques import rating_shift
 
 _NOTED = {"next_time": "For next time", "goal": "Goal", "diagnosis": "Diagnosis"}
 

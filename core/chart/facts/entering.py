@@ -5,14 +5,19 @@ from datetime import datetime, time
 
 from sqlmodel import select
 
-from core.chart.listed_details import (
+from core.chart.facts.decided import confirmed_facts
+from core.chart.facts.listed_details import (
     entry_for,
     with_entry,
     with_medicine,
     without_entry,
     without_medicine,
 )
-from core.chart.recaps import confirmed_facts
+from core.chart.homework import Task, save_homework
+from core.chart.legal_hold import require_no_hold
+from core.chart.measures.trends import add_sitting
+from core.chart.sessions.record import set_kind
+from core.chart.techniques import Use, record_use
 from core.domain.errors import Refusal, require_short
 from core.domain.facts import (
     Appointment,
@@ -29,11 +34,6 @@ from core.domain.facts import (
 from core.domain.instruments import from_total
 from core.domain.turns import Quote
 from core.domain.vocabulary import MISSED, Status
-from core.measures.record import add_sitting
-from core.records.retention import require_no_hold
-from core.sessions.homework import Task, save_homework
-from core.sessions.record import set_kind
-from core.sessions.techniques import Use, record_use
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Decision, Homework, Measure, Row, Session, TechniqueUse
 

@@ -1,0 +1,1 @@
+"""Questionnaire scores over time."""

@@ -1,0 +1,1 @@
+"""Risk items, which stay in view until the clinician closes them."""

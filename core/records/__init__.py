@@ -1,1 +1,0 @@
-"""A client's whole record: export, import, retention and erasure."""

@@ -1,1 +1,0 @@
-"""A client’s sessions, and what was done in them."""

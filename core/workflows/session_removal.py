@@ -1,0 +1,63 @@
+"""Moves a session to another client, or deletes it, with all that was drawn from it."""
+
+from sqlmodel import select
+
+from core.chart.facts import following
+from core.chart.legal_hold import require_no_hold
+from core.chart.memory_units import forget_units
+from core.chart.sessions.corrections import risk_rows
+from core.chart.sessions.record import transcript_of
+from core.documents import upkeep
+from core.domain.errors import Refusal
+from core.domain.vocabulary import Coverage, RiskState
+from core.practice.attempts import _next_id
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
+
+
+def move_session(db: Db, session_id: str, client_id: str) -> None:
+    session, client = fetch(db, Session, session_id), fetch(db, Client, client_id)
+    if session.client_id == client_id:
+        return
+    if client.simulated != fetch(db, Client, session.client_id).simulated:
+        raise Refusal("A session cannot move between a simulated client and a real one.")
+    require_no_hold(db, session.client_id)
+    following.follow_move(db, session, client_id)
+    first, session.client_id = session.client_id, client_id
+    for item in risk_rows(db, session):
+        item.client_id = client_id
+    if not client.suggestions:
+        forget_units(db, session_id)
+        transcript_of(db, session_id).sentences = ()
+        session.coverage = Coverage.UNREAD
+    upkeep.withdraw_session(db, first, session_id)
+    upkeep.move_draft_notes(db, first, session)
+
+
+def delete_session(db: Db, session_id: str) -> None:
+    session = fetch(db, Session, session_id)
+    require_no_hold(db, session.client_id)
+    if any(item.state is RiskState.OPEN for item in risk_rows(db, session)):
+        raise Refusal("This session has an open risk item; close it with a note first.")
+    upkeep.delete_draft_notes(db, session)
+    following.follow_deletion(db, session)
+    client_id = session.client_id
+    for row in (*risk_rows(db, session), session):
+        db.delete(row)
+        db.flush()
+    upkeep.withdraw_session(db, client_id, session_id)
+
+
+def remove(db: Db, attempt_id: str) -> None:
+    """The simulated client's record goes with its last attempt."""
+    row = fetch(db, PracticeAttempt, attempt_id)
+    if _next_id(db, attempt_id):
+        raise Refusal("Delete this client's later session first.")
+    theirs = select(PracticeAttempt.id).where(PracticeAttempt.client_id == row.client_id)
+    if row.client_id and not db.exec(theirs).all()[1:]:
+        db.delete(fetch(db, Client, row.client_id))
+    elif db.get(Session, row.session_id or ""):
+        for risk in db.exec(select(RiskItem).where(RiskItem.session_id == row.session_id)).all():
+            db.delete(risk)
+        delete_session(db, row.session_id or "")
+    db.delete(row)
