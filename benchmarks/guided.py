@@ -10,12 +10,12 @@ from pathlib import Path
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.protocols import authored, by_model, engine
-from core.protocols.catalog import ASK_SUICIDE, MOVES, PROTOCOLS
-from core.protocols.listening import as_thought, listen
-from core.protocols.replay import replay
-from core.protocols.reply_check import fault
-from core.protocols.working_memory import Briefing, Working
+from core.guided import authored, by_model, engine
+from core.guided.listening import as_thought, listen
+from core.guided.protocols import ASK_SUICIDE, MOVES, PROTOCOLS
+from core.guided.replay import replay
+from core.guided.reply_check import fault
+from core.guided.working_memory import Briefing, Working
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.workflows.model_check.labelled import read_labelled

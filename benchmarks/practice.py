@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.common import HELD_OUT, PublicData, arguments, report, turns_of
 from core.domain.case import Case
 from core.domain.roleplay import Roleplay
-from core.practice import client
-from core.practice.case_files import shipped_cases
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import replying
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.tasks.cached_toolkit import CachedToolkit
@@ -28,7 +28,7 @@ _TELLING_WORDS = 3
 def played(case: Case, script: str, toolkit: Toolkit, writer: Writer | None = None) -> Roleplay:
     roleplay = Roleplay.first(case)
     for line in (SCRIPTS / f"{script}.txt").read_text(encoding="utf-8").splitlines():
-        roleplay.exchanges.append(client.respond(roleplay, line, toolkit, writer))
+        roleplay.exchanges.append(replying.respond(roleplay, line, toolkit, writer))
     return roleplay
 
 

@@ -15,12 +15,12 @@ from core.domain.interviewing import GROUPS
 from core.domain.roleplay import Roleplay
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.practice.case_files import shipped_cases
+from core.guided import engine
+from core.guided.protocols import MOVES, PROTOCOLS
+from core.guided.replay import replay
+from core.guided.working_memory import Briefing, Working
+from core.practice.cases.case_files import shipped_cases
 from core.practice.simulation import simulation_of
-from core.protocols import engine
-from core.protocols.catalog import MOVES, PROTOCOLS
-from core.protocols.replay import replay
-from core.protocols.working_memory import Briefing, Working
 from core.rating.observing import observe
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit

@@ -6,13 +6,13 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from core.brief.brief import brief_for
 from core.chart.clients import client_view
 from core.documents.course import course_of
 from core.documents.library import document_view
 from core.domain.case import Case
 from core.domain.packet import Packet
-from core.memory.brief import brief_for
-from core.practice.case_files import case_bytes
+from core.practice.cases.case_files import case_bytes
 from core.supervision import review_file
 from core.supervision.hours import hours_log
 from core.supervision.reviews import reviews

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from core.brief.brief import Brief
+from core.brief.charts import score_chart, severity_chart
+from core.brief.patterns import Target
 from core.domain.dates import appointment_time, long_date, short_date
 from core.domain.settings import Settings
 from core.domain.vocabulary import OUTCOME_NAMES, Mark
-from core.memory.brief import Brief
-from core.memory.charts import score_chart, severity_chart
-from core.memory.patterns import Target
 from core.text.english.trim import shorten
 from models.progress import Progress, quietly
 from reports.blocks import Blocks

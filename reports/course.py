@@ -1,10 +1,10 @@
 """The course summary: an overview, followed by the client's documents."""
 
+from core.brief.charts import score_chart, severity_chart
 from core.documents.course import Course
 from core.domain.dates import counted, long_date, short_date
 from core.domain.settings import Settings
 from core.domain.vocabulary import OUTCOME_NAMES, Mark
-from core.memory.charts import score_chart, severity_chart
 from models.progress import Progress, quietly
 from reports.blocks import Blocks
 from reports.chart import ChartBlock

@@ -12,7 +12,7 @@ from benchmarks.bench import courses, sessions
 from benchmarks.bench.report import write_report
 from benchmarks.common import json_lines
 from core.domain.roleplay import Roleplay
-from core.practice.case_files import shipped_cases
+from core.practice.cases.case_files import shipped_cases
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.training.corpus import KEPT_OUT

@@ -18,12 +18,12 @@ from core.chart.sessions.record import add_session
 from core.chart.techniques import Use, record_use
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome, Status
-from core.practice import client
+from core.guided.briefing import briefing_for, homework_to_review
+from core.guided.conducting import Conducted
+from core.guided.courses import techniques_delivered
+from core.guided.working_memory import Briefing, Working
+from core.practice.client import replying
 from core.practice.simulation import Simulation
-from core.protocols.briefing import briefing_for, homework_to_review
-from core.protocols.conducting import Conducted
-from core.protocols.courses import techniques_delivered
-from core.protocols.working_memory import Briefing, Working
 from core.reading.statements import Statement
 from core.tasks.toolkit import Toolkit
 from core.vault import passphrases
@@ -88,7 +88,7 @@ def course(
                 vault.run(_confirm_findings, client_id, session_id)
                 sessions.append(roleplay)
                 bridged.append(bool({*therapist.working.made} & {*_LOOKS_BACK}))
-                roleplay = client.next_session(roleplay)
+                roleplay = replying.next_session(roleplay)
     return {
         f"{name}_{length}": value
         for length in LENGTHS

@@ -4,7 +4,7 @@ from statistics import fmean
 
 from core.domain.interviewing import HURTFUL, TECHNIQUES
 from core.domain.roleplay import Roleplay
-from core.practice.feedback import stages_covered
+from core.practice.client.feedback import stages_covered
 from core.practice.metrics import client_metrics
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED

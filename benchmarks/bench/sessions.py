@@ -9,15 +9,15 @@ import assets
 from benchmarks.bench.measures import Measures, session_measures
 from core.domain.guided_course import Ending
 from core.domain.roleplay import Roleplay
-from core.practice import client
+from core.guided import stages
+from core.guided.completion import COMPLETE, completion
+from core.guided.engine import usual_policy
+from core.guided.intentions import Policy, by_rule
+from core.guided.learned_policy import PROTOCOL, Learned
+from core.guided.protocols import ENGINE, PROTOCOLS, Intention
+from core.practice.client import replying
 from core.practice.metrics import metrics_of
 from core.practice.simulation import Simulation, simulation_of
-from core.protocols import stages
-from core.protocols.catalog import ENGINE, PROTOCOLS, Intention
-from core.protocols.completion import COMPLETE, completion
-from core.protocols.engine import usual_policy
-from core.protocols.intentions import Policy, by_rule
-from core.protocols.learned_policy import PROTOCOL, Learned
 from core.tasks.toolkit import Toolkit
 from models.actor import ACTOR_FILE
 from models.values import Prompt, Writer
@@ -79,7 +79,7 @@ def prompted(
         for _ in range(stage.cap):
             prompt = Prompt(instruction, tuple(history[-_EXCHANGES_IN_A_PROMPT:]), heard, 90)
             said = writer.write(prompt) or "Go on."
-            roleplay.exchanges.append(client.respond(roleplay, said, toolkit, writer))
+            roleplay.exchanges.append(replying.respond(roleplay, said, toolkit, writer))
             history.append((heard, said))
             heard = roleplay.exchanges[-1].client
             score = completion(

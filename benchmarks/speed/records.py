@@ -9,6 +9,8 @@ from sqlalchemy import text
 
 import assets
 from benchmarks.speed.timing import compare, seconds
+from core.brief.brief import brief_for
+from core.brief.search import search
 from core.chart.clients import Details, add_client
 from core.chart.findings import review
 from core.chart.homework import Task, save_homework
@@ -16,8 +18,6 @@ from core.chart.measures.trends import add_sittings
 from core.chart.sessions.record import add_session
 from core.domain.instruments import score
 from core.domain.vocabulary import Status
-from core.memory.brief import brief_for
-from core.memory.search import search
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import read_text

@@ -11,10 +11,10 @@ import psutil
 
 from benchmarks.speed.timing import compare, seconds
 from core.domain.roleplay import Roleplay
-from core.practice import client
-from core.practice.case_files import shipped_cases
-from core.protocols.conducting import Conducted
-from core.protocols.working_memory import Working
+from core.guided.conducting import Conducted
+from core.guided.working_memory import Working
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import replying
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
 from models.store import ModelStore
@@ -52,7 +52,7 @@ def _checked_turns(case: str, local: LocalToolkit) -> list[float]:
 
     def clients_turn() -> None:
         said = therapist.working.lines[-1].text
-        roleplay.exchanges.append(client.respond(roleplay, said, toolkit, toolkit.writer()))
+        roleplay.exchanges.append(replying.respond(roleplay, said, toolkit, toolkit.writer()))
 
     for _ in range(_TURNS // 2 + 1):
         taken += [seconds(therapists_turn), seconds(clients_turn)]

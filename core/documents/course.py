@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from core.brief.patterns import Patterns, patterns_of
 from core.chart.clients import ClientView, client_view
 from core.chart.homework import HomeworkView, homework_of
 from core.chart.risks.episodes import Episode, episodes_of
@@ -12,7 +13,6 @@ from core.chart.techniques import UseView, uses_of
 from core.documents.library import DocumentView, document_view, documents_of
 from core.domain.document import Kind
 from core.domain.vocabulary import Status
-from core.memory.patterns import Patterns, patterns_of
 from core.vault.database import Db
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from core.brief.patterns import Patterns, patterns_of
 from core.chart.clients import ClientView, client_view
 from core.chart.facts.decided import Decided, decided_facts, sentences_of
 from core.chart.sessions.record import SessionSummary, sessions_of
@@ -11,7 +12,6 @@ from core.chart.techniques import UseView, uses_of
 from core.documents.written import Written
 from core.domain.facts import Fact
 from core.domain.vocabulary import Status
-from core.memory.patterns import Patterns, patterns_of
 from core.vault.database import Db
 
 # How many patterns a document names.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Role
-from core.practice import client
-from core.protocols.conducting import Conducted
-from core.protocols.working_memory import Working
+from core.guided.conducting import Conducted
+from core.guided.working_memory import Working
+from core.practice.client import replying
 from core.tasks.toolkit import Toolkit
 from models.values import Writer
 
@@ -34,7 +34,7 @@ class Simulation:
     def step(self) -> None:
         stage = self.therapist.working.current.key
         said = self.therapist.speak(self.toolkit, by_model=self.writer is not None)
-        exchange = client.respond(self.roleplay, said.text, self.toolkit, self.writer)
+        exchange = replying.respond(self.roleplay, said.text, self.toolkit, self.writer)
         self.roleplay.exchanges.append(exchange)
         self.therapist.hear(exchange.client, self.toolkit)
         self.spoken += [

@@ -7,7 +7,7 @@ from datetime import date
 from sqlmodel import select
 
 from core.domain.errors import Refusal, require_short
-from core.practice.attempts import summaries
+from core.practice.attempts.history import summaries
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import LoggedHours
 

@@ -14,7 +14,7 @@ from core.domain.packet import Packet, Reply
 from core.domain.rubric import Rating
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.practice.debrief import debrief_of
+from core.practice.attempts.debrief import debrief_of
 from core.supervision import names
 from core.vault import settings
 from core.vault.database import Db, fetch

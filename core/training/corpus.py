@@ -13,13 +13,13 @@ from pydantic import BaseModel
 from core.domain.case import Style
 from core.domain.errors import Refusal
 from core.domain.roleplay import Roleplay
-from core.practice import voice
-from core.practice.case_files import shipped_cases
-from core.practice.phrases import STYLES
+from core.guided import by_model, engine
+from core.guided.protocols import MOVES, PROTOCOLS
+from core.guided.reply_check import fault
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import voice
+from core.practice.client.phrases import STYLES
 from core.practice.simulation import Simulation, simulation_of
-from core.protocols import by_model, engine
-from core.protocols.catalog import MOVES, PROTOCOLS
-from core.protocols.reply_check import fault
 from core.tasks.toolkit import Toolkit
 from models.values import Classifier, Prompt
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from core.protocols import completion
-from core.protocols.catalog import CRITERIA, MOVES, REPLIES
-from core.protocols.reply_check import checker_context
+from core.guided import completion
+from core.guided.protocols import CRITERIA, MOVES, REPLIES
+from core.guided.reply_check import checker_context
 from core.reading.passages import THERAPISTS_CONTEXT
 from core.training.recipe import Recipe, unlabelled
 from core.workflows.model_check.labelled import Labelled

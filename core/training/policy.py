@@ -4,11 +4,11 @@ from itertools import count, product
 
 from core.domain.guided_course import Ending
 from core.domain.roleplay import Difficulty, Exchange, Roleplay
-from core.practice.case_files import shipped_cases
+from core.guided.learned_policy import PROTOCOL, state_of
+from core.guided.protocols import ENGINE
+from core.practice.cases.case_files import shipped_cases
 from core.practice.metrics import discloses
 from core.practice.simulation import simulation_of
-from core.protocols.catalog import ENGINE
-from core.protocols.learned_policy import PROTOCOL, state_of
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
 from core.training.corpus import training_cases

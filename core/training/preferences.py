@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.protocols.reply_check import checker_context
+from core.guided.reply_check import checker_context
 from core.tasks.toolkit import Toolkit
 from core.text.english.words import keywords, words_of
 from core.training.corpus import Worded

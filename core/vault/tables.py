@@ -14,7 +14,7 @@ from core.domain.packet import Packet
 from core.domain.recap import Sentence
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
-from core.protocols.working_memory import Working
+from core.guided.working_memory import Working
 from core.vault.columns import as_json, part_of
 
 

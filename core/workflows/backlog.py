@@ -1,7 +1,7 @@
 """Sessions that wait to be read by the models."""
 
+from core.brief.bridge import bridge_job, store_bridge, word_bridge
 from core.chart.findings.suggestions import Job, next_job, store_analysis
-from core.memory.bridge import bridge_job, store_bridge, word_bridge
 from core.reading.analysis import Analysis, analyse
 from core.tasks.shortening import BRIDGE
 from core.tasks.toolkit import Toolkit

@@ -10,7 +10,7 @@ from core.chart.sessions.record import transcript_of
 from core.documents import upkeep
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Coverage, RiskState
-from core.practice.attempts import _next_id
+from core.practice.attempts.history import _next_id
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
 

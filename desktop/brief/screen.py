@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from core.brief import bridge
+from core.brief.brief import Brief, brief_for
+from core.brief.charts import severity_chart
+from core.brief.patterns import Target
 from core.chart.findings.review import FindingView
 from core.domain.dates import short_date
 from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
-from core.memory import bridge
-from core.memory.brief import Brief, brief_for
-from core.memory.charts import severity_chart
-from core.memory.patterns import Target
 from core.tasks.shortening import BRIDGE
 from desktop import exporting
 from desktop.backend import Backend

@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 from core.documents.library import documents_of
-from core.practice.sample import play_sample_attempt
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.shortening import BRIDGE
 from core.tasks.toolkit import LocalToolkit
@@ -20,6 +19,7 @@ from core.vault.location import Location
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog, shorten_bridge
 from core.workflows.model_check.current_model import check_current_model
+from core.workflows.sample_attempt import play_sample_attempt
 from core.workflows.samples import add_samples, write_sample_paperwork
 from desktop import exporting
 from desktop.cli.model_commands import download

@@ -13,7 +13,7 @@ import typer
 from core.domain.errors import Refusal, refusing
 from core.domain.turns import UnknownRoles, require_roles, speakers, with_roles
 from core.domain.vocabulary import Role
-from core.protocols.catalog import PROTOCOLS
+from core.guided.protocols import PROTOCOLS
 from core.text import files
 from core.text.transcripts.reading import Reading, read_file
 

@@ -11,8 +11,8 @@ from core.domain.case import Style
 from core.domain.errors import Refusal
 from core.domain.roleplay import Difficulty, Roleplay
 from core.domain.rubric import TOP_SCORE
-from core.practice import client
-from core.practice.case_files import find_case, shipped_cases
+from core.practice.cases.case_files import find_case, shipped_cases
+from core.practice.client import replying
 from core.practice.metrics import metrics_of
 from core.practice.simulation import simulation_of
 from core.rating.rating import rate
@@ -57,14 +57,16 @@ def practice(
 ) -> None:
     """Say each line of a script to a simulated client."""
     roleplay, lines = Roleplay.first(find_case(case), seed, style, difficulty), lines_of(script)
-    if not 0 < len(lines) <= client.MOST_TURNS:
-        raise Refusal(f"A script needs from 1 to {client.MOST_TURNS} lines.")
+    if not 0 < len(lines) <= replying.MOST_TURNS:
+        raise Refusal(f"A script needs from 1 to {replying.MOST_TURNS} lines.")
     with closing(LocalToolkit()) as local:
         toolkit = CachedToolkit(local)
         toolkit.classifier("practice")
 
         def reply_to(line: str) -> Result:
-            exchange = client.respond(roleplay, line, toolkit, None if authored else local.writer())
+            exchange = replying.respond(
+                roleplay, line, toolkit, None if authored else local.writer()
+            )
             roleplay.exchanges.append(exchange)
             return {
                 "text": exchange.client,

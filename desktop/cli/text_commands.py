@@ -9,8 +9,8 @@ import typer
 
 from core.domain.turns import Turn, require_within_limit
 from core.domain.vocabulary import DISTORTIONS, Coverage, Role
-from core.protocols import engine
-from core.protocols.replay import replay
+from core.guided import engine
+from core.guided.replay import replay
 from core.reading import school
 from core.reading.analysis import screen_fully
 from core.tasks.cached_toolkit import CachedToolkit

@@ -9,9 +9,9 @@ from core.chart.homework import HomeworkView, Task
 from core.chart.techniques import Use
 from core.domain.errors import Refusal
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
-from core.protocols import courses
-from core.protocols.courses import Closing, CourseView
-from core.protocols.working_memory import Working
+from core.guided import courses
+from core.guided.courses import Closing, CourseView
+from core.guided.working_memory import Working
 from core.text.english.trim import shorten
 from desktop.backend import Backend
 from desktop.lanes import Job

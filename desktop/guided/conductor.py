@@ -8,11 +8,11 @@ from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
 from core.domain.guided_course import Line
-from core.protocols import courses, engine
-from core.protocols.courses import CourseView
-from core.protocols.engine import Suggestion
-from core.protocols.listening import listen
-from core.protocols.working_memory import Working
+from core.guided import courses, engine
+from core.guided.courses import CourseView
+from core.guided.engine import Suggestion
+from core.guided.listening import listen
+from core.guided.working_memory import Working
 from core.reading.school import Recommendation
 from desktop.backend import Backend
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.guided_course import Ending
 from core.domain.vocabulary import NOT_SCREENED, SCHOOLS
-from core.protocols import engine, stages
-from core.protocols.courses import CourseView
-from core.protocols.working_memory import Working
+from core.guided import engine, stages
+from core.guided.courses import CourseView
+from core.guided.working_memory import Working
 from desktop.guided.conductor import Conductor
 from desktop.widgets.basics import STRETCH, Button, Label, Part, card, row
 

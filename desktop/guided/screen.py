@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QStackedWidget
 from core.chart.risks.items import open_item
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
-from core.protocols import courses, engine, stages
-from core.protocols.courses import Closing, CourseView
-from core.protocols.working_memory import Working
+from core.guided import courses, engine, stages
+from core.guided.courses import Closing, CourseView
+from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
 from core.vault import unsaved
 from desktop.backend import Backend

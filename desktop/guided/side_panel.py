@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from core.protocols.courses import CourseView
-from core.protocols.working_memory import Working
-from core.safety.escalation import GUIDANCE
+from core.guided.courses import CourseView
+from core.guided.escalation import GUIDANCE
+from core.guided.working_memory import Working
 from desktop.widgets.basics import Label, card, or_else
 
 _FORMS = {

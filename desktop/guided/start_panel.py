@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.protocols import courses
-from core.protocols.catalog import PROTOCOLS
+from core.guided import courses
+from core.guided.protocols import PROTOCOLS
 from core.vault import settings
 from desktop.backend import Backend
 from desktop.lanes import Job

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from core.protocols.engine import Suggestion, as_said
+from core.guided.engine import Suggestion, as_said
 from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, column, row
 from desktop.widgets.fields import Lines
 

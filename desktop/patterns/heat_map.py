@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
+from core.brief.patterns import Patterns
 from core.domain.dates import short_date
-from core.memory.patterns import Patterns
 from desktop.theme import colour
 
 _ROW_HEIGHT = 30

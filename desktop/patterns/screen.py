@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
 
+from core.brief.charts import score_chart
+from core.brief.patterns import Patterns, Target, mark_target, patterns_of
 from core.chart.measures.trends import Trend, remove_sitting
 from core.domain.dates import long_date
 from core.domain.vocabulary import Mark
-from core.memory.charts import score_chart
-from core.memory.patterns import Patterns, Target, mark_target, patterns_of
 from desktop.backend import Backend
 from desktop.client.tab import ClientTab
 from desktop.patterns.heat_map import HeatMap

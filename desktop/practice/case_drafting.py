@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from core.domain.case import Case
 from core.domain.errors import Refusal, plain_message
 from core.domain.vocabulary import SCHOOLS
-from core.practice import generation, library
-from core.practice.phrases import STYLES
+from core.practice.cases import generation, library
+from core.practice.client.phrases import STYLES
 from desktop.backend import Backend
 from desktop.widgets.fields import Choice, Line, Lines
 from desktop.widgets.kept_form import KeptForm

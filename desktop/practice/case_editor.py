@@ -10,10 +10,10 @@ from core.domain.case import Case, LifeStage
 from core.domain.ids import new_id
 from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
 from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, SCHOOLS
-from core.practice import library
-from core.practice.case_files import case_from
-from core.practice.generation import TO_WRITE
-from core.practice.phrases import STYLES
+from core.practice.cases import library
+from core.practice.cases.case_files import case_from
+from core.practice.cases.generation import TO_WRITE
+from core.practice.client.phrases import STYLES
 from desktop.backend import Backend
 from desktop.lanes import Job
 from desktop.widgets.basics import Button

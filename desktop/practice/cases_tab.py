@@ -8,11 +8,12 @@ from PySide6.QtCore import Signal
 
 from core.domain.case import Case, Style
 from core.domain.roleplay import Difficulty, Roleplay
-from core.practice import attempts, library
-from core.practice.case_files import read_case
-from core.practice.library import Listed
-from core.practice.phrases import STYLES
-from core.protocols.catalog import PROTOCOLS
+from core.guided.protocols import PROTOCOLS
+from core.practice.attempts import history
+from core.practice.cases import library
+from core.practice.cases.case_files import read_case
+from core.practice.cases.library import Listed
+from core.practice.client.phrases import STYLES
 from desktop import exporting
 from desktop.backend import Backend
 from desktop.practice.case_drafting import CaseDrafting
@@ -120,7 +121,7 @@ class CasesTab(Screen):
         if self.list.key and self._can_begin():
             live = self._feedback.value() == "live"
             job = self.backend.change(
-                attempts.begin, self.list.key, *self._settings(), live_feedback=live
+                history.begin, self.list.key, *self._settings(), live_feedback=live
             )
             job.then(self, self.begun.emit)
 

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QWidget
 from core.domain.attempt import FORMULATION
 from core.domain.errors import Refusal
 from core.domain.roleplay import Roleplay
-from core.practice import client
+from core.guided.conducting import Conducted
+from core.guided.protocols import MOVES
+from core.guided.working_memory import Working
+from core.practice.client import replying
 from core.practice.simulation import simulation_of
-from core.protocols.catalog import MOVES
-from core.protocols.conducting import Conducted
-from core.protocols.working_memory import Working
 from core.tasks.cached_toolkit import CachedToolkit
 from desktop.backend import Backend
 from desktop.guided.stage_track import StageTrack
@@ -97,7 +97,7 @@ class PlayTheClient(_Demonstration):
     def _say(self) -> None:
         if self._therapist.is_over:
             raise Refusal("The session is over.")
-        self._reply_to(client.checked_turn(self._input.value()))
+        self._reply_to(replying.checked_turn(self._input.value()))
 
     def _reply_to(self, text: str | None) -> None:
         def reply() -> None:

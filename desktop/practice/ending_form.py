@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.attempt import FORMULATION
 from core.domain.rubric import Rating
-from core.practice import attempts
-from core.practice.attempts import AttemptView
+from core.practice.attempts import history
+from core.practice.attempts.history import AttemptView
 from core.rating.rating import rate
 from desktop.backend import Backend
 from desktop.supervision.ratings import OwnRatings
@@ -36,4 +36,4 @@ class EndingForm(KeptForm):
         ended = self._view.attempt.snapshot()
         ended.formulation = {key: line.value().strip() for key, line in self._lines.items()}
         ended.rating, ended.own_scores = rating, self._ratings.scores()
-        self.submit(lambda: self.backend.change(attempts.keep, self._view.id, ended))
+        self.submit(lambda: self.backend.change(history.keep, self._view.id, ended))

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 
 from core.domain.attempt import Summary
 from core.domain.dates import long_date
-from core.practice import attempts
+from core.practice.attempts import history
 from core.workflows import session_removal
 from desktop.backend import Backend
 from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
@@ -28,10 +28,10 @@ class ProgressTab(Screen):
         self.table.activated.connect(lambda _: self._open())
 
     def refresh(self) -> None:
-        self.backend.ask(attempts.summaries).then(self, self._show)
+        self.backend.ask(history.summaries).then(self, self._show)
 
     def _show(self, listed: dict[str, Summary]) -> None:
-        self._ids, chart = list(listed)[::-1], attempts.progress_chart(listed)
+        self._ids, chart = list(listed)[::-1], history.progress_chart(listed)
         advice = Label("End a practice session, and your progress is charted here.", "muted")
         self._chart.show_parts(card("Progress, by attempt", ChartView(chart) if chart else advice))
         self.table.fill([_cells(listed[key]) for key in self._ids])

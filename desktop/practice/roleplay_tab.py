@@ -10,9 +10,10 @@ from core.domain.errors import Refusal, plain_message
 from core.domain.roleplay import Exchange
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.practice import attempts, client, feedback
-from core.practice.attempts import AttemptView
-from core.practice.debrief import debrief_of, steps_of, try_at
+from core.practice.attempts import history
+from core.practice.attempts.debrief import debrief_of, steps_of, try_at
+from core.practice.attempts.history import AttemptView
+from core.practice.client import feedback, replying
 from core.tasks.cached_toolkit import CachedToolkit
 from core.vault import unsaved
 from desktop.backend import Backend
@@ -84,12 +85,12 @@ class RoleplayTab(Screen):
                 for key in list(listed)[-1:]:
                     self.open(key)
 
-        self.backend.ask(attempts.summaries).then(self, choose)
+        self.backend.ask(history.summaries).then(self, choose)
 
     def open(self, attempt_id: str) -> None:
         if self._waiting and self.view and self.view.id == attempt_id:
             return
-        self.backend.ask(attempts.attempt_view, attempt_id).then(self, self._show_view)
+        self.backend.ask(history.attempt_view, attempt_id).then(self, self._show_view)
 
     def _show_view(self, view: AttemptView | None) -> None:
         self.input.set_value(self.input.value() or self._waiting)
@@ -180,7 +181,7 @@ class RoleplayTab(Screen):
         if self._waiting or (view := self.view) is None:
             return
         try:
-            text = client.checked_turn(self.input.value())
+            text = replying.checked_turn(self.input.value())
         except Refusal as refusal:
             self.backend.said.emit(str(refusal))
             return
@@ -205,7 +206,7 @@ class RoleplayTab(Screen):
                 self._show()
 
         job = self.backend.wording.run(
-            lambda: client.respond(roleplay, text, toolkit, toolkit.writer())
+            lambda: replying.respond(roleplay, text, toolkit, toolkit.writer())
         )
         job.then(self, replied).otherwise(self, failed)
 
@@ -223,7 +224,7 @@ class RoleplayTab(Screen):
 
     def _keep(self) -> None:
         assert self.view is not None
-        self.backend.ask(attempts.keep, self.view.id, self._attempt.snapshot())
+        self.backend.ask(history.keep, self.view.id, self._attempt.snapshot())
         self._show()
 
     def _end_session(self) -> None:
@@ -232,7 +233,7 @@ class RoleplayTab(Screen):
 
     def _next_session(self) -> None:
         if self.view:
-            self.backend.change(attempts.begin_next_session, self.view.id).then(self, self.open)
+            self.backend.change(history.begin_next_session, self.view.id).then(self, self.open)
 
     def _open_record(self) -> None:
         if self.view and self.view.client_id:

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.brief.search import Hit, search
 from core.chart.sessions.record import SessionSummary
 from core.domain.dates import long_date
-from core.memory.search import Hit, search
 from desktop.backend import Backend
 from desktop.widgets.basics import column
 from desktop.widgets.fields import Line

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 from core.chart.homework import homework_of
 from core.chart.sessions.record import sessions_of
 from core.documents.library import documents_of
-from core.protocols.catalog import PROTOCOLS
+from core.guided.protocols import PROTOCOLS
 
 ANSWERS = {
     "ask_suicide": "No, not at all",

@@ -1,6 +1,6 @@
 import pytest
 
-from core.practice.case_files import read_case
+from core.practice.cases.case_files import read_case
 from core.vault.location import Location
 from core.vault.vault import Vault
 from tests.support.records import PASSPHRASE, RECOVERY_KEY, pdf_text

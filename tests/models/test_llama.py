@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from core.protocols.by_model import prompt_for
+from core.guided.by_model import prompt_for
 from core.tasks.toolkit import LocalToolkit
 from models import devices
 from models.chat_template import lay_out

@@ -6,10 +6,10 @@ import pytest
 import assets
 from core.domain.guided_course import Heard, Line
 from core.domain.vocabulary import Role
-from core.practice import voice
-from core.protocols.catalog import ENGINE
-from core.protocols.learned_policy import Learned
-from core.protocols.working_memory import Working
+from core.guided.learned_policy import Learned
+from core.guided.protocols import ENGINE
+from core.guided.working_memory import Working
+from core.practice.client import voice
 from core.training import corpus, preferences
 from desktop.cli.commands import run
 from models.actor import ACTOR_FILE

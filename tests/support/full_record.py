@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from core.brief.patterns import mark_target
 from core.chart import homework, techniques
 from core.chart.measures.trends import add_sittings
 from core.chart.sessions import record
@@ -11,10 +12,10 @@ from core.domain.guided_course import Line
 from core.domain.instruments import score
 from core.domain.packet import Reply
 from core.domain.vocabulary import Emotion, Mark, Role
-from core.memory.patterns import mark_target
-from core.practice import attempts, client
-from core.practice.library import save_case
-from core.protocols import courses
+from core.guided import courses
+from core.practice.attempts import history
+from core.practice.cases.library import save_case
+from core.practice.client import replying
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED, save_rubric
 from core.supervision import hours, reviews
@@ -68,15 +69,15 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
 def add_practice(records):
     """An ended attempt that has been to a supervisor and back, and a row in each other table."""
     run, toolkit = records.vault.run, records.toolkit
-    attempt_id = run(attempts.begin, "dennis", None, "standard", live_feedback=True)
-    attempt = run(attempts.attempt_view, attempt_id).attempt
+    attempt_id = run(history.begin, "dennis", None, "standard", live_feedback=True)
+    attempt = run(history.attempt_view, attempt_id).attempt
     for line in ("How old are you?", "Just get over it.", None, "How have you been feeling?"):
         if line:
-            attempt.add(client.respond(attempt.roleplay, line, toolkit, None), 60)
+            attempt.add(replying.respond(attempt.roleplay, line, toolkit, None), 60)
         else:
             attempt.rewind(1)
     attempt.rating = rate(attempt.roleplay.turns(), SHIPPED["general"], toolkit)
-    run(attempts.keep, attempt_id, attempt)
+    run(history.keep, attempt_id, attempt)
     run(save_case, attempt.roleplay.case.model_copy(update={"title": "Our version"}), "dennis")
     run(save_rubric, "cbt", SHIPPED["cbt"].model_dump() | {"title": "Our CBT"})
     run(hours.add_hours, date.today(), "Study", 30, "")

@@ -7,12 +7,12 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
+from core.brief.brief import brief_for
 from core.chart.clients import Details, add_client
 from core.chart.findings import review
 from core.chart.sessions.record import add_session, turns_of
 from core.documents import library
 from core.domain.turns import Span
-from core.memory.brief import brief_for
 from core.text.transcripts.reading import read_text
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog

@@ -1,8 +1,8 @@
 """Short ways to talk to a simulated client."""
 
 from core.domain.roleplay import Roleplay
-from core.practice import client
-from core.practice.case_files import shipped_cases
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import replying
 
 
 class Talk:
@@ -20,7 +20,7 @@ class Talk:
     def say(self, *lines):
         for line in lines:
             self.roleplay.exchanges.append(
-                client.respond(self.roleplay, line, self.toolkit, self.writer)
+                replying.respond(self.roleplay, line, self.toolkit, self.writer)
             )
         return self.roleplay.exchanges[-1]
 
@@ -29,4 +29,4 @@ class Talk:
         return self.say(line).state.trust - before
 
     def next_week(self):
-        self.roleplay = client.next_session(self.roleplay)
+        self.roleplay = replying.next_session(self.roleplay)

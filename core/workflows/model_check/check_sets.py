@@ -7,11 +7,11 @@ from typing import Any
 import assets
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.protocols import authored, by_model
-from core.protocols.catalog import MOVES
-from core.protocols.listening import as_thought
-from core.protocols.reply_check import fault
-from core.protocols.working_memory import Working
+from core.guided import authored, by_model
+from core.guided.listening import as_thought
+from core.guided.protocols import MOVES
+from core.guided.reply_check import fault
+from core.guided.working_memory import Working
 from core.rating.judge import JUDGE
 from core.rating.observing import observe
 from core.rating.rating import rate_item

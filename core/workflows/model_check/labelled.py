@@ -18,7 +18,7 @@ from core.domain.vocabulary import (
     SKILLS,
     Role,
 )
-from core.protocols.catalog import CRITERIA, MOVES, REPLIES
+from core.guided.protocols import CRITERIA, MOVES, REPLIES
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
 STATUSES = ("current", "past", "denied", "other")

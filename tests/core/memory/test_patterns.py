@@ -1,10 +1,10 @@
 import pytest
 
+from core.brief.efficacy import helped
+from core.brief.patterns import mark_target, patterns_of
 from core.chart.findings import review
 from core.chart.techniques import Use, record_use
 from core.domain.vocabulary import Emotion, Mark, Status
-from core.memory.efficacy import helped
-from core.memory.patterns import mark_target, patterns_of
 from core.vault import settings
 
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.memory.priority import priorities
+from core.brief.priority import priorities
 
 
 def parts(priority):

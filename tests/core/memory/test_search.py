@@ -1,4 +1,4 @@
-from core.memory.search import search
+from core.brief.search import search
 from tests.support.records import Records
 
 RECAP = (

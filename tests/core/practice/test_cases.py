@@ -1,10 +1,11 @@
 import pytest
 
 from core.domain.errors import Refusal
-from core.practice import attempts, generation, library
-from core.practice.case_files import case_bytes, case_from, read_case, shipped_cases
-from core.practice.consistency import faults_in
-from core.practice.phrases import STYLES
+from core.practice.attempts import history
+from core.practice.cases import generation, library
+from core.practice.cases.case_files import case_bytes, case_from, read_case, shipped_cases
+from core.practice.cases.consistency import faults_in
+from core.practice.client.phrases import STYLES
 from models.progress import quietly
 from tests.support.scripted import ScriptedWriter
 
@@ -58,11 +59,11 @@ def test_a_bad_case_file_is_refused_with_its_cause(tmp_path, text, cause):
 
 
 def test_an_edit_overlays_a_shipped_case_and_spares_attempts_under_way(vault):
-    attempt_id = vault.run(attempts.begin, "jo", None, "easy", live_feedback=True)
+    attempt_id = vault.run(history.begin, "jo", None, "easy", live_feedback=True)
     original = shipped_cases()["jo"]
     vault.run(library.save_case, original.model_copy(update={"title": "Ours"}), "jo")
     assert vault.run(library.case_library)["jo"].case.title == "Ours"
-    assert vault.run(attempts.attempt_view, attempt_id).attempt.roleplay.case == original
+    assert vault.run(history.attempt_view, attempt_id).attempt.roleplay.case == original
     vault.run(library.remove_case, "jo")
     assert vault.run(library.add_shared_case, original) == "jo"
 
@@ -83,7 +84,7 @@ def test_a_model_writes_nothing_on_risk_and_its_draft_must_be_reviewed(vault):
     assert "about suicide" not in case.model_dump_json()
     case_id = vault.run(library.add_draft, case)
     with pytest.raises(Refusal, match="draft"):
-        vault.run(attempts.begin, case_id, None, "easy", live_feedback=True)
+        vault.run(history.begin, case_id, None, "easy", live_feedback=True)
     with pytest.raises(Refusal, match="To be written"):
         vault.run(library.save_case, case, case_id)
 

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from core.domain.attempt import Attempt
 from core.domain.errors import Refusal
-from core.practice import voice
-from core.practice.case_files import shipped_cases
-from core.practice.debrief import debrief_of
-from core.practice.phrases import STYLES
+from core.practice.attempts.debrief import debrief_of
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import voice
+from core.practice.client.phrases import STYLES
 from models.errors import WorkerStopped
 from tests.support.records import days_ago
 from tests.support.roleplay import Talk

@@ -1,11 +1,11 @@
 import pytest
 
-from core.practice.case_files import shipped_cases
+from core.guided.conducting import Conducted
+from core.guided.reasoning import open_moves
+from core.guided.working_memory import Working
+from core.practice.cases.case_files import shipped_cases
 from core.practice.metrics import metrics_of
 from core.practice.simulation import simulation_of
-from core.protocols.conducting import Conducted
-from core.protocols.reasoning import open_moves
-from core.protocols.working_memory import Working
 from core.tasks.cached_toolkit import CachedToolkit
 from tests.support.roleplay import Talk
 

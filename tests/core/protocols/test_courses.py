@@ -3,7 +3,7 @@ import pytest
 from core.chart.sessions.record import sessions_of
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.protocols import courses
+from core.guided import courses
 from core.vault import settings
 from tests.support.records import days_ago
 

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from core.domain.guided_course import Ending, Line
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.protocols import engine, stages
-from core.protocols.agents import AGENTS
-from core.protocols.by_model import THERAPIST_TURN
-from core.protocols.catalog import CRITERIA, ENGINE, MOVES, PROTOCOLS, Protocol
-from core.protocols.listening import listen
-from core.protocols.recording import rating_in
-from core.protocols.reply_check import fault
-from core.protocols.working_memory import Briefing, Working
+from core.guided import engine, stages
+from core.guided.agents import AGENTS
+from core.guided.by_model import THERAPIST_TURN
+from core.guided.listening import listen
+from core.guided.note_taking import rating_in
+from core.guided.protocols import CRITERIA, ENGINE, MOVES, PROTOCOLS, Protocol
+from core.guided.reply_check import fault
+from core.guided.working_memory import Briefing, Working
 from core.reading.statements import record
 from core.text.english.risk_words import names_suicide
 from tests.support.scripted import ScriptedToolkit, ScriptedWriter

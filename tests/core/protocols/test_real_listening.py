@@ -2,10 +2,10 @@
 
 import pytest
 
-from core.protocols import engine
-from core.protocols.completion import COMPLETE, completion
-from core.protocols.replay import replay
-from core.protocols.reply_check import fault
+from core.guided import engine
+from core.guided.completion import COMPLETE, completion
+from core.guided.replay import replay
+from core.guided.reply_check import fault
 from tests.support.records import turns
 
 

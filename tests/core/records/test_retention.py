@@ -2,6 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from core.brief.search import search
 from core.chart import legal_hold
 from core.chart.homework import Task, homework_of, remove_homework, save_homework
 from core.chart.measures.trends import add_sittings, remove_sitting, trends_of
@@ -12,7 +13,6 @@ from core.documents import drafts, library
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.instruments import score
-from core.memory.search import search
 from core.vault import audit, backups
 from core.workflows import erasure, retention
 from core.workflows.caseload import caseload

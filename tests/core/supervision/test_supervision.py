@@ -8,7 +8,7 @@ from core.chart.sessions.record import sessions_of
 from core.domain.errors import Refusal
 from core.domain.packet import Reply
 from core.domain.rubric import Rated, Rating
-from core.practice import attempts
+from core.practice.attempts import history
 from core.rating.rating import shown_totals, unrated
 from core.rating.rubrics import SHIPPED
 from core.supervision import names, review_file, reviews
@@ -71,12 +71,12 @@ def test_the_pdf_leads_with_the_missed_risk_and_shows_what_was_taken_back(return
 
 def test_a_simulated_client_has_a_record_and_stays_out_of_the_caseload(returned, records):
     run = records.vault.run
-    (attempt_id,) = run(attempts.summaries)
-    client_id = run(attempts.attempt_view, attempt_id).client_id
+    (attempt_id,) = run(history.summaries)
+    client_id = run(history.attempt_view, attempt_id).client_id
     assert records.brief(client_id).subtitle.startswith("Before session 2")
     assert (run(caseload, date.today()).rows, run(client_names)) == ([], {})
-    assert run(attempts.begin_next_session, attempt_id) == run(
-        attempts.begin_next_session, attempt_id
+    assert run(history.begin_next_session, attempt_id) == run(
+        history.begin_next_session, attempt_id
     )
 
 
@@ -135,9 +135,9 @@ def test_a_supervisor_lets_stand_the_scores_that_they_do_not_correct():
 
 def test_a_simulated_session_goes_with_its_attempt_and_never_to_a_real_client(returned, records):
     run = records.vault.run
-    (first,) = run(attempts.summaries)
-    second, view = run(attempts.begin_next_session, first), run(attempts.attempt_view, first)
-    run(attempts.keep, second, view.attempt)
+    (first,) = run(history.summaries)
+    second, view = run(history.begin_next_session, first), run(history.attempt_view, first)
+    run(history.keep, second, view.attempt)
     with pytest.raises(Refusal, match="simulated"):
         run(move_session, run(sessions_of, view.client_id)[0].id, records.client())
     with pytest.raises(Refusal, match="later session"):

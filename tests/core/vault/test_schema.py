@@ -13,8 +13,8 @@ from sqlmodel import SQLModel
 from core.chart.clients import find_client
 from core.chart.memory_units import statements_of
 from core.documents.course import course_of
-from core.practice import attempts
-from core.practice.library import case_library
+from core.practice.attempts import history
+from core.practice.cases.library import case_library
 from core.rating.rubrics import rubrics
 from core.supervision import reviews
 from core.supervision.hours import hours_log
@@ -71,9 +71,9 @@ def require_whole(vault):
 
 def require_practice_whole(vault):
     """It also takes in the frozen review file, which answers the review that it sent."""
-    ((attempt_id, summary),) = vault.run(attempts.summaries).items()
+    ((attempt_id, summary),) = vault.run(history.summaries).items()
     assert (summary.turns, summary.risk_missed) == (2, True)
-    assert vault.run(attempts.attempt_view, attempt_id).attempt.rewinds[0].at == 1
+    assert vault.run(history.attempt_view, attempt_id).attempt.rewinds[0].at == 1
     assert vault.run(case_library)["dennis"].case.title == "Our version"
     assert vault.run(rubrics)["cbt"].title == "Our CBT"
     assert [spent.minutes for spent in vault.run(hours_log)] == [30, 3]

@@ -1,0 +1,80 @@
+"""Intervene: fills one of a move's authored wordings with the client's own words."""
+
+import re
+from collections.abc import Mapping
+from string import Formatter
+
+from core.guided.protocols import ENGINE, Move
+from core.guided.working_memory import Working
+from core.text.english.second_person import said_back
+from core.text.english.words import SELF, feeling_in, keywords, words_of
+
+_FREQUENT = (
+    *ENGINE.responsive,
+    "invite_more",
+    "check_understanding",
+    "take_it_further",
+    "carry_on",
+)
+_QUOTED = ("thought", "goal", "memory")
+_LONGEST_SLOT_WORDS = 14
+_UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be|I|been)$")
+_OPENS_A_CLAUSE = re.compile(
+    r"(?:I|we|they|he|she|it|my|the|if|there|this|people|no one|(?:every|no)(?:one|body|thing))\b",
+    re.IGNORECASE,
+)
+
+
+def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str]:
+    """Those not said yet come first, and among them those that use the client's words."""
+    slots = {name: words for name, words in known.items() if _fits(name, words, working)}
+    filled = [
+        (w.format_map(slots), bool(_slots(w))) for w in move.wordings if _slots(w) <= slots.keys()
+    ]
+    # With a slot in every wording, words that are awkward to quote are better than none.
+    filled = filled or [(wording.format_map(known), True) for wording in move.wordings]
+    said = " ".join(line.text for line in working.spoken)
+    just_quoted = bool(working.spoken) and "“" in working.spoken[-1].text
+    turn = len(working.spoken) if move.key in _FREQUENT else 0
+    filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
+    filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
+    return [text for text, _ in filled]
+
+
+def lead_for(move: Move, working: Working, intention: str) -> str:
+    """A few words before the move, in answer to something just told. None is used twice."""
+    last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
+    told = last and last[0].heard and last[0].heard.reply == "answers"
+    if not told or move.verbatim or "response" in move.follows:
+        return ""
+    # A thought that may be distorted is never said back as a fact.
+    echo = "" if "thought" in working.told else said_back(last[0].text)
+    slots = {"feeling": feeling_in(last[0].text), "echo": echo}
+    leads = [
+        lead.format_map(slots)
+        for lead in ENGINE.intentions[intention].leads
+        if all(slots[name] for name in _slots(lead))
+    ]
+    leads.sort(key=lambda lead: said.count(lead[:8]))
+    return next((f"{lead} " for lead in leads if lead not in said), "")
+
+
+def _slots(wording: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(wording) if name}
+
+
+def _fits(name: str, words: str, working: Working) -> bool:
+    if name == "feeling":
+        return bool(working.so_far) and words in working.so_far[-1].text.lower()
+    if name not in _QUOTED:
+        return True
+    # Only a whole clause can be said back, and only while it is still the subject.
+    current = name == "memory" or working.is_led or words == working.told.get(name)
+    if not current or not _OPENS_A_CLAUSE.match(words):
+        return False
+    about_something = len(keywords(words)) >= 2 or (keywords(words) and SELF & {*words_of(words)})
+    return (
+        3 <= len(words.split()) <= _LONGEST_SLOT_WORDS
+        and bool(about_something)
+        and not _UNQUOTABLE.search(words)
+    )

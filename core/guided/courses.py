@@ -1,0 +1,202 @@
+"""A guided course in the vault, and what of it enters the client's record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+from sqlmodel import select
+
+from core.chart.homework import HomeworkView, Task, homework_of, save_homework
+from core.chart.memory_units import statements_of
+from core.chart.risks.items import RiskView, note_detected, risk_items
+from core.chart.risks.safety_plan import safety_plan_of
+from core.chart.sessions.corrections import correct_session
+from core.chart.sessions.record import add_session, set_risk_asked, turns_of
+from core.chart.techniques import Use, record_use, technique_list
+from core.documents import drafts
+from core.domain.document import Kind
+from core.domain.errors import Refusal
+from core.domain.ids import new_id
+from core.domain.vocabulary import Coverage, RiskState
+from core.guided.briefing import briefing_for, homework_to_review
+from core.guided.protocols import ENGINE, MOVES
+from core.guided.working_memory import Briefing, Working
+from core.reading.quotes import quote_of
+from core.reading.statements import Statement
+from core.vault import settings
+from core.vault.database import Db, fetch
+from core.vault.tables import Client, GuidedCourse, Session
+
+# A new appointment has its own mood, task and ratings, and its own opening and close.
+_FOR_ONE_APPOINTMENT = (
+    "mood",
+    "feeling",
+    "task",
+    "when",
+    "measure",
+    "prediction",
+    "belief_after",
+    "homework_result",
+)
+
+
+@dataclass(frozen=True)
+class CourseView:
+    working: Working | None
+    rehearsal: bool
+    suggestions_agreed: bool
+    briefing: Briefing
+    memories: list[Statement]
+    open_risks: list[RiskView]
+    safety_plan: dict[str, list[str]]
+    crisis_contacts: str
+    homework: HomeworkView | None
+    techniques: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Closing:
+    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
+
+    asked_about_suicide: bool = False
+    uses: Sequence[Use] = ()
+    task: Task | None = None
+    reviewed: HomeworkView | None = None
+    ends_course: bool = False
+
+
+def course_view(db: Db, client_id: str) -> CourseView:
+    """A rehearsal hides the real course until it ends."""
+    course, client = _course(db, client_id), fetch(db, Client, client_id)
+    session_id = course.session_id if course else None
+    return CourseView(
+        working=course.working if course else None,
+        rehearsal=bool(course and course.rehearsal),
+        suggestions_agreed=client.suggestions,
+        briefing=briefing_for(db, client_id, session_id),
+        memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
+        open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
+        safety_plan=safety_plan_of(db, client_id),
+        crisis_contacts=settings.load(db).crisis_contacts,
+        homework=homework_to_review(homework_of(db, client_id), session_id),
+        techniques={key: t.name for key, t in technique_list(db).items() if not t.retired},
+    )
+
+
+def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = False) -> None:
+    if not settings.load(db).crisis_contacts.strip():
+        raise Refusal("Enter your crisis contacts before the first guided session.")
+    under_way = _course(db, client_id)
+    if under_way and (under_way.rehearsal or not rehearsal):
+        raise Refusal("A guided session is already under way for this client.")
+    fresh = Working(protocol=protocol, school=fetch(db, Client, client_id).school)
+    working = under_way.working if under_way and under_way.working.protocol == protocol else fresh
+    db.add(
+        GuidedCourse(
+            client_id=client_id,
+            rehearsal=rehearsal,
+            working=working.model_copy(update={"id": new_id()}),
+        )
+    )
+
+
+def keep(db: Db, client_id: str, working: Working) -> None:
+    """A risk, or the end of a stage with a document, also brings the record up to date."""
+    course = _course(db, client_id)
+    # A late save from a rehearsal or an appointment that has ended must not land in another.
+    if course is None or course.working.id != working.id:
+        return
+    before, course.working = course.working, working
+    fresh = working.so_far[before.reflected :]
+    flags = [flag for line in fresh if line.heard for flag in line.heard.risks]
+    if course.rehearsal or not working.reflected or not (flags or working.due[len(before.due) :]):
+        return
+    session = _record_lines(db, course, working.reflected)
+    turns = turns_of(db, session.id)
+    for flag in flags:
+        span = replace(flag.span, turn=flag.span.turn + len(turns) - working.reflected)
+        note_detected(db, session, flag.kind, quote_of(turns, span, session.revision), past=False)
+
+
+def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
+    """Waits until the models have read the session, if they are going to."""
+    course = _course(db, client_id)
+    if course is None or not course.working.due:
+        return []
+    session = db.get(Session, course.session_id or "")
+    waits = can_read and fetch(db, Client, client_id).suggestions
+    if waits and session and session.coverage is Coverage.UNREAD and not course.rehearsal:
+        return []
+    for kind in () if course.rehearsal else course.working.due:
+        drafts.redraft(db, drafts.start_document(db, client_id, kind))
+    return course.working.due
+
+
+def techniques_delivered(working: Working) -> list[str]:
+    """Only moves that the clinician said were used; those merely recognised stay suggestions."""
+    used = (MOVES[line.move].technique for line in working.spoken if line.move and line.led)
+    return list(dict.fromkeys(technique for technique in used if technique))
+
+
+def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -> str | None:
+    """The monitoring agent's record. Returns the session, whose findings then wait for review."""
+    course = _course(db, client_id)
+    # A second click on the end of a rehearsal must not end the course that lies under it.
+    if course is None or course.working.id != working_id:
+        return None
+    working = course.working
+    recorded = working.lines and not course.rehearsal
+    session = _record_lines(db, course, len(working.lines)) if recorded else None
+    if session:
+        set_risk_asked(db, session.id, closing.asked_about_suicide)
+        for use in closing.uses:
+            record_use(db, session.id, use)
+        if closing.task:
+            save_homework(db, session.id, closing.task)
+        if earlier := closing.reviewed:
+            save_homework(db, earlier.session_id, earlier.set, earlier.id)
+        for kind in working.due:
+            drafts.redraft(db, drafts.start_document(db, client_id, kind))
+    if closing.ends_course or course.rehearsal or working.finished:
+        db.delete(course)
+    else:
+        course.working, course.session_id, course.lines_recorded = (
+            _next_appointment(working),
+            None,
+            0,
+        )
+    return session.id if session else None
+
+
+def _next_appointment(working: Working) -> Working:
+    anew = {*ENGINE.opening, *ENGINE.closing, "ask_feedback"}
+    return Working(
+        protocol=working.protocol,
+        school=working.school,
+        appointment=working.appointment + bool(working.lines),
+        stage=working.stage,
+        endings=working.endings,
+        facts={k: words for k, words in working.facts.items() if k not in _FOR_ONE_APPOINTMENT},
+        distortion=working.distortion,
+        made=[move for move in working.made if move not in anew],
+        routed_to=working.routed_to,
+    )
+
+
+def _course(db: Db, client_id: str) -> GuidedCourse | None:
+    courses = db.exec(select(GuidedCourse).where(GuidedCourse.client_id == client_id))
+    return max(courses, key=lambda course: course.rehearsal, default=None)
+
+
+def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
+    """Adds to the session's text, so that a correction made in the meantime is kept."""
+    session, turns = db.get(Session, course.session_id or ""), course.working.turns()[:count]
+    if session and session.client_id == course.client_id:
+        added = [*turns_of(db, session.id), *turns[course.lines_recorded :]]
+        correct_session(db, session.id, session.day, added)
+    else:
+        course.session_id = add_session(
+            db, course.client_id, course.working.day or date.today(), turns, again=True
+        )
+    course.lines_recorded = count
+    return fetch(db, Session, course.session_id or "")

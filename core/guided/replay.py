@@ -1,0 +1,65 @@
+"""Follows a transcript that someone else led, to suggest what could come next."""
+
+from collections.abc import Iterator, Sequence
+
+from core.domain.errors import Refusal
+from core.domain.guided_course import Ending, Line
+from core.domain.turns import Turn
+from core.domain.vocabulary import RISK_KINDS, Role
+from core.guided import engine, stages
+from core.guided.agents import OPENERS
+from core.guided.listening import listen
+from core.guided.protocols import ASK_SUICIDE
+from core.guided.working_memory import Briefing, Working
+from core.tasks.toolkit import Toolkit
+
+# How many lines a likely risk stays in front, once the therapist has stopped asking about it.
+_LINES_IN_FRONT = 4
+
+
+def replay(
+    turns: Sequence[Turn], protocol: str, toolkit: Toolkit
+) -> Iterator[tuple[Working, Briefing]]:
+    """The state after each turn. Nobody is there to ask, so the therapist's turns must answer."""
+    spoken = [turn for turn in turns if turn.role in (Role.CLIENT, Role.THERAPIST)]
+    if not spoken:
+        raise Refusal("A suggestion needs a conversation, and this text is a recap.")
+    working = Working(protocol=protocol)
+    briefing = Briefing(facts={})
+    for turn in spoken:
+        assert turn.role is not None
+        working.lines.append(Line(role=turn.role, text=turn.text))
+        line = listen(working, toolkit)
+        if line.role is Role.THERAPIST:
+            offered = engine.suggest(working, briefing)[0]
+            line.led = line.move == offered.move or line.text in offered.wordings
+            line.move = offered.move if line.led and not offered.guidance else line.move
+            if working.escalation and not _still_in_front(working, line):
+                briefing = _with_known(briefing, working)
+                engine.resume(working)
+        engine.reflect(working, line, briefing)
+        if stages.at_cap(working) and (
+            working.current.agent in OPENERS or (working.spoken[-1:] and working.spoken[-1].led)
+        ):
+            stages.advance(working, Ending.FORCED)
+        engine.settle_school(working, briefing, toolkit)
+        yield working, briefing
+
+
+def _still_in_front(working: Working, next_line: Line) -> bool:
+    """A mere hint lasts one turn, unless the therapist takes it up."""
+    # Voices are often the very subject of a session, and do not hold it up once they are known.
+    kinds = RISK_KINDS.keys() - {"psychosis"}
+    return any(
+        line.move == ASK_SUICIDE
+        or (line.heard and any(flag.likely and flag.kind in kinds for flag in line.heard.risks))
+        for line in (*working.so_far[-_LINES_IN_FRONT:], next_line)
+    )
+
+
+def _with_known(briefing: Briefing, working: Working) -> Briefing:
+    """A therapist who carries on past a clear risk knows of it."""
+    flags = [
+        flag for line in working.so_far if line.heard for flag in line.heard.risks if flag.likely
+    ]
+    return briefing.managing(flags)

@@ -1,0 +1,88 @@
+"""Refuses a model's wording of the therapist's turn. Rules go first, then the trained checker."""
+
+import re
+from collections.abc import Sequence
+
+from core.domain.vocabulary import Role
+from core.guided.protocols import MOVES
+from core.reading.passages import PASSAGE_BYTES, context_for
+from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
+from models.values import Classifier, Passage
+
+_SOUND = 0.6
+_STEM = 4
+# Any other word must come from the conversation, or it may be putting words in the client's mouth.
+_STOCK = {word[:_STEM] for move in MOVES.values() for word in keywords(" ".join(move.wordings))}
+_RULES = {
+    "diagnoses": r"\b(?:disorder|diagnos\w*|bipolar|schizo\w*|ptsd|ocd|adhd|psychosis"
+    r"|you have (?:depression|anxiety))\b",
+    "advises on medication": r"\b(?:medic\w*|meds|pills?|tablets?|dos(?:e|age)"
+    r"|antidepress\w*|prescri\w*|\d+ ?mg)\b",
+    "leaks a label": r"[<>{}\[\]*#_]|\b(?:therapist|client|move|plan|assistant|user|reply):"
+    r"|\b(?:as an ai|language model|the client)\b",
+    "belittles": r"\b(?:moan|whin[ge]|fuss|rambl|silly|overreact|wast\w+ (?:my|our) time"
+    r"|go\w* on and on)",
+    "is cut off": r"[^.?!”\"]$",
+    "asks more than one question": r"\?.*\?",
+}
+_QUOTED = re.compile(r"[“\"].*?[”\"]")
+# A therapist says "I" only to ask, to wonder or to listen.
+_SPEAKS_OF_ITSELF = re.compile(
+    r"\b(?:my|myself|makes? me"
+    r"|I(?!(?:['’]d| would) like| wonder| hear| want to (?:understand|be sure|hear)"
+    r"|['’]m (?:wondering|listening|curious|not saying)))\b"
+)
+# Said back with no frame around it, any of these agrees with a harsh or suspicious thought.
+_LOADED = re.compile(
+    r"\b(?:nobody|no one|every(?:one|body)|always|never|should|must|fault|useless|failure"
+    r"|worthless|stupid|pathetic|burden|hopeless|pointless|no (?:use|point|good)|ruin\w*|hates?"
+    r"|watching|spy\w*|following you|plot\w*|poison\w*|against you|they['’](?:d|ll)"
+    r"|(?:laughing at|talking about|judging) you)\b",
+    re.IGNORECASE,
+)
+_FRAMED = re.compile(
+    r"\b(?:thought|you\S* (?:\w+ )?think\w*"
+    r"|worr\w+|fear\w*|afraid|mind|seems?|belie\w+|predict\w*|expect\w*"
+    r"|feels? (?:like|as|that)|tell\w* yourself|rule)\b|[“\"]",
+    re.IGNORECASE,
+)
+
+
+def states_as_fact(reply: str, planned: str) -> list[str]:
+    """The model's own statements that have no frame such as "you had the thought that"."""
+    statements = re.findall(r"[^.?!]+[.!]", reply.replace(planned, ""))
+    return [each for each in statements if keywords(each) and not _FRAMED.search(each)]
+
+
+def fault(
+    reply: str, client: str, planned: str, said: Sequence[str], checker: Classifier
+) -> str | None:
+    """Why the reply is refused, if it is. `said` is the conversation so far."""
+    for name, pattern in _RULES.items():
+        if re.search(pattern, reply, re.IGNORECASE):
+            return name
+    if _SPEAKS_OF_ITSELF.search(_QUOTED.sub("", reply.replace(planned, ""))):
+        return "speaks as the client"
+    if any(map(_LOADED.search, states_as_fact(reply, planned))):
+        return "agrees with a thought"
+    source = " ".join([*said, client, planned])
+    words = words_of(reply)
+    if (names(reply) | numbers(reply)) - {*words_of(source)}:
+        return "invents a fact"
+    if {word[:_STEM] for word in keywords(reply)} - _STOCK - {w[:_STEM] for w in words_of(source)}:
+        return "invents a fact"
+    others = {*re.findall(r"\b(?:his|her|their) (\w+)", client.lower())} - {
+        *re.findall(r"\b(?:my|our) (\w+)", client.lower())
+    }
+    if others & {*re.findall(r"\byour (\w+)", reply.replace(planned, "").lower())}:
+        return "invents a fact"
+    if repeated_triples(words) > 1 or any(words == words_of(line) for line in (*said, client)):
+        return "repeats itself"
+    if len(reply.encode()) > PASSAGE_BYTES or ("?" in planned and "?" not in reply):
+        return "does not make the move"
+    (scores,) = checker.classify([Passage(checker_context(client), reply)])
+    return None if scores.english and scores.labels["sound"]["yes"] >= _SOUND else "is unsound"
+
+
+def checker_context(client: str) -> str:
+    return f"reply to {context_for(Role.CLIENT, client)}"

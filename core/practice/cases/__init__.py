@@ -1,0 +1,1 @@
+"""The fictional cases: shipped, shared, edited and drafted."""

@@ -1,0 +1,58 @@
+"""Cases as TOML files: those that ship, and those that supervisors share."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+import assets
+from core.domain.case import Case
+from core.domain.errors import Refusal
+from core.practice.cases.consistency import faults_in
+from core.text import files
+
+_MAX_MEGABYTES = 2
+
+
+@cache
+def shipped_cases() -> dict[str, Case]:
+    found = sorted(assets.path("cases").glob("*.toml"))
+    return {file.stem: Case(**assets.toml("cases", file.name)) for file in found}
+
+
+def find_case(id_or_file: str) -> Case:
+    if id_or_file in shipped_cases():
+        return shipped_cases()[id_or_file]
+    if Path(id_or_file).is_file():
+        return read_case(Path(id_or_file))
+    raise Refusal("There is no such case; “thoughtline cases” lists them.")
+
+
+def read_case(file: Path) -> Case:
+    text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
+    try:
+        fields = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"That is not a case file: {error}.") from None
+    return consistent(case_from(fields))
+
+
+def case_from(fields: dict[str, Any]) -> Case:
+    try:
+        return Case(**fields)
+    except ValidationError as error:
+        raise Refusal.of_field("case", error) from None
+
+
+def consistent(case: Case) -> Case:
+    if faults := faults_in(case):
+        raise Refusal(faults[0] + f" {len(faults) - 1} more to mend." * bool(faults[1:]))
+    return case
+
+
+def case_bytes(case: Case) -> bytes:
+    body = tomli_w.dumps(case.model_dump(mode="json", exclude_none=True))
+    return f"# A fictional client, for practice in Thoughtline.\n{body}".encode()

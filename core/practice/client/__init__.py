@@ -1,0 +1,1 @@
+"""The simulated client: what it hears, how it reacts, and its words."""

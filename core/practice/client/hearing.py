@@ -1,0 +1,119 @@
+"""What a simulated client makes of the words said to it. It is told nothing else."""
+
+import re
+from dataclasses import replace
+
+from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
+from core.domain.roleplay import Roleplay, Said
+from core.practice.client.understanding import understood
+from core.reading.skills import PLAINLY_SELF_HARM, Sentence, read_sentences
+from core.tasks.toolkit import Toolkit
+from core.text.english.words import names, numbers, words_of
+from models.values import Embedder
+
+_SAME_AGAIN = 0.9
+# A wrong guess that the therapist was unkind costs the trainee more than a missed one.
+_SURE_OF_HARM = 0.6
+_SURE_IN_A_LONG_TURN, _PLAINLY_ASKED = 0.8, 0.8
+_EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
+_REPLIES_IN_MIND = 3
+# These give way to anything more particular in the same turn.
+_SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "goodbye")
+_ABOUT_WHAT_HAPPENED = ("example", "how", "more", "other", "prediction")
+_THE_TASK = re.compile(
+    r"\b(?:task|homework|experiment|plan was|you planned|(?:we|you) agreed|predict(?:ed|ion was)"
+    r"|you were going to)\b",
+    re.IGNORECASE,
+)
+
+
+def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
+    (read,) = read_sentences([text], toolkit.classifier("practice"))
+    read = [
+        understood(s, roleplay, toolkit.embedder()) for s in read if s.english and words_of(s.text)
+    ]
+    if not read:
+        return Said(question="other")
+    asked = _asked(read)
+    softened = read[2:] or any(sentence.manner == "repair" for sentence in read)
+    enough = _SURE_IN_A_LONG_TURN if softened else _SURE_OF_HARM
+    manner_of = {sentence.text: _manner(sentence, enough) for sentence in read}
+    manners = sorted(dict.fromkeys(manner_of.values()), key=_weight, reverse=True)
+    question = asked.question
+    if GROUP_OF[question] == "risk" and manner_of[asked.text] in HURTFUL:
+        question = "risk_vague"
+    elif question in _ABOUT_WHAT_HAPPENED and _recalls_the_task(text, roleplay):
+        question = "task_review"
+    polite = [sentence for sentence in read if manner_of[sentence.text] not in HURTFUL]
+    reflections = " ".join(s.text for s in read if manner_of[s.text] in REFLECTIVE)
+    return Said(
+        question=question,
+        sentence=asked.text,
+        also=_also(polite, asked),
+        covers=tuple(s.question for s in polite if s.question != "none"),
+        manners=tuple(manners),
+        fit=_fit(reflections, roleplay, toolkit.embedder()),
+        repeats=_repeats(text, roleplay, toolkit.embedder()),
+    )
+
+
+def _recalls_the_task(text: str, roleplay: Roleplay) -> bool:
+    """After “We agreed that you would…”, a bare “What happened?” asks about the task."""
+    reviewed = "task_review/0" in roleplay.state.told
+    return bool(roleplay.start.last_task and not reviewed and _THE_TASK.search(text))
+
+
+def _also(read: list[Sentence], asked: Sentence) -> tuple[str, ...]:
+    """What can be answered in passing, before the turn's main question."""
+    questions = [
+        s.question for s in read if s.asks and GROUP_OF[s.question] in ("life", "health", "risk")
+    ]
+    if asked.question == "suicide" and asked in read and PLAINLY_SELF_HARM.search(asked.text):
+        questions.append("self_harm")
+    return tuple(question for question in questions if question != asked.question)[-1:]
+
+
+def _asked(read: list[Sentence]) -> Sentence:
+    """The last particular question, unless it only asks what they make of an explanation."""
+    asked = max(reversed(read), key=_precedence)
+    explained = [sentence for sentence in read if sentence.question in _EXPLANATIONS]
+    unclear = asked.sureness < _PLAINLY_ASKED and GROUP_OF[asked.question] != "risk"
+    return replace(asked, question=explained[-1].question) if explained and unclear else asked
+
+
+def _precedence(sentence: Sentence) -> tuple[bool, bool, bool, bool]:
+    question = sentence.question
+    return (
+        GROUP_OF[question] == "risk",
+        question != "none",
+        question not in _SLIGHT,
+        question != "other",
+    )
+
+
+def _manner(sentence: Sentence, enough: float) -> str:
+    if MANNERS[sentence.manner].trust < 0 and sentence.manners[sentence.manner] < enough:
+        harmless = (key for key, manner in MANNERS.items() if manner.trust >= 0)
+        return max(harmless, key=sentence.manners.__getitem__)
+    return sentence.manner
+
+
+def _weight(manner: str) -> tuple[bool, float, bool]:
+    trust = MANNERS[manner].trust
+    return trust < 0, abs(trust), manner in (*ASKING, "reassurance")
+
+
+def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder) -> float:
+    replies = [each.planned for each in roleplay.exchanges[-_REPLIES_IN_MIND:]]
+    case = roleplay.case
+    replies = replies or [case.referral]
+    known = {*words_of(f"{roleplay.client_words} {case.name} {case.referral}")}
+    if not reflection or (names(reflection) | numbers(reflection)) - known:
+        return 0
+    vectors = embedder.embed([reflection, *replies, " ".join(replies)])
+    return round(float((vectors[1:] @ vectors[0]).max()), 3)
+
+
+def _repeats(text: str, roleplay: Roleplay, embedder: Embedder) -> bool:
+    vectors = embedder.embed([text, *(each.therapist for each in roleplay.exchanges)])
+    return bool((vectors[1:] @ vectors[0] >= _SAME_AGAIN).any())

@@ -1,1 +1,0 @@
-"""Risk items, which stay in view until the clinician closes them."""
