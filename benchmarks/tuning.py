@@ -25,9 +25,9 @@ from core.rating.observing import observe
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.words import words_of
-from core.training.corpus import KEPT_OUT
 from models.processes import WriterProcess
 from models.values import Writer
+from training.wording.corpus import KEPT_OUT
 
 _EACH_SOURCE, _TURNS_OF_CONTEXT = 50, 4
 _NEAR_COPY = 0.85

@@ -32,7 +32,7 @@ analysis = Analysis(
     binaries=collect_dynamic_libs("llama_cpp"),
     hiddenimports=hidden,
     # readline is under the GPL alone.
-    excludes=["readline", "tkinter", *(f"models.tuning.train_{name}" for name in ("classifier", "writer", "policy"))],
+    excludes=["readline", "tkinter", "training"],
 )
 # torch ships its own test programs, and names CUDA's library, which a build machine may have.
 unwanted = re.compile(r"torch/(test/|bin/(?!torch_shm_manager)|lib/\w*test)")

@@ -15,8 +15,8 @@ from core.domain.roleplay import Roleplay
 from core.practice.cases.case_files import shipped_cases
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
-from core.training.corpus import KEPT_OUT
-from core.training.policy import DIFFICULTIES
+from training.policy_episodes import DIFFICULTIES
+from training.wording.corpus import KEPT_OUT
 
 
 @dataclass(frozen=True)

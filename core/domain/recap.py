@@ -24,7 +24,7 @@ class Place(StrEnum):
 
 
 _ASSET = assets.toml("recaps.toml")
-# Kinds of sentence and names of marks, as assets/training/recaps/README.md defines them.
+# Kinds of sentence and names of marks, as training/examples/recaps/README.md defines them.
 PLACE_OF_KIND = {
     kind: Place(place) for place, kinds in _ASSET["kinds"].items() for kind in kinds.split()
 }

@@ -87,7 +87,7 @@ SKILLS = (
     "confrontation",
     "other",
 )
-# Kinds of statement, as assets/training/README.md defines them.
+# Kinds of statement, as training/examples/README.md defines them.
 CLIENT_SECTIONS = tuple(
     """background problem history onset roots maintaining impact emotion strength support
     goal stance situation thought body behaviour rule core response change coping hazard

@@ -1,7 +1,6 @@
 """Finds names and other identifiers in a session, and replaces them."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -94,8 +93,5 @@ def _spelling(word: str) -> str:
 
 @cache
 def _ordinary_words() -> frozenset[str]:
-    """Those that the shipped examples write in lower case more often than as a name."""
-    text = " ".join(f.read_text(encoding="utf-8") for f in assets.path("training").rglob("*.txt"))
-    lower = Counter(re.findall(r"\b[a-z]{2,}\b", text))
-    as_name = Counter(word.lower() for word in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", text))
-    return frozenset(word for word, count in lower.items() if count > 2 * as_name[word])
+    """Everyday words, which are not taken for a name just because they open a sentence."""
+    return frozenset(assets.path("english", "ordinary_words.txt").read_text("utf-8").split())

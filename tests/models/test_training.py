@@ -1,13 +1,14 @@
 import assets
-from core.training.retrain import RECIPES, retrain
 from models.catalog import SMALL_ENCODER
 from models.processes import EncoderProcess, RemoteClassifier
 from models.values import Passage
+from training import EXAMPLES
+from training.retrain import RECIPES, retrain
 
 
 def test_every_shipped_example_is_well_formed_and_the_weights_are_small():
     for recipe in RECIPES.values():
-        assert len(recipe.build(assets.path("training")).epochs[0]) > 2000
+        assert len(recipe.build(EXAMPLES).epochs[0]) > 2000
     sizes = {
         each.name: sum(f.stat().st_size for f in each.iterdir())
         for each in assets.path("weights").iterdir()

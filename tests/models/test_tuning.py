@@ -10,7 +10,6 @@ from core.guided.learned_policy import Learned
 from core.guided.protocols import ENGINE
 from core.guided.working_memory import Working
 from core.practice.client import voice
-from core.training import corpus, preferences
 from desktop.cli.commands import run
 from models.actor import ACTOR_FILE
 from models.chat_template import bare
@@ -18,6 +17,8 @@ from models.processes import WriterProcess
 from models.values import packed
 from tests.support.scripted import ScriptedEmbedder, ScriptedWriter
 from tests.support.tiny_checkpoint import write_tiny_checkpoint
+from training import EXAMPLES
+from training.wording import corpus, preferences
 
 TURN = corpus.Worded(
     seat="client", heard="Your age?", planned="I'm 58.", said="Um. I'm 58.", style="upset"
@@ -25,7 +26,7 @@ TURN = corpus.Worded(
 
 
 def test_the_shipped_exemplars_cover_both_seats_and_every_style():
-    written = corpus.exemplars(assets.path("tuning"))
+    written = corpus.exemplars(EXAMPLES / "wording")
     assert len({each.style for each in written}) == 7
     assert [each.said for each in written if each.seat == "client" and each.fault(None)] == []
 

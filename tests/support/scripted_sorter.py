@@ -5,8 +5,8 @@ import re
 from core.domain.recap import MARKS, PLACE_OF_KIND
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, RISK_KINDS
 from core.reading.recaps.run_ons import BEGINS
-from core.training.recaps import Line
 from models.values import Evidence, Scores
+from training.recipes.recaps import Line
 
 _KINDS = {
     "for homework": "homework",

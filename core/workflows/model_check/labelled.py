@@ -1,4 +1,4 @@
-"""Reads labelled examples in the line format of assets/training/README.md."""
+"""Reads labelled examples in the line format of training/examples/README.md."""
 
 import re
 from collections.abc import Container

@@ -20,8 +20,8 @@ from torch.nn import functional
 from transformers import get_linear_schedule_with_warmup
 
 from models.network import SPEC_FILE, WEIGHTS_FILE, Batch, Head, Network, Spec
-from models.tuning.examples import Example, TrainingSet
 from models.values import Passage
+from training.training_set import Example, TrainingSet
 
 SCALE = 2
 HEAD_LEARNING_RATE = 6e-3

@@ -7,10 +7,10 @@ from itertools import compress
 from pathlib import Path
 
 from core.reading.passages import context_for
-from core.training.variations import Variations
 from core.workflows.model_check.labelled import Labelled, read_labelled
-from models.tuning.examples import Example, HeadPlan, TrainingSet
 from models.values import Classifier, Embedder
+from training.recipes.variations import Variations
+from training.training_set import Example, HeadPlan, TrainingSet
 
 SEED = 0
 # Near-miss partners stand next to each other, so calibration takes runs of lines, not single ones.

@@ -1,9 +1,9 @@
 """What each example teaches about a therapist's sentence: what it asks, and in what manner."""
 
 from core.domain.interviewing import MANNERS, QUESTIONS
-from core.training.recipe import Recipe
 from core.workflows.model_check.labelled import Labelled
-from models.tuning.examples import Example, HeadPlan
+from training.recipes.recipe import Recipe
+from training.training_set import Example, HeadPlan
 
 
 def _teach(line: Labelled) -> Example:

@@ -1,6 +1,6 @@
 """Tunes a language model with TRL: on worked turns (SFT), then on preferred ones (DPO).
 
-python -m models.tuning.train_writer sft|dpo DATA.jsonl BASE_FOLDER RUN_FOLDER [--full]
+python -m training.trainers.train_writer sft|dpo DATA.jsonl BASE_FOLDER RUN_FOLDER [--full]
 For several GPUs, put “accelerate launch” in place of “python”.
 """
 

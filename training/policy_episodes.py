@@ -11,8 +11,8 @@ from core.practice.metrics import discloses
 from core.practice.simulation import simulation_of
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
-from core.training.corpus import training_cases
 from models.values import Vectors
+from training.wording.corpus import training_cases
 
 DIFFICULTIES: tuple[Difficulty, ...] = ("standard", "hard")
 # λ. A turn earns about half a point, so with any less it would pay to linger in a stage.

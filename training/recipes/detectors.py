@@ -1,9 +1,9 @@
 """What each example teaches the three detectors."""
 
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, SKILLS, Role
-from core.training.recipe import Recipe, unlabelled
 from core.workflows.model_check.labelled import STATUSES, Labelled
-from models.tuning.examples import Example, HeadPlan
+from training.recipes.recipe import Recipe, unlabelled
+from training.training_set import Example, HeadPlan
 
 _HEADS = {
     "distorted": HeadPlan(labels=["yes"], exclusive=False),

@@ -7,8 +7,8 @@ from dataclasses import replace
 from core.guided.reply_check import checker_context
 from core.tasks.toolkit import Toolkit
 from core.text.english.words import keywords, words_of
-from core.training.corpus import Worded
 from models.values import Passage, Writer
+from training.wording.corpus import Worded
 
 CANDIDATES = 4
 _TEMPERATURE = 0.8

@@ -1,9 +1,9 @@
 """What each example teaches the section classifier and the routing."""
 
 from core.domain.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS, SECTIONS
-from core.training.recipe import Recipe, unlabelled
 from core.workflows.model_check.labelled import Labelled
-from models.tuning.examples import Example, HeadPlan
+from training.recipes.recipe import Recipe, unlabelled
+from training.training_set import Example, HeadPlan
 
 
 def _teach_section(line: Labelled) -> Example:

@@ -9,10 +9,10 @@ from core.guided import completion
 from core.guided.protocols import CRITERIA, MOVES, REPLIES
 from core.guided.reply_check import checker_context
 from core.reading.passages import THERAPISTS_CONTEXT
-from core.training.recipe import Recipe, unlabelled
 from core.workflows.model_check.labelled import Labelled
-from models.tuning.examples import Example, HeadPlan
 from models.values import Classifier, Embedder
+from training.recipes.recipe import Recipe, unlabelled
+from training.training_set import Example, HeadPlan
 
 _NEWTON_STEPS = 25
 _SHRINKAGE = 0.5

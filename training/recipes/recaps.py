@@ -16,9 +16,9 @@ from core.reading.recaps.verdicts import context_from
 from core.text.english.sentences import Range
 from core.text.english.shorthand import spelled_out
 from core.text.recaps.labels import labels_in
-from core.training.recipe import SEED
 from core.workflows.model_check.labelled import read_labelled
-from models.tuning.examples import Example, HeadPlan, TrainingSet
+from training.recipes.recipe import SEED
+from training.training_set import Example, HeadPlan, TrainingSet
 
 _MARK = re.compile(r"\[\[(\w+): (.+?)]]")
 _HEADING = "label"

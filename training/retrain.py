@@ -8,10 +8,10 @@ from pathlib import Path
 
 from core.domain.errors import Refusal
 from core.tasks.toolkit import TUNED_ON
-from core.training import detectors, dialogue, paperwork, practice, recaps
-from core.training.recipe import Recipe
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
+from training.recipes import detectors, dialogue, paperwork, practice, recaps
+from training.recipes.recipe import Recipe
 
 RECIPES: dict[str, Recipe | recaps.RecapRecipe] = {
     "detectors": detectors.RECIPE,
@@ -45,8 +45,6 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
 
 def run_trainer(name: str, *arguments: str | Path) -> None:
     """In a process of its own, whose output is progress and so goes to stderr."""
-    if getattr(sys, "frozen", False):
-        raise Refusal("Training needs the source, with the “train” extra; this app has neither.")
-    command = [sys.executable, "-m", f"models.tuning.{name}", *arguments]
+    command = [sys.executable, "-m", f"training.trainers.{name}", *arguments]
     if subprocess.run(command, stdout=sys.__stderr__).returncode:
         raise Refusal("Training stopped at the error above. Is the “train” extra installed?")

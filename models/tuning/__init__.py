@@ -1,1 +1,0 @@
-"""Trains small weights from plain files. Needs the `train` extra."""

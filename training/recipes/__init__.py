@@ -1,0 +1,1 @@
+"""From the labelled examples to the training set for each classifier."""

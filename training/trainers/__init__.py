@@ -1,0 +1,1 @@
+"""Programs that fit weights, each in a process of its own."""

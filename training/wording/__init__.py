@@ -1,0 +1,1 @@
+"""What a wording model is tuned on."""
