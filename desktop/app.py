@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 import assets
 from core.domain.errors import plain_message
 from core.vault.location import Location
-from desktop import theme
+from desktop.shared import theme
 from desktop.window import Window
 
 

@@ -6,7 +6,7 @@ from core.chart.findings import suggestions
 from core.domain.errors import plain_message
 from core.reading.analysis import analyse
 from core.workflows.backlog import store_reading
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
 
 
 class BackgroundReading(QObject):

@@ -11,7 +11,7 @@ from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen
 
 if TYPE_CHECKING:
-    from desktop.backend import Backend
+    from desktop.shared.backend import Backend
     from desktop.workspace import Workspace
 
 

@@ -12,8 +12,6 @@ from core.domain.settings import Settings
 from core.tasks.toolkit import LocalToolkit
 from core.vault.errors import StorageFault
 from core.vault.settings import load
-from desktop import theme
-from desktop.backend import Backend
 from desktop.background_reading import BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
 from desktop.client.page import ClientPage
@@ -21,9 +19,11 @@ from desktop.idle_watch import IdleWatch
 from desktop.practice.screen import PracticeScreen
 from desktop.settings.screen import SettingsScreen
 from desktop.settings.security import ask_for_new_passphrase
+from desktop.shared import theme
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
+from desktop.shared.widgets.form import Form
 from desktop.unlock.opening import Opened
-from desktop.widgets.basics import STRETCH, Button, Label, boxed, column, row
-from desktop.widgets.form import Form
 
 _MESSAGE_MS = 12_000
 _BACKUP_MS = 60 * 60 * 1000

@@ -22,8 +22,8 @@ from core.vault.vault import Vault
 from core.workflows.model_check.current_model import check_current_model
 from core.workflows.samples import add_samples
 from desktop import app as application
-from desktop.widgets.basics import Button
-from desktop.widgets.fields import Line
+from desktop.shared.widgets.basics import Button
+from desktop.shared.widgets.fields import Line
 from desktop.window import Window
 
 _SHOW = "w.show(); a.processEvents(); import os; os._exit({})"

@@ -19,7 +19,7 @@ from core.vault import passphrases
 from core.vault.location import Location
 from core.vault.vault import Vault
 from desktop import app as application
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
 from desktop.write_up.composer import Composer
 
 _TRIES = 7

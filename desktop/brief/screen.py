@@ -14,12 +14,12 @@ from core.chart.findings.review import FindingView
 from core.domain.dates import short_date
 from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
 from core.tasks.shortening import BRIDGE
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.client.risk_rows import risk_row
-from desktop.client.tab import ClientTab
-from desktop.sessions.work_forms import homework_form
-from desktop.widgets.basics import (
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.forms.work_forms import homework_form
+from desktop.shared.risk_rows import risk_row
+from desktop.shared.widgets.basics import (
     Button,
     Label,
     Part,
@@ -30,8 +30,8 @@ from desktop.widgets.basics import (
     or_else,
     row,
 )
-from desktop.widgets.chart import ChartView
-from desktop.widgets.export_preview import ExportPreview
+from desktop.shared.widgets.chart import ChartView
+from desktop.shared.widgets.export_preview import ExportPreview
 
 _MOST_UNREVIEWED = 4
 

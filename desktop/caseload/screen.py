@@ -8,15 +8,15 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from core.domain.dates import counted, long_date, short_date, with_time
 from core.workflows.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.workflows.retention import due_for_review
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.client.details_form import DetailsForm
-from desktop.lanes import Job
-from desktop.widgets.basics import Button, Label, card, column, row
-from desktop.widgets.export_preview import ExportPreview
-from desktop.widgets.fields import Line, Tick
-from desktop.widgets.lists import Table
-from desktop.widgets.screen import Screen
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.forms.details_form import DetailsForm
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button, Label, card, column, row
+from desktop.shared.widgets.export_preview import ExportPreview
+from desktop.shared.widgets.fields import Line, Tick
+from desktop.shared.widgets.lists import Table
+from desktop.shared.widgets.screen import Screen
 
 _HEADINGS = ("Client", "Next", "Last seen", "Risk", "Scores", "To do")
 

@@ -21,9 +21,9 @@ from core.workflows.backlog import read_backlog, shorten_bridge
 from core.workflows.model_check.current_model import check_current_model
 from core.workflows.sample_attempt import play_sample_attempt
 from core.workflows.samples import add_samples, write_sample_paperwork
-from desktop import exporting
 from desktop.cli.model_commands import download
 from desktop.cli.output import emit, showing_progress, tell
+from desktop.shared import exporting
 from models import catalog
 
 

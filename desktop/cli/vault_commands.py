@@ -24,7 +24,6 @@ from core.vault import backups, passphrases
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog, shorten_bridge
 from core.workflows.export.record_file import import_record
-from desktop import exporting
 from desktop.cli.inputs import (
     DATE,
     ClientSpeaker,
@@ -42,6 +41,7 @@ from desktop.cli.vault_access import (
     opened,
     secret_from,
 )
+from desktop.shared import exporting
 from models.errors import ModelError
 
 app = typer.Typer()

@@ -1,1 +1,1 @@
-"""One client's page, and the forms that its tabs share."""
+"""One client's page, which holds their tabs."""

@@ -9,19 +9,19 @@ from PySide6.QtCore import Signal
 from core.chart.clients import ClientView, client_view
 from core.domain.dates import appointment_time, long_date
 from core.domain.turns import Span
-from desktop.backend import Backend
 from desktop.brief.screen import BriefScreen
-from desktop.client.details_form import DetailsForm
 from desktop.client.record_menu import RecordMenu
-from desktop.client.risk_forms import open_risk_form
-from desktop.client.tab import ClientTab
 from desktop.documents.screen import DocumentsScreen
 from desktop.guided.screen import GuidedScreen
 from desktop.patterns.screen import PatternsScreen
 from desktop.sessions.screen import SessionsScreen
-from desktop.widgets.basics import Button, Label, column, row
-from desktop.widgets.screen import Screen
-from desktop.widgets.tabs import Tabs
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.forms.details_form import DetailsForm
+from desktop.shared.forms.risk_forms import open_risk_form
+from desktop.shared.widgets.basics import Button, Label, column, row
+from desktop.shared.widgets.screen import Screen
+from desktop.shared.widgets.tabs import Tabs
 
 T = TypeVar("T", bound=ClientTab)
 

@@ -9,13 +9,13 @@ from core.chart import legal_hold
 from core.chart.clients import ClientView, comparable
 from core.domain.errors import Refusal
 from core.workflows import erasure, retention
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import MenuButton
-from desktop.widgets.export_preview import ExportPreview, save_as
-from desktop.widgets.fields import Choice, Line, Lines, Tick
-from desktop.widgets.form import Form, confirm, inform
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import MenuButton
+from desktop.shared.widgets.export_preview import ExportPreview, save_as
+from desktop.shared.widgets.fields import Choice, Line, Lines, Tick
+from desktop.shared.widgets.form import Form, confirm, inform
 
 
 class RecordMenu(MenuButton):

@@ -10,10 +10,10 @@ from core.documents.as_text import entry_dates, signed_line
 from core.documents.library import DocumentView
 from core.domain.document import Entry, Kind, Section
 from core.domain.ids import new_id
-from desktop.backend import Backend
 from desktop.documents.entry_edit import EntryEdit
 from desktop.documents.school_form import school_form
-from desktop.widgets.basics import (
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import (
     Button,
     Label,
     MenuButton,

@@ -7,8 +7,8 @@ from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTextEdit
 
 from core.domain.document import Entry
-from desktop.backend import Backend
-from desktop.widgets.autosave import Autosave
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.autosave import Autosave
 
 
 class EntryEdit(QTextEdit):

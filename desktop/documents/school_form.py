@@ -7,10 +7,10 @@ from core.documents.assistance import routing_entries
 from core.documents.library import DocumentView, document_view
 from core.domain.errors import plain_message
 from core.domain.vocabulary import SCHOOLS
-from desktop.backend import Backend
-from desktop.widgets.basics import Label
-from desktop.widgets.fields import Choice, Lines
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Label
+from desktop.shared.widgets.fields import Choice, Lines
+from desktop.shared.widgets.kept_form import KeptForm
 
 
 def school_form(parent: QWidget, backend: Backend, document: DocumentView) -> None:

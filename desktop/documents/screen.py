@@ -12,19 +12,19 @@ from core.documents.templates import COURSE_TEMPLATES, note_templates
 from core.domain.dates import long_date
 from core.domain.document import Entry, Kind
 from core.vault import audit
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.client.tab import ClientTab
 from desktop.documents.editor import DocumentEditor
-from desktop.documents.signing import signing_form
 from desktop.documents.source_panel import SourcePanel
-from desktop.lanes import Job
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import Button, Label, MenuButton, boxed, column, row
-from desktop.widgets.export_preview import ExportPreview
-from desktop.widgets.fields import Choice, Line
-from desktop.widgets.form import Form, confirm
-from desktop.widgets.lists import Item, ItemList
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.forms.signing import signing_form
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Button, Label, MenuButton, boxed, column, row
+from desktop.shared.widgets.export_preview import ExportPreview
+from desktop.shared.widgets.fields import Choice, Line
+from desktop.shared.widgets.form import Form, confirm
+from desktop.shared.widgets.lists import Item, ItemList
 
 _EMPTY = "No documents yet. Choose New, or Write the note under Sessions."
 

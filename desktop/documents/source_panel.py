@@ -6,7 +6,7 @@ from functools import partial
 from core.documents.library import DocumentView
 from core.domain.document import ORIGIN_NAMES, Entry, Source
 from core.domain.turns import Quote, Span
-from desktop.widgets.basics import Button, Label, MenuButton, Part, Scroller, card
+from desktop.shared.widgets.basics import Button, Label, MenuButton, Part, Scroller, card
 
 
 class SourcePanel(Scroller):

@@ -13,12 +13,12 @@ from core.guided import courses
 from core.guided.courses import Closing, CourseView
 from core.guided.working_memory import Working
 from core.text.english.trim import shorten
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.sessions.work_forms import Ratings
-from desktop.widgets.basics import STRETCH, boxed, column, row
-from desktop.widgets.fields import Choice, Line, Tick
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.forms.work_forms import Ratings
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, boxed, column, row
+from desktop.shared.widgets.fields import Choice, Line, Tick
+from desktop.shared.widgets.kept_form import KeptForm
 
 _ASKED = "I asked directly about suicide. Unticked, the record says “not asked”"
 _TICKS_IN_A_ROW = 3

@@ -14,7 +14,7 @@ from core.guided.engine import Suggestion
 from core.guided.listening import listen
 from core.guided.working_memory import Working
 from core.reading.school import Recommendation
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
 
 
 class Conductor(QObject):

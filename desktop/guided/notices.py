@@ -12,7 +12,7 @@ from core.guided import engine, stages
 from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from desktop.guided.conductor import Conductor
-from desktop.widgets.basics import STRETCH, Button, Label, Part, card, row
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, card, row
 
 
 def notices_for(conductor: Conductor, working: Working, view: CourseView) -> list[Part]:

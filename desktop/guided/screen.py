@@ -14,28 +14,20 @@ from core.guided.courses import Closing, CourseView
 from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
 from core.vault import unsaved
-from desktop.backend import Backend
-from desktop.client.tab import ClientTab
 from desktop.guided.closing_form import ClosingForm
 from desktop.guided.conductor import Conductor
 from desktop.guided.notices import notices_for
 from desktop.guided.side_panel import live_forms, risk_guidance
-from desktop.guided.stage_track import StageTrack
 from desktop.guided.start_panel import begin_course, protocol_cards
 from desktop.guided.suggestion_card import SuggestionCard
-from desktop.sessions.text_view import SessionText
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import (
-    Button,
-    Label,
-    MenuButton,
-    Scroller,
-    boxed,
-    column,
-    row,
-)
-from desktop.widgets.fields import Choice, Lines
-from desktop.widgets.form import Form
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.stage_track import StageTrack
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Button, Label, MenuButton, Scroller, boxed, column, row
+from desktop.shared.widgets.fields import Choice, Lines
+from desktop.shared.widgets.form import Form
 
 _ABOUT = (
     "Type what the client says, and see the next move and words for it. A "

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from core.guided.courses import CourseView
 from core.guided.escalation import GUIDANCE
 from core.guided.working_memory import Working
-from desktop.widgets.basics import Label, card, or_else
+from desktop.shared.widgets.basics import Label, card, or_else
 
 _FORMS = {
     "Case form": {

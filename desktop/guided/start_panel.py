@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from core.guided import courses
 from core.guided.protocols import PROTOCOLS
 from core.vault import settings
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Button, Label, card, row
-from desktop.widgets.fields import Lines
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button, Label, card, row
+from desktop.shared.widgets.fields import Lines
+from desktop.shared.widgets.kept_form import KeptForm
 
 _CONTACTS = "If a risk comes up, these are shown at once. The app never supplies any itself."
 

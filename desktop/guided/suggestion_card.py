@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from core.guided.engine import Suggestion, as_said
-from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, column, row
-from desktop.widgets.fields import Lines
+from desktop.shared.widgets.basics import STRETCH, Button, Label, MenuButton, column, row
+from desktop.shared.widgets.fields import Lines
 
 
 class SuggestionCard(QFrame):

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 
 from core.brief.patterns import Patterns
 from core.domain.dates import short_date
-from desktop.theme import colour
+from desktop.shared.theme import colour
 
 _ROW_HEIGHT = 30
 

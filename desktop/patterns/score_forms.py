@@ -12,13 +12,13 @@ from core.domain.dates import counted
 from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
 from core.text.sheets import AmbiguousDates
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import STRETCH, Label, boxed, column, row
-from desktop.widgets.fields import Choice, Day, Line
-from desktop.widgets.form import Form
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.pickers import pick_file
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, Label, boxed, column, row
+from desktop.shared.widgets.fields import Choice, Day, Line
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.pickers import pick_file
 
 _TOTAL_ONLY = "Enter the total above. The items of this questionnaire are not kept."
 _ANSWERS = {"": "Blank"} | {

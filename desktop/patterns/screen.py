@@ -10,14 +10,23 @@ from core.brief.patterns import Patterns, Target, mark_target, patterns_of
 from core.chart.measures.trends import Trend, remove_sitting
 from core.domain.dates import long_date
 from core.domain.vocabulary import Mark
-from desktop.backend import Backend
-from desktop.client.tab import ClientTab
 from desktop.patterns.heat_map import HeatMap
 from desktop.patterns.score_forms import ScoreForm, import_scores
-from desktop.widgets.basics import Button, Label, MenuButton, Part, Scroller, card, column, row
-from desktop.widgets.chart import ChartView
-from desktop.widgets.fields import Choice
-from desktop.widgets.form import Form
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.widgets.basics import (
+    Button,
+    Label,
+    MenuButton,
+    Part,
+    Scroller,
+    card,
+    column,
+    row,
+)
+from desktop.shared.widgets.chart import ChartView
+from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.form import Form
 
 _NOTHING_YET = "Confirm findings under Sessions, and their pattern over time appears here."
 

@@ -9,10 +9,10 @@ from core.domain.errors import Refusal, plain_message
 from core.domain.vocabulary import SCHOOLS
 from core.practice.cases import generation, library
 from core.practice.client.phrases import STYLES
-from desktop.backend import Backend
-from desktop.widgets.fields import Choice, Line, Lines
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.progress_row import ProgressRow
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.fields import Choice, Line, Lines
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.progress_row import ProgressRow
 
 
 class CaseDrafting(ProgressRow):

@@ -14,11 +14,11 @@ from core.practice.cases import library
 from core.practice.cases.case_files import case_from
 from core.practice.cases.generation import TO_WRITE
 from core.practice.client.phrases import STYLES
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Button
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.parts_editor import Part, PartsEditor, Record, Slot
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.parts_editor import Part, PartsEditor, Record, Slot
 
 _ABOUT = "The client speaks in the first person. Saving checks the ages, dates, people and links."
 

@@ -14,18 +14,27 @@ from core.practice.cases import library
 from core.practice.cases.case_files import read_case
 from core.practice.cases.library import Listed
 from core.practice.client.phrases import STYLES
-from desktop import exporting
-from desktop.backend import Backend
 from desktop.practice.case_drafting import CaseDrafting
 from desktop.practice.case_editor import CaseEditor
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
-from desktop.widgets.basics import STRETCH, Button, Label, MenuButton, boxed, card, column, row
-from desktop.widgets.export_preview import save_as
-from desktop.widgets.fields import Choice, labelled
-from desktop.widgets.form import confirm
-from desktop.widgets.lists import Item, ItemList
-from desktop.widgets.pickers import pick_file
-from desktop.widgets.screen import Screen
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import (
+    STRETCH,
+    Button,
+    Label,
+    MenuButton,
+    boxed,
+    card,
+    column,
+    row,
+)
+from desktop.shared.widgets.export_preview import save_as
+from desktop.shared.widgets.fields import Choice, labelled
+from desktop.shared.widgets.form import confirm
+from desktop.shared.widgets.lists import Item, ItemList
+from desktop.shared.widgets.pickers import pick_file
+from desktop.shared.widgets.screen import Screen
 
 NEEDS_MODELS = "Practice needs the reading models. Get the starter under Settings › Models."
 _DIFFICULTIES = {

@@ -11,12 +11,12 @@ from core.guided.working_memory import Working
 from core.practice.client import replying
 from core.practice.simulation import simulation_of
 from core.tasks.cached_toolkit import CachedToolkit
-from desktop.backend import Backend
-from desktop.guided.stage_track import StageTrack
-from desktop.sessions.text_view import SessionText
-from desktop.widgets.basics import Label, Scroller, card, column, row
-from desktop.widgets.fields import Line, Tick
-from desktop.widgets.form import Form
+from desktop.shared.backend import Backend
+from desktop.shared.stage_track import StageTrack
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.basics import Label, Scroller, card, column, row
+from desktop.shared.widgets.fields import Line, Tick
+from desktop.shared.widgets.form import Form
 
 
 class _Demonstration(Form):

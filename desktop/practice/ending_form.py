@@ -7,10 +7,10 @@ from core.domain.rubric import Rating
 from core.practice.attempts import history
 from core.practice.attempts.history import AttemptView
 from core.rating.rating import rate
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.fields import Line
+from desktop.shared.widgets.kept_form import KeptForm
 from desktop.supervision.ratings import OwnRatings
-from desktop.widgets.fields import Line
-from desktop.widgets.kept_form import KeptForm
 
 _ABOUT = "Give your own view before you see the app's. Leave out whatever you like."
 

@@ -6,12 +6,12 @@ from core.domain.attempt import Summary
 from core.domain.dates import long_date
 from core.practice.attempts import history
 from core.workflows import session_removal
-from desktop.backend import Backend
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
-from desktop.widgets.chart import ChartView
-from desktop.widgets.form import confirm
-from desktop.widgets.lists import Table
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, card, column, row
+from desktop.shared.widgets.chart import ChartView
+from desktop.shared.widgets.form import confirm
+from desktop.shared.widgets.lists import Table
+from desktop.shared.widgets.screen import Screen
 
 
 class ProgressTab(Screen):

@@ -16,16 +16,16 @@ from core.practice.attempts.history import AttemptView
 from core.practice.client import feedback, replying
 from core.tasks.cached_toolkit import CachedToolkit
 from core.vault import unsaved
-from desktop.backend import Backend
-from desktop.practice.cards import debrief_cards, step_card
 from desktop.practice.ending_form import EndingForm
-from desktop.sessions.text_view import SessionText
+from desktop.shared.backend import Backend
+from desktop.shared.feedback_cards import debrief_cards, step_card
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Button, Label, Part, Scroller, boxed, card, column, row
+from desktop.shared.widgets.fields import Line
+from desktop.shared.widgets.screen import Screen
 from desktop.supervision.ratings import ratings_card
 from desktop.supervision.sending import preview_attempt, send_attempt
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import Button, Label, Part, Scroller, boxed, card, column, row
-from desktop.widgets.fields import Line
-from desktop.widgets.screen import Screen
 
 _UNSENT = "practice/unsent"
 _RECENT_STEPS = 12

@@ -5,15 +5,15 @@ from functools import cached_property
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.backend import Backend
 from desktop.practice.cases_tab import CasesTab
 from desktop.practice.progress_tab import ProgressTab
 from desktop.practice.roleplay_tab import RoleplayTab
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Label, column
+from desktop.shared.widgets.tabs import Tabs
 from desktop.supervision.hours_tab import HoursTab
 from desktop.supervision.reviews_tab import ReviewsTab
 from desktop.supervision.rubrics_tab import RubricsTab
-from desktop.widgets.basics import Label, column
-from desktop.widgets.tabs import Tabs
 
 
 class PracticeScreen(QWidget):

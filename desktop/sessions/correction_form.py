@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from core.chart.sessions.corrections import correct_session
 from core.chart.sessions.detail import SessionDetail
 from core.domain.turns import Turn, has_speech
-from desktop.backend import Backend
-from desktop.widgets.basics import Button, column
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Button, column
+from desktop.shared.widgets.kept_form import KeptForm
 from desktop.write_up.session_input import SessionInput
 
 

@@ -13,15 +13,15 @@ from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Status
 from core.workflows import write_up
 from core.workflows.write_up import Step, WriteUp
-from desktop.backend import Backend
-from desktop.client.risk_forms import open_risk_form
-from desktop.documents.signing import signing_form
-from desktop.lanes import Job
 from desktop.sessions.session_menus import SessionMenus
-from desktop.sessions.text_view import SessionText
 from desktop.sessions.work_panel import NotesPanel, WorkPanel
-from desktop.widgets.basics import STRETCH, Button, Label, boxed, column, on_key, row
-from desktop.widgets.form import Form
+from desktop.shared.backend import Backend
+from desktop.shared.forms.risk_forms import open_risk_form
+from desktop.shared.forms.signing import signing_form
+from desktop.shared.lanes import Job
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, on_key, row
+from desktop.shared.widgets.form import Form
 from desktop.write_up.columns import NOTE_ADVICE, titled
 from desktop.write_up.note_list import NoteList
 from desktop.write_up.proposal_form import pattern_fields

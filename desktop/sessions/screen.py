@@ -7,11 +7,11 @@ from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.turns import Span
 from core.vault.database import Db
 from core.workflows.write_up import WriteUp, has_unsaved, write_up_of
-from desktop.backend import Backend
-from desktop.client.tab import ClientTab
 from desktop.sessions.saved_session import SavedSession
 from desktop.sessions.session_list import SessionList
-from desktop.widgets.basics import Button, Label, boxed, column, row
+from desktop.shared.backend import Backend
+from desktop.shared.client_tab import ClientTab
+from desktop.shared.widgets.basics import Button, Label, boxed, column, row
 from desktop.write_up.composer import Composer
 
 _EMPTY = "No sessions yet. Choose New session to type a recap or import a transcript."

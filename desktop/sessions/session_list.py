@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 from core.brief.search import Hit, search
 from core.chart.sessions.record import SessionSummary
 from core.domain.dates import long_date
-from desktop.backend import Backend
-from desktop.widgets.basics import column
-from desktop.widgets.fields import Line
-from desktop.widgets.lists import Item, ItemList
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import column
+from desktop.shared.widgets.fields import Line
+from desktop.shared.widgets.lists import Item, ItemList
 from models.values import Vectors
 
 

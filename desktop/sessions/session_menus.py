@@ -6,13 +6,13 @@ from core.chart.sessions.detail import SessionDetail
 from core.supervision.reviews import shareable
 from core.workflows import session_removal
 from core.workflows.caseload import client_names
-from desktop.backend import Backend
 from desktop.sessions.correction_form import CorrectionForm
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import MenuButton, row
+from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.form import Form, confirm
 from desktop.supervision.rating_form import RatingForm
 from desktop.supervision.sharing_form import SharingForm
-from desktop.widgets.basics import MenuButton, row
-from desktop.widgets.fields import Choice
-from desktop.widgets.form import Form, confirm
 
 _MOVING = (
     "Its findings, scores, homework, risk items and draft note go with it. A signed note stays."

@@ -10,12 +10,12 @@ from core.chart.sessions.detail import SessionDetail
 from core.domain.turns import Span
 from core.domain.vocabulary import OUTCOME_NAMES, Status
 from core.vault.database import Db
-from desktop.backend import Backend
-from desktop.client.risk_rows import risk_row
-from desktop.sessions.work_forms import homework_form, technique_form
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import Button, Label, Scroller, card, column, or_else, row
-from desktop.widgets.fields import Lines, Tick
+from desktop.shared.backend import Backend
+from desktop.shared.forms.work_forms import homework_form, technique_form
+from desktop.shared.risk_rows import risk_row
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Button, Label, Scroller, card, column, or_else, row
+from desktop.shared.widgets.fields import Lines, Tick
 
 
 class WorkPanel(Scroller):

@@ -9,11 +9,11 @@ from core.vault import backups, settings
 from core.vault.location import BACKUP_SUFFIX
 from core.workflows.export.record_file import import_record
 from core.workflows.samples import add_samples
-from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab
-from desktop.widgets.basics import STRETCH, Button, Label, card, column, row
-from desktop.widgets.fields import Choice
-from desktop.widgets.pickers import pick_file, pick_folder, pick_new_file
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, card, column, row
+from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.pickers import pick_file, pick_folder, pick_new_file
 
 _YEARS = {str(years): f"{years} years" for years in (2, 3, 5, 6, 7, 8, 10, 15, 20, 25, 30)}
 

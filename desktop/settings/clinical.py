@@ -3,12 +3,12 @@
 from core.chart.techniques import TechniqueView, save_technique, technique_list
 from core.domain.settings import Settings
 from core.vault import settings
-from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab
-from desktop.widgets.basics import STRETCH, Button, Label, card, column, row
-from desktop.widgets.fields import Choice, Line, Lines, Tick, labelled
-from desktop.widgets.form import Form
-from desktop.widgets.lists import Item, ItemList
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, card, column, row
+from desktop.shared.widgets.fields import Choice, Line, Lines, Tick, labelled
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.lists import Item, ItemList
 
 _WEIGHTS = {"0": "Not at all", "1": "Once", "2": "Twice", "3": "Three times", "4": "Four times"}
 

@@ -1,10 +1,10 @@
 """Who signs, what heads each PDF, and how the window looks."""
 
 from desktop import menu_entry
-from desktop.backend import Backend
 from desktop.settings.tab import SettingsTab
-from desktop.widgets.basics import STRETCH, Button, card, column
-from desktop.widgets.fields import Choice, Line, Lines
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, card, column
+from desktop.shared.widgets.fields import Choice, Line, Lines
 
 
 class LetterheadTab(SettingsTab):

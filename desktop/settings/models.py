@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QLayout, QWidget
 from core.domain.errors import plain_message
 from core.workflows.model_check.check_sets import TASKS
 from core.workflows.model_check.current_model import check_current_model
-from desktop.backend import Backend
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, card, column, grid, row
-from desktop.widgets.form import Form
-from desktop.widgets.pickers import pick_file, pick_folder
-from desktop.widgets.progress_row import ProgressRow
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, card, column, grid, row
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.pickers import pick_file, pick_folder
+from desktop.shared.widgets.progress_row import ProgressRow
+from desktop.shared.widgets.screen import Screen
 from models import catalog
 from models.progress import Progress
 from models.store import CheckResult

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.backend import Backend
 from desktop.settings.backup import BackupTab
 from desktop.settings.clinical import ClinicalTab
 from desktop.settings.letterhead import LetterheadTab
 from desktop.settings.models import ModelsTab
 from desktop.settings.security import SecurityTab
 from desktop.settings.templates import TemplatesTab
-from desktop.widgets.basics import Label, column
-from desktop.widgets.tabs import Tabs
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Label, column
+from desktop.shared.widgets.tabs import Tabs
 
 
 class SettingsScreen(QWidget):

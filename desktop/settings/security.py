@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.dates import date_and_time
 from core.vault import audit, passphrases
-from desktop.backend import Backend
-from desktop.lanes import Job
 from desktop.settings.tab import SettingsTab
-from desktop.widgets.basics import STRETCH, Button, Label, card, column, row
-from desktop.widgets.fields import Choice, Line
-from desktop.widgets.form import Form
-from desktop.widgets.lists import Table
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, Button, Label, card, column, row
+from desktop.shared.widgets.fields import Choice, Line
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.lists import Table
 
 _IDLE = {str(minutes): f"{minutes} minutes" for minutes in (2, 5, 10, 15, 30, 60)}
 _PAGE = 200

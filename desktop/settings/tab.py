@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLayout
 
 from core.domain.settings import Settings
 from core.vault import settings
-from desktop.backend import Backend
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.fields import Choice, Line, Lines, labelled
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.fields import Choice, Line, Lines, labelled
+from desktop.shared.widgets.screen import Screen
 
 F = TypeVar("F", Line, Lines, Choice)
 

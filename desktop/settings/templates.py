@@ -9,12 +9,12 @@ from core.documents.templates import BUILT_IN_NOTES, GROUP_NAMES, groups_of
 from core.domain.document import Template
 from core.domain.errors import Refusal
 from core.vault import settings
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Button, Label, Scroller, card, column, row
-from desktop.widgets.fields import Choice, Line, Lines
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button, Label, Scroller, card, column, row
+from desktop.shared.widgets.fields import Choice, Line, Lines
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.screen import Screen
 
 
 class TemplatesTab(Screen):

@@ -5,14 +5,14 @@ from datetime import date
 from core.domain.dates import long_date
 from core.supervision import hours
 from core.supervision.hours import Spent
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.widgets.basics import Button, Label, column, row
-from desktop.widgets.export_preview import ExportPreview
-from desktop.widgets.fields import Choice, Day, Line
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.lists import Table
-from desktop.widgets.screen import Screen
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Button, Label, column, row
+from desktop.shared.widgets.export_preview import ExportPreview
+from desktop.shared.widgets.fields import Choice, Day, Line
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.lists import Table
+from desktop.shared.widgets.screen import Screen
 
 _EMPTY = "Practice is timed for you. Add supervision and client work by hand."
 

@@ -7,12 +7,12 @@ from core.domain.errors import Refusal
 from core.domain.rubric import Rating, Rubric
 from core.rating.rating import rate
 from core.rating.rubrics import rubrics
-from desktop.backend import Backend
-from desktop.sessions.text_view import SessionText
+from desktop.shared.backend import Backend
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.basics import Label, Scroller, row
+from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.form import Form
 from desktop.supervision.ratings import ratings_card
-from desktop.widgets.basics import Label, Scroller, row
-from desktop.widgets.fields import Choice
-from desktop.widgets.form import Form
 
 
 class RatingForm(Form):

@@ -10,9 +10,19 @@ from PySide6.QtWidgets import QWidget
 from core.domain.rubric import TOP_SCORE, Item, Rating, Rubric
 from core.rating.rating import NOT_ENOUGH, shown_totals
 from core.rating.rubrics import SHIPPED, rubrics
-from desktop.backend import Backend
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, boxed, card, column, grid, row
-from desktop.widgets.fields import Choice
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import (
+    STRETCH,
+    Button,
+    Label,
+    Scroller,
+    boxed,
+    card,
+    column,
+    grid,
+    row,
+)
+from desktop.shared.widgets.fields import Choice
 
 _SCORES = {"": "–"} | {str(score): str(score) for score in range(TOP_SCORE + 1)}
 _MOST_LINKS = 4

@@ -6,13 +6,13 @@ from core.domain.dates import long_date
 from core.domain.packet import Reply
 from core.supervision import reviews
 from core.supervision.reviews import ReviewView
-from desktop.backend import Backend
-from desktop.practice.cards import debrief_cards, step_card
+from desktop.shared.backend import Backend
+from desktop.shared.feedback_cards import debrief_cards, step_card
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Label, Part, Scroller, card, column, row
+from desktop.shared.widgets.fields import Lines
+from desktop.shared.widgets.lists import Item, ItemList
 from desktop.supervision.ratings import ratings_card
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import Label, Part, Scroller, card, column, row
-from desktop.widgets.fields import Lines
-from desktop.widgets.lists import Item, ItemList
 
 _LONGEST_COMMENT = 20_000
 

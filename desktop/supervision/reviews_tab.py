@@ -6,17 +6,17 @@ from core.domain.dates import long_date
 from core.domain.packet import Packet
 from core.supervision import review_file, reviews
 from core.supervision.reviews import ReviewView
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.lanes import Job
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button, Label, column, row
+from desktop.shared.widgets.export_preview import ExportPreview
+from desktop.shared.widgets.fields import Choice, Line
+from desktop.shared.widgets.form import Form, confirm
+from desktop.shared.widgets.pickers import pick_file
+from desktop.shared.widgets.screen import Screen
 from desktop.supervision.review_panel import ReviewPanel
 from desktop.supervision.sending import seal_and_save
-from desktop.widgets.basics import Button, Label, column, row
-from desktop.widgets.export_preview import ExportPreview
-from desktop.widgets.fields import Choice, Line
-from desktop.widgets.form import Form, confirm
-from desktop.widgets.pickers import pick_file
-from desktop.widgets.screen import Screen
 
 _EMPTY = (
     "No reviews yet. Send a session from its debrief, or from a client's Sessions tab. If you "

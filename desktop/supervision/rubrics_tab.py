@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from core.domain.rubric import MEASURES, SIGNS, TOP_SCORE, Rubric
 from core.rating import rubrics
 from core.rating.rubrics import SHIPPED
-from desktop.backend import Backend
-from desktop.widgets.basics import Button, Label, Scroller, card, column, row
-from desktop.widgets.form import confirm
-from desktop.widgets.kept_form import KeptForm
-from desktop.widgets.parts_editor import Part, PartsEditor, Record, Slot
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import Button, Label, Scroller, card, column, row
+from desktop.shared.widgets.form import confirm
+from desktop.shared.widgets.kept_form import KeptForm
+from desktop.shared.widgets.parts_editor import Part, PartsEditor, Record, Slot
+from desktop.shared.widgets.screen import Screen
 
 _ITEM = {
     "name": Slot("Name"),

@@ -8,14 +8,14 @@ from core.domain.attempt import Attempt
 from core.domain.packet import Packet
 from core.supervision import reviews
 from core.vault.passphrases import require_new_passphrase
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.exporting import Export
-from desktop.lanes import Job
-from desktop.widgets.export_preview import ExportPreview, save_as
-from desktop.widgets.fields import Line, Lines
-from desktop.widgets.form import Form
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.exporting import Export
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.export_preview import ExportPreview, save_as
+from desktop.shared.widgets.fields import Line, Lines
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.kept_form import KeptForm
 
 QUESTION = "What you would like help with"
 _ABOUT = "Send the passphrase by another route than the file. Never use your vault's."

@@ -8,14 +8,14 @@ from core.domain.rubric import Rating
 from core.rating.rating import rate, unrated
 from core.supervision import names, reviews
 from core.supervision.reviews import Shareable
-from desktop.backend import Backend
-from desktop.sessions.text_view import SessionText
+from desktop.shared.backend import Backend
+from desktop.shared.text_view import SessionText
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.basics import Label, column, row
+from desktop.shared.widgets.fields import Lines, Tick
+from desktop.shared.widgets.kept_form import KeptForm
 from desktop.supervision.ratings import OwnRatings
 from desktop.supervision.sending import QUESTION, send
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.basics import Label, column, row
-from desktop.widgets.fields import Lines, Tick
-from desktop.widgets.kept_form import KeptForm
 
 _ABOUT = (
     "The list may be incomplete, and a story can identify someone without a name. Read it through."

@@ -15,13 +15,13 @@ from core.domain.errors import Refusal, plain_message
 from core.vault import passphrases
 from core.vault.errors import StorageFault
 from core.vault.location import BACKUP_SUFFIX, Location
-from desktop.lanes import Lane
+from desktop.shared.lanes import Lane
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, boxed, column, row
+from desktop.shared.widgets.fields import Line, Tick
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.pickers import pick_file
 from desktop.unlock import opening
 from desktop.unlock.opening import Opened
-from desktop.widgets.basics import STRETCH, Button, Label, Part, boxed, column, row
-from desktop.widgets.fields import Line, Tick
-from desktop.widgets.form import Form
-from desktop.widgets.pickers import pick_file
 
 
 class UnlockScreen(QWidget):

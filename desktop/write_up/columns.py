@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QLayout, QWidget
 
-from desktop.widgets.basics import Label, Part, column
+from desktop.shared.widgets.basics import Label, Part, column
 
 NOTE_ADVICE = "To move an entry, press a heading's number or drag it."
 

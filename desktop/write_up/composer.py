@@ -18,13 +18,13 @@ from core.domain.turns import Span, Turn, has_speech
 from core.domain.vocabulary import NOT_SCREENED
 from core.workflows import write_up
 from core.workflows.write_up import Step, Unsaved, WriteUp
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Button, Label, boxed, column, on_key, row
-from desktop.widgets.fields import Tick
-from desktop.widgets.form import confirm
-from desktop.widgets.highlights import highlight, qt_length
-from desktop.widgets.keeper import Keeper
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button, Label, boxed, column, on_key, row
+from desktop.shared.widgets.fields import Tick
+from desktop.shared.widgets.form import confirm
+from desktop.shared.widgets.highlights import highlight, qt_length
+from desktop.shared.widgets.keeper import Keeper
 from desktop.write_up.columns import NOTE_ADVICE, titled
 from desktop.write_up.live_reading import LiveReading, Read
 from desktop.write_up.note_list import NoteList

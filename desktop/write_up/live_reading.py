@@ -10,8 +10,8 @@ from core.domain.turns import Turn, has_speech
 from core.reading.analysis import Analysis, analyse
 from core.tasks.cached_toolkit import CachedToolkit
 from core.text.transcripts.reading import read_text
-from desktop.backend import Backend
-from desktop.lanes import Job
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
 from models.errors import Cancelled
 
 _PAUSE_MS = 200

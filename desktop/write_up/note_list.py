@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from core.domain.document import Content, Entry, Section
 from core.workflows.write_up import Move
-from desktop.theme import colour
-from desktop.widgets.basics import literal, on_key
+from desktop.shared.theme import colour
+from desktop.shared.widgets.basics import literal, on_key
 
 _NUMBER_KEYS = range(1, 10)
 

@@ -23,10 +23,10 @@ from core.domain.vocabulary import (
     Status,
 )
 from core.workflows.write_up import Decide
-from desktop.lanes import Job
-from desktop.widgets.basics import Label
-from desktop.widgets.fields import Appointment, Choice, Line, Tick
-from desktop.widgets.form import Form
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Label
+from desktop.shared.widgets.fields import Appointment, Choice, Line, Tick
+from desktop.shared.widgets.form import Form
 
 _FORMATS = {"": "Not recorded"} | {key: key.capitalize() for key in facts.FORMATS}
 _RATINGS = {

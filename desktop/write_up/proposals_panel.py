@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from core.chart.proposals import Proposal
 from core.domain.vocabulary import SEVERITY_ANCHORS, Status
 from core.workflows.write_up import Decide, Step, WriteUp, confirming_the_rest
-from desktop.lanes import Job
-from desktop.widgets.basics import STRETCH, Button, Label, column, on_key, row
-from desktop.widgets.lists import Item, ItemList
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, Button, Label, column, on_key, row
+from desktop.shared.widgets.lists import Item, ItemList
 from desktop.write_up.proposal_form import ProposalForm
 
 TakeSteps = Callable[[Sequence[Step]], Job[Any]]

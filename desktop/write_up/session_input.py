@@ -11,10 +11,10 @@ from core.domain.turns import Turn, has_speech
 from core.domain.vocabulary import ENTRY_KINDS
 from core.text.transcripts.formats import text_of
 from core.text.transcripts.reading import Reading, as_recap, read_text
-from desktop.backend import Backend
-from desktop.widgets.basics import STRETCH, Button, Label, boxed, column, row
-from desktop.widgets.fields import Choice, Day, Field, Lines
-from desktop.widgets.pickers import pick_file
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
+from desktop.shared.widgets.fields import Choice, Day, Field, Lines
+from desktop.shared.widgets.pickers import pick_file
 from desktop.write_up.turns_editor import TurnsEditor
 
 _FILES = "Transcripts (*.txt *.md *.docx *.rtf *.vtt *.srt *.json)"

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QTableWidgetItem, QWidget
 from core.domain.turns import Turn, speakers, with_roles
 from core.domain.vocabulary import Role
 from core.text.transcripts.reading import clean
-from desktop.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
-from desktop.widgets.fields import Choice, Lines
-from desktop.widgets.lists import Table
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
+from desktop.shared.widgets.fields import Choice, Lines
+from desktop.shared.widgets.lists import Table
 
 _ROLES = {
     "": "Choose…",

@@ -8,7 +8,7 @@ from pypdf import PdfReader
 from PySide6.QtWidgets import QProgressBar
 
 from core.chart.clients import find_client
-from desktop import exporting
+from desktop.shared import exporting
 from models.errors import Cancelled
 from tests.support.records import pdf_text
 

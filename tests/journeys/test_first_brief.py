@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 
-from desktop.widgets.basics import Label
+from desktop.shared.widgets.basics import Label
 from tests.support.records import PASSPHRASE, pdf_pages
 
 TRANSCRIPT = """Ana Rao   0:04

@@ -6,7 +6,7 @@ from core.chart.sessions.record import private_note
 from core.domain.errors import Refusal
 from core.vault import backups, unsaved
 from desktop.idle_watch import IdleWatch
-from desktop.widgets.autosave import DELAY_MS
+from desktop.shared.widgets.autosave import DELAY_MS
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QWidget
 from core.chart.clients import Details, add_client
 from core.workflows.caseload import PAGE
 from core.workflows.samples import add_samples
-from desktop.widgets.fields import Choice, Line, Lines
-from desktop.widgets.lists import ItemList, Table
+from desktop.shared.widgets.fields import Choice, Line, Lines
+from desktop.shared.widgets.lists import ItemList, Table
 from tests.support.records import pdf_pages
 
 

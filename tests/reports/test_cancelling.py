@@ -5,7 +5,7 @@ import pytest
 
 from core.domain.settings import Settings
 from core.supervision.hours import Spent
-from desktop import exporting
+from desktop.shared import exporting
 from models.errors import Cancelled
 from reports.supervision import hours_pdf
 from tests.support.full_record import add_full_record, add_practice

@@ -14,7 +14,7 @@ from core.domain.document import Kind
 from core.domain.settings import Settings
 from core.vault import settings as vault_settings
 from core.workflows.samples import add_samples
-from desktop import exporting
+from desktop.shared import exporting
 from models.progress import quietly
 from reports.blocks import Blocks
 from reports.page import Page

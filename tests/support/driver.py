@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.widgets.basics import MenuButton
-from desktop.widgets.fields import Choice
+from desktop.shared.widgets.basics import MenuButton
+from desktop.shared.widgets.fields import Choice
 from tests.support.records import PASSPHRASE
 
 

@@ -6,7 +6,7 @@ from core.documents.as_text import as_text
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Status
-from desktop import exporting
+from desktop.shared import exporting
 from tests.support.records import days_ago, pdf_text
 
 CRISIS = """

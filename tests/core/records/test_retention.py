@@ -17,7 +17,7 @@ from core.vault import audit, backups
 from core.workflows import erasure, retention
 from core.workflows.caseload import caseload
 from core.workflows.session_removal import delete_session, move_session
-from desktop import exporting
+from desktop.shared import exporting
 from tests.support.decrypted import decrypted
 from tests.support.full_record import add_full_record
 from tests.support.records import turns

@@ -6,11 +6,11 @@ from core.documents import editing
 from core.documents.library import DocumentView
 from core.domain.settings import Settings
 from core.vault import settings
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Label
-from desktop.widgets.fields import Line, Lines, Tick
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Label
+from desktop.shared.widgets.fields import Line, Lines, Tick
+from desktop.shared.widgets.kept_form import KeptForm
 
 _SIGNING = (
     "Signing makes every entry your own, and locks the document. After that you "

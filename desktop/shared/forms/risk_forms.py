@@ -6,9 +6,9 @@ from core.chart.risks.episodes import Episode
 from core.chart.risks.items import close_item, open_item
 from core.domain.turns import Quote
 from core.domain.vocabulary import RISK_KINDS, RiskState
-from desktop.backend import Backend
-from desktop.widgets.fields import Choice, Lines, Tick
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.fields import Choice, Lines, Tick
+from desktop.shared.widgets.kept_form import KeptForm
 
 
 def open_risk_form(

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QTextEdit
 
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
-from desktop.theme import colour
-from desktop.widgets.highlights import highlight, qt_length
+from desktop.shared.theme import colour
+from desktop.shared.widgets.highlights import highlight, qt_length
 
 
 class SessionText(QTextEdit):

@@ -10,14 +10,14 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from desktop import exporting
-from desktop.backend import Backend
-from desktop.exporting import Export, Printable
-from desktop.lanes import Job
-from desktop.widgets.basics import STRETCH, Label, boxed, column, row
-from desktop.widgets.fields import Line, Tick
-from desktop.widgets.form import Form
-from desktop.widgets.pickers import pick_new_file
+from desktop.shared import exporting
+from desktop.shared.backend import Backend
+from desktop.shared.exporting import Export, Printable
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, Label, boxed, column, row
+from desktop.shared.widgets.fields import Line, Tick
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.pickers import pick_new_file
 
 T = TypeVar("T")
 

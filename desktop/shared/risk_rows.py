@@ -9,9 +9,9 @@ from core.chart.risks.items import reopen_item, set_managed
 from core.domain.dates import long_date
 from core.domain.turns import Span
 from core.domain.vocabulary import RiskState
-from desktop.backend import Backend
-from desktop.client.risk_forms import close_risk_form
-from desktop.widgets.basics import Button, Label, MenuButton, captioned, column, row
+from desktop.shared.backend import Backend
+from desktop.shared.forms.risk_forms import close_risk_form
+from desktop.shared.widgets.basics import Button, Label, MenuButton, captioned, column, row
 
 
 def risk_row(

@@ -3,7 +3,7 @@
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
 
 
 class Screen(QWidget):

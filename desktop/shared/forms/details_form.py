@@ -10,11 +10,11 @@ from core.chart.clients import ClientView, Details, add_client, change_client
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
 from core.text.sheets import AmbiguousDates, days_come_first, parse_date
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Label
-from desktop.widgets.fields import Appointment, Choice, Line, Lines, Tick
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Label
+from desktop.shared.widgets.fields import Appointment, Choice, Line, Lines, Tick
+from desktop.shared.widgets.kept_form import KeptForm
 
 _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
 _SHARING = "The client has agreed to sessions being shared, with names replaced"

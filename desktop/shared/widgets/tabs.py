@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from desktop.widgets.basics import boxed, column
+from desktop.shared.widgets.basics import boxed, column
 
 
 class Tabs(QTabWidget):

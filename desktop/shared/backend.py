@@ -10,7 +10,7 @@ from core.vault import audit, backups
 from core.vault.audit import Action
 from core.vault.database import Db
 from core.vault.vault import Vault
-from desktop.lanes import Job, Lane
+from desktop.shared.lanes import Job, Lane
 
 P = ParamSpec("P")
 T = TypeVar("T")

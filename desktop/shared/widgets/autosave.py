@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
-from desktop.backend import Backend
+from desktop.shared.backend import Backend
 
 DELAY_MS = 800
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from core.domain.errors import Refusal, plain_message
-from desktop.lanes import Job
-from desktop.widgets.basics import STRETCH, Button, Label, Part, column, row
-from desktop.widgets.fields import Field
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, column, row
+from desktop.shared.widgets.fields import Field
 
 F = TypeVar("F", bound=QWidget)
 T = TypeVar("T")

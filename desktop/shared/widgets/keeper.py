@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QObject, Signal
 
 from core.vault import unsaved
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.autosave import Autosave
-from desktop.widgets.fields import Day, Field
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.autosave import Autosave
+from desktop.shared.widgets.fields import Day, Field
 
 
 class Keeper(QObject):

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import Signal
 
-from desktop.backend import Backend
-from desktop.widgets.screen import Screen
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.screen import Screen
 
 
 class ClientTab(Screen):

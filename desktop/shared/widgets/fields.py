@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.domain.errors import Refusal
-from desktop.widgets.basics import STRETCH, Label, literal, row
+from desktop.shared.widgets.basics import STRETCH, Label, literal, row
 
 
 class Field(Protocol):

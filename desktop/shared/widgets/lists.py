@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from desktop.theme import colour
+from desktop.shared.theme import colour
 
 _PAD = 9
 _WRAP = int(Qt.TextFlag.TextWordWrap)

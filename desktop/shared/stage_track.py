@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.guided_course import Ending
 from core.guided.working_memory import Working
-from desktop.widgets.basics import STRETCH, Label, row
+from desktop.shared.widgets.basics import STRETCH, Label, row
 
 _ENDINGS = {
     Ending.MET: " ✓",

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from core.domain.line_chart import Chart
-from desktop.theme import colour
+from desktop.shared.theme import colour
 
 _TONES = ("accent", "caution", "third")
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)

@@ -6,8 +6,8 @@ from typing import TypeVar
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop.lanes import Job, Lane
-from desktop.widgets.basics import Button, Label, row
+from desktop.shared.lanes import Job, Lane
+from desktop.shared.widgets.basics import Button, Label, row
 from models.errors import Cancelled
 from models.progress import Progress
 

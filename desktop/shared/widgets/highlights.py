@@ -3,7 +3,7 @@
 from PySide6.QtGui import QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from desktop.theme import colour
+from desktop.shared.theme import colour
 
 
 def highlight(cursor: QTextCursor, tone: str) -> QTextEdit.ExtraSelection:

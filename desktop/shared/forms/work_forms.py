@@ -9,12 +9,12 @@ from core.chart.homework import HomeworkView, Task
 from core.chart.sessions.detail import SessionDetail
 from core.chart.techniques import Use, UseView
 from core.domain.vocabulary import DISTORTIONS, OUTCOME_NAMES, Emotion, Outcome, Status
-from desktop.backend import Backend
-from desktop.lanes import Job
-from desktop.widgets.basics import Button
-from desktop.widgets.fields import Choice, Line, Lines
-from desktop.widgets.form import Form
-from desktop.widgets.kept_form import KeptForm
+from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
+from desktop.shared.widgets.basics import Button
+from desktop.shared.widgets.fields import Choice, Line, Lines
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.kept_form import KeptForm
 
 _TYPES = {key: distortion.name for key, distortion in DISTORTIONS.items()}
 _UNRATED = {"": "Not rated"}

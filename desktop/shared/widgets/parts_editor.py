@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from desktop.widgets.basics import Label, Scroller, column, row
-from desktop.widgets.fields import Choice, Line, Lines, Ticks
-from desktop.widgets.lists import Item, ItemList
+from desktop.shared.widgets.basics import Label, Scroller, column, row
+from desktop.shared.widgets.fields import Choice, Line, Lines, Ticks
+from desktop.shared.widgets.lists import Item, ItemList
 
 Record = dict[str, Any]
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from core.domain.debrief import Debrief, Step, Try
-from desktop.widgets.basics import Button, Label, Part, card, grid, row
-from desktop.widgets.chart import ChartView
+from desktop.shared.widgets.basics import Button, Label, Part, card, grid, row
+from desktop.shared.widgets.chart import ChartView
 
 
 def step_card(

@@ -7,9 +7,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.vault import unsaved
-from desktop.backend import Backend
-from desktop.widgets.form import Form
-from desktop.widgets.keeper import Keeper
+from desktop.shared.backend import Backend
+from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.keeper import Keeper
 
 
 class KeptForm(Form):

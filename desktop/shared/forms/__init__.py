@@ -1,0 +1,1 @@
+"""Forms that are opened from more than one screen."""

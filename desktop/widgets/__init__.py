@@ -1,1 +1,0 @@
-"""Widgets that every screen shares."""
