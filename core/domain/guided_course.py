@@ -1,9 +1,12 @@
 """A guided course as it is stored between one turn and the next."""
 
+from datetime import date
 from enum import StrEnum
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from core.domain.document import Kind
+from core.domain.ids import new_id
 from core.domain.turns import Span
 from core.domain.vocabulary import Role
 
@@ -51,3 +54,36 @@ class Escalation(BaseModel):
 
     kinds: list[str]
     since: int
+
+
+class CourseState(BaseModel):
+    """All of a course but its place among the stages.
+
+    `lines` is this appointment's, and the first `reflected` of them have been taken in.
+    """
+
+    protocol: str
+    id: str = Field(default_factory=new_id)
+    day: date | None = None
+    school: str | None = None
+    appointment: int = 1
+    turns_in_stage: int = 0
+    completion: float = 0
+    lines: list[Line] = []
+    reflected: int = 0
+    facts: dict[str, str] = {}
+    distortion: str | None = None
+    made: list[str] = []
+    passed_over: dict[str, int] = {}
+    escalation: Escalation | None = None
+    closing: bool = False
+    due: list[Kind] = []
+    # The recommendation that the clinician last acted on or set aside.
+    routed_to: str | None = None
+
+
+class SavedCourse(CourseState):
+    """A course as it is stored, with stages by name. `stage` is None once the last has ended."""
+
+    stage: str | None
+    endings: dict[str, Ending]

@@ -70,7 +70,7 @@ def course_view(db: Db, client_id: str) -> CourseView:
     course, client = _course(db, client_id), fetch(db, Client, client_id)
     session_id = course.session_id if course else None
     return CourseView(
-        working=course.working if course else None,
+        working=Working.resumed(course.working) if course else None,
         rehearsal=bool(course and course.rehearsal),
         suggestions_agreed=client.suggestions,
         briefing=briefing_for(db, client_id, session_id),
@@ -89,7 +89,7 @@ def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = Fal
     under_way = _course(db, client_id)
     if under_way and (under_way.rehearsal or not rehearsal):
         raise Refusal("A guided session is already under way for this client.")
-    fresh = Working(protocol=protocol, school=fetch(db, Client, client_id).school)
+    fresh = Working(protocol=protocol, school=fetch(db, Client, client_id).school).saved()
     working = under_way.working if under_way and under_way.working.protocol == protocol else fresh
     db.add(
         GuidedCourse(
@@ -106,7 +106,7 @@ def keep(db: Db, client_id: str, working: Working) -> None:
     # A late save from a rehearsal or an appointment that has ended must not land in another.
     if course is None or course.working.id != working.id:
         return
-    before, course.working = course.working, working
+    before, course.working = course.working, working.saved()
     fresh = working.so_far[before.reflected :]
     flags = [flag for line in fresh if line.heard for flag in line.heard.risks]
     if course.rehearsal or not working.reflected or not (flags or working.due[len(before.due) :]):
@@ -144,7 +144,7 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
     # A second click on the end of a rehearsal must not end the course that lies under it.
     if course is None or course.working.id != working_id:
         return None
-    working = course.working
+    working = Working.resumed(course.working)
     recorded = working.lines and not course.rehearsal
     session = _record_lines(db, course, len(working.lines)) if recorded else None
     if session:
@@ -161,7 +161,7 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
         db.delete(course)
     else:
         course.working, course.session_id, course.lines_recorded = (
-            _next_appointment(working),
+            _next_appointment(working).saved(),
             None,
             0,
         )
@@ -190,7 +190,8 @@ def _course(db: Db, client_id: str) -> GuidedCourse | None:
 
 def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
     """Adds to the session's text, so that a correction made in the meantime is kept."""
-    session, turns = db.get(Session, course.session_id or ""), course.working.turns()[:count]
+    session = db.get(Session, course.session_id or "")
+    turns = Working.resumed(course.working).turns()[:count]
     if session and session.client_id == course.client_id:
         added = [*turns_of(db, session.id), *turns[course.lines_recorded :]]
         correct_session(db, session.id, session.day, added)

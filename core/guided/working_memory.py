@@ -3,40 +3,55 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from core.domain.document import Kind
-from core.domain.guided_course import Ending, Escalation, Flag, Heard, Line
-from core.domain.ids import new_id
+from core.domain.guided_course import (
+    CourseState,
+    Ending,
+    Escalation,
+    Flag,
+    Heard,
+    Line,
+    SavedCourse,
+)
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.guided.protocols import ASK_SUICIDE, PROTOCOLS, Stage
+from core.guided.protocols import ASK_SUICIDE, MOVES, PROTOCOLS, Stage
 
 
-class Working(BaseModel):
-    """`lines` is this appointment's, and the first `reflected` of them have been taken in."""
+class Working(CourseState):
+    """A course as the engine works on it, with stages numbered in the protocol's present order."""
 
-    protocol: str
-    id: str = Field(default_factory=new_id)
-    day: date | None = None
-    school: str | None = None
-    appointment: int = 1
     stage: int = 0
-    turns_in_stage: int = 0
-    completion: float = 0
-    endings: dict[int, Ending] = {}
-    lines: list[Line] = []
-    reflected: int = 0
-    facts: dict[str, str] = {}
-    distortion: str | None = None
-    made: list[str] = []
-    passed_over: dict[str, int] = {}
-    escalation: Escalation | None = None
-    closing: bool = False
-    due: list[Kind] = []
-    # The recommendation that the clinician last acted on or set aside.
-    routed_to: str | None = None
+    endings: dict[int, Ending] = Field(default_factory=dict)
+
+    @classmethod
+    def resumed(cls, saved: SavedCourse) -> Self:
+        """Picks up a saved course, by name, in a protocol that may have been edited since.
+
+        If its stage has gone, it goes on from the first stage that it has not been through.
+        """
+        numbers = {stage.key: n for n, stage in enumerate(PROTOCOLS[saved.protocol].stages)}
+        endings = {numbers[key]: ending for key, ending in saved.endings.items() if key in numbers}
+        first_open = next((n for n in numbers.values() if n not in endings), len(numbers))
+        stage = len(numbers) if saved.stage is None else numbers.get(saved.stage, first_open)
+        working = cls(
+            **saved.model_dump(exclude={"stage", "endings"}), stage=stage, endings=endings
+        )
+        for line in working.lines:
+            if line.move not in MOVES:
+                line.move = None
+        return working
+
+    def saved(self) -> SavedCourse:
+        return SavedCourse(
+            **self.model_dump(exclude={"stage", "endings"}),
+            stage=None if self.finished else self.current.key,
+            endings={self.stages[number].key: ending for number, ending in self.endings.items()},
+        )
 
     @property
     def stages(self) -> tuple[Stage, ...]:

@@ -4,17 +4,25 @@ from datetime import date, datetime
 
 from sqlmodel import Field, Index, SQLModel
 
-from core.domain.attempt import Attempt
-from core.domain.case import Case
 from core.domain.dates import now
-from core.domain.document import Content, Kind, Signature, Template
-from core.domain.facts import Fact
+from core.domain.document import Kind
 from core.domain.ids import new_id
-from core.domain.packet import Packet
-from core.domain.recap import Sentence
-from core.domain.turns import Quote, Span, Turn
+from core.domain.stored import (
+    Attempt,
+    Case,
+    Content,
+    Course,
+    Fact,
+    Packet,
+    Quote,
+    Sentence,
+    Signature,
+    Span,
+    Summary,
+    Template,
+    Turn,
+)
 from core.domain.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
-from core.guided.working_memory import Working
 from core.vault.columns import as_json, part_of
 
 
@@ -209,7 +217,7 @@ class GuidedCourse(ClientPart, table=True):
     # This appointment's session, once some of it has entered the record.
     session_id: str | None = None
     lines_recorded: int = 0
-    working: Working = as_json(Working)
+    working: Course = as_json(Course)
 
 
 class OwnCase(Row, table=True):
@@ -221,7 +229,7 @@ class OwnCase(Row, table=True):
 
 class PracticeAttempt(Row, table=True):
     attempt: Attempt = as_json(Attempt)
-    summary: str
+    summary: Summary = as_json(Summary)
     # The attempt at the session before this one.
     after: str | None = None
     # The simulated client's record, once a session has ended.

@@ -2,7 +2,7 @@
 
 import assets
 from core.domain.packet import Packet
-from core.practice.attempts import history
+from core.practice.attempts import history, turn_taking
 from core.practice.client import replying
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
@@ -19,7 +19,7 @@ def play_sample_attempt(vault: Vault, toolkit: Toolkit) -> Packet:
     attempt = vault.run(history.attempt_view, attempt_id).attempt
     for turn in sample["turns"]:
         exchange = replying.respond(attempt.roleplay, turn, toolkit, toolkit.writer())
-        attempt.add(exchange, _SECONDS_A_TURN)
+        turn_taking.add_exchange(attempt, exchange, _SECONDS_A_TURN)
     attempt.rating = rate(attempt.roleplay.turns(), SHIPPED["general"], toolkit)
     vault.run(history.keep, attempt_id, attempt)
     return vault.run(packet_of_attempt, attempt, sample["question"])

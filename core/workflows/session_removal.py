@@ -10,7 +10,7 @@ from core.chart.sessions.record import transcript_of
 from core.documents import upkeep
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Coverage, RiskState
-from core.practice.attempts.history import _next_id
+from core.practice.attempts.history import next_attempt_id
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
 
@@ -48,10 +48,10 @@ def delete_session(db: Db, session_id: str) -> None:
     upkeep.withdraw_session(db, client_id, session_id)
 
 
-def remove(db: Db, attempt_id: str) -> None:
+def delete_attempt(db: Db, attempt_id: str) -> None:
     """The simulated client's record goes with its last attempt."""
     row = fetch(db, PracticeAttempt, attempt_id)
-    if _next_id(db, attempt_id):
+    if next_attempt_id(db, attempt_id):
         raise Refusal("Delete this client's later session first.")
     theirs = select(PracticeAttempt.id).where(PracticeAttempt.client_id == row.client_id)
     if row.client_id and not db.exec(theirs).all()[1:]:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.attempt import FORMULATION
 from core.domain.rubric import Rating
-from core.practice.attempts import history
+from core.practice.attempts import history, turn_taking
 from core.practice.attempts.history import AttemptView
 from core.rating.rating import rate
 from desktop.shared.backend import Backend
@@ -33,7 +33,7 @@ class EndingForm(KeptForm):
         self.wait_for(job, self._save)
 
     def _save(self, rating: Rating) -> None:
-        ended = self._view.attempt.snapshot()
+        ended = turn_taking.snapshot(self._view.attempt)
         ended.formulation = {key: line.value().strip() for key, line in self._lines.items()}
         ended.rating, ended.own_scores = rating, self._ratings.scores()
         self.submit(lambda: self.backend.change(history.keep, self._view.id, ended))

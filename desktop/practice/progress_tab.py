@@ -49,7 +49,7 @@ class ProgressTab(Screen):
             "Delete this attempt",
             about,
             "Delete",
-            lambda: self.backend.change(session_removal.remove, chosen),
+            lambda: self.backend.change(session_removal.delete_attempt, chosen),
         )
 
 

@@ -10,7 +10,7 @@ from core.domain.errors import Refusal, plain_message
 from core.domain.roleplay import Exchange
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.practice.attempts import history
+from core.practice.attempts import history, turn_taking
 from core.practice.attempts.debrief import debrief_of, steps_of, try_at
 from core.practice.attempts.history import AttemptView
 from core.practice.client import feedback, replying
@@ -141,7 +141,9 @@ class RoleplayTab(Screen):
     def _taken_back(self) -> list[Part]:
         attempt = self._attempt
         number = len(attempt.roleplay.exchanges)
-        tries = (try_at(attempt, number, each) for each in attempt.earlier_tries(number))
+        tries = (
+            try_at(attempt, number, each) for each in turn_taking.earlier_tries(attempt, number)
+        )
         return [card("You had said", Label(f"“{each.therapist}”", "muted")) for each in tries]
 
     def _debrief(self) -> list[Part]:
@@ -193,7 +195,7 @@ class RoleplayTab(Screen):
         def replied(exchange: Exchange) -> None:
             if self.view is view:
                 now = time.monotonic()
-                view.attempt.add(exchange, now - self._last_active)
+                turn_taking.add_exchange(view.attempt, exchange, now - self._last_active)
                 self._waiting, self._last_active = "", now
                 self._keep()
                 self._autosave.touch()
@@ -217,14 +219,14 @@ class RoleplayTab(Screen):
             self._keep()
 
     def _rewind(self, number: int) -> None:
-        self._attempt.rewind(number)
+        turn_taking.rewind(self._attempt, number)
         self._hint = ""
         self._keep()
         self.input.setFocus()
 
     def _keep(self) -> None:
         assert self.view is not None
-        self.backend.ask(history.keep, self.view.id, self._attempt.snapshot())
+        self.backend.ask(history.keep, self.view.id, turn_taking.snapshot(self._attempt))
         self._show()
 
     def _end_session(self) -> None:

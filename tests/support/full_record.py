@@ -13,7 +13,7 @@ from core.domain.instruments import score
 from core.domain.packet import Reply
 from core.domain.vocabulary import Emotion, Mark, Role
 from core.guided import courses
-from core.practice.attempts import history
+from core.practice.attempts import history, turn_taking
 from core.practice.cases.library import save_case
 from core.practice.client import replying
 from core.rating.rating import rate
@@ -73,9 +73,11 @@ def add_practice(records):
     attempt = run(history.attempt_view, attempt_id).attempt
     for line in ("How old are you?", "Just get over it.", None, "How have you been feeling?"):
         if line:
-            attempt.add(replying.respond(attempt.roleplay, line, toolkit, None), 60)
+            turn_taking.add_exchange(
+                attempt, replying.respond(attempt.roleplay, line, toolkit, None), 60
+            )
         else:
-            attempt.rewind(1)
+            turn_taking.rewind(attempt, 1)
     attempt.rating = rate(attempt.roleplay.turns(), SHIPPED["general"], toolkit)
     run(history.keep, attempt_id, attempt)
     run(save_case, attempt.roleplay.case.model_copy(update={"title": "Our version"}), "dennis")

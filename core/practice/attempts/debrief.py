@@ -5,6 +5,7 @@ from core.domain.debrief import Debrief, Step, Try
 from core.domain.interviewing import ASKING, REFLECTIVE
 from core.domain.roleplay import Exchange, Roleplay
 from core.domain.vocabulary import RISK_KINDS
+from core.practice.attempts import turn_taking
 from core.practice.client.feedback import DIRECT_QUESTION, stages_covered
 
 
@@ -36,7 +37,9 @@ def steps_of(attempt: Attempt) -> list[Step]:
     return [
         Step(
             kept=try_at(attempt, number, exchange),
-            taken_back=[try_at(attempt, number, each) for each in attempt.earlier_tries(number)],
+            taken_back=[
+                try_at(attempt, number, each) for each in turn_taking.earlier_tries(attempt, number)
+            ],
             hints=attempt.hints.count(number),
         )
         for number, exchange in enumerate(attempt.roleplay.exchanges)

@@ -50,19 +50,19 @@ def begin_next_session(db: Db, attempt_id: str) -> str:
         live_feedback=row.attempt.live_feedback,
         formulation=row.attempt.formulation,
     )
-    return _next_id(db, attempt_id) or _add(db, attempt, row.client_id, attempt_id)
+    return next_attempt_id(db, attempt_id) or _add(db, attempt, row.client_id, attempt_id)
 
 
 def attempt_view(db: Db, attempt_id: str) -> AttemptView:
     row = fetch(db, PracticeAttempt, attempt_id)
-    return AttemptView(row.id, row.attempt, row.client_id, _next_id(db, attempt_id))
+    return AttemptView(row.id, row.attempt, row.client_id, next_attempt_id(db, attempt_id))
 
 
 def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
     """An attempt that has its rating is over, and enters the simulated client's record."""
     require_short("".join(attempt.formulation.values()), "A formulation")
     row = fetch(db, PracticeAttempt, attempt_id)
-    row.attempt, row.summary = attempt, _summary(attempt).model_dump_json()
+    row.attempt, row.summary = attempt, _summary(attempt)
     if attempt.rating:
         record_session(db, row)
 
@@ -70,7 +70,7 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
 def summaries(db: Db) -> dict[str, Summary]:
     """Oldest first."""
     rows = db.exec(select(PracticeAttempt.id, PracticeAttempt.summary).order_by(PracticeAttempt.id))
-    return {key: Summary.model_validate_json(summary) for key, summary in rows}
+    return dict(rows.all())
 
 
 def progress_chart(listed: dict[str, Summary]) -> Chart | None:
@@ -84,13 +84,14 @@ def progress_chart(listed: dict[str, Summary]) -> Chart | None:
 
 
 def _add(db: Db, attempt: Attempt, client_id: str | None = None, after: str | None = None) -> str:
-    summary = _summary(attempt).model_dump_json()
-    row = PracticeAttempt(attempt=attempt, summary=summary, client_id=client_id, after=after)
+    row = PracticeAttempt(
+        attempt=attempt, summary=_summary(attempt), client_id=client_id, after=after
+    )
     db.add(row)
     return row.id
 
 
-def _next_id(db: Db, attempt_id: str) -> str | None:
+def next_attempt_id(db: Db, attempt_id: str) -> str | None:
     return db.exec(
         select(PracticeAttempt.id).where(col(PracticeAttempt.after) == attempt_id)
     ).first()

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from core.domain.attempt import Attempt
 from core.domain.errors import Refusal
+from core.practice.attempts import turn_taking
 from core.practice.attempts.debrief import debrief_of
 from core.practice.cases.case_files import shipped_cases
 from core.practice.client import voice
@@ -157,7 +158,7 @@ def test_a_rewind_restores_the_client_and_the_debrief_compares_both_tries(toolki
     attempt = Attempt(case_id="dennis", roleplay=talk.roleplay, day=days_ago(0))
     before = talk.say(MOOD).state
     talk.say("Just get over it.", "Okay.")
-    attempt.rewind(1)
+    turn_taking.rewind(attempt, 1)
     talk.roleplay = attempt.roleplay
     assert talk.state == before
     assert debrief_of(attempt).risk.startswith("You missed a risk: suicide.")

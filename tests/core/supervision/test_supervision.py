@@ -141,8 +141,8 @@ def test_a_simulated_session_goes_with_its_attempt_and_never_to_a_real_client(re
     with pytest.raises(Refusal, match="simulated"):
         run(move_session, run(sessions_of, view.client_id)[0].id, records.client())
     with pytest.raises(Refusal, match="later session"):
-        run(session_removal.remove, first)
-    run(session_removal.remove, second)
+        run(session_removal.delete_attempt, first)
+    run(session_removal.delete_attempt, second)
     assert len(run(sessions_of, view.client_id)) == 1
 
 
