@@ -19,8 +19,8 @@ from core.chart.techniques import Use, record_use
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome, Status
 from core.guided.briefing import briefing_for, homework_to_review
+from core.guided.closing import techniques_delivered
 from core.guided.conducting import Conducted
-from core.guided.courses import techniques_delivered
 from core.guided.working_memory import Briefing, Working
 from core.practice.client import replying
 from core.practice.simulation import Simulation

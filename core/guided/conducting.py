@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.guided import engine
+from core.guided import engine, schools
 from core.guided.engine import Suggestion
 from core.guided.intentions import Policy
 from core.guided.listening import listen
@@ -34,7 +34,7 @@ class Conducted:
     def speak(self, toolkit: Toolkit, *, by_model: bool) -> Suggestion:
         working = self.working
         self._leave_the_escalation()
-        engine.settle_school(working, self.briefing, toolkit)
+        schools.settle_school(working, self.briefing, toolkit)
         offered = engine.suggest(working, self.briefing, self.policy)
         parting = [each for each in offered if each.move == "goodbye" and working.finished]
         best = (

@@ -1,25 +1,25 @@
 """A guided course in the vault, and what of it enters the client's record."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlmodel import select
 
-from core.chart.homework import HomeworkView, Task, homework_of, save_homework
+from core.chart.homework import HomeworkView, homework_of, save_homework
 from core.chart.memory_units import statements_of
 from core.chart.risks.items import RiskView, note_detected, risk_items
 from core.chart.risks.safety_plan import safety_plan_of
 from core.chart.sessions.corrections import correct_session
 from core.chart.sessions.record import add_session, set_risk_asked, turns_of
-from core.chart.techniques import Use, record_use, technique_list
+from core.chart.techniques import record_use, technique_list
 from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.domain.vocabulary import Coverage, RiskState
 from core.guided.briefing import briefing_for, homework_to_review
-from core.guided.protocols import ENGINE, MOVES
+from core.guided.closing import Closing
+from core.guided.protocols import ENGINE
 from core.guided.working_memory import Briefing, Working
 from core.reading.quotes import quote_of
 from core.reading.statements import Statement
@@ -52,17 +52,6 @@ class CourseView:
     crisis_contacts: str
     homework: HomeworkView | None
     techniques: dict[str, str]
-
-
-@dataclass(frozen=True)
-class Closing:
-    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
-
-    asked_about_suicide: bool = False
-    uses: Sequence[Use] = ()
-    task: Task | None = None
-    reviewed: HomeworkView | None = None
-    ends_course: bool = False
 
 
 def course_view(db: Db, client_id: str) -> CourseView:
@@ -118,6 +107,11 @@ def keep(db: Db, client_id: str, working: Working) -> None:
         note_detected(db, session, flag.kind, quote_of(turns, span, session.revision), past=False)
 
 
+def reaches_the_record(working: Working, due_before: int) -> bool:
+    """Whether the last change raised a risk, or ended a stage that has a document."""
+    return len(working.due) > due_before or bool(working.last_heard.risks)
+
+
 def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
     """Waits until the models have read the session, if they are going to."""
     course = _course(db, client_id)
@@ -130,12 +124,6 @@ def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
     for kind in () if course.rehearsal else course.working.due:
         drafts.redraft(db, drafts.start_document(db, client_id, kind))
     return course.working.due
-
-
-def techniques_delivered(working: Working) -> list[str]:
-    """Only moves that the clinician said were used; those merely recognised stay suggestions."""
-    used = (MOVES[line.move].technique for line in working.spoken if line.move and line.led)
-    return list(dict.fromkeys(technique for technique in used if technique))
 
 
 def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -> str | None:

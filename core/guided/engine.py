@@ -11,7 +11,6 @@ from core.guided.protocols import ASK_SUICIDE, BOUNDARIES, ENGINE, MOVES
 from core.guided.reasoning import choices
 from core.guided.reply_check import states_as_fact
 from core.guided.working_memory import Briefing, Working
-from core.reading import school
 from core.tasks.toolkit import Toolkit
 from core.text.english.risk_words import names_suicide
 from core.text.english.words import words_of
@@ -39,6 +38,11 @@ class Suggestion:
     @property
     def text(self) -> str:
         return self.wordings[0]
+
+    @property
+    def authored(self) -> list[str]:
+        """The wordings without the model's."""
+        return self.wordings[1:] if self.by_model else self.wordings
 
     @property
     def plans(self) -> list[str]:
@@ -143,23 +147,6 @@ def as_said(suggestion: Suggestion, text: str) -> Line:
 def resume(working: Working) -> None:
     """Only the clinician ends an escalation."""
     working.escalation = None
-
-
-def wants_school(working: Working) -> bool:
-    return not working.finished and bool(working.current.schools) and working.school is None
-
-
-def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> school.Recommendation:
-    """The routing agent reads the case form and, until that has caught up, the client's words."""
-    spoken = [line.text for line in working.so_far if line.heard and not line.heard.risks]
-    behind = not briefing.case_form or bool(working.due)
-    return school.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
-
-
-def settle_school(working: Working, briefing: Briefing, toolkit: Toolkit) -> None:
-    """For a session in which no clinician is there to choose."""
-    if wants_school(working):
-        working.school = route(working, briefing, toolkit).school or "CBT"
 
 
 def _note_what_was_passed_over(working: Working, line: Line, briefing: Briefing) -> None:

@@ -6,7 +6,7 @@ from core.domain.errors import Refusal
 from core.domain.guided_course import Ending, Line
 from core.domain.turns import Turn
 from core.domain.vocabulary import RISK_KINDS, Role
-from core.guided import engine, stages
+from core.guided import engine, schools, stages
 from core.guided.agents import OPENERS
 from core.guided.listening import listen
 from core.guided.protocols import ASK_SUICIDE
@@ -42,7 +42,7 @@ def replay(
             working.current.agent in OPENERS or (working.spoken[-1:] and working.spoken[-1].led)
         ):
             stages.advance(working, Ending.FORCED)
-        engine.settle_school(working, briefing, toolkit)
+        schools.settle_school(working, briefing, toolkit)
         yield working, briefing
 
 

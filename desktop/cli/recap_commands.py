@@ -10,12 +10,10 @@ from typing import Annotated, Any
 
 import typer
 
-from core.domain.facts import Found, Work
 from core.domain.turns import Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES
-from core.reading.recaps.facts import facts_in
 from core.tasks.toolkit import LocalToolkit, Toolkit
-from core.workflows.text_drafts import analysed, draft_from_text
+from core.workflows.text_drafts import draft_from_text, proposals_from_text
 from desktop.cli.inputs import (
     ClientSpeaker,
     Day,
@@ -114,10 +112,9 @@ def extract(
 
 
 def proposals_in(turns: Sequence[Turn], day: date, toolkit: Toolkit) -> dict[str, Any]:
-    analysis = analysed(turns, toolkit)
+    facts, risks = proposals_from_text(turns, day, toolkit)
     result: dict[str, Any] = {name: [] for name in _LISTS.values()} | dict.fromkeys(_SINGLES)
-    heard = (Found(Work(flag.technique), flag.span) for flag in analysis.screening.techniques)
-    for found in (*facts_in(analysis.sentences, day), *heard):
+    for found in facts:
         fields = asdict(found.fact) | {"quote": found.span.quote}
         kind = fields.pop("kind")
         if kind == "review":
@@ -129,7 +126,6 @@ def proposals_in(turns: Sequence[Turn], day: date, toolkit: Toolkit) -> dict[str
         else:
             result[_LISTS[kind]].append(fields)
     result["risks"] = [
-        {"kind": risk.kind, "past": risk.past, "quote": risk.span.quote}
-        for risk in analysis.screening.risks
+        {"kind": risk.kind, "past": risk.past, "quote": risk.span.quote} for risk in risks
     ]
     return result

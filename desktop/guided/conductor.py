@@ -8,7 +8,7 @@ from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
 from core.domain.guided_course import Line
-from core.guided import courses, engine
+from core.guided import courses, engine, schools
 from core.guided.courses import CourseView
 from core.guided.engine import Suggestion
 from core.guided.listening import listen
@@ -65,9 +65,9 @@ class Conductor(QObject):
             return
         due = len(working.due)
         change(working)
-        # A risk or a finished stage reaches the record, so the other views must hear of it.
-        recorded = len(working.due) > due or working.last_heard.risks
-        save = self._backend.change if recorded else self._backend.ask
+        # The other views must hear of what reaches the record.
+        is_recorded = courses.reaches_the_record(working, due)
+        save = self._backend.change if is_recorded else self._backend.ask
         save(courses.keep, self._client_id, working.model_copy(deep=True))
         self._carry_on()
 
@@ -108,10 +108,7 @@ class Conductor(QObject):
     def _suggest(self, working: Working, view: CourseView) -> None:
         """The authored words show at once; a model's take their place if they come in time."""
         fresh = engine.suggest(working, view.briefing)
-        if (
-            self.suggestions
-            and fresh[0].wordings == self.suggestions[0].wordings[self.suggestions[0].by_model :]
-        ):
+        if self.suggestions and fresh[0].wordings == self.suggestions[0].authored:
             return
         self.suggestions = fresh
         seen, toolkit = working.model_copy(deep=True), self._backend.toolkit
@@ -128,27 +125,23 @@ class Conductor(QObject):
 
     def _route(self, working: Working, view: CourseView) -> None:
         """Whenever the case form changes, since it may then point elsewhere."""
-        grounds = (view.briefing.case_form, working.stage)
-        if not (working.current.schools and self.uses_models) or grounds == self._routed_on:
+        grounds = schools.grounds_for_routing(working, view.briefing)
+        if grounds in (None, self._routed_on) or not self.uses_models:
             return
         self._routed_on, seen = grounds, working.model_copy(deep=True)
 
         def routed(found: Recommendation) -> None:
             self.recommendation = found
-            if self.working is working and working.school is None and found.school:
-                self.choose_school(found.school)
+            if self.working is working and (school := schools.starting_school(working, found)):
+                self.choose_school(school)
             self.updated.emit()
 
         self._backend.reading.run(
-            lambda: engine.route(seen, view.briefing, self._backend.toolkit)
+            lambda: schools.route(seen, view.briefing, self._backend.toolkit)
         ).then(self, routed)
 
     def choose_school(self, school: str | None) -> None:
-        def choose(working: Working) -> None:
-            working.school = school
-            working.routed_to = self.recommendation.school if self.recommendation else None
-
-        self.change(choose)
+        self.change(lambda working: schools.choose_school(working, school, self.recommendation))
 
     def _drafted(self, kinds: list[Kind]) -> None:
         if kinds and self.working and self.working.due[: len(kinds)] == kinds:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.guided_course import Ending
 from core.domain.vocabulary import NOT_SCREENED, SCHOOLS
-from core.guided import engine, stages
+from core.guided import schools, stages
 from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from desktop.guided.conductor import Conductor
@@ -41,18 +41,14 @@ def notices_for(conductor: Conductor, working: Working, view: CourseView) -> lis
                 {"Move on": move_on},
             )
         )
-    if engine.wants_school(working):
+    if schools.wants_school(working):
         notices.append(
             _notice(
                 "Choose a school to go on.",
                 {s: partial(conductor.choose_school, s) for s in SCHOOLS},
             )
         )
-    elif (
-        found
-        and working.current.schools
-        and found.school not in (None, working.school, working.routed_to)
-    ):
+    elif found and schools.is_worth_offering(working, found):
         options = {
             f"Use {found.school}": found.school,
             f"Stay with {working.school}": working.school,

@@ -10,7 +10,8 @@ from core.chart.risks.items import open_item
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
 from core.guided import courses, engine, stages
-from core.guided.courses import Closing, CourseView
+from core.guided.closing import Closing
+from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
 from core.vault import unsaved

@@ -4,6 +4,7 @@ from core.chart.sessions.record import sessions_of
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
 from core.guided import courses
+from core.guided.closing import Closing
 from core.vault import settings
 from tests.support.records import days_ago
 
@@ -26,7 +27,7 @@ def test_a_late_save_or_click_from_a_rehearsal_leaves_the_real_course_alone(vaul
     vault.run(courses.start_course, client_id, "cbt", rehearsal=True)
     rehearsed = with_a_line(vault, client_id)
     for _ in range(2):
-        vault.run(courses.end_appointment, client_id, rehearsed.id, courses.Closing())
+        vault.run(courses.end_appointment, client_id, rehearsed.id, Closing())
     vault.run(courses.keep, client_id, rehearsed)
     real = vault.run(courses.course_view, client_id).working
     assert (real.id, real.lines) == (real_id, [])
@@ -40,7 +41,7 @@ def test_a_line_that_no_model_has_read_shows_on_the_brief(records, vault, client
 def test_an_appointment_is_dated_by_its_start(vault, client_id):
     working = with_a_line(vault, client_id).model_copy(update={"day": days_ago(2)})
     vault.run(courses.keep, client_id, working)
-    vault.run(courses.end_appointment, client_id, working.id, courses.Closing())
+    vault.run(courses.end_appointment, client_id, working.id, Closing())
     assert [(s.day, s.risk_asked) for s in vault.run(sessions_of, client_id)] == [
         (days_ago(2), False)
     ]

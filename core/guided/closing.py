@@ -1,0 +1,66 @@
+"""What an appointment offers for the record when it ends, and what the clinician makes of that."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from core.chart.homework import HomeworkView, Task
+from core.chart.techniques import Use
+from core.domain.errors import Refusal
+from core.domain.vocabulary import Outcome
+from core.guided.protocols import MOVES
+from core.guided.working_memory import Working
+
+
+@dataclass(frozen=True)
+class Offer:
+    """What the conversation suggests. The technique of `ratings` is empty if none was delivered."""
+
+    delivered: list[str]
+    ratings: Use
+    task: Task
+
+
+def offer_from(working: Working) -> Offer:
+    facts, delivered = working.facts, techniques_delivered(working)
+    # The second rating follows the restructuring, so it belongs to the technique before it.
+    rated = next((key for key in reversed(delivered) if key != "experiment"), "")
+    before, after = (
+        int(facts[key]) if key in facts else None for key in ("belief_before", "belief_after")
+    )
+    agreed = [facts[key] for key in ("task", "when", "measure") if key in facts]
+    task = Task("; ".join(agreed) if "task" in facts else "", facts.get("prediction", ""))
+    return Offer(delivered, Use(rated, None, before, after), task)
+
+
+def confirmed_uses(working: Working, delivered: Mapping[str, bool], ratings: Use) -> list[Use]:
+    """The techniques that the clinician confirms, aimed at the pattern in hand."""
+    target = working.distortion
+    uses = {key: Use(key, target) for key, is_confirmed in delivered.items() if is_confirmed}
+    if ratings.how_it_went:
+        if not (ratings.technique and delivered.get(ratings.technique, True)):
+            raise Refusal("Say which delivered technique the ratings are for, or clear them.")
+        uses[ratings.technique] = replace(ratings, target=target)
+    return list(uses.values())
+
+
+def reviewed(working: Working, earlier: HomeworkView, outcome: Outcome) -> HomeworkView:
+    """The earlier task with its outcome, and with what the client said of it today."""
+    result = working.facts.get("homework_result", earlier.set.result)
+    return replace(earlier, set=replace(earlier.set, outcome=outcome, result=result))
+
+
+@dataclass(frozen=True)
+class Closing:
+    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
+
+    asked_about_suicide: bool = False
+    uses: Sequence[Use] = ()
+    task: Task | None = None
+    reviewed: HomeworkView | None = None
+    ends_course: bool = False
+
+
+def techniques_delivered(working: Working) -> list[str]:
+    """Only moves that the clinician said were used; those merely recognised stay suggestions."""
+    used = (MOVES[line.move].technique for line in working.spoken if line.move and line.led)
+    return list(dict.fromkeys(technique for technique in used if technique))
