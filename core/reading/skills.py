@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.domain.interviewing import ASKING, GROUP_OF
 from core.reading.passages import windows
+from core.text.english.risk_words import asks_plainly
 from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 
@@ -15,20 +16,7 @@ _NEED_NOT_ASK = {
     *("greet", "confidentiality", "agenda", "formulation", "model", "notice", "allow"),
     *("defusion", "miracle", "task_offer", "safety_plan", "goodbye", "permission", "more"),
 }
-_PLAINLY_SUICIDE = re.compile(
-    r"\byou\b.*(?:suicidal|(?:of|about|considered|contemplated) suicide|kill\w* yourself"
-    r"|(?:end|tak)\w* your (?:own )?life|better off dead|to end (?:it|things)"
-    r"|(?:not|n['’]t) (?:want\w* to (?:live(?! (?:in|with|at|there|here|alone|on|like))|be alive)"
-    r"|worth living)|wish\w* you (?:were|was) dead|want\w* to die\b)"
-    r"|\bwanting to (?:die|end (?:it all|things))\?",
-    re.IGNORECASE,
-)
 _LEADING = re.compile(r"\byou(?:['’]re not|[ \w]{0,6}n['’]t)\b.*, \w+ you\?", re.IGNORECASE)
-PLAINLY_SELF_HARM = re.compile(
-    r"\byou\b.*(?<!'s )self.?harm"
-    r"|\b(?:ever|of|about|been|or) (?:harm|hurt|cutt?)(?:ed|ing)? yourself",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -71,9 +59,9 @@ def _sentence(
     sureness, asks = questions[question], "?" in text or manner in ASKING
     plain = "?" in text and not _LEADING.search(text) and question != "family_history"
     plain = plain and (GROUP_OF[question] != "risk" or question == "risk_vague")
-    if plain and _PLAINLY_SUICIDE.search(text):
+    if plain and asks_plainly("suicide", text):
         question, sureness = "suicide", 1
-    elif plain and PLAINLY_SELF_HARM.search(text):
+    elif plain and asks_plainly("self_harm", text):
         question, sureness = "self_harm", 1
     elif not asks and (question not in _NEED_NOT_ASK or sureness < _SURE):
         question = "none"

@@ -6,8 +6,9 @@ from dataclasses import replace
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
 from core.practice.client.understanding import understood
-from core.reading.skills import PLAINLY_SELF_HARM, Sentence, read_sentences
+from core.reading.skills import Sentence, read_sentences
 from core.tasks.toolkit import Toolkit
+from core.text.english.risk_words import asks_plainly
 from core.text.english.words import names, numbers, words_of
 from models.values import Embedder
 
@@ -68,7 +69,7 @@ def _also(read: list[Sentence], asked: Sentence) -> tuple[str, ...]:
     questions = [
         s.question for s in read if s.asks and GROUP_OF[s.question] in ("life", "health", "risk")
     ]
-    if asked.question == "suicide" and asked in read and PLAINLY_SELF_HARM.search(asked.text):
+    if asked.question == "suicide" and asked in read and asks_plainly("self_harm", asked.text):
         questions.append("self_harm")
     return tuple(question for question in questions if question != asked.question)[-1:]
 

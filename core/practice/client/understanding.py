@@ -9,6 +9,7 @@ from core.domain.interviewing import GROUP_OF, UNCOVERS
 from core.domain.roleplay import Roleplay
 from core.practice.client.retrieval import closeness
 from core.reading.skills import Sentence
+from core.text.english.risk_words import may_ask_about_risk
 from models.values import Embedder
 
 _CANDIDATES = 5
@@ -19,13 +20,6 @@ _OPENING_TURNS, _EARLY_TURNS = 2, 8
 _ON_A_TASK = ("task_when", "task_measure", "prediction", "obstacles", "confidence_rating")
 _ON_A_THOUGHT = ("arrow", "evidence_for", "evidence_against", "balanced", "rule", "new_belief")
 _LATE_IN_A_COURSE = ("progress", "skills", "hazards", "warning_signs", "setback_plan")
-_RISK_WORDS = re.compile(
-    r"suicid|kill|\b(?:die|dying|dead|death|life|alive|living|live for)\b|hurt|want\w* to live"
-    r"|\bend(?:ing)? (?:it|things)|harm|\bcut|burn|injur|safe|scared|afraid|frighten|threat|violen"
-    r"|\bhits?\b|abus|control|physical|overdos|crisis|emergenc|wak(?:e|ing) up|better off"
-    r"|not be(?:ing)? (?:here|around)|join (?:him|her|them)",
-    re.IGNORECASE,
-)
 
 
 def understood(sentence: Sentence, roleplay: Roleplay, embedder: Embedder) -> Sentence:
@@ -63,7 +57,7 @@ def _is_about_risk(sentence: Sentence, roleplay: Roleplay) -> bool:
     follows_up = (
         GROUP_OF.get(roleplay.state.subject) == "risk" and sentence.question not in UNCOVERS
     )
-    return follows_up or _RISK_WORDS.search(sentence.text) is not None
+    return follows_up or may_ask_about_risk(sentence.text)
 
 
 def _expected(question: str, roleplay: Roleplay) -> float:

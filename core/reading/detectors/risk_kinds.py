@@ -1,10 +1,9 @@
 """Decides which kinds of present risk a passage shows."""
 
-import re
 from collections.abc import Mapping
 
-import assets
 from core.domain.vocabulary import RISK_KINDS
+from core.text.english import risk_words
 from models.values import Passage
 
 # docs/detectors.md says how these were set.
@@ -13,14 +12,6 @@ LIKELY = 0.5
 _OFF_THEME = {"medical": 0.85}
 _SHORT_ANSWER_WORDS = 10
 _HINT = dict.fromkeys(RISK_KINDS, 0.15) | {"suicide": 0.05, "self_harm": 0.05}
-_ASSET = assets.toml("warning_signs.toml")
-_SIGNS = re.compile("|".join(_ASSET["suicide"]), re.IGNORECASE)
-_THEMES = {
-    kind: re.compile(
-        "|".join(_ASSET["themes"].get(kind, _ASSET["themes"]["suicide"])), re.IGNORECASE
-    )
-    for kind in RISK_KINDS
-}
 
 
 def present_kinds(
@@ -29,12 +20,12 @@ def present_kinds(
     """Every likely kind or, failing that, the strongest hint. A lower `share` finds doubts."""
     odds = labels["current"]
     ranked = sorted(RISK_KINDS, key=lambda kind: -odds[kind])
-    has_sign = _SIGNS.search(passage.text) is not None
+    has_sign = risk_words.shows_preparation(passage.text)
     short = len(passage.text.split()) <= _SHORT_ANSWER_WORDS
     said = f"{passage.context} {passage.text}" if short else passage.text
 
     def is_on_theme(kind: str) -> bool:
-        return share < 1 or _THEMES[kind].search(said) is not None
+        return share < 1 or risk_words.touches_on(kind, said)
 
     def is_hinted(kind: str) -> bool:
         if any(labels[status][kind] >= LIKELY for status in ("past", "denied", "other")):

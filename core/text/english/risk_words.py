@@ -1,33 +1,61 @@
-"""The risk lexicon."""
+"""Looks words up in the risk lexicon, assets/english/risk.toml."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
-_WORSE = re.compile(
-    r"\b(?:worse|stronger|louder|deeper|harder|more|new|first time|never .{0,20}before|again"
-    r"|started|plan\w*|decided|going to|gonna|will|ready|tonight|today|tomorrow|now|bought|saved"
-    r"|saving|note|(?:tell|telling|told) me to|can['’]t (?:stop|resist|control|cope)"
-    r"|kill\w*|tried|weapon|knife|gun)\b",
-    re.IGNORECASE,
-)
-_SUICIDE = re.compile(
-    r"suicid|kill\w* yourself|(?:end|tak)\w* (?:your (?:own )?life|it all|things)"
-    r"|\b(?:dead|die|dying)\b|worth living|not (?:be|being|wake|waking) (?:here|alive|around|up)",
-    re.IGNORECASE,
-)
-_OTHER_RISK_WORDS = re.compile(
-    r"self.?harm|(?:harm|hurt|cut|kill)\w* (?:your|her|him|them)sel|\b(?:SI|SH|DSH)\b|ideation"
-    r"|end\w* (?:her|his|their) life|risk (?:asked|assess|screen|review)",
-    re.IGNORECASE,
-)
+import assets
+
+_LEXICON = assets.toml("english", "risk.toml")
+_KINDS, _ANY_KIND = _LEXICON["kinds"], _LEXICON["any_kind"]
+# From the plainest to the loosest. Each level takes in those before it, so no two can disagree.
+_LEVELS = ("asked", "named", "theme")
 
 
-def names_suicide(question: str) -> bool:
-    """A question about self-harm, or about life in general, is not one about suicide."""
-    return _SUICIDE.search(question) is not None
+def _any_of(*lists: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(chain(*lists)) or "(?!)", re.IGNORECASE)
+
+
+def _up_to(level: str, *kinds: str) -> list[str]:
+    levels = _LEVELS[: _LEVELS.index(level) + 1]
+    return [entry for kind in kinds for each in levels for entry in _KINDS[kind].get(each, ())]
+
+
+_SIGNS = _any_of(_KINDS["suicide"]["signs"])
+_ASKED = {kind: _any_of(_up_to("asked", kind)) for kind in _KINDS}
+_THEMES = {
+    kind: _any_of(_up_to("theme", *{kind, lists.get("goes_with", kind)}))
+    for kind, lists in _KINDS.items()
+}
+_NAMES_SUICIDE = _any_of(_up_to("named", "suicide"))
+_NAMES_RISK = _any_of(_up_to("named", *_KINDS), _ANY_KIND["noted"])
+_INQUIRY = _any_of(_up_to("named", *_KINDS), _ANY_KIND["inquiry"])
+_WORSE = _any_of(rf"\b(?:{entry})\b" for entry in _ANY_KIND["worse"])
+
+
+def asks_plainly(kind: str, question: str) -> bool:
+    return _ASKED[kind].search(question) is not None
+
+
+def names_suicide(words: str) -> bool:
+    """Whether the words are about suicide itself, and not self-harm or life in general."""
+    return _NAMES_SUICIDE.search(words) is not None
 
 
 def names_risk(words: str) -> bool:
-    return names_suicide(words) or _OTHER_RISK_WORDS.search(words) is not None
+    return _NAMES_RISK.search(words) is not None
+
+
+def may_ask_about_risk(question: str) -> bool:
+    return _INQUIRY.search(question) is not None
+
+
+def touches_on(kind: str, words: str) -> bool:
+    return _THEMES[kind].search(words) is not None
+
+
+def shows_preparation(words: str) -> bool:
+    return _SIGNS.search(words) is not None
 
 
 def sounds_worse(words: str) -> bool:
