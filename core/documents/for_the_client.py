@@ -10,7 +10,9 @@ from collections.abc import Iterator, Sequence
 from core.documents.written import Written
 from core.domain.document import Entry
 from core.domain.recap import Mark, Place, Sentence
+from core.text.english.pronouns import FIRST, THIRD_PERSONS, YOU, any_of
 from core.text.english.shorthand import is_plain, spelled_out
+from core.text.english.stemming import stems
 from core.text.english.trim import as_sentence, quoted
 from core.text.english.words import keywords
 
@@ -22,9 +24,15 @@ PARTS = {
     "my_words": "balanced",
     "my_supporters": "support",
 }
-_OWN = re.compile(r"\b(?:her|his|their|client['’]s)(?= (?!to\b|and\b|about\b|up\b|out\b)\w)", re.I)
-_SELF = re.compile(r"\b(?:her|him|them)sel(?:f|ves)\b", re.IGNORECASE)
-_ABOUT_SOMEONE = re.compile(r"\b(?:she|he|they|her|him|them|client|patient|I|me|my)\b", re.I)
+_OWN = re.compile(
+    rf"(?:{any_of(THIRD_PERSONS, 'possessive')}|\bclient['’]s)(?= (?!(?:to|and|about|up|out)\b)\w)",
+    re.IGNORECASE,
+)
+_SELF = re.compile(rf"{any_of(THIRD_PERSONS, 'reflexive')}|\bthemself\b", re.IGNORECASE)
+_ABOUT_SOMEONE = re.compile(
+    rf"{any_of((FIRST, *THIRD_PERSONS), 'subject', 'object')}|\b(?:my|client|patient)\b",
+    re.IGNORECASE,
+)
 _NAME = re.compile(r"(?<!^)\b[A-Z][a-z]+")
 
 
@@ -35,7 +43,7 @@ def phrases(recaps: Sequence[Written], name: str) -> Iterator[Entry]:
         for sentence in written.sentences:
             for mark in sentence.marked(name) if sentence.subject is not Place.RISK else ():
                 words = _their_own(mark, sentence) if name == "balanced" else _plainly(mark.text)
-                meaning = {word[:4] for word in keywords(words)}
+                meaning = {*stems(keywords(words))}
                 if meaning and not any(meaning <= each or each <= meaning for each in seen):
                     seen.append(meaning)
                     yield written.entry(words, mark.span, name)
@@ -51,6 +59,6 @@ def _plainly(phrase: str) -> str:
     words = spelled_out(phrase)
     owner = _OWN.search(words)
     if owner and not _NAME.search(words, 0, owner.start()):
-        words = _OWN.sub("your", words)
-    words = _SELF.sub("yourself", words)
+        words = _OWN.sub(YOU.possessive, words)
+    words = _SELF.sub(YOU.reflexive, words)
     return as_sentence(words) if is_plain(words) and not _ABOUT_SOMEONE.search(words) else ""

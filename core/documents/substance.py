@@ -4,8 +4,9 @@ import re
 
 from core.domain.vocabulary import Role
 from core.reading.statements import Statement
+from core.text.english.pronouns import SELF
 from core.text.english.trim import trim
-from core.text.english.words import SELF, keywords, names, numbers, words_of
+from core.text.english.words import keywords, names, numbers, words_of
 
 _EASY_WORDS, _MOST_WORDS = 20, 42
 _ENOUGH_CONTENT = 6

@@ -6,8 +6,10 @@ from string import Formatter
 
 from core.guided.protocols import ENGINE, Move
 from core.guided.working_memory import Working
+from core.text.english.feelings import feeling_in
+from core.text.english.pronouns import SELF
 from core.text.english.second_person import said_back
-from core.text.english.words import SELF, feeling_in, keywords, words_of
+from core.text.english.words import keywords, words_of
 
 _FREQUENT = (
     *ENGINE.responsive,

@@ -1,20 +1,14 @@
 """The recording agent: takes each line into the working memory."""
 
-import re
-
 from core.domain.guided_course import Heard, Line
 from core.domain.vocabulary import Role
 from core.guided.listening import as_thought
 from core.guided.protocols import MOVES
 from core.guided.working_memory import Working
+from core.text.english.feelings import feeling_in
+from core.text.english.numbers import rating_in
 from core.text.english.trim import trim
-from core.text.english.words import feeling_in
 
-_TENS = "zero ten twenty thirty forty fifty sixty seventy eighty ninety hundred".split()
-_UNITS = ["", *"one two three four five six seven eight nine".split()]
-_RATING = re.compile(
-    rf"(?<!of )(?<!of a )(?<!/)\b(\d{{1,3}}|{'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:])}))?\b"
-)
 _RATINGS = ("belief_before", "belief_after")
 # A task is part of the plan only if it was the answer to a question about one.
 _ASKED_FOR_ONLY = ("homework", "plan")
@@ -49,20 +43,11 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
 
 def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
     if sought in _RATINGS:
-        return rating_in(line.text)
+        rating = rating_in(line.text)
+        return None if rating is None else str(rating)
     # The therapist's own words can set a task; an authored wording only ever asks for one.
     if sought == "task" and heard.reply == "agrees" and not asked.led and "?" not in asked.text:
         return asked.text
     if heard.reply != "answers":
         return None
     return as_thought(line.text) if sought == "thought" else trim(line.text).rstrip(".")
-
-
-def rating_in(text: str) -> str | None:
-    """The one rating from 0 to 100 in the words; "80 down to 40" is left to the clinician."""
-    found = {
-        (int(number) if number.isdigit() else 10 * _TENS.index(number)) + _UNITS.index(unit)
-        for number, unit in _RATING.findall(text.lower())
-    }
-    scale = 10 if re.search(r"(?:out of |/ ?)(?:10|ten)\b", text, re.IGNORECASE) else 1
-    return str(found.pop() * scale) if len(found) == 1 and max(found) * scale <= 100 else None

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from core.domain.vocabulary import Role
 from core.guided.protocols import MOVES
 from core.reading.passages import PASSAGE_BYTES, context_for
+from core.text.english.stemming import stems
 from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
 
 _SOUND = 0.6
-_STEM = 4
 # Any other word must come from the conversation, or it may be putting words in the client's mouth.
-_STOCK = {word[:_STEM] for move in MOVES.values() for word in keywords(" ".join(move.wordings))}
+_STOCK = {*stems(keywords(" ".join(w for move in MOVES.values() for w in move.wordings)))}
 _RULES = {
     "diagnoses": r"\b(?:disorder|diagnos\w*|bipolar|schizo\w*|ptsd|ocd|adhd|psychosis"
     r"|you have (?:depression|anxiety))\b",
@@ -69,7 +69,7 @@ def fault(
     words = words_of(reply)
     if (names(reply) | numbers(reply)) - {*words_of(source)}:
         return "invents a fact"
-    if {word[:_STEM] for word in keywords(reply)} - _STOCK - {w[:_STEM] for w in words_of(source)}:
+    if {*stems(keywords(reply))} - _STOCK - {*stems(words_of(source))}:
         return "invents a fact"
     others = {*re.findall(r"\b(?:his|her|their) (\w+)", client.lower())} - {
         *re.findall(r"\b(?:my|our) (\w+)", client.lower())

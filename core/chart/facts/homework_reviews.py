@@ -7,12 +7,12 @@ import assets
 from core.chart.homework import HomeworkView
 from core.domain.facts import Found, TaskReview
 from core.text.english.shorthand import spelled_out
+from core.text.english.stemming import stems
 from core.text.english.words import keywords
 
 _ASSET = assets.toml("english", "tasks.toml")
 _IDLE = frozenset(_ASSET["idle"].split())
-_STEM = 4
-_SAME = {word[:_STEM]: line for line in _ASSET["same"] for word in line.split()}
+_SAME = {root: line for line in _ASSET["same"] for root in stems(line.split())}
 
 
 def matched(reviews: Sequence[Found], tasks: Sequence[HomeworkView]) -> Iterator[Found]:
@@ -41,4 +41,4 @@ def matched(reviews: Sequence[Found], tasks: Sequence[HomeworkView]) -> Iterator
 
 def _subject(words: str) -> set[str]:
     named = (word for word in keywords(spelled_out(words)) if word not in _IDLE and word.isalpha())
-    return {_SAME.get(word[:_STEM], word[:_STEM]) for word in named}
+    return {_SAME.get(root, root) for root in stems(named)}

@@ -5,7 +5,7 @@ from core.domain.interviewing import GROUP_OF, HURTFUL, MANNERS, REFLECTIVE, UNC
 from core.domain.roleplay import Exchange, Feedback, Roleplay
 from core.domain.vocabulary import RISK_KINDS
 from core.practice.client.rapport import FITS
-from core.text.english.words import feeling_in
+from core.text.english.feelings import feeling_in
 
 _ASSET = assets.toml("practice", "coaching.toml")
 STAGES: dict[str, list[str]] = _ASSET["stages"]

@@ -9,16 +9,17 @@ from core.practice.client.reaction import Reaction
 from core.practice.client.retrieval import (
     closeness,
     events_named,
+    key_stems,
     people_named,
     retrieve,
-    stems,
     untold,
 )
+from core.text.english.pronouns import THIRD_PERSONS, any_of
 
 _CLEARLY_CLOSER, _ON_THE_SUBJECT, _ANSWERS_IT = 0.12, 0.35, 0.45
 _KEY_WORD = 0.04
 _AS_A_STORY = ("how", "thought", "emotion", "behaviour", "body")
-_POINTS_BACK = re.compile(r"\b(?:he|she|him|her|they|them)\b", re.IGNORECASE)
+_POINTS_BACK = re.compile(any_of(THIRD_PERSONS, "subject", "object"), re.IGNORECASE)
 _POINTS_TO_THE_SUBJECT = re.compile(r"\b(?:that|this|it|going)\b")
 # Who is asked after, and the question that covers them if the case has no such person.
 _KINDS_OF_PEOPLE = {
@@ -191,7 +192,7 @@ def answer_anything(reaction: Reaction) -> None:
 
 
 def _is_vague(reaction: Reaction) -> bool:
-    return "open_question" in reaction.said.manners and len(stems(reaction.said.sentence)) <= 2
+    return "open_question" in reaction.said.manners and len(key_stems(reaction.said.sentence)) <= 2
 
 
 def _answer_from_anywhere(reaction: Reaction) -> bool:
@@ -216,10 +217,10 @@ def _answer_from_anywhere(reaction: Reaction) -> bool:
 def _closest(reaction: Reaction, lines: Sequence[str]) -> tuple[str, float]:
     """Of the lines not said yet. One that shares a key word with the question gains by it."""
     sentence, said = reaction.said.sentence, reaction.roleplay.client_words
-    fresh, wanted = [line for line in lines if line not in said], stems(sentence)
+    fresh, wanted = [line for line in lines if line not in said], key_stems(sentence)
     scores = closeness(sentence, fresh, reaction.embedder)
     scored = (
-        (line, s + _KEY_WORD * (1 if wanted & stems(line) else -1))
+        (line, s + _KEY_WORD * (1 if wanted & key_stems(line) else -1))
         for line, s in zip(fresh, scores, strict=True)
     )
     return max(scored, key=lambda pair: pair[1], default=("", 0))

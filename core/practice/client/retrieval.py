@@ -4,11 +4,11 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.domain.case import Case, Event, Memory, Person
+from core.text.english.stemming import stems
 from core.text.english.words import keywords, words_of
 from models.values import Embedder
 
 TOP = 3
-_STEM = 5
 # These occur in almost any question, and point to no event.
 _EVERYDAY = frozenset(
     """time times day days week feeling feelings happened happen happening mind moment life
@@ -37,16 +37,16 @@ def closeness(words: str, texts: Sequence[str], embedder: Embedder) -> list[floa
     return [float(score) for score in vectors[1:] @ vectors[0]]
 
 
-def stems(text: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in keywords(text) if word not in _EVERYDAY}
+def key_stems(text: str) -> set[str]:
+    return {*stems(word for word in keywords(text) if word not in _EVERYDAY)}
 
 
 def events_named(case: Case, words: str) -> list[Event]:
-    wanted, people = stems(words), {person.name for person in people_named(case, words)}
+    wanted, people = key_stems(words), {person.name for person in people_named(case, words)}
     return [
         event
         for event in case.events
-        if wanted & stems(" ".join(event.keywords)) or people & {*event.people}
+        if wanted & key_stems(" ".join(event.keywords)) or people & {*event.people}
     ]
 
 

@@ -3,15 +3,13 @@
 import random
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 import assets
 from core.practice.client import phrases
 from core.practice.client.reaction import joined
+from core.text.english.negation import denials
+from core.text.english.stemming import stems
 from core.text.english.words import (
-    GRAMMAR,
-    NEGATIONS,
-    SELF,
     keywords,
     names,
     numbers,
@@ -23,8 +21,7 @@ from models.values import Prompt, Writer
 CLIENT_TURN = "client-turn"
 _ASSET = assets.toml("practice", "voice.toml")
 _EXAMPLES = tuple((each["given"], each["said"]) for each in _ASSET["examples"])
-_STEM = 4
-_SMALL_TALK = {word[:_STEM] for word in _ASSET["small_talk"].split()}
+_SMALL_TALK = {*stems(_ASSET["small_talk"].split())}
 _TEMPERATURE = 0.5
 _LEAST_KEPT = 0.7
 _MOST_ADDED_WORDS = 18
@@ -102,9 +99,9 @@ def _verdict(text: str) -> str | None:
 
 
 def _stems(text: str) -> set[str]:
-    return {word[:_STEM] for word in keywords(text)}
+    return {*stems(keywords(text))}
 
 
 def _denied(words: list[str]) -> set[str]:
-    weighty = [word for word in words if word not in GRAMMAR | SELF]
-    return {later[:_STEM] for word, later in pairwise(weighty) if word in NEGATIONS - {"no"}}
+    # A bare "no" answers the question, and is checked as the verdict.
+    return {*stems(each.head for each in denials(words) if each.head and each.negation != "no")}

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from core.domain.facts import Found, Thought
 from core.domain.recap import Mark, Sentence
-from core.text.english.numbers import number_from
+from core.text.english.numbers import OUT_OF_TEN, number_from
 
 # In sentences: how far a rating may be from its thought, and from the work that changed it.
 NEAR, FAR = 2, 6
-_OUT_OF_TEN = re.compile(r"(?:/| out of )(?:10|ten)\b", re.IGNORECASE)
 _OUT_OF_A_HUNDRED = re.compile(r"%|per ?cent|/100", re.IGNORECASE)
 
 
@@ -33,7 +32,7 @@ class Rated:
         around = " ".join(sentence.text for sentence in sentences[self.first : self.last + 1])
         typed = [number_from(mark.text) if mark else None for mark in (self.before, self.after)]
         are_small = all(value <= 10 for value in typed if value is not None)
-        in_tens = are_small and (_OUT_OF_TEN.search(around) or not _OUT_OF_A_HUNDRED.search(around))
+        in_tens = are_small and (OUT_OF_TEN.search(around) or not _OUT_OF_A_HUNDRED.search(around))
         scale = 10 if in_tens else 1
         before, after = (None if value is None or value > 100 else value * scale for value in typed)
         return before, after

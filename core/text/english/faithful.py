@@ -2,32 +2,29 @@
 
 from collections import Counter
 
+from core.text.english.negation import denials
+from core.text.english.pronouns import OTHER_PEOPLE, THEY
+from core.text.english.stemming import stem
 from core.text.english.trim import trim
-from core.text.english.words import (
-    FRAMES,
-    GRAMMAR,
-    NEGATIONS,
-    OTHER_PEOPLE,
-    SELF,
-    keywords,
-    names,
-    numbers,
-    words_of,
-)
+from core.text.english.words import FRAMES, keywords, names, numbers, words_of
 
-_MAY_BE_ADDED = {"a", "an", "the", "and", "that", "client", "report"}
-_SELF_IN_A_NOTE = {"they", "them", "their", "themselves"}
-_PRESENT = {"am": "is", "are": "is", "has": "have", "does": "do", "were": "was"}
+_MAY_BE_ADDED = {"a", "an", "the", "and", "that", "client", "report", "reports"}
+_SELF_IN_A_NOTE = frozenset(THEY)
+_PRESENT = {"goes": "go", "am": "is", "are": "is", "has": "have", "does": "do", "were": "was"}
 _PAST = {"was", "had", "did"}
+# A stem drops these, though they change what is said.
+_MEANT_ENDINGS = ("ed", "ing", "ly", "ful")
 _LEAST_SHARE_KEPT = 0.4
 
 
 def is_faithful(source: str, line: str) -> bool:
     """The line may only leave words out, and none that decide who, whether, when or how much."""
     spoken = trim(source)
-    said = [_base(word) for word in words_of(spoken)]
-    free = _MAY_BE_ADDED | (_SELF_IN_A_NOTE if not _SELF_IN_A_NOTE & {*said} else set())
-    written = [base for word in words_of(line) if (base := _base(word)) not in free]
+    spoken_words = words_of(spoken)
+    said = [_base(word) for word in spoken_words]
+    free = _MAY_BE_ADDED | (_SELF_IN_A_NOTE if _SELF_IN_A_NOTE.isdisjoint(spoken_words) else set())
+    line_words = [word for word in words_of(line) if word not in free]
+    written = [_base(word) for word in line_words]
     remaining = iter(said)
     if not written or not all(word in remaining for word in written):
         return False
@@ -36,27 +33,20 @@ def is_faithful(source: str, line: str) -> bool:
     content = {_base(word) for word in keywords(spoken)}
     return (
         needed & {*said} <= kept
-        and _negated(said) == _negated(written)
+        and _negated(spoken_words) == _negated(line_words)
         and len(content & kept) >= _LEAST_SHARE_KEPT * len(content)
         and _keeps_its_subject(said, written)
     )
 
 
 def _base(word: str) -> str:
-    """The same for "I go" and "goes", but not for "went"."""
+    """A form that is the same for "go" and "goes", and differs for "going" and "walked"."""
     word = _PRESENT.get(word, word)
-    return word if len(word) < 4 else word.removesuffix("s").removesuffix("e")
+    return stem(word) + next((ending for ending in _MEANT_ENDINGS if word.endswith(ending)), "")
 
 
 def _negated(words: list[str]) -> Counter[tuple[str, str]]:
-    """Each negation with the word that it bears on."""
-    negations = {_base(word) for word in NEGATIONS}
-    slight = {_base(word) for word in GRAMMAR | SELF}
-    return Counter(
-        (word, next((later for later in words[index + 1 :] if later not in slight), ""))
-        for index, word in enumerate(words)
-        if word in negations
-    )
+    return Counter((denial.negation, _base(denial.head)) for denial in denials(words))
 
 
 def _keeps_its_subject(said: list[str], written: list[str]) -> bool:

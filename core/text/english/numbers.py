@@ -12,11 +12,16 @@ _VALUES = (
     | {word: 10 * tens for tens, word in enumerate(_TENS, start=2)}
     | {"nought": 0, "nil": 0, "hundred": 100}
 )
+# Words that give an amount. "One" is more often a pronoun.
+NUMBER_WORDS = frozenset(
+    (_VALUES.keys() - {"one", "nought", "nil"}) | {"thousand", "half", "once", "twice"}
+)
 NUMBER = (
     r"(?<!\d)(?<!\d\.)\d{1,3}(?!\.?\d)|\b(?:(?:one |a )?hundred"
     rf"|(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)}|nought|nil)\b"
 )
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
+OUT_OF_TEN = re.compile(r"(?:out of |/ ?)(?:10|ten)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,19 @@ def number_from(words: str) -> int:
     if words.isdecimal():
         return int(words)
     return min(sum(_VALUES.get(word, 0) for word in re.split("[ -]", words.casefold())), 100)
+
+
+def rating_in(text: str) -> int | None:
+    """The one rating in an answer, out of 100; None if it has none, or several."""
+    values = {number.value for number in numbers_in(text) if _may_be_a_rating(text, number)}
+    scale = 10 if OUT_OF_TEN.search(text) else 1
+    return values.pop() * scale if len(values) == 1 and max(values) * scale <= 100 else None
+
+
+def _may_be_a_rating(text: str, number: Number) -> bool:
+    before, after = text[: number.start].lower(), text[number.end :]
+    is_the_scale = before.endswith(("of ", "of a ", "/"))
+    is_in_a_word = before[-1:].isalpha() or after[:1].isalpha()
+    # A small number in words is more often a count, as in "for two days".
+    is_a_count = text[number.start].isalpha() and number.value < 20 and number.value not in (0, 10)
+    return not (is_the_scale or is_in_a_word or is_a_count)

@@ -2,24 +2,17 @@
 
 import re
 
+from core.text.english.pronouns import WE, YOU, any_of, turned
 from core.text.english.trim import trim
 from core.text.english.words import keywords
 
 _FEWEST_WORDS, _MOST_WORDS = 4, 16
 # With any of these the pronouns may be someone else's, or the words a judgement and not a fact.
 _UNSAFE = re.compile(
-    r"[\"“”?:]|--|\b(?:you|your|we|us|our|said|say|says|told|think|thought|thinking|suppose|guess"
+    rf"[\"“”?:]|--|{any_of((YOU, WE), 'subject', 'object', 'possessive')}"
+    r"|\b(?:said|say|says|told|think|thought|thinking|suppose|guess"
     r"|should|must|always|never|nobody|everyone|yes|no|sorry|ready)\b",
     re.IGNORECASE,
-)
-_TURNED = (
-    (r"\bI am\b", "you are"),
-    (r"\bI['’]m\b", "you’re"),
-    (r"\bI (\w+ )?was(n['’]t)?\b", r"you \1were\2"),
-    (r"\b(?:I|me)\b", "you"),
-    (r"\b[Mm]y(self)?\b", r"your\1"),
-    (r"\bmine\b", "yours"),
-    ("'", "’"),
 )
 
 
@@ -29,6 +22,4 @@ def said_back(statement: str) -> str:
     fits = _FEWEST_WORDS <= len(first.split()) <= _MOST_WORDS and len(keywords(first)) >= 2
     if not fits or _UNSAFE.search(first) or not re.match(r"(?:I|My)\b", first):
         return ""
-    for pattern, replacement in _TURNED:
-        first = re.sub(pattern, replacement, first)
-    return first
+    return turned(first, YOU).replace("'", "’")

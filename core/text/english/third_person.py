@@ -2,25 +2,23 @@
 
 import re
 
+from core.text.english.pronouns import ADVERBS, SELF, THEY, WE, YOU, any_of, turned
 from core.text.english.trim import as_sentence, quoted, trim
-from core.text.english.words import SELF, words_of
+from core.text.english.words import words_of
 
 # With any of these, "I" or "they" might be someone else, so the words stay a quotation.
 _UNSAFE = re.compile(
-    r"[\"“”?]|--|\w- |\b(?:they|them|their|we|us|our|you|your|said|say|says|saying|goes|told|tell"
+    rf"[\"“”?]|--|\w- |{any_of((THEY, WE, YOU), 'subject', 'object', 'possessive')}"
+    r"|\b(?:said|say|says|saying|goes|told|tell"
     r"|tells|telling|asked|(?:was|is|['’][ms]) like|thought,|thinking,|think,)(?!\w)"
     # These only look like pronouns.
     r"|(?-i:\bME\b)|\b(?:bipolar|type|stage|grade|phase) I\b",
     re.IGNORECASE,
 )
-_ADVERBS = (
-    "just|really|also|always|never|usually|sometimes|often|still|only|even|actually|definitely"
-    "|probably|normally|mostly|rarely|kind of|sort of|pretty much|barely|hardly|already|finally"
-)
 _HOW_OFTEN = "sometimes|usually|often|normally|mostly"
 _OPENS_A_CLAUSE = re.compile(r"(?:I|my|the|there|when|whenever|if|every|since)\b", re.IGNORECASE)
 _OPENING = re.compile(
-    rf"I(?P<joined>['’](?:m|ve|ll))? (?P<adverbs>(?:(?:{_ADVERBS}) )*)"
+    rf"I(?P<joined>['’](?:m|ve|ll))? (?P<adverbs>(?:(?:{ADVERBS}) )*)"
     r"(?P<verb>[a-z'’]+)(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
@@ -39,17 +37,6 @@ _REGULAR = frozenset(
     end realize realise notice plan understand watch forget lose leave drive study cook
     call skip panic snap""".split()
 )
-_PRONOUNS = (
-    (r"\bI am\b|\bI['’]m\b", "they are"),
-    (rf"\bI ((?:(?:{_ADVERBS}) )*)was(n['’]t)?\b", r"they \1were\2"),
-    (rf"\bI ((?:(?:{_ADVERBS}) )+)am\b", r"they \1are"),
-    (r"\bam I\b", "are they"),
-    (r"\bI\b", "they"),
-    (r"\bmyself\b", "themselves"),
-    (r"\bmy\b", "their"),
-    (r"\bmine\b", "theirs"),
-    (r"\bme\b", "them"),
-)
 
 
 def as_note(words: str) -> str:
@@ -61,9 +48,7 @@ def as_note(words: str) -> str:
     if line is None and not _OPENS_A_CLAUSE.match(spoken):
         return quoted(as_sentence(spoken))
     line = line or f"Says {spoken[0].lower()}{spoken[1:]}"
-    for pronoun, replacement in _PRONOUNS:
-        line = re.sub(pronoun, replacement, line, flags=re.IGNORECASE)
-    return as_sentence(line)
+    return as_sentence(turned(line, THEY))
 
 
 def _without_subject(spoken: str) -> str | None:

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from core.text.english.numbers import NUMBER_WORDS
+from core.text.english.pronouns import OTHER_PEOPLE, SELF
+
 
 def _listed(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -14,23 +17,11 @@ FRAMES = _listed("""if unless whether might may could would should will used wis
     try tried trying think thought believe believed feel felt worry worried afraid scared pretend
     imagine maybe probably almost nearly said say says told tell tells goes asked ago anymore until
     stopped quit""")
-NUMBER_WORDS = _listed("""zero two three four five six seven eight nine ten eleven twelve thirteen
-    fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy
-    eighty ninety hundred thousand half once twice""")
-OTHER_PEOPLE = _listed("he she him his her hers they them their we us our you your")
-SELF = _listed("i me my mine myself")
 GRAMMAR = _listed("""a an the and or but so that this these those it its of to in on at for with as
     by from about am is are was were be been being have has had do does did can there here then than
     just really very quite actually basically literally like kind sort well yeah yes okay ok oh um
     uh know mean guess thing things stuff something what which who when where how why because
     also too all some any get got go going up out one lot bit little much more even still""")
-_FEELINGS = re.compile(
-    r"\b(?:anxious|nervous|scared|afraid|worried|sad|low|depressed|angry"
-    r"|furious|frustrated|guilty|ashamed|embarrassed|lonely|hurt|hopeless|overwhelmed|stressed"
-    r"|disappointed)\b",
-    re.IGNORECASE,
-)
-_REACH_OF_A_NEGATION = 3
 _CONTRACTIONS = (
     (r"\bcan(?:'t|not)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -66,15 +57,6 @@ def names(text: str) -> set[str]:
 
 def numbers(text: str) -> set[str]:
     return {word for word in words_of(text) if word[0].isdigit() or word in NUMBER_WORDS}
-
-
-def feeling_in(text: str) -> str:
-    """The first that is not denied."""
-    for match in _FEELINGS.finditer(text):
-        clause = re.split(r"[,.;!?]|\bbut\b", text[: match.start()])[-1]
-        if not NEGATIONS & {*words_of(clause)[-_REACH_OF_A_NEGATION:]}:
-            return match[0].lower()
-    return ""
 
 
 def repeated_triples(words: Sequence[str]) -> int:

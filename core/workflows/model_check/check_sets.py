@@ -23,6 +23,7 @@ from core.reading.passages import THERAPISTS_CONTEXT
 from core.tasks.shortening import BRIDGE, PARAPHRASE, reword
 from core.tasks.task import Task, Trial
 from core.tasks.toolkit import Toolkit
+from core.text.english.stemming import stems
 from core.text.english.third_person import as_note
 from core.text.english.trim import trim
 from core.text.english.words import keywords, words_of
@@ -39,9 +40,9 @@ def _shortening(task: str, toolkit: Toolkit) -> Iterator[Trial]:
     def trial(quote: str, key_words: str, writer: Writer | None) -> bool:
         built_in = trim(quote) if task == BRIDGE else as_note(quote)
         line = (writer and reword(task, quote, writer)) or built_in
-        kept = {word.rstrip("s") for word in words_of(line)}
+        kept = {*stems(words_of(line))}
         short = len(line.split()) <= _SHORT_LINE_WORDS[task]
-        return short and all(word.rstrip("s") in kept for word in words_of(key_words))
+        return short and kept >= {*stems(words_of(key_words))}
 
     for line in assets.path("checks", f"{task}.txt").read_text(encoding="utf-8").splitlines():
         if line and not line.startswith("#"):

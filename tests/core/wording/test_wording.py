@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.text.english.faithful import is_faithful
+from core.text.english.feelings import feeling_in
 from core.text.english.third_person import as_note
 from core.text.english.trim import trim
-from core.text.english.words import NEGATIONS, feeling_in, numbers, words_of
+from core.text.english.words import NEGATIONS, numbers, words_of
 
 
 @pytest.mark.parametrize(

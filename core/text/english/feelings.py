@@ -1,0 +1,22 @@
+"""Finds the feeling that a client names."""
+
+import re
+
+from core.text.english.negation import denials
+from core.text.english.words import words_of
+
+_FEELINGS = frozenset(
+    """anxious nervous scared afraid worried sad low depressed angry furious frustrated guilty
+    ashamed embarrassed lonely hurt hopeless overwhelmed stressed disappointed""".split()
+)
+
+
+def feeling_in(text: str) -> str:
+    """The first feeling that the text names and does not deny; empty if there is none."""
+    for clause in re.split(r"[,.;!?]|\bbut\b", text):
+        words = words_of(clause)
+        denied = {place for denial in denials(words) for place in denial.scope}
+        for place, word in enumerate(words):
+            if word in _FEELINGS and place not in denied:
+                return word
+    return ""
