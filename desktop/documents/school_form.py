@@ -7,6 +7,7 @@ from core.documents.assistance import routing_entries
 from core.documents.library import DocumentView, document_view
 from core.domain.errors import plain_message
 from core.domain.vocabulary import SCHOOLS
+from core.reading.school import TOO_LITTLE, Recommendation, recommend_with
 from desktop.shared.backend import Backend
 from desktop.shared.widgets.basics import Label
 from desktop.shared.widgets.fields import Choice, Lines
@@ -27,11 +28,9 @@ def school_form(parent: QWidget, backend: Backend, document: DocumentView) -> No
         lambda: backend.change(editing.choose_school, document.id, school.value(), why.value()),
     )
 
-    def show(found: school.Recommendation) -> None:
+    def show(found: Recommendation) -> None:
         scores = " · ".join(f"{name} {score:.2f}" for name, score in found.scores.items())
-        verdict.setText(
-            f"Recommended: {found.school}   ({scores})" if found.school else school.TOO_LITTLE
-        )
+        verdict.setText(f"Recommended: {found.school}   ({scores})" if found.school else TOO_LITTLE)
         evidence.setText(
             "\n".join(f"{r.school}, {r.indication.lower()}: {r.quote}" for r in found.reasons)
         )
@@ -39,7 +38,7 @@ def school_form(parent: QWidget, backend: Backend, document: DocumentView) -> No
 
     def recommend(current: DocumentView) -> None:
         texts = [entry.text for entry in routing_entries(current.content)]
-        job = backend.reading.run(lambda: school.recommend_with(backend.toolkit, texts))
+        job = backend.reading.run(lambda: recommend_with(backend.toolkit, texts))
         job.then(form, show).otherwise(form, lambda error: verdict.setText(plain_message(error)))
 
     if client.details.suggestions:

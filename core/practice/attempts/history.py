@@ -69,7 +69,9 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
 
 def summaries(db: Db) -> dict[str, Summary]:
     """Oldest first."""
-    rows = db.exec(select(PracticeAttempt.id, PracticeAttempt.summary).order_by(PracticeAttempt.id))
+    rows = db.exec(
+        select(PracticeAttempt.id, col(PracticeAttempt.summary)).order_by(PracticeAttempt.id)
+    )
     return dict(rows.all())
 
 
