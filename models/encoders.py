@@ -8,13 +8,19 @@ from pathlib import Path
 from tqdm import tqdm
 
 from models.classifier import TunedClassifier
-from models.embedder import MeanEmbedder
-from models.values import Passage, Scores, Vectors
+from models.values import Embedder, Passage, Scores, Vectors
 
 # The progress bar's default lock is a named semaphore, which a killed process would leave behind.
 tqdm.set_lock(threading.RLock())
 _classifier = cache(TunedClassifier)
-_embedder = cache(MeanEmbedder)
+
+
+@cache
+def _embedder(encoder: Path) -> Embedder:
+    # The library takes seconds to import, which a command that only classifies need not spend.
+    from models.embedder import SentenceEmbedder
+
+    return SentenceEmbedder(encoder)
 
 
 class Encoders:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import torch
 from pydantic import BaseModel
@@ -40,19 +39,12 @@ class Batch:
     offsets: torch.Tensor
 
 
-def load_encoder(folder: Path) -> tuple[Any, Any]:
-    """Its tokenizer and its model."""
-    return (
-        AutoTokenizer.from_pretrained(folder, local_files_only=True),
-        AutoModel.from_pretrained(folder, local_files_only=True),
-    )
-
-
 class Network(torch.nn.Module):
     def __init__(self, encoder: Path, spec: Spec) -> None:
         super().__init__()
         self.spec = spec
-        self.tokenizer, self.encoder = load_encoder(encoder)
+        self.tokenizer = AutoTokenizer.from_pretrained(encoder, local_files_only=True)
+        self.encoder = AutoModel.from_pretrained(encoder, local_files_only=True)
         width = self.encoder.config.hidden_size
         self.heads = torch.nn.ModuleDict(
             {name: torch.nn.Linear(width, len(head.labels)) for name, head in spec.heads.items()}
