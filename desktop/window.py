@@ -1,7 +1,10 @@
 """The window, which shows either the unlock screen or an open vault."""
 
+import gc
+import sys
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QClipboard, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QStackedWidget
 
@@ -26,6 +29,7 @@ class Window(QStackedWidget):
         self.unlock = UnlockScreen(location)
         self.unlock.opened.connect(self._show_vault)
         self.addWidget(self.unlock)
+        QTimer.singleShot(100, self, lambda: self.unlock.lane.run(_load_workspace))
 
     @property
     def busy(self) -> bool:
@@ -89,3 +93,16 @@ def _clear_our_clipboard(copied_here: bool) -> None:
         clipboard.clear()
     if clipboard.ownsSelection():
         clipboard.clear(QClipboard.Mode.Selection)
+
+
+def _load_workspace() -> None:
+    """Loads what an open vault needs while the passphrase is being typed."""
+    if "desktop.workspace" in sys.modules:
+        return
+    # A collection would walk through all of these modules, and stall the window while it did.
+    gc.disable()
+    try:
+        import desktop.workspace  # noqa: F401
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,7 +1,5 @@
 """The slow work behind the unlock screen. The database's libraries load here, off the UI thread."""
 
-import gc
-import sys
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -20,19 +18,6 @@ class Opened:
     vault: "Vault"
     recovery_key: str = ""
     wants_models: bool = False
-
-
-def warm_up() -> None:
-    """Loads what an open vault needs while the passphrase is being typed."""
-    if "desktop.workspace" in sys.modules:
-        return
-    # A collection would walk through all of these modules, and stall the window while it did.
-    gc.disable()
-    try:
-        import desktop.workspace  # noqa: F401
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def unlock(location: Location, secret: str) -> Opened:

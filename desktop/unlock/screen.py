@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -39,7 +39,6 @@ class UnlockScreen(QWidget):
         panel = boxed(column(name, self._steps, self.message, spacing=14), 32, "card", width=520)
         self.setLayout(column(STRETCH, row(STRETCH, panel, STRETCH), STRETCH))
         self.start()
-        QTimer.singleShot(100, self, lambda: self.lane.run(opening.warm_up))
 
     def start(self, message: str = "") -> None:
         (self._ask_for_secret if self._location.exists() else self._ask_for_new_passphrase)()
