@@ -173,3 +173,14 @@ def test_a_call_on_the_day_of_a_session_has_a_note_of_its_own(in_vault):
     for options, words in (((), "Session 1"), (("--entry", "2"), "Phone call")):
         in_vault("export", *day, "--document", "progress-note", "--pdf", "out.pdf", *options)
         assert words in pdf_text(Path("out.pdf").read_bytes())
+
+
+def test_the_app_runs_without_the_training_package():
+    code = (
+        "import sys; sys.modules['training'] = None; "
+        "import desktop.workspace; from desktop.cli.commands import run; "
+        "sys.exit(run(['cases']) or run(['train', 'recaps']))"
+    )
+    finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert len(finished.stdout.splitlines()) == 12
+    assert (finished.returncode, "Training needs the source" in finished.stderr) == (1, True)

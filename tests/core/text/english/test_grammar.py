@@ -1,0 +1,64 @@
+import pytest
+
+from core.text.english import risk_words
+from core.text.english.faithful import is_faithful
+from core.text.english.negation import denials
+from core.text.english.numbers import rating_in
+from core.text.english.pronouns import THEY, YOU, turned
+from core.text.english.words import words_of
+
+
+@pytest.mark.parametrize(
+    ("person", "said"),
+    [
+        (YOU, "you really were by yourself with your ME, and you are tired"),
+        (THEY, "they really were by themselves with their ME, and they are tired"),
+    ],
+)
+def test_the_speaker_is_turned_into_another_person(person, said):
+    assert turned("I really was by myself with my ME, and I am tired", person) == said
+
+
+def test_a_negation_reaches_past_slight_words_to_a_weighty_one():
+    words = words_of("I'm not at all very much afraid of dogs")
+    (denial,) = denials(words)
+    assert (denial.head, words[denial.scope[-1]]) == ("afraid", "afraid")
+
+
+@pytest.mark.parametrize(
+    ("answer", "rating"),
+    [
+        ("About eighty-five out of a hundred.", 85),
+        ("7/10", 70),
+        ("That one is 60, for two days now.", 60),
+        ("80 down to 40", None),
+        ("It was the 2nd time.", None),
+    ],
+)
+def test_an_answer_has_one_rating_or_none(answer, rating):
+    assert rating_in(answer) == rating
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("I walked to the shop on Monday", "Walks to the shop on Monday"),
+        ("I feel hopeful about the job", "Feels hopeless about the job"),
+    ],
+)
+def test_a_shared_stem_does_not_make_a_line_faithful(source, line):
+    assert not is_faithful(source, line)
+
+
+@pytest.mark.parametrize(
+    ("kind", "question"),
+    [
+        ("suicide", "Do you ever want to die?"),
+        ("suicide", "Have you felt that you did not want to live?"),
+        ("self_harm", "Have you ever cut yourself?"),
+    ],
+)
+def test_every_reader_of_the_lexicon_knows_a_plain_question_about_risk(kind, question):
+    assert risk_words.asks_plainly(kind, question) and risk_words.touches_on(kind, question)
+    assert risk_words.names_risk(question) and risk_words.may_ask_about_risk(question)
+    assert risk_words.names_suicide(question) == (kind == "suicide")
