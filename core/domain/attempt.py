@@ -26,7 +26,10 @@ class Rewind(BaseModel):
 
 
 class Attempt(BaseModel):
-    """`hints` holds, for each hint, how many exchanges had come before it."""
+    """A trainee's role-play of one session, with its rewinds, hints, formulation and rating.
+
+    `hints` holds, for each hint, how many exchanges had come before it.
+    """
 
     case_id: str
     roleplay: Roleplay

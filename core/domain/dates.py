@@ -18,7 +18,7 @@ def date_and_time(moment: datetime) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def appointment_time(moment: datetime) -> str:
@@ -26,7 +26,10 @@ def appointment_time(moment: datetime) -> str:
 
 
 def with_time(day: str, appointment: datetime) -> str:
-    """An appointment that was booked by its day alone is kept at midnight, and shows no time."""
+    """The day's text followed by the appointment's time, if it has one.
+
+    An appointment that was booked by its day alone is kept at midnight, and shows no time.
+    """
     return day if appointment.time() == time.min else f"{day}, {appointment:%H:%M}"
 
 

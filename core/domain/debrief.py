@@ -28,7 +28,10 @@ class Step(BaseModel):
 
 
 class Debrief(BaseModel):
-    """Trust and mood run from 0 to 1, and begin before the first turn."""
+    """The account of a finished practice session that the trainee is shown.
+
+    Trust and mood run from 0 to 1, and begin before the first turn.
+    """
 
     risk_missed: bool
     risk: str

@@ -37,7 +37,10 @@ ORIGIN_NAMES = {
 
 @dataclass(frozen=True)
 class Source:
-    """The session and day are None for a file that is not in a vault."""
+    """The words in a session that an entry was drafted from.
+
+    The session and day are None for a file that is not in a vault.
+    """
 
     span: Span
     role: Role
@@ -48,10 +51,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Entry:
-    """`key` names what it was drafted from, so that a redraft knows it again after an edit.
+    """One item of text in a section of a document, with where it came from.
 
-    `under` is the key of the entry that it is a detail of. `about` is the part of a note that its
-    words concern, wherever the clinician put them.
+    `key` names what it was drafted from, so that a redraft knows it again after an edit. `under`
+    is the key of the entry that it is a detail of. `about` is the part of a note that its words
+    concern, wherever the clinician put them.
     """
 
     key: str
@@ -77,7 +81,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Content:
-    """`removed` holds the keys of entries that the clinician took out."""
+    """A document's sections. `removed` holds the keys of entries that the clinician took out."""
 
     sections: tuple[Section, ...]
     removed: tuple[str, ...] = ()
@@ -90,7 +94,10 @@ class Content:
 
     @property
     def assesses_risk(self) -> bool:
-        """Under its heading or elsewhere. Words that only tell of a risk do not assess it."""
+        """Whether any entry assesses risk, under that heading or elsewhere.
+
+        Words that only tell of a risk do not assess it.
+        """
         return any(
             entry.text.strip()
             and Place.RISK in (section.key, entry.about)

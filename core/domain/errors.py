@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class Refusal(Exception):
     @classmethod
     def of_field(cls, what: str, error: "ValidationError") -> Self:
-        """Names the first field that is wrong, and not its value."""
+        """A refusal that names the first field that failed validation, and not its value."""
         first = error.errors()[0]
         place = " › ".join(
             str(part + 1) if isinstance(part, int) else part for part in first["loc"]
@@ -22,7 +22,10 @@ class Refusal(Exception):
 
 
 def plain_message(error: BaseException) -> str:
-    """Any other error may quote a record, so only its kind is named."""
+    """The sentence that tells the user of an error.
+
+    An unexpected error may quote a record, so only its kind is named.
+    """
     if isinstance(error, Refusal | ModelError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:
@@ -37,7 +40,10 @@ def require_short(text: str, what: str, most: int = 20_000) -> None:
 
 @contextmanager
 def refusing(message: str) -> Iterator[None]:
-    """For a library's parser, which may raise anything and may quote the file when it does."""
+    """Turns any exception in the block, other than a refusal, into a refusal with this message.
+
+    It is for a library's parser, which may raise anything and may quote the file when it does.
+    """
     try:
         yield
     except Refusal:

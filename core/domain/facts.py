@@ -39,7 +39,7 @@ class TaskReview:
 
 @dataclass(frozen=True)
 class Thought:
-    """Belief is out of 100."""
+    """A client's thought, with belief in it out of 100."""
 
     words: str
     belief: int | None = None
@@ -77,7 +77,10 @@ class Setting:
 
 @dataclass(frozen=True)
 class Contact:
-    """The entry is no numbered session: `how` is a key of ENTRY_KINDS."""
+    """The fact that an entry is a contact or a missed appointment, and no numbered session.
+
+    `how` is a key of ENTRY_KINDS.
+    """
 
     how: str
     kind: Literal["contact"] = "contact"
@@ -85,7 +88,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class Appointment:
-    """`or_day` is another reading of a date such as 2/3, if that is as likely."""
+    """The next appointment. `or_day` is another reading of a date such as 2/3, if as likely."""
 
     day: date
     at: time | None = None

@@ -40,7 +40,10 @@ class Heard(BaseModel):
 
 
 class Line(BaseModel):
-    """`led` is set if the therapist said what the engine had suggested."""
+    """One turn of a guided appointment.
+
+    `led` is set if the therapist said what the engine had suggested.
+    """
 
     role: Role
     text: str
@@ -50,7 +53,7 @@ class Line(BaseModel):
 
 
 class Escalation(BaseModel):
-    """The newest kind comes first."""
+    """The kinds of risk that have interrupted a course, the newest first."""
 
     kinds: list[str]
     since: int

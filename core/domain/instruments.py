@@ -18,7 +18,7 @@ _MOST_MISSING = 2
 
 @dataclass(frozen=True)
 class Instrument:
-    """One with no items is recorded as a total alone."""
+    """A questionnaire. One with no items is recorded as a total alone."""
 
     key: str
     name: str
@@ -40,7 +40,7 @@ WITH_ITEMS = {key: instrument for key, instrument in INSTRUMENTS.items() if inst
 
 @dataclass(frozen=True)
 class Sitting:
-    """A blank item is None, never zero."""
+    """One day's answers to a questionnaire, and their total. A blank item is None, never zero."""
 
     instrument: str
     day: date
@@ -72,7 +72,7 @@ class Sitting:
 
 
 def score(key: str, day: date, items: Sequence[int | None], total: int | None = None) -> Sitting:
-    """From the items, or from a total with whichever items are known."""
+    """A checked, scored sitting, from the items or from a total with whichever items are known."""
     instrument = INSTRUMENTS[key]
     answers = [item for item in items if item is not None]
     missing = len(instrument.items) - len(answers)

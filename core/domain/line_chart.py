@@ -14,7 +14,7 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """Every position runs from 0 to 1. Each y label has a grid line."""
+    """A line chart in which every position runs from 0 to 1. Each y label has a grid line."""
 
     title: str
     series: list[Series]
@@ -27,7 +27,7 @@ class Chart:
 
 
 def counted_chart(title: str, lines: Mapping[str, Sequence[float]], first: int) -> Chart:
-    """Values from 0 to 1, shown out of 100, against a count that begins at `first`."""
+    """A chart of values from 0 to 1, shown out of 100, against a count that begins at `first`."""
     last = max(map(len, lines.values())) - 1
     xs = [number / last if last else 0.5 for number in range(last + 1)]
     return Chart(

@@ -15,7 +15,7 @@ Note = Annotated[str, Field(max_length=20_000)]
 
 
 class Reply(BaseModel):
-    """Comments are by turn, and scores by the item's name."""
+    """A supervisor's reply to a packet. Comments are by turn, and scores by the item's name."""
 
     supervisor: Note = ""
     day: date | None = None
@@ -25,7 +25,10 @@ class Reply(BaseModel):
 
 
 class Packet(BaseModel):
-    """A real session has no debrief, and its names have been replaced."""
+    """A rated session, real or practice, as it is sent to a supervisor.
+
+    A real session has no debrief, and its names have been replaced.
+    """
 
     id: str = Field(default_factory=new_id)
     title: Note

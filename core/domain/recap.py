@@ -50,7 +50,10 @@ class Mark:
 
 @dataclass(frozen=True)
 class Sentence:
-    """`text` is as a note shows it. With no model, `kinds` is empty and labels give the place."""
+    """A sentence of a recap, with its place in a note and what was found in it.
+
+    `text` is as a note shows it. With no model, `kinds` is empty and labels give the place.
+    """
 
     span: Span
     text: str
@@ -77,12 +80,15 @@ class Sentence:
 
     @property
     def thoughts(self) -> list[Mark]:
-        """A wish to die is a risk to be assessed, and not a thought to be tested."""
+        """The thoughts marked in the sentence, or none if it tells of a present risk.
+
+        A wish to die is a risk to be assessed, and not a thought to be tested.
+        """
         return [] if self.kind in PRESENT_RISK else self.marked("thought")
 
     @property
     def only_discloses(self) -> bool:
-        """It tells of a risk, and neither its words nor a label make it an assessment of one."""
+        """Whether it tells of a risk, and neither its words nor a label make it an assessment."""
         is_weighed = not self.kinds.keys().isdisjoint(("denial", "safeguard", "risk_view"))
         is_filed = self.labelled and self.place is Place.RISK
         return self.kind in (*PRESENT_RISK, "past_risk") and not (is_weighed or is_filed)

@@ -40,7 +40,10 @@ class Said(BaseModel):
 
 
 class State(BaseModel):
-    """Trust runs from 0 to 1, mood from 0 to 10 and belief from 0 to 100."""
+    """The simulated client's state at one point in a session.
+
+    Trust runs from 0 to 1, mood from 0 to 10 and belief from 0 to 100.
+    """
 
     trust: float
     mood: float
@@ -75,7 +78,10 @@ class Feedback(BaseModel):
 
 
 class Exchange(BaseModel):
-    """`planned` is the reply before any style or model had a say."""
+    """A therapist's turn, the client's reply, and the state after them.
+
+    `planned` is the reply before any style or model had a say.
+    """
 
     therapist: str
     said: Said

@@ -30,7 +30,10 @@ _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class Item(BaseModel):
-    """`full` is the count or share that earns the top score or, for an absence, loses it all."""
+    """One thing that a rubric rates, and how it is measured.
+
+    `full` is the count or share that earns the top score or, for an absence, loses it all.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -61,7 +64,10 @@ class Rubric(BaseModel):
 
 @dataclass(frozen=True)
 class Rated:
-    """`turns` shows the item or, where it is lacking, where it would have belonged."""
+    """A session's score on one item of a rubric.
+
+    `turns` shows the item or, where it is lacking, where it would have belonged.
+    """
 
     name: str
     score: int | None
@@ -80,6 +86,6 @@ class Rating:
 
 
 def total_of(scores: Sequence[int | None]) -> float:
-    """Out of 100, over the items that have a score."""
+    """The total out of 100, over the items that have a score."""
     known = [score for score in scores if score is not None]
     return round(100 * fmean(known) / TOP_SCORE, 1) if known else 0.0

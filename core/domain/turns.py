@@ -17,7 +17,7 @@ class UnknownRoles(Refusal):
 
 @dataclass(frozen=True)
 class Turn:
-    """The role is None until the text or the user says who spoke."""
+    """A speaker's turn, or a recap. The role is None until the text or the user says who spoke."""
 
     speaker: str
     role: Role | None
@@ -59,7 +59,10 @@ class Quote:
 
     @property
     def attributed(self) -> str:
-        """Words from a recap are the clinician's, so they are not shown as the client's speech."""
+        """The words in quotation marks or, if they are from a recap, after "Your note:".
+
+        Words from a recap are the clinician's, so they are not shown as the client's speech.
+        """
         return f"Your note: {self.text}" if self.role is Role.RECAP else f"“{self.text}”"
 
     @property

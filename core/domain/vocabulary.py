@@ -14,7 +14,7 @@ class Role(StrEnum):
 
 
 class Status(StrEnum):
-    """Only what the clinician confirmed is part of the record."""
+    """Where a suggestion stands. Only what the clinician confirmed is part of the record."""
 
     SUGGESTED = "suggested"
     CONFIRMED = "confirmed"

@@ -21,7 +21,10 @@ class _Classifier:
 
 
 class CachedToolkit:
-    """What it remembers stays in memory, and goes with it."""
+    """A toolkit that remembers another's scores and embeddings.
+
+    What it remembers stays in memory, and goes with it.
+    """
 
     def __init__(self, inner: Toolkit) -> None:
         self._inner = inner

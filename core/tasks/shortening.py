@@ -33,7 +33,10 @@ _TASKS = {
 
 
 def reword(task: str, quote: str, writer: Writer) -> str | None:
-    """None if the model's line fails its check, or is no shorter than the trimmed quote."""
+    """The wording model's shorter line for a quote.
+
+    None if the line fails its check, or is no shorter than the trimmed quote.
+    """
     instruction, answers = _TASKS[task]
     examples = tuple(zip(_QUOTES, answers, strict=True))
     line = writer.write(Prompt(instruction, examples, " ".join(quote.split()), max_tokens=48))

@@ -33,7 +33,10 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Logged:
-    """The client's name is looked up when the log is read; the log itself holds only an id."""
+    """An entry of the log as it is shown.
+
+    The client's name is looked up when the log is read; the log itself holds only an id.
+    """
 
     at: datetime
     action: str
@@ -42,7 +45,10 @@ class Logged:
 
 
 def log(db: Db, action: Action, subject: str, client_id: str | None = None) -> None:
-    """The subject is a fixed word such as "brief", never anything that a user typed."""
+    """Adds an entry to the log.
+
+    The subject is a fixed word such as "brief", never anything that a user typed.
+    """
     latest = select(AuditEntry.hash).order_by(col(AuditEntry.number).desc()).limit(1)
     previous = db.exec(latest).first()
     entry = AuditEntry(

@@ -1,4 +1,7 @@
-"""A backup is a ZIP file of the vault's header and its database, which is already encrypted."""
+"""Writes and unpacks backup files.
+
+A backup is a ZIP file of the vault's header and its database, which is already encrypted.
+"""
 
 import shutil
 import zipfile
@@ -25,7 +28,10 @@ def before_migration(location: Location) -> Path:
 
 
 def write(location: Location, key: bytes, file: Path) -> None:
-    """Call between transactions. The file appears only after its copy of the vault has opened."""
+    """Writes a backup file, which appears only after its copy of the vault has opened.
+
+    Call it between transactions.
+    """
     with safe_files.replacing(file) as draft:
         with zipfile.ZipFile(draft, "w") as archive:
             for part in (location.header, location.database):

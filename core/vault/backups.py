@@ -31,7 +31,10 @@ def back_up(vault: Vault, file: Path) -> None:
 
 
 def back_up_if_changed(vault: Vault) -> None:
-    """The automatic backup: beside the vault, and in the user's own folder if one is chosen."""
+    """Makes the automatic backup, if the vault has changed since the last or there is none.
+
+    It goes beside the vault, and in the user's own folder if one is chosen.
+    """
     chosen = vault.run(settings.load).backup_folder
     # Two vaults may share a folder, and neither may thin the other's backups.
     prefix = f"auto-{vault.tag}"
@@ -63,7 +66,7 @@ def thin(folder: Path, prefix: str) -> None:
 
 
 def restore(file: Path, location: Location, secret: str) -> Path | None:
-    """Returns the folder to which the vault that was there has moved, if there was one."""
+    """Restores a backup, and returns the folder to which any vault that was there has moved."""
     if not file.is_file():
         raise Refusal("There is no backup file at that path.")
     with storage_faults(), sole_use(location), backup_file.unpacked(file, location) as copy:

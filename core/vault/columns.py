@@ -29,5 +29,5 @@ def as_json(kind: Any, **options: Any) -> Any:
 
 
 def part_of(table: str, **options: Any) -> Any:
-    """A row that is deleted with its owner."""
+    """A foreign key to `table`, by which a row is deleted with its owner."""
     return Field(foreign_key=f"{table}.id", ondelete="CASCADE", index=True, **options)

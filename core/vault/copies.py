@@ -35,7 +35,10 @@ def note_export(db: Db, file: Path, subject: str, client_ids: Sequence[str]) -> 
 
 
 def holding(db: Db, location: Location, client_id: str) -> list[Path]:
-    """Exports as they were saved, and backups that are still there or on a disk that is away."""
+    """The files that may hold the client's records.
+
+    They are exports as they were saved, and backups that are still there or on a disk that is away.
+    """
     added = fetch(db, Client, client_id).added_at.timestamp()
     rows = db.exec(
         select(Copy).where(or_(Copy.client_id == client_id, col(Copy.client_id).is_(None)))

@@ -90,7 +90,7 @@ class Header(_Stored):
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Header":
-        """The checksum tells a damaged header from a wrong passphrase."""
+        """Parses a stored header, whose checksum tells damage from a wrong passphrase."""
         try:
             fields = json.loads(data)
             if fields.pop("sha256") != _checksum(fields):

@@ -37,7 +37,7 @@ class Location:
 
     @property
     def replaced(self) -> Path:
-        """Holds each vault that a restore took the place of."""
+        """The folder that holds each vault that a restore took the place of."""
         return self.folder / "replaced"
 
     def exists(self) -> bool:

@@ -16,7 +16,7 @@ _RECOVERY_BYTES = 20
 
 
 def normal(secret: str) -> str:
-    """Keyboards compose "é" as one character or as two."""
+    """The secret in one Unicode form, since keyboards compose "é" as one character or as two."""
     return unicodedata.normalize("NFKC", secret)
 
 
@@ -33,7 +33,10 @@ def new_recovery_key() -> str:
 
 
 def bare_key(typed: str) -> str:
-    """As copied from paper: any case, any spacing, and digits for the letters they look like."""
+    """The recovery key in its standard form, however it was copied from paper.
+
+    It may be typed in any case, with any spacing, and with digits for the letters they look like.
+    """
     return re.sub(r"[\W_]", "", typed).upper().translate(str.maketrans("018", "OIB"))
 
 

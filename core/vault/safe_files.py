@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
-    """An empty owner-only draft, which takes the file's place once it is safely on the disk."""
+    """Yields an empty owner-only draft, which replaces the file once it is safely on the disk."""
     draft = file.with_name(f".{file.name}.new")
     draft.unlink(missing_ok=True)
     draft.touch(0o600, exist_ok=False)

@@ -27,7 +27,10 @@ def is_behind(engine: Engine) -> bool:
 
 
 def migrate(engine: Engine) -> None:
-    """All the steps run in one transaction, which is undone if it crashes or loses a row."""
+    """Brings the database up to the latest schema.
+
+    All the steps run in one transaction, which is undone if it crashes or loses a row.
+    """
     with engine.connect() as connection, _tables_replaceable(connection), connection.begin():
         counts, triggers = _row_counts(connection), _triggers(connection)
         config = Config(attributes={"connection": connection})
@@ -44,9 +47,10 @@ def migrate(engine: Engine) -> None:
 
 @contextmanager
 def _tables_replaceable(connection: Connection) -> Iterator[None]:
-    """Alembic alters a table by dropping it, which would cascade to every row that it owns.
+    """Lets tables be dropped and rebuilt within the block, with foreign keys switched off.
 
-    SQLite ignores the first of these switches inside a transaction, so they go to the driver.
+    Alembic alters a table by dropping it, which would cascade to every row that it owns. SQLite
+    ignores the first of these switches inside a transaction, so they go to the driver.
     """
     driver = connection.connection.dbapi_connection
     assert driver is not None

@@ -50,7 +50,7 @@ class Vault:
 
     @classmethod
     def open(cls, location: Location, secret: str) -> "Vault":
-        """The secret is the passphrase or the recovery key."""
+        """Unlocks a vault with the passphrase or the recovery key, and upgrades it if need be."""
         if not location.exists():
             raise Refusal("There is no vault in that folder; create one first.")
         with storage_faults(), sole_use(location) as held:
@@ -69,7 +69,7 @@ class Vault:
         return vault
 
     def run(self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs) -> T:
-        """One transaction. When this returns, its changes are on the disk."""
+        """Runs a use case in one transaction. When this returns, its changes are on the disk."""
         with storage_faults(), self._session() as db, db.begin():
             audit.log_changes(db)
             return use_case(db, *args, **kw)
@@ -121,7 +121,10 @@ class Vault:
 
 
 def sole_use(location: Location) -> ExitStack:
-    """The system drops this lock if the app dies, so a crash never leaves the vault shut."""
+    """Takes the lock on the vault's folder, and returns the stack that holds it.
+
+    The system drops this lock if the app dies, so a crash never leaves the vault shut.
+    """
     location.folder.mkdir(0o700, parents=True, exist_ok=True)
     held = ExitStack()
     try:

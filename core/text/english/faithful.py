@@ -18,7 +18,10 @@ _LEAST_SHARE_KEPT = 0.4
 
 
 def is_faithful(source: str, line: str) -> bool:
-    """The line may only leave words out, and none that decide who, whether, when or how much."""
+    """Whether a shorter line still says what its source said.
+
+    The line may only leave words out, and none that decide who, whether, when or how much.
+    """
     spoken = trim(source)
     spoken_words = words_of(spoken)
     said = [_base(word) for word in spoken_words]
@@ -50,6 +53,9 @@ def _negated(words: list[str]) -> Counter[tuple[str, str]]:
 
 
 def _keeps_its_subject(said: list[str], written: list[str]) -> bool:
-    """A note with no subject is read as about the client, so "My boss drinks" must keep "boss"."""
+    """Whether the line keeps each word that follows "my" in its source.
+
+    A note with no subject is read as about the client, so "My boss drinks" must keep "boss".
+    """
     owned = [said[index + 1] for index, word in enumerate(said[:-1]) if word == "my"]
     return all(word in written for word in owned)

@@ -19,7 +19,7 @@ class Denial(NamedTuple):
 
 
 def denials(words: Sequence[str]) -> list[Denial]:
-    """One for each negation. Its scope runs to its head, and for at least three words."""
+    """A denial for each negation, whose scope runs to its head and for at least three words."""
     found = []
     for place, word in enumerate(words):
         if word in NEGATIONS:

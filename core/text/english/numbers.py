@@ -36,7 +36,7 @@ def numbers_in(text: str) -> Iterator[Number]:
 
 
 def number_from(words: str) -> int:
-    """`words` is a match of NUMBER."""
+    """The value of `words`, which is a match of NUMBER."""
     if words.isdecimal():
         return int(words)
     return min(sum(_VALUES.get(word, 0) for word in re.split("[ -]", words.casefold())), 100)

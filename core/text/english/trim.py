@@ -60,7 +60,7 @@ def trim(quote: str) -> str:
 
 
 def trim_answer(quote: str) -> str:
-    """Beside its question, a "Yes" is no filler."""
+    """The trimmed answer, with any opening "Yes" kept: beside its question, that is no filler."""
     words, yes = trim(quote), re.match(r"\W*(?:(?:um|uh|oh|well)\W+)*(yes|yeah)\b", quote, _I)
     return f"{yes[1]}, {words}" if yes and not words.lower().startswith(yes[1].lower()) else words
 

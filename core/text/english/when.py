@@ -50,7 +50,10 @@ _FIRST_MORNING_HOUR = 8
 
 @dataclass(frozen=True)
 class When:
-    """`days` holds each fair reading, the nearest first, and is empty if no day is named."""
+    """The day and time that some words give.
+
+    `days` holds each fair reading, the nearest first, and is empty if no day is named.
+    """
 
     days: list[date]
     at: time | None

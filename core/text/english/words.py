@@ -37,7 +37,7 @@ _CONTRACTIONS = (
 
 
 def words_of(text: str) -> list[str]:
-    """In lower case, with contractions spelled out."""
+    """The text's words in lower case, with contractions spelled out."""
     text = text.casefold().replace("’", "'")
     for contraction, spelled_out in _CONTRACTIONS:
         text = re.sub(contraction, spelled_out, text)

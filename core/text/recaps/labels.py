@@ -10,7 +10,7 @@ from core.domain.recap import Place
 
 @dataclass(frozen=True)
 class Label:
-    """assets/recaps.toml says what each field means."""
+    """A label that a recap may use. assets/recaps.toml says what each field means."""
 
     names: re.Pattern[str]
     places: tuple[Place, ...]
@@ -22,7 +22,10 @@ class Label:
 
 @dataclass(frozen=True)
 class TypedLabel:
-    """It starts at its bullet, if it has one. `end` is where the words after it begin."""
+    """A label as it occurs in a recap, with its position.
+
+    It starts at its bullet, if it has one. `end` is where the words after it begin.
+    """
 
     label: Label
     start: int
@@ -82,7 +85,10 @@ def labels_in(text: str) -> list[TypedLabel]:
 
 
 def _headings_among(found: list[re.Match[str]]) -> list[re.Match[str]]:
-    """Leaves out "Plan:" in a list of risk's fields, and bare words that are items in a list."""
+    """The matches that are headings.
+
+    That leaves out "Plan:" in a list of risk's fields, and bare words that are items in a list.
+    """
     kept, listed_until = [], -1
     for match, following in zip(found, [*found[1:], None], strict=False):
         text, start = match.string, match.start()
@@ -107,7 +113,10 @@ def _opens_line(match: re.Match[str]) -> bool:
 
 
 def _is_set_as_a_label(match: re.Match[str]) -> bool:
-    """The further a name is from the start of a line, the more plainly it must be set apart."""
+    """Whether a label's name is placed and punctuated as a label, and not as an ordinary word.
+
+    The further a name is from the start of a line, the more plainly it must be set apart.
+    """
     start, name, close = match.start(), match["name"], match["close"].strip()
     if _opens_line(match):
         return True

@@ -51,7 +51,11 @@ def _unwrapped(text: str) -> str:
 
 
 def _with_spoken_marks(text: str) -> str:
-    """Only where marks are spoken more often than typed: a "period" is otherwise just a word."""
+    """The text with dictated punctuation, such as "comma", turned into the marks themselves.
+
+    "New paragraph" always counts. The rest count only where marks are spoken more often than
+    typed: a "period" is otherwise just a word.
+    """
     spoken = [found for found in _SPOKEN_MARK.finditer(text) if not _is_a_noun(found)]
     if len(spoken) < 2 or len(spoken) <= len(_WRITTEN_STOP.findall(text)):
         spoken = [found for found in spoken if found[1].lower() == "new paragraph"]

@@ -51,7 +51,10 @@ class Piece:
 
 
 def pieces_of(text: str) -> list[Piece]:
-    """`text` is legible. Every letter and digit is in a piece, but for a heading over nothing."""
+    """The sentences and list items of a recap, whose text has already been made legible.
+
+    Every letter and digit is in a piece, but for a heading over nothing.
+    """
     labels = deque(labels_in(text))
     scope, pieces = _Scope(text, _is_a_form(labels)), list[Piece]()
     for line in re.finditer(r"^.*$", text, re.MULTILINE):

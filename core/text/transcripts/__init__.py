@@ -1,1 +1,1 @@
-"""From a file or typed text to turns."""
+"""Reads a file or typed text into turns."""

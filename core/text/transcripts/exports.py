@@ -1,4 +1,4 @@
-"""Layouts that Zoom, Teams, Otter and Whisper write."""
+"""Reads the transcript layouts that Zoom, Teams, Otter and Whisper write."""
 
 import html
 import re
@@ -45,7 +45,7 @@ def read_whisper(text: str) -> Layout | None:
 
 
 def read_cues(lines: list[str]) -> Layout | None:
-    """WebVTT, SubRip, and the older Teams document, which is made of cues too."""
+    """Reads WebVTT, SubRip, or the older Teams document, which is made of cues too; else None."""
     timed = [index for index, line in enumerate(lines) if _CUE_TIMES.fullmatch(line)]
     if not timed:
         return Layout() if "".join(lines).upper() == "WEBVTT" else None
@@ -87,7 +87,7 @@ def _plain(text: str) -> str:
 
 
 def read_timed_headers(lines: list[str]) -> Layout | None:
-    """A line with the speaker and the time, then the words."""
+    """Reads the layout in which a line with the speaker and the time heads the words; else None."""
     names = {index: name for index, line in enumerate(lines) if (name := _header(line))}
     headers = [_SPEAKER_AND_TIME.fullmatch(lines[index]) for index in names]
     unmistakable = any(h and (h["bracketed"] or h["gap"] != " ") for h in headers)

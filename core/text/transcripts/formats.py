@@ -1,4 +1,4 @@
-"""From a text, Word or RTF file to its text."""
+"""Gets the text out of a text, Word or RTF file."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -39,10 +39,14 @@ def _word_paragraphs(data: bytes) -> Iterator[str]:
             cells = ("\n".join(map(_as_revised, cell.paragraphs)).strip() for cell in row.cells)
             *names, words = dict.fromkeys(cells)
             label = " ".join(names).removesuffix(":")
-            yield f"{label}{':' * (0 < len(label) <= _LONGEST_NAME)} {words}"
+            colon = ":" if 0 < len(label) <= _LONGEST_NAME else ""
+            yield f"{label}{colon} {words}"
 
 
 def _as_revised(paragraph: Paragraph) -> str:
-    """Paragraph.text leaves out words typed with Track Changes on."""
+    """The paragraph's text with its tracked changes accepted.
+
+    Paragraph.text leaves out words typed with Track Changes on.
+    """
     runs = paragraph._p.xpath(".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]")
     return "".join(run.text for run in runs)

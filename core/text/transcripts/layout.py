@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Speech:
-    """The speaker is empty if the layout names none, and None for the clinician's own note."""
+    """A stretch of one speaker's lines.
+
+    The speaker is empty if the layout names none, and None for the clinician's own note.
+    """
 
     speaker: str | None
     lines: list[str]

@@ -1,4 +1,4 @@
-"""The one way in for a session's text."""
+"""Reads a session's text, in any layout, into turns. It is the one way in for that text."""
 
 import re
 import unicodedata
@@ -26,7 +26,10 @@ _NOBODY_IN_PARTICULAR = ("", "unknown speaker", "unknown")
 
 @dataclass(frozen=True)
 class Reading:
-    """`set_aside` holds titles, footers and machine summaries, for the user to check."""
+    """The turns that were read from a text, and the lines that were left out.
+
+    `set_aside` holds titles, footers and machine summaries, for the user to check.
+    """
 
     turns: list[Turn]
     set_aside: list[str]
@@ -69,7 +72,10 @@ def _read_lines(text: str) -> Layout:
 
 
 def _only_title(lines: list[str], kept: list[str]) -> bool:
-    """An export of a meeting in which nobody spoke must not pass for a recap."""
+    """Whether the text is an empty export, judged by its having several lines of boilerplate.
+
+    An export of a meeting in which nobody spoke must not pass for a recap.
+    """
     return sum(map(bool, lines)) - sum(map(bool, kept)) > 1
 
 

@@ -44,7 +44,10 @@ _NOTE_INITIALS = ({"s", "o"}, {"d", "a", "p"}, {"b", "i", "r"})
 
 
 def role_of(label: str, labels: Collection[str]) -> Role | None:
-    """`labels` are all the labels in the text, in lower case."""
+    """The role that a speaker's label states, if any.
+
+    `labels` are all the labels in the text, in lower case.
+    """
     key = label.casefold()
     if key in _INITIALS:
         paired = "t" in labels and len({*_INITIALS, *_ROLE_WORDS} & {*labels}) > 1
@@ -55,7 +58,7 @@ def role_of(label: str, labels: Collection[str]) -> Role | None:
 
 
 def is_detail(label: str) -> bool:
-    """Such as "Date" or "Session number", in the block above a session."""
+    """Whether the label is a detail from above a session, such as "Date" or "Session number"."""
     return bool(_DETAILS & _tokens(label))
 
 

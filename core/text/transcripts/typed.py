@@ -1,4 +1,4 @@
-"""`Name: words` lines, as people type them and as Meet exports them."""
+"""Reads `Name: words` lines, as people type them and as Meet exports them."""
 
 import re
 from collections import Counter
@@ -36,7 +36,10 @@ class _Line:
 
 
 def read_typed(texts: list[str], *, all_speech: bool = False) -> Layout | None:
-    """None if nobody speaks. With `all_speech`, nothing is taken for a title or a note."""
+    """The layout of `Name: words` lines, or None if nobody speaks.
+
+    With `all_speech`, nothing is taken for a title or a note.
+    """
     lines = [_parse(text) for text in texts]
     start = 0 if all_speech else _after_summary(lines)
     layout = Layout(set_aside=[line.text for line in lines[:start] if line.text])
@@ -75,7 +78,10 @@ def _parse(text: str) -> _Line:
 
 
 def _after_summary(lines: list[_Line]) -> int:
-    """Meet puts a machine's summary above the heading "Transcript"; it is not speech."""
+    """The index of the line after the heading "Transcript", or 0 if none precedes the speech.
+
+    Meet puts a machine's summary above that heading; it is not speech.
+    """
     for index, line in enumerate(lines):
         if speakers.role_of(line.label, ()) and not speakers.could_be_a_name(line.words):
             break
@@ -125,7 +131,10 @@ def _openers(lines: list[_Line], start: int, keys: set[str]) -> set[int]:
 
 
 def _leads(line: _Line, counts: Counter[str]) -> bool:
-    """A name such as "Do Minh" or "He Yun" holds an everyday word, but opens many of the lines."""
+    """Whether the line's label opens enough of the lines to be a speaker's name.
+
+    A name such as "Do Minh" or "He Yun" holds an everyday word, but opens many of the lines.
+    """
     return counts[line.key] >= max(3, (counts.total() - counts[""]) / 5)
 
 
@@ -135,5 +144,8 @@ def _runs_on(previous: _Line) -> bool:
 
 
 def _may_join(index: int, lines: list[_Line], sure: set[int]) -> bool:
-    """Someone who speaks once does so among the others; a line set apart above them is a title."""
+    """Whether a label that occurs only once may be counted with the sure speakers.
+
+    Someone who speaks once does so among the others; a line set apart above them is a title.
+    """
     return index > min(sure) or bool(lines[index + 1].text) or lines[index].words[-1:] in ".?!"
