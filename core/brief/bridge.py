@@ -59,7 +59,10 @@ def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
 
 
 def word_bridge(job: BridgeJob, writer: Writer) -> dict[str, str]:
-    """A line that failed its check is empty, so that it is not tried again."""
+    """The wording model's short line for each of the job's quotes.
+
+    A line that failed its check is empty, so that it is not tried again.
+    """
     return {quote: reword(BRIDGE, quote, writer) or "" for quote in job.quotes}
 
 

@@ -57,7 +57,7 @@ class Brief:
 
     @property
     def at_a_glance(self) -> dict[str, str]:
-        """What stands now, by its caption."""
+        """The plan, medication, scores, and recent and coming events, by caption."""
         lines = {
             "Your plan": ["; ".join(self.plan.own)],
             "Medication": [self.client.details.medication.strip()],
@@ -117,7 +117,10 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
 def _to_review(
     tasks: list[HomeworkView], facts: list[Decided], last: SessionSummary | None
 ) -> list[HomeworkView]:
-    """Newest first. A task waits until it is reviewed or, if from a recap, until more are set."""
+    """The tasks to review in the next session, newest first.
+
+    A task waits until it is reviewed or, if from a recap, until more are set.
+    """
     from_recaps = {each.made for each in facts}
     waiting = [
         task

@@ -33,11 +33,14 @@ class TrackRecord:
     def summary(self) -> str:
         if not self.rated:
             return "judged across sessions" if self.technique.across_sessions else "not rated yet"
-        return f"helped {self.helped} of {self.rated} time{'s' * (self.rated > 1)}"
+        return f"helped {self.helped} of {self.rated} time{'s' if self.rated > 1 else ''}"
 
 
 def helped(use: Use) -> bool | None:
-    """None is unknown. Willingness counts half, and says nothing by itself."""
+    """Whether one use of a technique helped, by its ratings; None if that is unknown.
+
+    Willingness counts half, and says nothing by itself.
+    """
     parts = []
     if use.belief_before is not None and use.belief_after is not None:
         parts.append((_fall(use.belief_before, use.belief_after), 2))
@@ -58,7 +61,10 @@ def _fall(before: int, after: int) -> float:
 
 
 def technique_map(uses: Sequence[UseView]) -> list[TrackRecord]:
-    """The most helpful first. Uses come oldest first."""
+    """The track record of each technique with a confirmed use, the most helpful first.
+
+    `uses` must come oldest first.
+    """
     by_technique: dict[TechniqueView, list[Use]] = {}
     for view in uses:
         if view.status is Status.CONFIRMED:
@@ -74,7 +80,10 @@ def technique_map(uses: Sequence[UseView]) -> list[TrackRecord]:
 
 
 def _across(tries: Sequence[Use]) -> list[bool | None]:
-    """Distress within a session is no failure; what counts is where later sessions start."""
+    """Whether each use of a technique that is judged across sessions helped; None is unknown.
+
+    Distress within a session is no failure; what counts is where later sessions start.
+    """
     verdicts: list[bool | None] = []
     first = None
     for use in tries:

@@ -19,7 +19,10 @@ from core.vault.tables import TargetMark
 
 @dataclass(frozen=True)
 class Target:
-    """`severities` has an entry for each counted session; None where the type did not occur."""
+    """One type of distortion that the client has shown, with its priority and what to try next.
+
+    `severities` has an entry for each counted session; None where the type did not occur.
+    """
 
     type: str
     priority: Priority
@@ -40,7 +43,10 @@ class Target:
 
 @dataclass(frozen=True)
 class Patterns:
-    """Only attended, reviewed sessions are counted. Pinned targets come first, resolved last."""
+    """A client's targets, techniques' track records and trends in scores.
+
+    Only attended, reviewed sessions are counted. Pinned targets come first, resolved last.
+    """
 
     counted: list[SessionSummary]
     targets: list[Target]
@@ -90,7 +96,7 @@ def mark_target(db: Db, client_id: str, kind: str, mark: Mark | None) -> None:
 
 
 def _standing_mark(mark: TargetMark | None, latest: FindingView) -> Mark | None:
-    """A resolved target returns when it occurs again."""
+    """The clinician's mark on a target, unless it was resolved and has since occurred again."""
     if mark is None:
         return None
     recurred = (latest.day, latest.id) > (mark.day, mark.id)

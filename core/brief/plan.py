@@ -17,7 +17,10 @@ _MOST_QUESTIONS = 3
 
 @dataclass(frozen=True)
 class Plan:
-    """`own` is the clinician's, and is part of the agenda."""
+    """The agenda and opening questions for the next session.
+
+    `own` is the clinician's own plan, and is part of the agenda.
+    """
 
     agenda: list[str]
     questions: list[str]
@@ -32,7 +35,10 @@ def plan_next_session(
     patterns: Patterns,
     own: Sequence[str] = (),
 ) -> Plan:
-    """An open risk item outranks every score, and the clinician's own plan outranks ours."""
+    """Proposes the agenda and opening questions for the next session.
+
+    An open risk item outranks every score, and the clinician's own plan outranks ours.
+    """
     agenda, questions = [], []
     if open_risks:
         kinds = ", ".join(dict.fromkeys(risk.name.lower() for risk in open_risks))
@@ -44,7 +50,7 @@ def plan_next_session(
     worse = [trend.instrument.name for trend in patterns.trends if trend.worsening]
     agenda.append(f"Mood check: {' and '.join(worse)} worse" if worse else "Mood check and bridge")
     if missed_since:
-        agenda.append("Ask about the missed session" + "s" * (missed_since > 1))
+        agenda.append("Ask about the missed session" + ("s" if missed_since > 1 else ""))
     if waiting := [task for task in homework if task.set.outcome is None]:
         agenda.append("Review homework")
         task = shorten(waiting[0].set.task, 14).rstrip(".")

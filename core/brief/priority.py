@@ -25,7 +25,10 @@ class Priority:
 def priorities(
     sessions: Sequence[Mapping[str, int]], weights: tuple[float, float, float] = (1, 1, 1)
 ) -> dict[str, Priority]:
-    """Each session, oldest first, maps a type to its highest confirmed severity there."""
+    """The priority of each type of distortion that occurs in the sessions.
+
+    Each session, oldest first, maps a type to its highest confirmed severity there.
+    """
     kinds = dict.fromkeys(kind for session in sessions for kind in session)
     counts = {kind: sum(kind in s for s in sessions[-_FREQUENCY_WINDOW:]) for kind in kinds}
     most = max(counts.values(), default=0)

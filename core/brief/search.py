@@ -32,7 +32,10 @@ class Hit:
 def retrieve(
     statements: Sequence[Statement], text: str, vector: Vectors, k: int
 ) -> list[Statement]:
-    """Filter on topic, then take the cosine top k. Only a close match gets past the filter."""
+    """The `k` statements most like the text, by cosine similarity.
+
+    One that is off the text's topics must be a closer match to be included.
+    """
     topics = {*topics_of(text)}
 
     def floor(statement: Statement) -> float:
@@ -45,7 +48,10 @@ def retrieve(
 
 
 def search(db: Db, client_id: str, text: str, vector: Vectors | None) -> list[Hit]:
-    """Without a vector, or in text that no model has read, only the spelling counts."""
+    """The places in the client's sessions that match the text, by meaning or by spelling.
+
+    Without a vector, or in text that no model has read, only the spelling counts.
+    """
     close = (
         [] if vector is None else retrieve(statements_of(db, client_id), text, vector, MOST_HITS)
     )

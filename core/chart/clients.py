@@ -15,7 +15,10 @@ LONGEST_NAME = 120
 
 @dataclass(frozen=True)
 class Details:
-    """With `suggestions` off, no model reads this client's text."""
+    """What the clinician enters about a client, and what the client has agreed to.
+
+    With `suggestions` off, no model reads this client's text.
+    """
 
     name: str
     suggestions: bool

@@ -14,7 +14,7 @@ from core.vault.tables import Homework, Session
 
 @dataclass(frozen=True)
 class Task:
-    """A task with a prediction is an experiment."""
+    """A homework task, and what came of it. One with a prediction is an experiment."""
 
     task: str
     prediction: str = ""
@@ -47,7 +47,7 @@ def remove_homework(db: Db, homework_id: str) -> None:
 
 
 def homework_of(db: Db, client_id: str) -> list[HomeworkView]:
-    """Oldest first."""
+    """The client's tasks, oldest first."""
     rows = db.exec(
         select(Homework, col(Session.day))
         .join(Session)

@@ -29,7 +29,7 @@ def forget_units(db: Db, session_id: str) -> None:
 
 
 def statements_of(db: Db, client_id: str, session_id: str | None = None) -> list[Statement]:
-    """From one client's attended sessions, oldest first."""
+    """The statements from a client's attended sessions, or from one of them, oldest first."""
     query = (
         select(Unit, col(Session.day), col(Session.revision))
         .join(Session)

@@ -22,9 +22,10 @@ from core.vault.database import Db
 
 @dataclass(frozen=True)
 class Proposal:
-    """The key comes from its words, so it holds while the rest of a recap is being typed.
+    """One thing that a session would put in the record, for the clinician to confirm or dismiss.
 
     It is a risk, a technique heard in speech, a fact, some findings, or a thought with its finding.
+    The key comes from its words, so it holds while the rest of a recap is being typed.
     """
 
     key: str
@@ -39,18 +40,18 @@ class Proposal:
 
     @property
     def is_in_doubt(self) -> bool:
-        """It cannot be confirmed as it stands: the clinician must first say what was meant."""
+        """Whether the clinician must say what was meant before it can be confirmed."""
         two_days = isinstance(self.fact, Appointment) and self.fact.or_day is not None
         return two_days or any(finding.outdated for finding in self.findings)
 
     @property
     def goes_with_the_rest(self) -> bool:
-        """A risk is always decided by itself."""
+        """Whether confirming all the rest confirms this too. A risk is always decided by itself."""
         return self.status is Status.SUGGESTED and not self.risk and not self.is_in_doubt
 
 
 def proposals_for(db: Db, session: SessionSummary) -> list[Proposal]:
-    """Risks first, then the rest in the order of the text."""
+    """The session's proposals: risks first, then the rest in the order of the text."""
     risks = [risk for risk in risk_items(db, session.client_id) if risk.session_id == session.id]
     facts = list(_facts(db, session))
     from_facts = {each.made for each in decided_facts(db, session.client_id)}
@@ -75,7 +76,10 @@ def proposals_for(db: Db, session: SessionSummary) -> list[Proposal]:
 
 
 def _risk(risk: RiskView, earlier: Sequence[RiskView]) -> Proposal:
-    """New words about a risk, or a new reading of them, give it a new key and so a new decision."""
+    """The proposal for a risk item.
+
+    New words about a risk, or a new reading of them, give it a new key and so a new decision.
+    """
     same = [(each.kind, each.past, each.said) for each in (*earlier, risk)]
     key = key_of(same[-1], same.count(same[-1]))
     title = f"{'Past risk' if risk.past else 'Risk'}: {risk.name}"
@@ -106,7 +110,10 @@ def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
 
 
 def _with_findings(facts: list[Proposal], findings: Sequence[FindingView]) -> list[Proposal]:
-    """A thought and the pattern that was found in it are one decision."""
+    """The facts' proposals, with each group of findings joined to its thought or added alone.
+
+    A thought and the pattern that was found in it are one decision.
+    """
     proposals, seen = list(facts), Counter[str]()
     for group in grouped(findings):
         first, quotes = group[0], tuple(finding.quote for finding in group)

@@ -23,7 +23,10 @@ class TechniqueView:
 
 @dataclass(frozen=True)
 class Use:
-    """Belief in the unhelpful thought, and distress, are 0–100: a fall is good. None is unrated."""
+    """One use of a technique, and how it went.
+
+    Belief in the unhelpful thought, and distress, are 0–100: a fall is good. None is unrated.
+    """
 
     technique: str
     target: str | None = None
@@ -61,7 +64,7 @@ class UseView:
 
 
 def rating_shift(name: str, before: int | None, after: int | None) -> list[str]:
-    """In words; none if it was not rated."""
+    """A rating's change in words, as a list of one phrase; empty if it was not rated."""
     if after is None:
         return [] if before is None else [f"{name} {before} out of 100"]
     return [f"{name} {'?' if before is None else before} to {after} out of 100"]
@@ -93,7 +96,10 @@ def save_technique(
 def record_use(
     db: Db, session_id: str, use: Use, use_id: str | None = None, *, quote: Quote | None = None
 ) -> str:
-    """Saying how a suggested technique went also confirms that it was delivered."""
+    """Adds or updates a confirmed use of a technique, and returns its id.
+
+    Saying how a suggested technique went also confirms that it was delivered.
+    """
     if use.technique not in technique_list(db):
         raise Refusal("Choose a technique from the list.")
     ratings = (use.belief_before, use.belief_after, use.distress_before, use.distress_after)

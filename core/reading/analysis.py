@@ -22,7 +22,10 @@ _SAME_THOUGHT = 0.55
 
 @dataclass(frozen=True)
 class Analysis:
-    """`thoughts` numbers each distortion flag; repeats of one thought share a number."""
+    """What the models found in one session: its flags, statements and sorted recap sentences.
+
+    `thoughts` numbers each distortion flag; repeats of one thought share a number.
+    """
 
     screening: Screening
     thoughts: list[int]
@@ -31,7 +34,10 @@ class Analysis:
 
 
 def analyse(turns: Sequence[Turn], toolkit: Toolkit, *, quickly: bool = False) -> Analysis:
-    """`quickly` leaves out the wording model's second opinion, which nobody typing can wait for."""
+    """Screens a session's turns, sorts its recap, and cuts its text into statements.
+
+    `quickly` leaves out the wording model's second opinion, which nobody typing can wait for.
+    """
     detector, embedder = toolkit.classifier("detectors"), toolkit.embedder()
     screening = screen(turns, detector) if quickly else screen_fully(turns, toolkit)
     sentences = sort_recaps(turns, toolkit.classifier("recaps"))

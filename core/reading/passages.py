@@ -76,7 +76,10 @@ def _pack(text: str) -> list[Range]:
 
 
 def windows(text: str, start: int, end: int) -> Iterator[Range]:
-    """A run-on is read in overlapping windows, so that no cut hides a thought."""
+    """Cuts a stretch of text into ranges that the encoder can read whole.
+
+    The windows of a run-on overlap, so that no cut hides a thought.
+    """
     words = [word.span() for word in _WORD.finditer(text, start, end)]
     first = 0
     while True:

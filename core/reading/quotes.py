@@ -11,7 +11,10 @@ _LONGEST_QUESTION_WORDS = 40
 
 
 def quote_of(turns: Sequence[Turn], span: Span, revision: int = 1) -> Quote:
-    """A short answer keeps its question, without which "Yes" would tell a reader nothing."""
+    """The span as a quote, with the question before it if it is a client's short answer.
+
+    Without its question, "Yes" would tell a reader nothing.
+    """
     role = turns[span.turn].role
     assert role is not None
     short = role is Role.CLIENT and len(span.quote.split()) <= _SHORT_ANSWER_WORDS

@@ -30,7 +30,7 @@ _EXAMPLES = (
 
 @dataclass(frozen=True)
 class Reason:
-    """`text` indexes the texts that were given."""
+    """A quote from the case that indicates a school. `text` indexes the texts that were given."""
 
     school: str
     indication: str
@@ -40,7 +40,10 @@ class Reason:
 
 @dataclass(frozen=True)
 class Recommendation:
-    """The school is None when there is too little to go on."""
+    """The school recommended, with every school's score and the reasons.
+
+    The school is None when there is too little to go on.
+    """
 
     school: str | None
     scores: dict[str, float]

@@ -21,7 +21,10 @@ _LEADING = re.compile(r"\byou(?:['’]re not|[ \w]{0,6}n['’]t)\b.*, \w+ you\?"
 
 @dataclass(frozen=True)
 class Sentence:
-    """`question` is "none" if nothing is asked, and "other" if no known question is."""
+    """One of a therapist's sentences, with the question that it asks and its manner.
+
+    `question` is "none" if nothing is asked, and "other" if no known question is.
+    """
 
     text: str
     question: str

@@ -79,7 +79,7 @@ def _pieces(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[Range]:
-    """A run-on is cut where a new clause begins."""
+    """The sentence's range or, for a run-on, its parts, cut where a new clause begins."""
     if len(text[start:end].encode()) <= PASSAGE_BYTES:
         yield start, end
         return
@@ -107,7 +107,10 @@ def _statement(piece: PlacedPassage, scores: Scores) -> Statement:
 
 
 def _may_give(role: Role, section: str) -> bool:
-    """What a therapist says back to a client is never the client's own account."""
+    """Whether a speaker in this role can give a statement for this section.
+
+    What a therapist says back to a client is never the client's own account.
+    """
     if role is Role.THERAPIST:
         return section in {"none", *CLINICIAN_SECTIONS, *SHARED_SECTIONS}
     return section not in CLINICIAN_SECTIONS

@@ -20,7 +20,10 @@ from core.vault.tables import Decision, Session
 
 @dataclass(frozen=True)
 class Decided:
-    """`made` is the id of the row that confirming it added to the record, if it added one."""
+    """A fact that the clinician has confirmed or dismissed.
+
+    `made` is the id of the row that confirming it added to the record, if it added one.
+    """
 
     session_id: str
     day: date
@@ -32,7 +35,7 @@ class Decided:
 
 
 def sentences_of(db: Db, session_id: str) -> Sequence[Sentence]:
-    """Until a model has read the recap, its labels alone sort it."""
+    """The session's sorted recap. Until a model has read it, its labels alone sort it."""
     transcript = transcript_of(db, session_id)
     return transcript.sentences or sort_recaps(transcript.turns, None)
 
@@ -44,7 +47,7 @@ def facts_of(db: Db, session_id: str, day: date) -> list[Found]:
 
 
 def decided_facts(db: Db, client_id: str) -> list[Decided]:
-    """Oldest first."""
+    """The client's confirmed and dismissed facts, oldest first."""
     rows = db.exec(
         select(Decision, col(Session.day))
         .join(Session)

@@ -71,7 +71,7 @@ def withdraw(db: Db, decision: Decision) -> None:
 
 
 def withdraw_reviews(db: Db, client_id: str, homework_ids: Collection[str]) -> None:
-    """For tasks that are leaving the client's record."""
+    """Undoes the decisions that review these tasks, which are leaving the client's record."""
     own = select(Decision).join(Session).where(Session.client_id == client_id)
     for decision in db.exec(own).all():
         if isinstance(decision.fact, TaskReview) and decision.fact.homework_id in homework_ids:
@@ -79,7 +79,7 @@ def withdraw_reviews(db: Db, client_id: str, homework_ids: Collection[str]) -> N
 
 
 def decisions_in(db: Db, session_id: str) -> list[Decision]:
-    """Newest first, the order in which they can be undone."""
+    """The session's decisions, newest first: the order in which they can be undone."""
     own = select(Decision).where(Decision.session_id == session_id).order_by(Decision.id)
     return list(reversed(db.exec(own).all()))
 
@@ -161,7 +161,10 @@ def _moment(appointment: Appointment) -> datetime:
 
 
 def _has_newer_word(db: Db, session: Session, fact: Medicine | Appointment) -> bool:
-    """An old recap that is written up late must not undo a change that came after it."""
+    """Whether a later session has confirmed a fact about this medicine, or an appointment.
+
+    An old recap that is written up late must not undo a change that came after it.
+    """
 
     def subject(each: Fact) -> str:
         return each.name.casefold() if isinstance(each, Medicine) else each.kind

@@ -17,8 +17,11 @@ _GO_WITH_IT = ("score", "task", "work", "thought", "setting", "contact", "coming
 
 
 def follow_text(db: Db, session: Session, *, only_scores: bool = False) -> None:
-    """A fact that corrected text no longer gives leaves the record, and the session returns to
-    review. Until a model has read the text, only a score that it plainly gives can be checked."""
+    """Brings the session's decisions into line with its corrected text.
+
+    A fact that the text no longer gives leaves the record, and the session returns to review. Until
+    a model has read the text, only a score that it plainly gives can be checked.
+    """
     decisions = decisions_in(db, session.id)
     stale = [d for d in decisions if d.quote.revision < session.revision and not d.outlived_text]
     if not stale or fetch(db, Client, session.client_id).legal_hold:
@@ -52,7 +55,10 @@ def follow_date(db: Db, session: Session) -> None:
 
 
 def follow_move(db: Db, session: Session, client_id: str) -> None:
-    """Call before the session leaves. What ties it to its first client's record is undone."""
+    """Moves a session's scores to another client, and undoes its ties to the first one's record.
+
+    Call it before the session leaves.
+    """
     for measure in _measures(db, session):
         measure.client_id = client_id
     for decision in decisions_in(db, session.id):

@@ -16,8 +16,10 @@ _SAME = {root: line for line in _ASSET["same"] for root in stems(line.split())}
 
 
 def matched(reviews: Sequence[Found], tasks: Sequence[HomeworkView]) -> Iterator[Found]:
-    """At most one review for each task. One that names no task, such as "HW not done", covers
-    those that no other names."""
+    """The reviews, each tied to the task that it is about, and at most one for each task.
+
+    If none names any of the tasks, a bare one such as "HW not done" covers them all.
+    """
     said = [(found, found.fact) for found in reviews if isinstance(found.fact, TaskReview)]
     subjects = [_subject(review.result) for _, review in said]
     likeness = {

@@ -29,7 +29,10 @@ from core.vault.database import Db
 
 
 def new_facts(db: Db, session: SessionSummary, decided: Sequence[Decided]) -> list[Found]:
-    """`decided` is the session's own. What they entered in the record is not held against them."""
+    """The facts in the session's recap that the record does not already hold.
+
+    `decided` is the session's own. What they entered in the record is not held against them.
+    """
     found = facts_of(db, session.id, session.day)
     if not found:
         return []
@@ -61,7 +64,7 @@ class _Record:
         }
 
     def tasks_to_review(self) -> list[HomeworkView]:
-        """Those of the last earlier session that set any, unless their outcome is known."""
+        """The tasks of the last earlier session that set any, unless their outcome is known."""
         here = (self._session.day, self._session.id)
         earlier = [task for task in self._tasks if (task.day, task.session_id) < here]
         reviewed_here = {fact.homework_id for fact in self._facts if isinstance(fact, TaskReview)}
@@ -73,7 +76,7 @@ class _Record:
         ]
 
     def has(self, fact: Fact) -> bool:
-        """Also true of a fact that the record has no use for."""
+        """Whether the record already holds the fact, or has no use for it."""
         details = self._details
         match fact:
             case Score():

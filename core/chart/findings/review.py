@@ -16,7 +16,10 @@ from core.vault.tables import Finding, Session
 
 @dataclass(frozen=True)
 class FindingView:
-    """An outdated finding quotes words that a correction has since changed."""
+    """A distortion that was found in a session, with its quote and status.
+
+    An outdated finding quotes words that a correction has since changed.
+    """
 
     id: str
     session_id: str
@@ -35,7 +38,7 @@ class FindingView:
 
 
 def findings_of(db: Db, client_id: str, session_id: str | None = None) -> list[FindingView]:
-    """Oldest first, and in the order in which they were said."""
+    """The client's findings, or one session's, oldest first and in the order said."""
     query = select(Finding, Session).join(Session).where(Session.client_id == client_id)
     rows = db.exec(query.where(Session.id == session_id) if session_id else query)
     views = [
@@ -46,7 +49,7 @@ def findings_of(db: Db, client_id: str, session_id: str | None = None) -> list[F
 
 
 def grouped(findings: Sequence[FindingView]) -> list[list[FindingView]]:
-    """Repeats of one thought together, so that one decision covers them."""
+    """The findings, with repeats of one thought grouped so that one decision covers them."""
     groups: dict[tuple[object, ...], list[FindingView]] = {}
     for finding in findings:
         key = (finding.thought, finding.type, finding.status, finding.outdated)
@@ -101,7 +104,7 @@ def finish_review(db: Db, session_id: str) -> None:
 
 
 def _settle(db: Db, session: Session) -> None:
-    """A session counts as reviewed from the moment that nothing in it waits for a decision."""
+    """Marks the session as reviewed once none of its findings waits for a decision."""
     session.reviewed = session.reviewed or not _suggested(db, session.id)
 
 

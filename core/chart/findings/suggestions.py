@@ -102,7 +102,10 @@ def _store_techniques(db: Db, job: Job, analysis: Analysis) -> None:
 
 
 def _note_contact(db: Db, session: Session, analysis: Analysis) -> None:
-    """A call must not be counted as a session while it waits for review. One key undoes this."""
+    """Confirms the entry as a contact if its recap says that it is one. One key undoes this.
+
+    A call must not be counted as a session while it waits for review.
+    """
     found = contact_in(analysis.sentences)
     if found is None or found.fact == Contact(MISSED) or session.missed or session.contact:
         return

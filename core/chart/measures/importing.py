@@ -26,7 +26,10 @@ _WORDED = {answer.casefold(): value for value, answer in enumerate(ANSWERS)}
 
 @dataclass(frozen=True)
 class _Columns:
-    """`scores` is by (instrument, item); no instrument means the row's own, no item the total."""
+    """Which of a sheet's columns hold the date, the client, the instrument and the scores.
+
+    `scores` is by (instrument, item); no instrument means the row's own, no item the total.
+    """
 
     day: int
     clients: list[int]
@@ -36,7 +39,10 @@ class _Columns:
 
 @dataclass
 class Imported:
-    """The count of rows under other names shows up one that was only misspelled."""
+    """The sittings that were read from a file for one client.
+
+    The count of rows under other names shows up one that was only misspelled.
+    """
 
     sittings: list[Sitting] = field(default_factory=list)
     rows_for_others: int = 0
@@ -45,7 +51,10 @@ class Imported:
 
 
 def read_scores(file: Path, client: Details, day_first: bool | None = None) -> Imported:
-    """All or nothing: one bad cell refuses the file, and the message says where it is."""
+    """Reads this client's questionnaire scores from a file.
+
+    It is all or nothing: one bad cell refuses the file, and the message says where it is.
+    """
     imported = Imported()
     for rows in sheets_in(file):
         _read_sheet(rows, client, day_first, imported)
@@ -101,7 +110,8 @@ def _columns(row: list[str]) -> _Columns | None:
         # After "GAD6", "GAD7" is the last item and not the total.
         if key in names and (item_before := f"{key[:3]}{int(key[3]) - 1}") in names[:-1]:
             after = names.index(item_before) + 1
-            names[after] += key[3] * (names[after] == key)
+            if names[after] == key:
+                names[after] += key[3]
     scores: dict[tuple[str | None, int | None], int] = {}
     repeated = False
     for index, name in enumerate(names):
@@ -143,7 +153,7 @@ def _bare(text: str) -> str:
 def _own_rows(
     body: dict[int, list[str]], columns: _Columns, client: Details
 ) -> dict[int, list[str]]:
-    """A sheet that names people gives only this client's rows."""
+    """This client's rows of a sheet that names people, or every row of one that names nobody."""
     if not any(row[index] for row in body.values() for index in columns.clients):
         return body
     identities = {comparable(client.name), comparable(client.record_number)} - {""}

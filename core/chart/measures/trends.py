@@ -16,7 +16,7 @@ from core.vault.tables import Measure
 
 @dataclass(frozen=True)
 class Trend:
-    """`sittings` is by id, oldest first."""
+    """A client's scores on one instrument. `sittings` is by id, oldest first."""
 
     instrument: Instrument
     sittings: dict[str, Sitting]
@@ -32,7 +32,10 @@ class Trend:
 
     @property
     def worsening(self) -> bool:
-        """Reliably above the lowest earlier score, so that a slow slide or a relapse shows too."""
+        """Whether the latest total is reliably above the lowest earlier one.
+
+        Measuring from the lowest lets a slow slide or a relapse show too.
+        """
         totals = [total for _, total in self.points]
         return bool(totals) and self._is_reliable(totals[-1] - min(totals))
 
@@ -51,7 +54,10 @@ class Trend:
 
     @property
     def verdict(self) -> str:
-        """Empty for an instrument with no figure for reliable change."""
+        """Whether the change is reliable, and which way, in words.
+
+        Empty with fewer than two totals, or for an instrument with no figure for reliable change.
+        """
         if self.instrument.reliable_change is None or len(self.points) < 2:
             return ""
         if self.worsening:
@@ -79,7 +85,7 @@ class Trend:
 
 
 def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
-    """Returns how many were new."""
+    """Adds the sittings that the record does not already hold, and returns how many were new."""
     known = {s for trend in trends_of(db, [client_id])[client_id] for s in trend.sittings.values()}
     new = [sitting for sitting in dict.fromkeys(sittings) if sitting not in known]
     for sitting in new:
@@ -88,7 +94,10 @@ def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
 
 
 def add_sitting(db: Db, client_id: str, sitting: Sitting, session_id: str | None = None) -> str:
-    """PHQ-9 item 9 above zero opens a risk item, whatever the total, unless its session has one."""
+    """Saves one sitting of a questionnaire, and returns its id.
+
+    PHQ-9 item 9 above zero opens a risk item, whatever the total, unless its session has one.
+    """
     db.add(row := Measure(client_id=client_id, **asdict(sitting)))
     instrument = INSTRUMENTS[sitting.instrument]
     if sitting.risk_answer and instrument.risk_item:

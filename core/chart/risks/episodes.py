@@ -1,4 +1,4 @@
-"""One episode of risk as one item, however many sessions and scores it showed in."""
+"""Groups risk items into episodes, however many sessions and scores each showed in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,8 +21,9 @@ _STATES = {RiskState.OPEN: "Open risk", RiskState.HISTORY: "History", RiskState.
 
 @dataclass(frozen=True)
 class Episode:
-    """Its id and day are its first item's, and a change to that item is a change to them all.
+    """Risk items of one kind that are shown and closed as one, with what was written about them.
 
+    Its id and day are its first item's, and a change to that item is a change to them all.
     `gravest` tells of means, preparation or an act, and `done` of what was done about it. `history`
     holds the rest. All are oldest first.
     """
@@ -53,14 +54,14 @@ class Episode:
 
     @property
     def told(self) -> dict[str, str]:
-        """By caption, with a line for each day."""
+        """The account of the episode by caption, with a line for each day."""
         named = {"Most serious": self.gravest, "Course": self.history, "Done": self.done}
         told = {caption: _by_day(lines) for caption, lines in named.items() if lines}
         return told | ({"Closing note": self.closing_note} if self.closing_note else {})
 
 
 def episodes_of(db: Db, client_id: str) -> list[Episode]:
-    """In the order of RISK_KINDS. A false alarm was no episode."""
+    """The client's episodes of risk, in the order of RISK_KINDS. A false alarm was no episode."""
     items = sorted(risk_items(db, client_id), key=lambda item: (item.day, item.id))
     groups: dict[object, list[RiskView]] = {}
     for item in sorted(items, key=lambda item: [*RISK_KINDS].index(item.kind)):

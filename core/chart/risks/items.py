@@ -84,7 +84,10 @@ def open_item(
 
 
 def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bool) -> None:
-    """Words that the clinician has already dealt with open nothing again."""
+    """Adds a detector's quote to the session's risk item of that kind, opening one if need be.
+
+    Words that the clinician has already dealt with open nothing again.
+    """
     state = RiskState.HISTORY if past else RiskState.OPEN
     items = db.exec(
         select(RiskItem).where(RiskItem.session_id == session.id, RiskItem.kind == kind)
@@ -112,7 +115,7 @@ def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bo
 def decide_item(
     db: Db, item_id: str, status: Status, *, kind: str | None = None, past: bool | None = None
 ) -> None:
-    """The clinician's word on one session's flag, which leaves the rest of its episode alone."""
+    """Confirms or dismisses one session's flag, and leaves the rest of its episode alone."""
     item = fetch(db, RiskItem, item_id)
     if (kind or item.kind) not in RISK_KINDS:
         raise Refusal("Choose the kind of risk from the list.")
@@ -153,13 +156,19 @@ def reopen_item(db: Db, item_id: str) -> None:
 
 
 def set_managed(db: Db, item_id: str, managed: bool) -> None:
-    """A known and managed risk stays in view, but interrupts a session only if new or worse."""
+    """Marks the item's whole episode as known and managed, or as not.
+
+    A known and managed risk stays in view, but interrupts a session only if new or worse.
+    """
     for item in _episode_of(db, item_id):
         item.managed = managed
 
 
 def episode_key(item: RiskItem | RiskView) -> tuple[object, ...]:
-    """All that is open of one kind is one episode, and so is all that was closed together."""
+    """The key that the items of one episode share.
+
+    All that is open of one kind is one episode, and so is all that was closed together.
+    """
     if item.state is RiskState.OPEN:
         return (item.kind, item.state)
     return (item.kind, item.state, item.closed_on, item.closing_note.rpartition("\n")[2])
@@ -177,7 +186,7 @@ def _close(item: RiskItem, state: RiskState, note: str) -> None:
 
 
 def risk_items(db: Db, client_id: str) -> list[RiskView]:
-    """Newest first."""
+    """The client's risk items, newest first."""
     items = select(RiskItem).where(RiskItem.client_id == client_id)
     newest_first = items.order_by(col(RiskItem.day).desc(), RiskItem.id)
     return [value_of(RiskView, item) for item in db.exec(newest_first)]

@@ -18,7 +18,10 @@ from core.vault.tables import Finding, RiskItem, Session, TechniqueUse
 def correct_session(
     db: Db, session_id: str, day: date, turns: Sequence[Turn], *, kind: str | None = None
 ) -> None:
-    """`kind` is a key of ENTRY_KINDS, if that is to change."""
+    """Changes a session's date and text, and brings what was drawn from them into line.
+
+    `kind` is a key of ENTRY_KINDS, if that is to change.
+    """
     session, transcript = fetch(db, Session, session_id), transcript_of(db, session_id)
     if kind is not None:
         set_kind(session, kind)

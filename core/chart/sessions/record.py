@@ -27,7 +27,10 @@ class AlreadyImported(Refusal):
 
 @dataclass(frozen=True)
 class SessionSummary:
-    """Only attended sessions have a number. `repeat` counts entries of its kind on its day."""
+    """A session, contact or missed session, without its text.
+
+    Only attended sessions have a number. `repeat` counts entries of its kind on its day.
+    """
 
     id: str
     client_id: str
@@ -56,7 +59,7 @@ class SessionSummary:
 
     @property
     def kind(self) -> str:
-        """A key of ENTRY_KINDS."""
+        """The kind of entry, as a key of ENTRY_KINDS."""
         return MISSED if self.missed else self.contact
 
     @property
@@ -79,7 +82,10 @@ def add_session(
     again: bool = False,
     session_id: str | None = None,
 ) -> str:
-    """`kind` is a key of ENTRY_KINDS. `again` saves text that is already in the vault."""
+    """Saves a new session or contact with its text, and returns its id.
+
+    `kind` is a key of ENTRY_KINDS. `again` saves text that is already in the vault.
+    """
     fetch(db, Client, client_id)
     require_sound(day, turns, kind == MISSED)
     if not again:
@@ -114,7 +120,7 @@ def require_sound(day: date, turns: Sequence[Turn], missed: bool) -> None:
 
 
 def fingerprint(turns: Sequence[Turn]) -> str:
-    """The same for the same words, however the file was saved."""
+    """A hash of the turns' words, which is the same however the file was saved."""
     words = words_of(" ".join(turn.text for turn in turns))
     return hashlib.sha256(" ".join(words).encode()).hexdigest()
 
@@ -130,7 +136,7 @@ def _require_new(db: Db, client_id: str, day: date, turns: Sequence[Turn]) -> No
 
 
 def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
-    """Oldest first."""
+    """The client's sessions, contacts and missed sessions, oldest first."""
     own = Session.client_id == client_id
     suggested = select(Finding.session_id, Finding.thought).join(Session).where(own)
     waiting = [
@@ -170,7 +176,7 @@ def entry_on(
 
 
 def still_as_read(db: Db, session_id: str, revision: int) -> Session | None:
-    """None if the text, or the client's agreement, has changed since a model began on it."""
+    """The session, unless its text or the client's agreement has changed since a model began."""
     session = db.get(Session, session_id)
     if session is None or session.revision != revision or session.text_dropped:
         return None
@@ -210,7 +216,10 @@ def private_note(db: Db, session_id: str) -> str:
 
 
 def set_private_note(db: Db, session_id: str, text: str) -> None:
-    """Kept in a table of its own, which no model, brief or default export reads."""
+    """Saves the session's private note.
+
+    It is kept in a table of its own, which no model, brief or default export reads.
+    """
     require_short(text, "A private note", 200_000)
     note = db.exec(select(PrivateNote).where(PrivateNote.session_id == session_id)).first()
     note = note or PrivateNote(session_id=session_id, text="")

@@ -14,7 +14,10 @@ _CLAUSE_ENDS = '.,;:?!"”'
 
 
 def evidence_runs(text: str, tokens: Sequence[Evidence]) -> list[Range]:
-    """Runs of whole words, strongest first. The whole text if no run stands out."""
+    """The runs of whole words that carry a label, strongest first.
+
+    The whole text is given if no run stands out.
+    """
     words = [word.span() for word in re.finditer(r"\S+", text)]
     strengths = [
         _mean([token.probability for token in tokens if start <= token.start < end])

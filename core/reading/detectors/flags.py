@@ -9,7 +9,10 @@ from core.reading.passages import PlacedPassage
 
 @dataclass(frozen=True)
 class DistortionFlag:
-    """The confidence is the chance that the words are distorted and of this type."""
+    """Words that may show a cognitive distortion, with its type and severity.
+
+    The confidence is the chance that the words are distorted and of this type.
+    """
 
     span: Span
     type: str

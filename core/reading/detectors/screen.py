@@ -37,7 +37,8 @@ class _Read:
     def within(self, found: Range) -> Span:
         span = self.placed.span
         start, end = found
-        end -= span.quote[end - 1] in ",;:" and end - start > 1
+        if span.quote[end - 1] in ",;:" and end - start > 1:
+            end -= 1
         return Span(span.turn, span.start + start, span.start + end, span.quote[start:end])
 
 
@@ -61,7 +62,10 @@ def screen(turns: Sequence[Turn], classifier: Classifier) -> Screening:
 
 
 def distortions_in(thoughts: Sequence[Span], classifier: Classifier) -> list[DistortionFlag]:
-    """For words that are already known to be one thought of the client's: its likeliest type."""
+    """A flag of the likeliest type for each of these thoughts that reads as distorted.
+
+    Each span must already be known to be one thought of the client's.
+    """
     fitting = (span for span in thoughts if len(span.quote.encode()) <= PASSAGE_BYTES)
     reads = _classify([PlacedPassage(span, Role.CLIENT, "") for span in fitting], classifier)
     return [
@@ -135,7 +139,10 @@ def _leading(probabilities: dict[str, float], threshold: float) -> list[str]:
 
 
 def _sentences_on_risk(reads: list[_Read]) -> list[PlacedPassage]:
-    """A note packs an attempt and a denial side by side, and read together they cancel out."""
+    """Each sentence that names a risk in a longer passage of a recap, to be read alone.
+
+    A note packs an attempt and a denial side by side, and read together they cancel out.
+    """
     return [
         replace(read.placed, span=read.within((start, end)))
         for read in reads

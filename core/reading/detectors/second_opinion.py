@@ -32,7 +32,10 @@ _AT_RISK = (
 
 
 def with_second_opinion(screening: Screening, writer: Writer) -> Screening:
-    """The model may add a risk flag, and can never remove one."""
+    """The screening with its doubts settled by the wording model.
+
+    The model may add a risk flag, and can never remove one.
+    """
     distortions, risks = list(screening.distortions), list(screening.risks)
     for doubt in sorted(screening.doubts, key=lambda d: d.risk is None)[:_MOST_QUESTIONS]:
         answer = _ask(doubt, writer)

@@ -32,7 +32,10 @@ _LIKELY, _SURE = 0.5, 0.7
 def facts_in(
     sentences: Sequence[Sentence], day: date, own_techniques: Mapping[str, str] | None = None
 ) -> list[Found]:
-    """In the order typed, each once. `day` is the session's, which dates ahead are counted from."""
+    """The facts that a recap's sentences give, each once, in the order typed.
+
+    `day` is the session's, which dates ahead are counted from.
+    """
     found = [
         *occasion_in(sentences),
         *scores_in(sentences),
@@ -95,13 +98,16 @@ def _only_sets_tasks(sentence: Sentence) -> bool:
 
 
 def _may_hold_a_plan(sentence: Sentence) -> bool:
-    """Who is to take away the tablets is a safeguard, and never the client's homework."""
+    """Whether a task that is marked in this sentence may be new homework.
+
+    Who is to take away the tablets is a safeguard, and never the client's homework.
+    """
     is_likely = sentence.place is Place.PLAN or sentence.kinds["homework"] >= _LIKELY
     return is_likely and sentence.subject is not Place.RISK
 
 
 def _appointment(sentences: Sequence[Sentence], day: date) -> Iterator[Found]:
-    """The last that is named. Its day and its time may be marked apart."""
+    """The last appointment that the recap names. Its day and its time may be marked apart."""
     for sentence in reversed(sentences):
         when = when_from(" ".join(mark.text for mark in sentence.marked("appt")), day)
         if when.days and "appointment" in sentence.kinds and not _promises_a_call(sentence):

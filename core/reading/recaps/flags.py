@@ -17,7 +17,7 @@ _MAY_HOLD_A_THOUGHT = {"thought", "rule", "core"}
 def with_recap(
     screening: Screening, sentences: Sequence[Sentence], detector: Classifier
 ) -> Screening:
-    """No flag of risk is ever taken away."""
+    """The screening, revised by the recap's sorted sentences. No flag of risk is taken away."""
     read = [sentence for sentence in sentences if sentence.kinds]
     own_turns = {sentence.span.turn for sentence in read}
     own_risks = [flag for sentence in sentences for flag in risks_in(sentence)]
@@ -49,7 +49,10 @@ def risks_in(sentence: Sentence) -> list[RiskFlag]:
 def _distortions(
     flags: Sequence[DistortionFlag], sentences: Sequence[Sentence], detector: Classifier
 ) -> list[DistortionFlag]:
-    """Each thought is typed alone. Elsewhere a flag stands only where a thought could be."""
+    """The distortion flags, with each thought that the recap marks given its type alone.
+
+    Elsewhere in the recap, a detector's flag stands only where a thought could be.
+    """
     thoughts = [mark.span for sentence in sentences for mark in sentence.thoughts]
 
     def stands(flag: DistortionFlag) -> bool:

@@ -43,7 +43,10 @@ def marks_in(
     tokens: Mapping[str, Sequence[Evidence]],
     plain: Sequence[Marked],
 ) -> list[Marked]:
-    """In the order typed. `plain` are the scores that their form alone would give."""
+    """The marked words and numbers in one sentence, in the order typed.
+
+    `plain` are the scores that their form alone would give.
+    """
     found = _in_pairs(text, (start, end), list(_numbers(text, start, end, tokens, plain)))
     found = _of_one_scale(found)
     words = [word.span() for word in _WORD.finditer(text, start, end)]
@@ -79,7 +82,7 @@ def _numbers(
 
 
 def _in_pairs(text: str, sentence: Range, numbers: list[Marked]) -> list[Marked]:
-    """Numbers joined by arrows are one rating, from its first to its last."""
+    """The marks, with ratings that are joined by arrows made one pair: the first and the last."""
     marks = list(numbers)
     for chain in _SHIFT.finditer(text, *sentence):
         own = [mark for mark in numbers if chain.start() <= mark.start < chain.end()]
@@ -95,7 +98,10 @@ def _in_pairs(text: str, sentence: Range, numbers: list[Marked]) -> list[Marked]
 
 
 def _of_one_scale(numbers: list[Marked]) -> list[Marked]:
-    """A last rating belongs with the first in its sentence, if that is of distress alone."""
+    """The marks, with a last rating of belief taken for distress if the rest are of distress.
+
+    A last rating belongs with the first in its sentence.
+    """
     if {mark.name for mark in numbers} != {"distress", "belief_after"}:
         return numbers
     return [mark._replace(name=mark.name.replace("belief", "distress")) for mark in numbers]
@@ -125,7 +131,9 @@ def _runs(
         run = list(indexes)
         content = [n for n in run if spelled[n] not in _JOINING and spelled[n][0].isalnum()]
         if is_marked and any(len(spelled[n]) > 1 for n in content):
-            last = content[-1] + (content[-1] < run[-1] and spelled[content[-1] + 1] == "%")
+            last = content[-1]
+            if last < run[-1] and spelled[last + 1] == "%":
+                last += 1
             yield words[content[0]][0], words[last][1]
 
 
@@ -138,7 +146,7 @@ def _to_its_quotation_marks(text: str, sentence: Range, run: Range) -> Range:
 
 
 def _to_its_item(text: str, words: Sequence[Range], run: Range) -> Range:
-    """A mark that stops a word or two short of the edge of its item in a list is taken to it."""
+    """The run, widened to the edge of its item in a list if it stops a word or two short."""
 
     def rest(beyond: Sequence[Range], most: int) -> list[Range]:
         item = list(takewhile(lambda word: text[slice(*word)] not in _BETWEEN_ITEMS, beyond))
@@ -155,7 +163,7 @@ def _to_its_item(text: str, words: Sequence[Range], run: Range) -> Range:
 
 
 def _with_its_brackets(text: str, start: int, end: int, limit: int) -> Range:
-    """A mark that ends inside a bracket or a quotation is taken to its close."""
+    """The range, extended to the close of any bracket or quotation that it ends inside."""
     for opening, closing in ("()", '""', "“”"):
         words = text[start:end]
         unclosed = (

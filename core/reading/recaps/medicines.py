@@ -17,7 +17,10 @@ _LONGEST_NAME_WORDS = 3
 
 
 def medicines_in(sentences: Sequence[Sentence]) -> list[Found]:
-    """The last word on each. Tablets that are named as a means of harm are no prescription."""
+    """Each medicine that the recap names, with the last word on it.
+
+    Tablets that are named as a means of harm are no prescription, and are left out.
+    """
     latest: dict[str, Found] = {}
     for sentence in sentences:
         for mark in sentence.marked("med", "stopped") if sentence.subject is not Place.RISK else ():

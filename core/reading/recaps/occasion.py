@@ -16,7 +16,7 @@ _OPENING = 2
 
 
 def contact_in(sentences: Sequence[Sentence]) -> Found | None:
-    """If the recap opens by saying that it is of a call, a message or a missed session."""
+    """The call, message or missed session that the recap opens by saying it is of, if any."""
     opening = next((s for s in sentences[:_OPENING] if s.subject is Place.DETAILS), None)
     if opening is None or opening.kinds.get(opening.kind, 0) < _LIKELY:
         return None

@@ -33,7 +33,7 @@ def placed(piece: Piece, odds: Mapping[str, float]) -> tuple[Place, dict[str, fl
 
 
 def allowed_places(piece: Piece) -> tuple[Place, ...]:
-    """Empty if any will do."""
+    """The places that the piece's label and section allow it; empty if any will do."""
     section = _section_places(piece)
     if piece.label is None:
         return section

@@ -28,7 +28,7 @@ class Rated:
         return self.thought.text if self.thought else ""
 
     def values(self, sentences: Sequence[Sentence]) -> tuple[int | None, int | None]:
-        """Out of 100, whether they were typed so or out of 10."""
+        """The ratings before and after, out of 100, whether they were typed so or out of 10."""
         around = " ".join(sentence.text for sentence in sentences[self.first : self.last + 1])
         typed = [number_from(mark.text) if mark else None for mark in (self.before, self.after)]
         are_small = all(value <= 10 for value in typed if value is not None)
@@ -39,7 +39,7 @@ class Rated:
 
 
 def thoughts_in(sentences: Sequence[Sentence]) -> Iterator[Found]:
-    """A belief that is rated and not named has no words."""
+    """Each thought with its ratings of belief. One that is rated and not named has no words."""
     for rated in beliefs_in(sentences):
         span = rated.thought.span if rated.thought else sentences[rated.first].span
         yield Found(Thought(rated.words, *rated.values(sentences)), span)
@@ -70,7 +70,7 @@ def distress_in(sentences: Sequence[Sentence]) -> list[Rated]:
 
 
 def _rises(sentence: Sentence) -> bool:
-    """Belief that goes up is belief in the balanced thought."""
+    """Whether the sentence's ratings of belief go up, which makes them the balanced thought's."""
     values = [number_from(mark.text) for mark in sentence.marked("belief", "belief_after")]
     return len(values) > 1 and values[-1] > values[0]
 

@@ -15,7 +15,10 @@ _SHORTEST_PART = 5
 
 
 def may_run_on(text: str, piece: Piece) -> bool:
-    """A sentence that its writer opened and closed is left whole, unless it is very long."""
+    """Whether the piece is long enough to be several sentences run together.
+
+    A sentence that its writer opened and closed is left whole, unless it is very long.
+    """
     words = text[piece.words : piece.end]
     is_closed = words.rstrip("\"”’')").endswith((".", "?", "!"))
     return len(words.split()) >= (_MOST_WORDS if is_closed else _FEWEST_WORDS)

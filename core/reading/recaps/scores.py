@@ -51,7 +51,10 @@ def _is_in_a_list(text: str, start: int) -> bool:
 
 
 def scores_in(sentences: Sequence[Sentence]) -> list[Found]:
-    """One for each instrument. Of two totals that are both taken for today's, the surer stands."""
+    """Today's score on each instrument that the recap gives one for.
+
+    Of two totals that are both taken for today's, the surer stands.
+    """
     found: dict[str, tuple[Mark, Sentence]] = {}
     answers: list[Mark] = []
     earlier: list[_Mention] = []
@@ -70,7 +73,10 @@ def scores_in(sentences: Sequence[Sentence]) -> list[Found]:
 
 
 def _item_nine(key: str, total_in: Sentence, answers: Sequence[Mark]) -> int | None:
-    """One that comes before today's total belongs to an earlier one."""
+    """The answer to item 9 that goes with today's total, if the instrument has a risk item.
+
+    An answer in a sentence before today's total belongs to an earlier total.
+    """
     own = (number_from(mark.text) for mark in answers if mark.span.start >= total_in.span.start)
     fitting = (answer for answer in own if answer <= HIGHEST_ANSWER and INSTRUMENTS[key].risk_item)
     return next(fitting, None)

@@ -26,7 +26,10 @@ _WORDS_OF_PROSE = 10
 
 
 def sort_recaps(turns: Sequence[Turn], classifier: Classifier | None) -> list[Sentence]:
-    """With no classifier, labels alone decide, and only plainly written scores are marked."""
+    """The sentences of every recap among the turns, each with its place, kinds and marks.
+
+    With no classifier, labels alone decide, and only plainly written scores are marked.
+    """
     return [
         sentence
         for index, turn in enumerate(turns)
@@ -75,7 +78,10 @@ class _Recap:
     def _read(
         self, pieces: Sequence[Piece], classifier: Classifier
     ) -> Iterator[tuple[Piece, Verdict]]:
-        """A run-on is cut, and its parts are then read again, each alone."""
+        """Each piece with the classifier's verdict on it.
+
+        A run-on is cut, and its parts are then read again, each alone.
+        """
 
         def verdicts(some: Sequence[Piece]) -> dict[Piece, Verdict]:
             stretches = [(piece.start, piece.end) for piece in some]
@@ -89,7 +95,10 @@ class _Recap:
         return ((part, known[part]) for part in parts)
 
     def _odds(self, read: Sequence[tuple[Piece, Verdict]]) -> Sequence[Mapping[str, float]]:
-        """Only unlabelled prose is read in its order: shorthand is jotted in any."""
+        """Each piece's odds for each kind, weighed by the pieces around it.
+
+        Only unlabelled prose is read in its order: shorthand is jotted in any.
+        """
         odds = in_their_surroundings([kinds_in(verdict) for _, verdict in read])
         pieces = [piece for piece, _ in read]
         is_prose = len(self._text.split()) >= _WORDS_OF_PROSE * len(read)

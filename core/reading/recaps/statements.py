@@ -37,7 +37,10 @@ def statements_from(sentences: Sequence[Sentence]) -> Iterator[Statement]:
 
 
 def _kind_of(sentence: Sentence) -> str:
-    """Work that also reads as a review, such as "Thought records postponed", was not delivered."""
+    """The sentence's kind, or "review" for work that was put off.
+
+    Work that also reads as a review, such as "Thought records postponed", was not delivered.
+    """
     is_put_off = sentence.kind == "intervention" and "review" in sentence.kinds
     return "review" if is_put_off and not sentence.techniques else sentence.kind
 

@@ -20,7 +20,10 @@ _LIKELY = 0.5
 
 @dataclass(frozen=True)
 class Verdict:
-    """`tokens` is by the name of a mark, and its positions are in the whole recap."""
+    """What the recap classifier says of one stretch of a recap.
+
+    `tokens` is by the name of a mark, and its positions are in the whole recap.
+    """
 
     english: bool
     labels: dict[str, dict[str, float]]
@@ -54,7 +57,10 @@ def verdicts_on(text: str, stretches: Sequence[Range], classifier: Classifier) -
 
 
 def _joined(parts: Sequence[Range], scores: Sequence[Scores]) -> Verdict:
-    """Where two windows overlap, each is believed for the half nearer its own middle."""
+    """One verdict from the scores of a stretch's windows.
+
+    Where two windows overlap, each is believed for the half nearer its own middle.
+    """
     seams = [(end + start) // 2 for (_, end), (start, _) in pairwise(parts)]
     tokens: dict[str, list[Evidence]] = defaultdict(list)
     for (offset, _), read, low, high in zip(

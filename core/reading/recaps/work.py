@@ -22,7 +22,10 @@ class _Use(NamedTuple):
 
 
 def work_in(sentences: Sequence[Sentence], own_techniques: Mapping[str, str]) -> Iterator[Found]:
-    """`own_techniques` are the names, by key, of those that the clinician has added."""
+    """Each use of a technique that the recap shows, with its ratings of belief and distress.
+
+    `own_techniques` are the names, by key, of those that the clinician has added.
+    """
     uses, thoughts = _uses(sentences, own_techniques), beliefs_in(sentences)
     beliefs: dict[_Use, Rated] = {}
     for rated in (rated for rated in thoughts if rated.after):
@@ -56,7 +59,10 @@ def _pattern(key: str, name: str) -> re.Pattern[str]:
 def _delivered(
     sentence: Sentence, names: Mapping[str, re.Pattern[str]], own: Mapping[str, str]
 ) -> list[str]:
-    """The classifier says whether work was done. If the writer named it, their name stands."""
+    """The keys of the techniques that the sentence shows being delivered.
+
+    The classifier says whether work was done. If the writer named it, their name stands.
+    """
     is_rated = bool(sentence.marked("belief_after", "distress_after"))
     is_work = sentence.subject in (Place.DONE, Place.RESULT) or "intervention" in sentence.kinds
     if sentence.subject is Place.PLAN or not (is_work or is_rated):
