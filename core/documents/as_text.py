@@ -11,7 +11,10 @@ _PLAIN = str.maketrans(
 
 
 def entry_dates(entry: Entry, kind: Kind) -> str:
-    """In a document that spans the course: when it was said, and what it supersedes."""
+    """The date on which an entry was said, with the date and text of any that it supersedes.
+
+    Only a document that spans the course shows these, so it is empty for a progress note.
+    """
     if kind is Kind.PROGRESS_NOTE or entry.under or not (entry.source and entry.source.day):
         return ""
     earlier = entry.supersedes
@@ -28,12 +31,14 @@ def signed_line(signature: Signature) -> str:
 
 def as_text(document: DocumentView) -> str:
     details = document.client.details
+    number = f" ({details.record_number})" if details.record_number else ""
     lines = [
         document.title.upper() + ("" if document.signature else " - DRAFT, NOT SIGNED"),
-        f"Client: {details.name}" + f" ({details.record_number})" * bool(details.record_number),
+        f"Client: {details.name}{number}",
         f"Date: {document.when}",
-        *["The record has changed since this was drafted."] * document.stale,
     ]
+    if document.stale:
+        lines.append("The record has changed since this was drafted.")
     for section in document.content.sections:
         entries = [entry for entry in section.entries if entry.text.strip()]
         if entries:
@@ -42,9 +47,10 @@ def as_text(document: DocumentView) -> str:
             lines += ["", section.title.upper(), document.content.in_place_of_entries(section)]
         for entry in entries:
             dates = entry_dates(entry, document.kind)
-            review = " (source changed: check)" * entry.needs_review
+            dated = f" ({dates})" if dates else ""
+            review = " (source changed: check)" if entry.needs_review else ""
             bullet = "  -" if entry.under else "-"
-            lines.append(f"{bullet} {entry.text.strip()}" + f" ({dates})" * bool(dates) + review)
+            lines.append(f"{bullet} {entry.text.strip()}{dated}{review}")
     if document.signature:
         lines += ["", f"Signed: {signed_line(document.signature)}"]
     for addendum in document.addenda:

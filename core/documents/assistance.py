@@ -32,7 +32,10 @@ def rewordable(content: Content) -> dict[str, str]:
 
 
 def reworded(quotes: Mapping[str, str], toolkit: Toolkit) -> dict[str, str]:
-    """Only the lines that passed their check, and none unless the model has earned the task."""
+    """The model's rewording of each quote, by entry key, for the lines that passed their check.
+
+    It is empty unless the model has earned the task.
+    """
     writer = toolkit.writer_for(PARAPHRASE) if quotes else None
     lines = {key: reword(PARAPHRASE, quote, writer) for key, quote in quotes.items() if writer}
     return {key: line for key, line in lines.items() if line}
@@ -51,7 +54,10 @@ def routing_entries(case_form: Content) -> list[Entry]:
 
 
 def with_school(case_form: Content, toolkit: Toolkit) -> Content:
-    """For a draft outside a vault, where there is no clinician to decide."""
+    """The case form with the recommended school, and a quote for it, in its school section.
+
+    It is for a draft outside a vault, where there is no clinician to decide.
+    """
     entries = routing_entries(case_form)
     found = school.recommend_with(toolkit, [entry.text for entry in entries])
     suggested = tuple(

@@ -21,7 +21,10 @@ _SAME_SUBJECT = 0.4
 
 
 def case_facts(heading: Heading, statements: Sequence[Statement]) -> list[Pick]:
-    """`statements` come from recaps, oldest first. The first session's are the intake."""
+    """The recap statements for a case form's heading: the intake, updated, then later additions.
+
+    `statements` come from recaps, oldest first. The first session's are the intake.
+    """
     own = [Pick(s, 1, order) for order, s in enumerate(statements) if s.section in heading.draws_on]
     intake = [pick for pick in own if pick.statement.session_id == statements[0].session_id]
     later = own[len(intake) :]
@@ -43,7 +46,10 @@ def _up_to_date(pick: Pick, statements: Sequence[Statement]) -> Pick:
 
 
 def _updates(new: Statement, old: Statement) -> bool:
-    """Only a statement on one subject is replaced, since a list of symptoms would lose the rest."""
+    """Whether the new statement replaces the old one.
+
+    Only a statement on one subject is replaced, since a list of symptoms would lose the rest.
+    """
     if not (old.section in _STATES and new.section in _NEWS and len(old.topics) == 1):
         return False
     (topic,) = old.topics

@@ -18,7 +18,10 @@ from core.vault.database import Db
 
 @dataclass(frozen=True)
 class Course:
-    """`documents` holds the latest of each course document, and the signed progress notes."""
+    """A client's whole course of therapy, as it stands on one day.
+
+    `documents` holds the latest of each course document, and the signed progress notes.
+    """
 
     client: ClientView
     prepared_on: date

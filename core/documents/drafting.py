@@ -28,7 +28,11 @@ _THERAPIST_LEADS = {
 
 
 def draft(kind: Kind, template: Template, material: Material) -> Content:
-    """Speech is chosen from. A recap is sorted whole into a note, and drawn on by the rest."""
+    """Drafts a document's content from the material, with a section for each heading.
+
+    Spoken statements are selected from. A recap is sorted whole into a progress note, and other
+    documents draw on it.
+    """
     for_client, headings = kind is Kind.RELAPSE_PLAN, template.headings
     ready = {heading: material.ready_for(heading) for heading in headings}
     statements = material.fit_for_the_client() if for_client else material.statements

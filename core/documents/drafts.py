@@ -30,7 +30,10 @@ class Signed(Refusal):
 
 
 def start_document(db: Db, client_id: str, kind: Kind) -> str:
-    """The draft of this kind. After a signed one, a new version begins from its text."""
+    """The id of the client's draft of this kind, which is started if there is none.
+
+    After a signed one, a new version begins from its text.
+    """
     latest = _latest(db, client_id, kind)
     if latest and latest.signature is None:
         return latest.id
@@ -41,7 +44,7 @@ def start_document(db: Db, client_id: str, kind: Kind) -> str:
 
 
 def start_note(db: Db, session_id: str, template_name: str | None = None) -> str:
-    """A session has one progress note."""
+    """The id of the session's one progress note, which is drafted if there is none yet."""
     row = _note_of(db, session_id, template_name)
     return row.id if row in db else _add(db, row)
 
@@ -76,7 +79,10 @@ def current(
 
 
 def change_template(db: Db, document_id: str, template_name: str) -> None:
-    """Only for a note with nothing of the clinician's under the headings that would go."""
+    """Redrafts a note under another template.
+
+    It refuses if the note has anything of the clinician's under the headings that would go.
+    """
     row = fetch(db, Document, document_id)
     staying = {heading.key for heading in QUICK_FIELDS}
     going = (e for s in row.content.sections if s.key not in staying for e in s.entries)
@@ -109,7 +115,7 @@ def is_stale(db: Db, row: Document) -> bool:
 
 
 def unsigned(db: Db, document_id: str) -> Document:
-    """Every change to a document starts here."""
+    """The document's row, or a refusal if it is signed. Every change to a document starts here."""
     row = fetch(db, Document, document_id)
     if row.signature:
         raise Signed
@@ -122,7 +128,7 @@ def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
 
 
 def _sorters(db: Db, content: Content) -> list[str]:
-    """The encoders that placed its entries."""
+    """The titles of the encoders that placed the content's drafted entries."""
     sources = [e.source for e in content.entries() if e.source and e.origin is Origin.DRAFTED]
     sessions = (db.get(Session, key or "") for key in {source.session_id for source in sources})
     read = {each.id for each in sessions if each and each.coverage is not Coverage.UNREAD}

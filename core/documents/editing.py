@@ -83,7 +83,10 @@ def choose_school(db: Db, document_id: str, school: str, why: str) -> None:
 
 
 def quotes_to_reword(db: Db, document_id: str) -> dict[str, str]:
-    """By entry key. Empty unless the client has agreed to suggestions."""
+    """The quotes in a draft that the model may reword, by entry key.
+
+    It is empty unless the client has agreed to suggestions.
+    """
     row = fetch(db, Document, document_id)
     agreed = fetch(db, Client, row.client_id).suggestions
     open_to_it = agreed and row.signature is None and row.kind is not Kind.RELAPSE_PLAN
@@ -91,7 +94,10 @@ def quotes_to_reword(db: Db, document_id: str) -> dict[str, str]:
 
 
 def apply_wording(db: Db, document_id: str, lines: Mapping[str, str], model: str) -> None:
-    """An entry that the clinician has touched in the meantime is left alone."""
+    """Puts the model's lines into a draft, and records that the model helped.
+
+    An entry that the clinician has touched in the meantime is left alone.
+    """
     if waiting := quotes_to_reword(db, document_id).keys() & lines.keys():
         row = unsigned(db, document_id)
         row.content = with_wording(row.content, {key: lines[key] for key in waiting})
@@ -122,7 +128,10 @@ def sign(
     risk_assessment: str = "",
     unassessed: bool = False,
 ) -> None:
-    """`unassessed` is the clinician's word that they mean to sign with no risk assessment."""
+    """Signs a draft, first adding any risk assessment that is given.
+
+    `unassessed` is the clinician's word that they mean to sign with no risk assessment.
+    """
     row = unsigned(db, document_id)
     if risk_assessment.strip():
         write_entry(db, document_id, Place.RISK, new_id(), risk_assessment.strip())

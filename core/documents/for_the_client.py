@@ -37,7 +37,7 @@ _NAME = re.compile(r"(?<!^)\b[A-Z][a-z]+")
 
 
 def phrases(recaps: Sequence[Written], name: str) -> Iterator[Entry]:
-    """Those that carry the mark of this name, each once."""
+    """An entry for each distinct phrase in the recaps that carries the mark of this name."""
     seen: list[set[str]] = []
     for written in recaps:
         for sentence in written.sentences:
@@ -55,7 +55,10 @@ def _their_own(mark: Mark, sentence: Sentence) -> str:
 
 
 def _plainly(phrase: str) -> str:
-    """Empty if shorthand is left, or a pronoun that may not be the client's."""
+    """The phrase as a plain sentence addressed to the client.
+
+    It is empty if shorthand is left, or a pronoun that may not be the client's.
+    """
     words = spelled_out(phrase)
     owner = _OWN.search(words)
     if owner and not _NAME.search(words, 0, owner.start()):

@@ -43,7 +43,7 @@ class DocumentSummary:
 
     @property
     def entry_title(self) -> str:
-        """For a note: its session's title, such as "Session 3" or "Phone call"."""
+        """The title of a note's session, such as "Session 3" or "Phone call"."""
         return self.occasion.partition(" · ")[0]
 
     @property
@@ -53,7 +53,10 @@ class DocumentSummary:
 
 @dataclass(frozen=True)
 class DocumentView(DocumentSummary):
-    """A stale draft is one whose sessions or record have changed since it was drafted."""
+    """A document in full, with its client, content and addenda.
+
+    A stale draft is one whose sessions or record have changed since it was drafted.
+    """
 
     client: ClientView
     content: Content
@@ -78,7 +81,7 @@ class DocumentView(DocumentSummary):
 
 
 def documents_of(db: Db, client_id: str) -> list[DocumentSummary]:
-    """Course documents first, then notes; the newest first within each."""
+    """The client's documents by kind, with notes last, and the newest first within each kind."""
     rows = db.exec(select(Document).where(Document.client_id == client_id)).all()
     newest = sorted(rows, key=lambda row: (row.day, row.id), reverse=True)
     return [

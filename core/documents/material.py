@@ -29,9 +29,11 @@ _FEWEST_USES = 2
 
 @dataclass
 class Material:
-    """`parts` is by name, as templates give it after an "@". `flagged` finds each distortion and
-    risk, with the id of its session; only a page for the client needs them. A note has a
-    `recap`."""
+    """The statements and ready-made entries that one document is drafted from.
+
+    `parts` is by name, as templates give it after an "@". `flagged` finds each distortion and risk,
+    with the id of its session; only a page for the client needs them. A note has a `recap`.
+    """
 
     statements: Sequence[Statement]
     parts: dict[str, list[Entry]] = field(default_factory=dict)
@@ -39,7 +41,10 @@ class Material:
     recap: Written | None = None
 
     def fit_for_the_client(self) -> list[Statement]:
-        """A page that the client takes home must not hand them back their worst thoughts."""
+        """The spoken statements that touch no flagged thought or risk, nor a question on risk.
+
+        A page that the client takes home must not hand them back their worst thoughts.
+        """
         flagged = self.flagged()
         return [
             each
@@ -63,7 +68,7 @@ def source_of(quote: Quote, session_id: str | None = None, day: date | None = No
 
 
 def said(quote: Quote, words: str | None = None) -> str:
-    """As a note gives it: the client's words in quotation marks, the clinician's bare.
+    """A quote as a note gives it: the client's words in quotation marks, the clinician's bare.
 
     They are not trimmed unless the caller has done it, since a "Yes," may be the whole point.
     """
@@ -101,7 +106,10 @@ def skill_lines(turns: Sequence[Turn], skills: Mapping[int, str]) -> Iterator[tu
 
 
 def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
-    """For a file outside any vault, where nobody has confirmed a finding, so none is named."""
+    """The material for drafting from a file outside any vault.
+
+    Nobody has confirmed a finding there, so none is named.
+    """
     screening, recap = analysis.screening, Written(analysis.sentences)
 
     def drafted(text: str, quote: Quote) -> Entry:

@@ -7,7 +7,10 @@ from core.domain.document import Content, Entry, Origin, Section
 
 
 def merged(old: Content, new: Content, is_fixed: Callable[[Entry], bool]) -> Content:
-    """`is_fixed` picks further entries to keep, such as those whose transcript has been dropped."""
+    """The new draft with the old one's edits, removals and model wordings carried over.
+
+    `is_fixed` picks further entries to keep, such as those whose transcript has been dropped.
+    """
     kept = {e.key for e in old.entries() if e.origin is Origin.CLINICIAN or is_fixed(e)}
     reworded = {e.key: e for e in old.entries() if e.origin is Origin.MODEL}
     settled, before = {*kept, *old.removed}, {section.key: section for section in old.sections}
@@ -25,7 +28,7 @@ def merged(old: Content, new: Content, is_fixed: Callable[[Entry], bool]) -> Con
 
 
 def _with_kept(section: Section, before: Section | None, kept: set[str]) -> Section:
-    """Each entry that is kept stays after the one that it followed."""
+    """The section with its kept entries put back, each after the one that it followed before."""
     entries, place = list(section.entries), 0
     for entry in before.entries if before else ():
         keys = [each.key for each in entries]

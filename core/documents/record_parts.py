@@ -25,7 +25,7 @@ from core.vault.database import Db
 def material_from_record(
     db: Db, client_id: str, session_id: str | None, template: Template
 ) -> Material:
-    """For one session or, without one, the whole course."""
+    """The material in a client's record for one session or, without one, the whole course."""
     scope = Scope(db, client_id, session_id)
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
@@ -35,7 +35,7 @@ def material_from_record(
 
 
 def _is_entered(statement: Statement, scope: Scope) -> bool:
-    """Whether it tells of a task or a technique on which the clinician has had their say."""
+    """Whether the statement tells of a task or technique on which the clinician has decided."""
     return statement.section in ("homework", "intervention") and any(
         each.session_id == statement.session_id and each.quote.span.overlaps(statement.span)
         for each in scope.decided

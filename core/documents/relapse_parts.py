@@ -61,7 +61,7 @@ def people(scope: Scope) -> Iterator[Entry]:
 
 
 def professionals(scope: Scope) -> Iterator[Entry]:
-    """Contacts come only from what the clinician typed."""
+    """Entries for the client's doctor and the crisis contacts, only as the clinician typed them."""
     if doctor := scope.client.details.doctor.strip():
         yield from_record(f"Doctor: {doctor}", "doctor")
     contacts = settings.load(scope.db).crisis_contacts.splitlines()

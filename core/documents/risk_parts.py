@@ -59,7 +59,10 @@ def _item(item: RiskView, scope: Scope) -> Iterator[Entry]:
 
 
 def _unscreened(scope: Scope) -> Iterator[Entry]:
-    """Beside the clinician's own assessment of risk, this would read as if they had made none."""
+    """An entry saying that text was not screened for risk, unless a note's recap covers risk.
+
+    Beside the clinician's own assessment of risk, it would read as if they had made none.
+    """
     if scope.session_id is None:
         yield from_record(
             f"{screening_gaps(scope.db, [scope.client_id])[scope.client_id]}.", "unscreened"

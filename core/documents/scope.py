@@ -59,7 +59,10 @@ class Scope:
         ]
 
     def is_told_in_the_note(self, row_id: str) -> bool:
-        """A row that came from a recap is in that recap's note already, as it was typed."""
+        """Whether the document is a note and the row came from a recap.
+
+        Such a row is in that recap's note already, as it was typed.
+        """
         return self.session_id is not None and any(each.made == row_id for each in self.decided)
 
     @property

@@ -29,7 +29,7 @@ class Pick:
 def candidates(
     headings: Sequence[Heading], statements: Sequence[Statement], taken: Sequence[Entry]
 ) -> dict[Heading, list[Pick]]:
-    """Each statement is offered to one heading at most."""
+    """The statements that could go under each heading. Each is offered to one heading at most."""
     offered: dict[Heading, list[Pick]] = {heading: [] for heading in headings}
     for order, statement in enumerate(statements):
         fits = {h: sum(statement.sections.get(kind, 0) for kind in h.draws_on) for h in headings}
@@ -52,7 +52,7 @@ def is_quoted(statement: Statement, entries: Sequence[Entry]) -> bool:
 
 
 def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[Pick]:
-    """In the order in which they were said."""
+    """Up to `most` of the worthiest picks, with no repeats, in the order they were said."""
     known = [{*keywords(entry.text)} for entry in ready]
     waiting = [pick for pick in _brought_up_to_date(offered) if not _covered(pick.statement, known)]
     chosen: list[Pick] = []

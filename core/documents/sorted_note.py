@@ -52,6 +52,6 @@ def _headings(template: Template) -> dict[str, Heading]:
 
 
 def _capitalised(text: str) -> str:
-    """Only a plain word takes a capital: "x3" and "eMDR" stay as they were typed."""
+    """The text with a capital if it opens with a plain word: "x3" and "eMDR" stay as typed."""
     first = text.partition(" ")[0].rstrip(",.:;")
     return text[0].upper() + text[1:] if first.isalpha() and first.islower() and first[1:] else text

@@ -27,11 +27,11 @@ _ASKING = re.compile(
 
 
 def substance(statement: Statement) -> float:
-    """0 for a statement that is not worth a line."""
+    """A score for how much the statement tells a reader; 0 if it is not worth a line."""
     text = trim(statement.gist)
     words, content = words_of(text), len(keywords(text)) + len(numbers(text))
     if statement.role is Role.RECAP:
-        return min(content, _ENOUGH_CONTENT) / _ENOUGH_CONTENT * (content >= 2)
+        return min(content, _ENOUGH_CONTENT) / _ENOUGH_CONTENT if content >= 2 else 0.0
     if not content or text.endswith("?") or len(words) > _MOST_WORDS or _BROKEN_OFF.search(text):
         return 0
     if _is_bare_answer(statement):

@@ -22,7 +22,7 @@ QUICK_FIELDS = tuple(map(_heading, _ASSET["quick_fields"]))
 
 
 def note_template(name: str, headings: Mapping[str, Sequence[str]]) -> Template:
-    """Each heading's title maps to the groups that are drafted under it."""
+    """Builds a note template from each heading's title and the groups drafted under it."""
     built = []
     for number, (title, keys) in enumerate(headings.items()):
         groups = [_ASSET["groups"][key] for key in keys]
@@ -54,7 +54,7 @@ COURSE_TEMPLATES: dict[Kind, Template] = {
 
 
 def note_templates(db: Db) -> dict[str, Template]:
-    """The default comes first."""
+    """The built-in note templates and the clinician's own, by name, with the default first."""
     chosen = settings.load(db)
     every = BUILT_IN_NOTES | {template.name: template for template in chosen.note_templates}
     return dict(sorted(every.items(), key=lambda item: item[0] != chosen.default_note_template))
@@ -73,7 +73,7 @@ def save_note_template(db: Db, name: str, headings: Sequence[tuple[str, Sequence
 
 
 def delete_note_template(db: Db, name: str) -> None:
-    """Notes that were written with it keep their own copy."""
+    """Deletes one of the clinician's templates. Notes written with it keep their own copy."""
     settings.change(
         db, note_templates=[t for t in settings.load(db).note_templates if t.name != name]
     )

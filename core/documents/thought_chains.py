@@ -20,7 +20,10 @@ _BEFORE, _AFTER = 2, 4
 def thought_chains(
     recaps: Sequence[Written], names: Mapping[str, str] = BUILT_IN_TECHNIQUES
 ) -> Iterator[Entry]:
-    """`names` are the techniques', by key. A thought comes again only with more to tell."""
+    """An entry for each thought in the recaps, followed by entries for its details.
+
+    `names` are the techniques', by key. A thought comes again only with more to tell.
+    """
     own = {key: name for key, name in names.items() if key not in BUILT_IN_TECHNIQUES}
     seen = set()
     for written in recaps:
@@ -64,7 +67,10 @@ def _number_of(sentences: Sequence[Sentence], span: Span) -> int:
 
 
 def _situation(sentences: Sequence[Sentence], number: int) -> Iterator[tuple[str, Span]]:
-    """Looks back no further than the thought before, whose situation is its own."""
+    """The situation of the thought in sentence `number`, if it or one just before gives one.
+
+    It looks back no further than the thought before, whose situation is its own.
+    """
     for sentence in reversed(sentences[max(number - _BEFORE, 0) : number + 1]):
         is_own = sentence is sentences[number]
         if not is_own and (sentence.marked("thought") or sentence.subject is Place.RISK):

@@ -14,7 +14,10 @@ from core.vault.tables import Document, Session
 
 
 def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
-    """Call once the session has left. Its words leave the client's drafts, or go to review."""
+    """Takes a session's words out of the client's course drafts. Call once the session has left.
+
+    An entry that the clinician has edited stays, and is marked for review.
+    """
 
     def is_from_it(entry: Entry | None) -> bool:
         return bool(entry and entry.source and entry.source.session_id == session_id)
@@ -35,7 +38,10 @@ def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
 
 
 def move_draft_notes(db: Db, client_id: str, session: Session) -> None:
-    """What the note drew from the first client's record must not go with it."""
+    """Moves a session's unsigned notes from `client_id` to its new client, and redrafts them.
+
+    What a note drew from the first client's record must not go with it.
+    """
     for note in _notes(db, client_id, session.id):
         if note.signature is None:
             note.client_id = session.client_id

@@ -14,9 +14,10 @@ from core.domain.vocabulary import Role
 
 @dataclass(frozen=True)
 class Written:
-    """`verdicts` has the fact as it was confirmed, or None if it was dismissed, by its key.
+    """A session's recap, with the clinician's verdicts on the facts found in it.
 
-    Outside a vault there is no session, and nobody to give a verdict.
+    `verdicts` has the fact as it was confirmed, or None if it was dismissed, by its key. Outside a
+    vault there is no session, and nobody to give a verdict.
     """
 
     sentences: Sequence[Sentence]

@@ -16,7 +16,7 @@ def navigator(working: Working, briefing: Briefing) -> list[str]:
 
 
 def with_one_review(moves: Sequence[str], briefing: Briefing) -> list[str]:
-    """An experiment is followed up in place of a plain review of homework."""
+    """The moves, without the plain homework review if an experiment is followed up instead."""
     redundant = "review_homework" if "prediction_then" in briefing.facts else None
     return [move for move in moves if move != redundant]
 
@@ -26,7 +26,10 @@ def questioning(working: Working, briefing: Briefing) -> list[str]:
 
 
 def restructuring(working: Working, briefing: Briefing) -> list[str]:
-    """One technique, then the balanced thought; a second technique only if that was not enough."""
+    """The moves of restructuring: one technique, then the balanced thought.
+
+    A second technique comes only if that was not enough.
+    """
     used = [move for move in working.made if move in _BY_TECHNIQUE.values()]
     waiting = [move for move in techniques_for(working, briefing) if move not in used]
     first = [] if used else waiting[:1]
@@ -38,7 +41,10 @@ def therapy(working: Working, briefing: Briefing) -> list[str]:
 
 
 def techniques_for(working: Working, briefing: Briefing) -> list[str]:
-    """What has helped this client, then what suits the pattern; what has not helped comes last."""
+    """The moves that use a technique on the thought in hand, best first.
+
+    What has helped this client leads, then what suits the pattern; what has not helped comes last.
+    """
     kind = working.distortion or briefing.target
     suited = DISTORTIONS[kind].techniques if kind else []
     ordered = dict.fromkeys([*briefing.helped, *suited, *_SUITS_ANY_THOUGHT])

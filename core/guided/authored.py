@@ -28,7 +28,11 @@ _OPENS_A_CLAUSE = re.compile(
 
 
 def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str]:
-    """Those not said yet come first, and among them those that use the client's words."""
+    """The move's wordings with their slots filled, best first.
+
+    Those not said yet come first, and among them those that use the client's words, unless the
+    therapist has just quoted them.
+    """
     slots = {name: words for name, words in known.items() if _fits(name, words, working)}
     filled = [
         (w.format_map(slots), bool(_slots(w))) for w in move.wordings if _slots(w) <= slots.keys()

@@ -59,7 +59,7 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
 def homework_to_review(
     tasks: Sequence[HomeworkView], this_session: str | None
 ) -> HomeworkView | None:
-    """The newest task that waits, and of two from one day, the experiment."""
+    """The newest task from another session with no outcome; of two set together, the experiment."""
     waiting = (
         task for task in tasks if task.set.outcome is None and task.session_id != this_session
     )
@@ -75,7 +75,10 @@ def _quotable(text: str) -> str:
 
 
 def _facts_in(content: Content, facts: dict[str, str]) -> dict[str, str]:
-    """The client's own words where there are some, since a wording may quote them back."""
+    """The fact that each of these sections answers, taken from its last main entry.
+
+    It is in the client's own words where there are some, since a wording may quote them back.
+    """
     found = {}
     for key, fact in facts.items():
         for entry in [e for e in content.section(key).entries if not e.under][-1:]:

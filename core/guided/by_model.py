@@ -44,15 +44,21 @@ def attempt(client: str, planned: str, writer: Writer) -> str | None:
 
 
 def worth_wording(client: str, plans: Sequence[str]) -> list[str]:
-    """The model says the client's words back, so a plan must not quote them too. With nothing to
-    say back, it makes something up."""
+    """The plans that the model may word: those with no quote, if the client has said enough.
+
+    The model says the client's words back, so a plan must not quote them too. With nothing to say
+    back, it makes something up.
+    """
     return [plan for plan in plans if "“" not in plan and len(keywords(client)) >= _FEWEST_KEYWORDS]
 
 
 def fitted(
     client: str, plans: Sequence[str], said: Sequence[str], writer: Writer, checker: Classifier
 ) -> str | None:
-    """The first try that passes every check. Each try starts from another authored wording."""
+    """The model's first wording of the turn that passes every check, or None.
+
+    Each try starts from another authored wording.
+    """
     for planned in worth_wording(client, plans)[:_TRIES]:
         reply = attempt(client, planned, writer)
         if reply and reply != planned and fault(reply, client, planned, said, checker) is None:

@@ -13,7 +13,10 @@ from core.guided.working_memory import Working
 
 @dataclass(frozen=True)
 class Offer:
-    """What the conversation suggests. The technique of `ratings` is empty if none was delivered."""
+    """The techniques, ratings and task that the conversation suggests for the record.
+
+    The technique of `ratings` is empty if none was delivered.
+    """
 
     delivered: list[str]
     ratings: Use
@@ -61,6 +64,9 @@ class Closing:
 
 
 def techniques_delivered(working: Working) -> list[str]:
-    """Only moves that the clinician said were used; those merely recognised stay suggestions."""
+    """The techniques of the moves that the clinician said were used.
+
+    Those merely recognised stay suggestions.
+    """
     used = (MOVES[line.move].technique for line in working.spoken if line.move and line.led)
     return list(dict.fromkeys(technique for technique in used if technique))

@@ -22,7 +22,7 @@ def criterion_context(criterion: str) -> str:
 def features(
     pairs: Sequence[tuple[str, str]], classifier: Classifier, embedder: Embedder
 ) -> NDArray[np.float64]:
-    """For each (criterion, reply): a constant, the cosine, and the log odds of entailment."""
+    """A row for each (criterion, reply): a constant, the cosine, and the log odds of entailment."""
     passages = [Passage(criterion_context(criterion), reply) for criterion, reply in pairs]
     vectors = embedder.embed([text for p in passages for text in (p.context, p.text)])
     entailed = np.clip(
@@ -35,7 +35,7 @@ def features(
 def completion(
     criterion: str, parts: Sequence[str], classifier: Classifier, embedder: Embedder
 ) -> float:
-    """The best of the parts of one reply."""
+    """The probability that a reply meets the criterion, judged by the best of its parts."""
     odds = features([(criterion, part) for part in parts], classifier, embedder) @ _weights()
     return round(float(1 / (1 + np.exp(-odds.max()))), 3)
 

@@ -57,7 +57,7 @@ class Conducted:
         engine.reflect(self.working, heard, self.briefing, simulated=True)
 
     def _leave_the_escalation(self) -> None:
-        """Once its questions have been asked, or the first has been answered with no risk."""
+        """Ends an escalation once its questions are put, or the first is answered with no risk."""
         working = self.working
         if working.escalation is None:
             return

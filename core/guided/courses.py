@@ -55,7 +55,10 @@ class CourseView:
 
 
 def course_view(db: Db, client_id: str) -> CourseView:
-    """A rehearsal hides the real course until it ends."""
+    """The client's guided course, with what it needs from their record.
+
+    A rehearsal hides the real course until it ends.
+    """
     course, client = _course(db, client_id), fetch(db, Client, client_id)
     session_id = course.session_id if course else None
     return CourseView(
@@ -90,7 +93,10 @@ def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = Fal
 
 
 def keep(db: Db, client_id: str, working: Working) -> None:
-    """A risk, or the end of a stage with a document, also brings the record up to date."""
+    """Saves the state of the course.
+
+    A risk, or the end of a stage with a document, also brings the record up to date.
+    """
     course = _course(db, client_id)
     # A late save from a rehearsal or an appointment that has ended must not land in another.
     if course is None or course.working.id != working.id:
@@ -113,7 +119,10 @@ def reaches_the_record(working: Working, due_before: int) -> bool:
 
 
 def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
-    """Waits until the models have read the session, if they are going to."""
+    """Drafts the documents that the course's ended stages call for, and returns their kinds.
+
+    It drafts and returns nothing until the models have read the session, if they are going to.
+    """
     course = _course(db, client_id)
     if course is None or not course.working.due:
         return []
@@ -127,7 +136,11 @@ def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
 
 
 def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -> str | None:
-    """The monitoring agent's record. Returns the session, whose findings then wait for review."""
+    """Ends the appointment, and records its lines and what the clinician confirmed.
+
+    This is the monitoring agent's record. Returns the id of the session, if one was recorded, whose
+    findings then wait for review.
+    """
     course = _course(db, client_id)
     # A second click on the end of a rehearsal must not end the course that lies under it.
     if course is None or course.working.id != working_id:
@@ -177,7 +190,10 @@ def _course(db: Db, client_id: str) -> GuidedCourse | None:
 
 
 def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
-    """Adds to the session's text, so that a correction made in the meantime is kept."""
+    """Writes the first `count` lines into the appointment's session, and returns the session.
+
+    It adds to the session's text, so that a correction made in the meantime is kept.
+    """
     session = db.get(Session, course.session_id or "")
     turns = Working.resumed(course.working).turns()[:count]
     if session and session.client_id == course.client_id:

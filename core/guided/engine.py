@@ -25,7 +25,10 @@ usual_policy: Policy = by_rule
 
 @dataclass(frozen=True)
 class Suggestion:
-    """With guidance, the move is not one of a protocol's and the words are always authored."""
+    """A move offered for the therapist's next turn, with its reason and its wordings.
+
+    With guidance, the move is not one of a protocol's and the words are always authored.
+    """
 
     move: str
     title: str
@@ -54,7 +57,10 @@ class Suggestion:
 def suggest(
     working: Working, briefing: Briefing, policy: Policy = usual_policy
 ) -> list[Suggestion]:
-    """The best first. Safety is settled before the policy or the stage has a say."""
+    """Suggestions for the therapist's next turn, best first.
+
+    Safety is settled before the policy or the stage has a say.
+    """
     if working.escalation:
         guidance = GUIDANCE[working.escalation.kinds[0]]
         asked = sum(
@@ -85,7 +91,10 @@ def suggest(
 
 
 def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolkit) -> Suggestion:
-    """Unchanged unless the model has earned this task and its words pass every check."""
+    """The suggestion with the model's wording put first.
+
+    It is unchanged unless the model has earned this task and its words pass every check.
+    """
     client = working.so_far[-1] if working.so_far else None
     fixed = suggestion.guidance or MOVES[suggestion.move].verbatim or working.last_heard.risks
     if fixed or client is None or client.role is not Role.CLIENT or not working.last_heard.screened:
@@ -103,7 +112,8 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
         return suggestion
     # The model says the client's words back itself, so only a lead that does not is kept.
     stock = any(suggestion.lead.strip() in each.leads for each in ENGINE.intentions.values())
-    wordings = [suggestion.lead * stock + words, *suggestion.wordings]
+    lead = suggestion.lead if stock else ""
+    wordings = [lead + words, *suggestion.wordings]
     return replace(suggestion, wordings=wordings, by_model=True)
 
 
@@ -136,7 +146,10 @@ def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool
 
 
 def as_said(suggestion: Suggestion, text: str) -> Line:
-    """A light edit is still the suggested move; anything more is left for the models to read."""
+    """The therapist's line for what they said after this suggestion.
+
+    A light edit is still the suggested move; anything more is left for the models to read.
+    """
     words, suggested = {*words_of(text)}, {*words_of(suggestion.text)}
     kept = len(words & suggested) >= _LIGHT_EDIT * len(suggested)
     if suggestion.move == ASK_SUICIDE:
@@ -146,7 +159,7 @@ def as_said(suggestion: Suggestion, text: str) -> Line:
 
 
 def resume(working: Working) -> None:
-    """Only the clinician ends an escalation."""
+    """Ends the escalation. With a real client, only the clinician does this."""
     working.escalation = None
 
 

@@ -30,7 +30,10 @@ GUIDANCE = {
 def interrupting(
     flags: Sequence[tuple[str, str]], managed: Mapping[str, Sequence[str]]
 ) -> list[str]:
-    """The kinds, of (kind, words) pairs, that are not simply a managed risk said again."""
+    """The kinds of risk that interrupt the session: all but a managed risk simply said again.
+
+    `flags` are (kind, words) pairs.
+    """
     kinds = {kind for kind, words in flags if not _is_known(kind, words, managed)}
     return [kind for kind in RISK_KINDS if kind in kinds]
 

@@ -9,7 +9,7 @@ _PAINFUL = ("emotion", "core", "impact", "roots", "onset")
 
 class Policy(typing.Protocol):
     def __call__(self, working: Working) -> str:
-        """One of the intentions in assets/protocols/engine.toml."""
+        """The next turn's intention, one of those in assets/protocols/engine.toml."""
 
 
 def by_rule(working: Working) -> str:

@@ -28,7 +28,10 @@ def state_of(working: Working) -> Vectors:
 
 
 class Learned:
-    """Greedy. The rule stands in for other protocols, and when no model has read the client."""
+    """The trained policy, which greedily takes the best-scoring intention.
+
+    The rule stands in for other protocols, and when no model has read the client.
+    """
 
     def __init__(self, file: Path) -> None:
         self._actor = Actor(file)

@@ -66,9 +66,8 @@ def listen(working: Working, toolkit: Toolkit | None, memories: Sequence[Stateme
             line if line.move else line.model_copy(update={"move": _move_made(line.text, toolkit)})
         )
     question = turn_answered(working.turns(), working.reflected)
-    exchange = [Turn("", Role.THERAPIST, question)] * bool(question) + [
-        Turn("", line.role, line.text)
-    ]
+    reply = Turn("", line.role, line.text)
+    exchange = [Turn("", Role.THERAPIST, question), reply] if question else [reply]
     return line.model_copy(update={"heard": _hear(working, exchange, toolkit, memories)})
 
 
@@ -105,7 +104,9 @@ def _just_done(
         return "plan"
     sure = {s.section for s in by_therapist if s.sections[s.section] >= _SURE_OF_SECTION}
     explained = "intervention" in sure and screening.skills.get(0) in ("information", "advice")
-    return "homework" if sure & {"homework", "plan"} else "explanation" * explained
+    if sure & {"homework", "plan"}:
+        return "homework"
+    return "explanation" if explained else ""
 
 
 def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) -> str:
@@ -169,7 +170,10 @@ def _recalled(statements: Sequence[Statement], memories: Sequence[Statement]) ->
 
 
 def _move_made(text: str, toolkit: Toolkit) -> str | None:
-    """For the therapist's own words. A turn's last move is the one that gets the answer."""
+    """The move that the therapist's own words make, if the models recognise one.
+
+    Of several it is the last, since a turn's last move is the one that gets the answer.
+    """
     turn = [Turn("", Role.THERAPIST, text)]
     passages = [Passage(THERAPISTS_CONTEXT, placed.span.quote) for placed in passages_of(turn)]
     made = [

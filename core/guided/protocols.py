@@ -23,7 +23,10 @@ class Move(_Data):
 
 
 class Stage(_Data):
-    """It is complete when its required moves are settled and a reply has met its criterion."""
+    """One stage of a protocol, with its goal, its agent and its moves.
+
+    It is complete when its required moves are settled and a reply has met its criterion.
+    """
 
     key: str
     title: str

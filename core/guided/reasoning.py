@@ -27,7 +27,8 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
     if working.so_far and len(keywords(working.so_far[-1].text)) < _ENOUGH_TO_INVITE_MORE:
         fallback.sort(key=lambda key: key == "invite_more")
         fallback = fallback if working.is_led else ["carry_on", *fallback]
-    fallback = [*_the_stages_question(working) * ENGINE.intentions[intention].asks_again, *fallback]
+    if ENGINE.intentions[intention].asks_again:
+        fallback = [*_the_stages_question(working), *fallback]
     fallback = [key for key in fallback if _can_ask(key, working, briefing, again=True)]
     fallback.sort(key=lambda key: key in recent[-1:] and working.is_led)
     agenda = open_moves(working, briefing)
@@ -42,30 +43,35 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
 
 
 def _the_stages_question(working: Working) -> list[str]:
-    """It may be put once more, in other words, if the answer did not meet the criterion."""
+    """The stage's last required move, if it has been made once and may be made again.
+
+    It may be put once more, in other words, if the answer did not meet the criterion.
+    """
     last = required(working)[-1:] if working.is_led and not working.finished else ()
     return [key for key in last if working.made.count(key) == 1 and not MOVES[key].verbatim]
 
 
 def _when_led(working: Working, briefing: Briefing, agenda: list[str]) -> list[str]:
-    """The checks that open a session go first; then every third turn may follow the client."""
+    """The moves to offer while the clinician follows the engine, best first.
+
+    The checks that open a session go first; then every third turn may follow the client.
+    """
     checks = [key for key in agenda if key in ("confidentiality", *ENGINE.opening)]
     responsive = [key for key in ENGINE.responsive if _is_invited(key, working)]
     rested = not {line.move for line in working.spoken[-2:]} & {*ENGINE.responsive}
     room = rested and working.current.agent in ("exploration", "therapy")
-    return [
-        *checks,
-        *responsive[: room and not (working.closing or working.finished)],
-        *agenda,
-        *responsive,
-    ]
+    early = responsive[:1] if room and not (working.closing or working.finished) else []
+    return [*checks, *early, *agenda, *responsive]
 
 
 def _when_unled(working: Working, briefing: Briefing, agenda: list[str]) -> list[str]:
-    """The clinician is finding their own way, so the last exchange counts for most."""
+    """The moves to offer while the clinician finds their own way, best first.
+
+    The last exchange counts for most.
+    """
     heard, told = working.last_heard, working.told
     if heard.after == "plan":
-        asked = [ASK_SUICIDE] * _can_ask(ASK_SUICIDE, working, briefing)
+        asked = [ASK_SUICIDE] if _can_ask(ASK_SUICIDE, working, briefing) else []
         return (
             ["ask_feedback", *asked] if "ask_feedback" not in working.made else [*asked, "goodbye"]
         )
@@ -124,7 +130,10 @@ def _is_invited(key: str, working: Working) -> bool:
 
 
 def _can_ask(key: str, working: Working, briefing: Briefing, *, again: bool = False) -> bool:
-    """Not if it was asked, or its answer is known, or the clinician has passed over it."""
+    """Whether the move may be offered now.
+
+    As a rule, not if it was asked, or its answer is known, or the clinician has passed over it.
+    """
     move = MOVES[key]
     known = briefing.known(working).keys() | ({"memory"} if working.last_heard.memory else set())
     if move.seeks in known or not known >= {*move.needs} or (key == "greet" and working.spoken):

@@ -20,7 +20,10 @@ _LINES_IN_FRONT = 4
 def replay(
     turns: Sequence[Turn], protocol: str, toolkit: Toolkit
 ) -> Iterator[tuple[Working, Briefing]]:
-    """The state after each turn. Nobody is there to ask, so the therapist's turns must answer."""
+    """Runs the engine over a transcript, and yields its state after each turn.
+
+    Nobody is there to ask what the therapist decided, so their turns must answer.
+    """
     spoken = [turn for turn in turns if turn.role in (Role.CLIENT, Role.THERAPIST)]
     if not spoken:
         raise Refusal("A suggestion needs a conversation, and this text is a recap.")
@@ -47,7 +50,10 @@ def replay(
 
 
 def _still_in_front(working: Working, next_line: Line) -> bool:
-    """A mere hint lasts one turn, unless the therapist takes it up."""
+    """Whether the escalation still holds at the therapist's next line.
+
+    A mere hint lasts one turn, unless the therapist takes it up.
+    """
     # Voices are often the very subject of a session, and do not hold it up once they are known.
     kinds = RISK_KINDS.keys() - {"psychosis"}
     return any(
@@ -58,7 +64,10 @@ def _still_in_front(working: Working, next_line: Line) -> bool:
 
 
 def _with_known(briefing: Briefing, working: Working) -> Briefing:
-    """A therapist who carries on past a clear risk knows of it."""
+    """The briefing with each likely risk so far counted as managed.
+
+    A therapist who carries on past a clear risk knows of it.
+    """
     flags = [
         flag for line in working.so_far if line.heard for flag in line.heard.risks if flag.likely
     ]

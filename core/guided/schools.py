@@ -18,7 +18,7 @@ def starting_school(working: Working, found: Recommendation) -> str | None:
 
 
 def is_worth_offering(working: Working, found: Recommendation) -> bool:
-    """Whether it points to another school, which the clinician has not already set aside."""
+    """Whether the recommendation is of another school, which the clinician has not set aside."""
     is_news = found.school not in (None, working.school, working.routed_to)
     return bool(working.current.schools) and is_news
 
@@ -34,13 +34,16 @@ def wants_school(working: Working) -> bool:
 
 
 def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> school.Recommendation:
-    """The routing agent reads the case form and, until that has caught up, the client's words."""
+    """The routing agent's recommendation of a school.
+
+    It reads the case form and, until that has caught up, the client's words.
+    """
     spoken = [line.text for line in working.so_far if line.heard and not line.heard.risks]
     behind = not briefing.case_form or bool(working.due)
     return school.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
 
 
 def settle_school(working: Working, briefing: Briefing, toolkit: Toolkit) -> None:
-    """For a session in which no clinician is there to choose."""
+    """Picks a school if the stage needs one, for a session with no clinician there to choose."""
     if wants_school(working):
         working.school = route(working, briefing, toolkit).school or "CBT"

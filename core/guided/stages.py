@@ -37,7 +37,7 @@ def advance(working: Working, ending: Ending) -> None:
 
 
 def go_back(working: Working) -> None:
-    """The stage's questions can be asked afresh."""
+    """Returns to the previous stage, whose questions can then be asked afresh."""
     _enter(working, max(working.stage - 1, 0))
     working.closing = False
     working.endings.pop(working.stage, None)
@@ -47,7 +47,10 @@ def go_back(working: Working) -> None:
 
 
 def follow(working: Working, move: str) -> None:
-    """A therapist who makes a move of a coming stage has moved on, unless a document is due."""
+    """Advances to the coming stage that the therapist's move belongs to, if it is near.
+
+    It never passes the end of a stage that has a document.
+    """
     homes = [number for number, stage in enumerate(working.stages) if move in stage.moves]
     between = working.stages[working.stage : homes[0]] if homes else ()
     if len(between) <= _MOST_STAGES_FOLLOWED and not any(stage.produces for stage in between):

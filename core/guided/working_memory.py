@@ -71,7 +71,7 @@ class Working(CourseState):
 
     @property
     def last_heard(self) -> Heard:
-        """Empty unless the client spoke last."""
+        """What was heard in the last line; empty unless the client spoke last."""
         return (self.so_far[-1].heard if self.so_far else None) or Heard()
 
     @property
@@ -96,7 +96,7 @@ class Working(CourseState):
         self.lines.append(line)
 
     def escalate(self, kinds: list[str]) -> None:
-        """A new kind of risk joins those already in front; it hides none of them."""
+        """Starts an escalation, or puts new kinds of risk ahead of those in it, hiding none."""
         known = self.escalation.kinds if self.escalation else []
         if new := [kind for kind in kinds if kind not in known]:
             self.escalation = Escalation(kinds=[*new, *known], since=self.reflected)
@@ -107,7 +107,10 @@ class Working(CourseState):
 
 @dataclass(frozen=True)
 class Briefing:
-    """What the client's record adds. `managed` holds what was said of each managed kind of risk."""
+    """What the client's record adds to a guided session.
+
+    `managed` holds what was said of each managed kind of risk.
+    """
 
     facts: dict[str, str] = field(default_factory=lambda: {"first_session": "yes"})
     documents: dict[Kind, dict[str, str]] = field(default_factory=dict)
@@ -122,7 +125,11 @@ class Briefing:
         return replace(self, managed=self.managed | said)
 
     def known(self, working: Working) -> dict[str, str]:
-        """The record, then the documents that this stage reads, then this course's conversation."""
+        """Every fact known so far, by name.
+
+        They come from the record, then the documents that this stage reads, then this course's
+        conversation, each overriding the one before.
+        """
         read = (self.documents.get(kind, {}) for kind in working.current.reads)
         first = {"first_session": "yes"} if PROTOCOLS[working.protocol].is_first_session else {}
         return (

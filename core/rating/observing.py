@@ -23,7 +23,10 @@ _HOUSEKEEPING = {
 
 @dataclass(frozen=True)
 class Observed:
-    """`manners` shares out the turn's weight by how likely each manner is."""
+    """The questions and manners that one of the therapist's turns shows.
+
+    `manners` shares out the turn's weight by how likely each manner is.
+    """
 
     turn: int
     questions: frozenset[str]

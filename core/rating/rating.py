@@ -19,7 +19,10 @@ _LEAST_CLIENT_SHARE = 0.15
 
 
 def shown_totals(rating: Rating, own: Mapping[str, int], corrected: Mapping[str, int]) -> list[str]:
-    """The app's, the trainee's and the supervisor's, who lets stand what they do not correct."""
+    """The app's, the trainee's and the supervisor's total scores, as text.
+
+    The supervisor's total takes the app's score for each item that they did not correct.
+    """
     by_app = {item.name: item.score for item in rating.items if item.score is not None}
     columns = (by_app, own, corrected and {**by_app, **corrected})
     return [f"{total_of(list(scores.values())):.0f}" if scores else "–" for scores in columns]
@@ -31,7 +34,7 @@ def rate(turns: Sequence[Turn], rubric: Rubric, toolkit: Toolkit) -> Rating:
 
 
 def unrated(rubric: Rubric) -> Rating:
-    """For a session that no model may read."""
+    """A rating with no scores, for a session that no model may read."""
     return Rating(rubric, tuple(Rated(item.name, None, ()) for item in rubric.items))
 
 

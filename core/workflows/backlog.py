@@ -19,7 +19,10 @@ def store_reading(db: Db, job: Job, analysis: Analysis) -> None:
 
 
 def read_backlog(vault: Vault, toolkit: Toolkit, progress: Progress, client_id: str) -> None:
-    """For callers that have no window to keep free."""
+    """Has the models read a client's waiting sessions, and blocks until they are done.
+
+    It is for callers that have no window to keep free.
+    """
     done: list[str] = []
     while job := vault.run(next_job, done, client_id):
         progress("Reading sessions", len(done), 0)

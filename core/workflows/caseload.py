@@ -48,7 +48,10 @@ class Caseload:
 def caseload(
     db: Db, today: date, search: str = "", *, archived: bool = False, most: int = PAGE
 ) -> Caseload:
-    """`today` lists all of the day's clients, whatever is searched for."""
+    """The first `most` clients who match the search, each with a summary of their record.
+
+    The result's `today` lists all of the day's clients, whatever is searched for.
+    """
     has_open_risk = exists().where(_IS_OPEN, col(RiskItem.client_id) == Client.id)
     # An open risk item brings an archived client back into view.
     is_archived = col(Client.archived_on).is_not(None)
@@ -103,7 +106,10 @@ def client_names(db: Db) -> dict[str, str]:
 def _matching(
     db: Db, clients: Select[str, str, str, Any], search: str, most: int
 ) -> list[tuple[str, str, str, datetime | None]]:
-    """SQLite knows nothing of accents, so it can rule out only the names that have none."""
+    """The first `most` clients whose name and number hold every word searched, ignoring accents.
+
+    SQLite knows nothing of accents, so it can rule out only the names that have none.
+    """
     words, label = _unaccented(search).split(), col(Client.name) + " " + Client.record_number
     possible = (label.icontains(w, autoescape=True) | label.op("GLOB")("*[^ -~]*") for w in words)
     with db.exec(clients.where(*possible).execution_options(yield_per=PAGE)) as rows:

@@ -31,7 +31,7 @@ def drop_session_text(db: Db, client_id: str) -> None:
 
 
 def erase_client(db: Db, location: Location, client_id: str) -> list[Path]:
-    """Returns the backups and exported files that still hold the record."""
+    """Erases a client, and returns the backups and exported files that still hold the record."""
     require_no_hold(db, client_id)
     elsewhere = copies.holding(db, location, client_id)
     db.delete(fetch(db, Client, client_id))

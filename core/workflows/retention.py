@@ -24,7 +24,10 @@ def set_archived(db: Db, client_id: str, archived: bool) -> None:
 
 
 def due_for_review(db: Db, today: date) -> dict[str, str]:
-    """Names by id. The period runs from the last session, and for a child from turning 18."""
+    """The names, by id, of the clients whose records are due for a retention review.
+
+    The retention period runs from the last session, and for a child from turning 18.
+    """
     period = relativedelta(years=settings.load(db).retention_years)
     seen_since = select(Session.id).where(
         Session.client_id == Client.id, Session.day > today - period

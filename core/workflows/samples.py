@@ -43,7 +43,10 @@ def add_samples(db: Db, today: date) -> list[str]:
 
 
 def confirm_samples(db: Db, client_id: str) -> None:
-    """The samples' clinician confirms what was proposed, in order, once all of it has been read."""
+    """Confirms what was proposed for a sample client, in order, as their clinician would.
+
+    It does nothing until all of the sessions to confirm have been read.
+    """
     waiting = settings.load(db).samples_to_confirm
     sessions = sessions_of(db, client_id) if waiting else []
     own = [session for session in sessions if session.id in waiting]

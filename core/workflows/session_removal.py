@@ -49,7 +49,10 @@ def delete_session(db: Db, session_id: str) -> None:
 
 
 def delete_attempt(db: Db, attempt_id: str) -> None:
-    """The simulated client's record goes with its last attempt."""
+    """Deletes a practice attempt and its session.
+
+    The simulated client's record goes with its last attempt.
+    """
     row = fetch(db, PracticeAttempt, attempt_id)
     if next_attempt_id(db, attempt_id):
         raise Refusal("Delete this client's later session first.")

@@ -22,7 +22,10 @@ from core.tasks.toolkit import Toolkit
 
 @dataclass(frozen=True)
 class TextDraft:
-    """`left_out` is what a recap held that is in none of its sentences."""
+    """A document drafted from a file, with what the draft could not take in.
+
+    `left_out` is what a recap held that is in none of its sentences.
+    """
 
     content: Content
     partly_english: bool
@@ -30,7 +33,10 @@ class TextDraft:
 
 
 def draft_from_text(turns: Sequence[Turn], document: str, toolkit: Toolkit) -> TextDraft:
-    """`document` is a kind of course document, or the name of a built-in note."""
+    """Drafts a document from turns that are in no vault.
+
+    `document` is a kind of course document, or the name of a built-in note.
+    """
     note = BUILT_IN_NOTES.get(document.upper())
     kind = Kind.PROGRESS_NOTE if note else Kind(document)
     template = with_quick_fields(note) if note else COURSE_TEMPLATES[kind]

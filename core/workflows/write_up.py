@@ -47,7 +47,7 @@ class Decide:
 
 @dataclass(frozen=True)
 class Move:
-    """An entry of the note goes under another heading."""
+    """A step that puts an entry of the note under another heading."""
 
     key: str
     section: str
@@ -91,7 +91,7 @@ def proposals_in(db: Db, session_id: str) -> list[Proposal]:
 
 
 def as_if_saved(db: Db, unsaved: Unsaved, analysis: Analysis | None) -> WriteUp:
-    """For `Vault.rehearse`."""
+    """The write-up as it would be once saved. It does save, so run it with `Vault.rehearse`."""
     # Before a word is typed there is nothing that could be saved, but the headings can be shown.
     shown = unsaved if unsaved.turns else replace(unsaved, kind=MISSED)
     return write_up_of(db, save(db, shown, analysis, again=True))
@@ -107,12 +107,18 @@ def has_unsaved(db: Db, client_id: str) -> bool:
 
 
 def has_words(kept: Mapping[str, str]) -> bool:
-    """A date or a decision that is left with no text is not worth bringing back."""
+    """Whether a kept write-up holds any text.
+
+    A date or a decision that is left with no text is not worth bringing back.
+    """
     return bool(kept.get("text", "").strip() or kept.get("turns"))
 
 
 def save(db: Db, unsaved: Unsaved, analysis: Analysis | None, *, again: bool = False) -> str:
-    """Returns the session. Without an analysis, the models read it later."""
+    """Saves a write-up as a session, with its steps taken, and returns the session's id.
+
+    Without an analysis, the models read it later.
+    """
     session_id = add_session(
         db,
         unsaved.client_id,
@@ -131,7 +137,10 @@ def save(db: Db, unsaved: Unsaved, analysis: Analysis | None, *, again: bool = F
 
 
 def take_steps(db: Db, session_id: str, steps: Sequence[Step]) -> None:
-    """A step about words that are no longer there is passed over."""
+    """Applies the clinician's decisions to a session's proposals, and their moves to its note.
+
+    A step about words that are no longer there is passed over.
+    """
     session = session_summary(db, session_id)
     decisions = [step for step in steps if isinstance(step, Decide)]
     proposals = {each.key: each for each in proposals_for(db, session)} if decisions else {}
@@ -157,14 +166,17 @@ def confirming_the_rest(proposals: Sequence[Proposal]) -> list[Decide]:
 
 
 def finished_note(db: Db, session_id: str) -> str:
-    """The session's note, brought up to date with every decision unless it is signed."""
+    """The id of the session's note, brought up to date with every decision unless it is signed."""
     note_id = drafts.start_note(db, session_id)
     drafts.bring_up_to_date(db, note_id)
     return note_id
 
 
 def _last_words(steps: Sequence[Step]) -> list[Step]:
-    """Second thoughts before a first save change no record, so only the last is taken."""
+    """The steps merged into one for each key, with later choices overriding earlier ones.
+
+    Second thoughts before a first save change no record, so only the last is taken.
+    """
     last: dict[str, Step] = {}
     for step in steps:
         if isinstance(earlier := last.get(step.key), Decide):
@@ -193,7 +205,7 @@ def _decide(db: Db, session_id: str, proposal: Proposal, step: Decide) -> None:
 
 
 def _aim_techniques(db: Db, session: SessionSummary) -> None:
-    """A technique was used on the pattern that is confirmed in its thought."""
+    """Sets the target of each technique used to the pattern that is confirmed in its thought."""
     findings = review.findings_of(db, session.client_id, session.id)
     patterns = {each.quote.text: each.type for each in findings if each.status is Status.CONFIRMED}
     for each in confirmed_facts(db, session.client_id):

@@ -58,7 +58,7 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
 
 
 def import_record(db: Db, file: Path) -> str:
-    """Returns the client's id."""
+    """Adds the client in a record file to the vault, and returns the client's id."""
     text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
     with refusing(_DAMAGED):
         record = json.loads(text)
@@ -90,7 +90,7 @@ def import_record(db: Db, file: Path) -> str:
 
 
 def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
-    """As the vault's second migration does."""
+    """Upgrades the tables of a version 1 file in place, as the vault's second migration does."""
     tables["decision"] = []
     with_recaps = {
         transcript["session_id"]
@@ -104,7 +104,7 @@ def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
 def _require_whole(
     rows: dict[type[SQLModel], list[Any]], client_id: str, techniques: set[str]
 ) -> None:
-    """Every row must belong to this one client, and use terms that the app knows."""
+    """Refuses the rows unless all belong to this one client and use terms that the app knows."""
     sessions = sorted(session.id for session in rows[Session])
     whole = (
         all(row.client_id == client_id for table in CLIENT_TABLES for row in rows[table])

@@ -35,7 +35,7 @@ _SHORT_LINE_WORDS = {BRIDGE: 14, PARAPHRASE: 18}
 
 
 def _shortening(task: str, toolkit: Toolkit) -> Iterator[Trial]:
-    """A pass is a short line that keeps the key words."""
+    """The trials for a shortening task. A pass is a short line that keeps the key words."""
 
     def trial(quote: str, key_words: str, writer: Writer | None) -> bool:
         built_in = trim(quote) if task == BRIDGE else as_note(quote)
@@ -73,7 +73,10 @@ def _routing(toolkit: Toolkit) -> Iterator[Trial]:
 
 
 def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
-    """A pass clears the checks at the first try, makes the move, and uses the client's words."""
+    """The trials for wording the therapist's turn.
+
+    A pass clears the checks at the first try, makes the move, and uses the client's words.
+    """
 
     def trial(item: Labelled, writer: Writer | None) -> bool:
         move, checker = MOVES[item.labels[0]], toolkit.classifier("dialogue")
@@ -97,7 +100,7 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
 
 
 def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
-    """A pass is within one point of the label."""
+    """The trials for rating a rubric's item. A pass is within one point of the label."""
 
     def trial(excerpt: dict[str, Any], writer: Writer | None) -> bool:
         item = next(i for i in SHIPPED[excerpt["rubric"]].items if i.name == excerpt["item"])

@@ -18,7 +18,10 @@ _FEWEST_ITEMS_AHEAD = 2
 def check_current_model(
     toolkit: LocalToolkit, progress: Progress, tasks: Iterable[str] = TASKS
 ) -> CheckResult:
-    """The result is kept against the file's hash, and switches on the tasks that it won."""
+    """Checks the installed wording model at each task, and records and returns the result.
+
+    The result is kept against the file's hash, and switches on the tasks that the model won.
+    """
     writer = toolkit.writer()
     if writer is None:
         raise ModelMissing("No wording model is installed; get one first.")
