@@ -1,4 +1,4 @@
-"""python -m desktop"""
+"""Runs the `thoughtline` command, as `python -m desktop`."""
 
 from desktop.cli import main
 

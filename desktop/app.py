@@ -59,7 +59,10 @@ def report_errors_to(window: Window) -> None:
 
 
 def _report(window: Window, error: BaseException, trace: TracebackType | None) -> None:
-    """Where it happened helps a bug report; the error's own message might quote a record."""
+    """Tells the user of an uncaught error, and prints its type and place to stderr.
+
+    The place helps a bug report. The error's own message is not printed: it might quote a record.
+    """
     while trace and trace.tb_next:
         trace = trace.tb_next
     place = f" at {trace.tb_frame.f_code.co_filename}:{trace.tb_lineno}" if trace else ""

@@ -37,7 +37,10 @@ class Window(QStackedWidget):
         return bool(self.unlock.lane.waiting or self._closing or (backend and backend.busy))
 
     def lock(self, why: str = "") -> None:
-        """Nothing of the vault stays: not on the screen, on the clipboard or in a model."""
+        """Saves, backs up and closes the vault, and shows the unlock screen.
+
+        Nothing of the vault stays: not on the screen, on the clipboard or in a model.
+        """
         if (workspace := self.workspace) is None:
             return
         backend, self.workspace = workspace.backend, None
@@ -69,7 +72,10 @@ class Window(QStackedWidget):
         (self.workspace or self.unlock).tell(message)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        """The window stays until the backup is done, and longer if that has failed."""
+        """Locks the vault before the window closes.
+
+        The window stays until the backup is done, and longer if that has failed.
+        """
         self.lock()
         if self._closing:
             self._quitting = True

@@ -127,7 +127,7 @@ class Workspace(QWidget):
         hourly.start()
 
     def _show_activity(self, active: bool) -> None:
-        self._activity.setText("Reading sessions…" * active)
+        self._activity.setText("Reading sessions…" if active else "")
 
     def _note_clipboard(self) -> None:
         # Not every system says who owns the clipboard; a copy made while we have the focus is ours.
@@ -142,13 +142,18 @@ class Workspace(QWidget):
         self.backend.ask(load).then(self, apply).otherwise(self, lambda _: None)
 
     def _report(self, error: BaseException) -> None:
-        """A failure to save must not pass unseen, so it gets a dialog and not the status line."""
+        """Tells the user of a job's failure, on the status line or in a dialog.
+
+        A storage fault gets the dialog, since a failure to save must not pass unseen.
+        """
         if not isinstance(error, StorageFault):
             self.tell(plain_message(error))
         elif not self.window().findChild(Form, "storage"):
             backup = self.backend.vault.location.latest_backup()
-            offer = f" The last good backup is {backup}; lock the vault to restore it." * bool(
-                backup
+            offer = (
+                f" The last good backup is {backup}; lock the vault to restore it."
+                if backup
+                else ""
             )
             form = Form(self, "The vault could not be used", f"{error}{offer}")
             form.setObjectName("storage")

@@ -1,1 +1,1 @@
-"""Plain values in, PDF bytes out."""
+"""Makes the PDFs: plain values in, PDF bytes out."""

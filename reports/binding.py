@@ -54,7 +54,10 @@ def _written(writer: PdfWriter, progress: Progress) -> bytes:
 
 
 class _Watched(BytesIO):
-    """pypdf reports no progress, but it asks for its place in the file at each object."""
+    """A file in memory that reports progress as pypdf uses it, so that the work can be cancelled.
+
+    pypdf reports no progress, but it asks for its place in the file at each object.
+    """
 
     def __init__(self, progress: Progress, data: bytes = b"") -> None:
         super().__init__(data)

@@ -65,12 +65,12 @@ class Blocks:
     def section(
         self, title: str, content: Sequence[Block], empty: str = NOT_DOCUMENTED
     ) -> list[Block]:
-        """The heading stays on the page with the first lines under it."""
+        """A heading and its content. The heading stays on the page with the first lines."""
         body = content or [self.text((empty, self.muted.italic))]
         return [Stack([Heading(title, self.size * 1.1), *body], opening=self.size * 4)]
 
     def captioned(self, lines: Mapping[str, str]) -> Block:
-        """Each text beside its caption."""
+        """A block with each text beside its caption."""
         rows = [
             Row(
                 ([self.text((caption, self.body.bold))], list(map(self.text, text.splitlines()))),
@@ -91,7 +91,7 @@ class Blocks:
     def panel(
         self, content: Sequence[Block], edge: str, fill: str, space: float = 0
     ) -> list[Block]:
-        """`space` is extra room above it."""
+        """The content on a tint, with a coloured edge. `space` is extra room above it."""
         return [Panel(content, edge, fill, before=self.size + space)]
 
     def table(

@@ -96,7 +96,7 @@ class _Sheet:
         return [*items[: self.most], note]
 
     def _risk(self) -> list[Block]:
-        """Never cut, whatever the fit."""
+        """The risk panel, which is never cut, however tight the fit."""
         brief, blocks = self.brief, self.blocks
         lines: list[Block] = []
         for episode in (*brief.open_risks, *brief.risk_history):

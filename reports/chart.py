@@ -52,7 +52,7 @@ class ChartBlock(Block):
                 canvas.circle(*point, 1.9, stroke=0, fill=1)
 
     def _legend(self, canvas: Canvas, room: float) -> float:
-        """Draws it from the bottom up, and returns its height."""
+        """Draws the legend from the bottom up, and returns its height."""
         if len(self._chart.series) == 1 and self._chart.series[0].name == self._chart.title:
             return 0
         x, y = 0.0, 2.0

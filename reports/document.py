@@ -1,4 +1,4 @@
-"""Case forms, therapy records, plans and progress notes."""
+"""The PDFs of case forms, therapy records, plans and progress notes."""
 
 from core.documents.as_text import entry_dates, signed_line
 from core.documents.library import DocumentView

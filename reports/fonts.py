@@ -42,7 +42,7 @@ def _font_for(character: str, preferred: str) -> str | None:
 
 
 def printable(text: str) -> str:
-    """A character that no font has, such as an emoji, is spelled out."""
+    """The text as the fonts can print it. A character in none, such as an emoji, is spelled out."""
 
     def shown(character: str) -> str:
         if character.isspace() and character != "\xa0":

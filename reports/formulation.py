@@ -22,7 +22,7 @@ _BODY = Style(7.6)
 
 @dataclass(frozen=True)
 class _Box:
-    """The frame is its left, bottom, width and height within the diagram."""
+    """One box of the diagram. `frame` is its left, bottom, width and height within the diagram."""
 
     key: str
     title: str
@@ -32,7 +32,10 @@ class _Box:
 
 
 class Formulation(Block):
-    """Each box shows as much as fits; the sections that follow have it all."""
+    """The case form as a diagram of boxes and arrows.
+
+    Each box shows as much as fits; the sections that follow have it all.
+    """
 
     before = 4
 

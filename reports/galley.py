@@ -40,7 +40,10 @@ class Block(ABC):
 
 @dataclass
 class Mark:
-    """`draw` has the mark's bottom left corner as its origin. Its page must go down to `reach`."""
+    """Something to draw that is never divided between pages, such as a line of text.
+
+    `draw` has the mark's bottom left corner as its origin. Its page must go down to `reach`.
+    """
 
     left: float
     top: float
@@ -69,7 +72,7 @@ class Leaf:
     shades: list[Shade]
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
-        """With its top left corner at that point of the canvas."""
+        """Draws the leaf with its top left corner at that point of the canvas."""
         zero = top + self.top
         for shade in self.shades:
             canvas.setFillColor(shade.colour)
@@ -96,11 +99,11 @@ class Galley:
         return bottom
 
     def pause(self) -> None:
-        """A chance to be cancelled."""
+        """Reports progress, which gives the work a chance to be cancelled."""
         self._progress("Laying out", 0, 0)
 
     def keep(self, first: int, above: float = math.inf) -> None:
-        """Of the marks from index `first` on, those that start above a level share a page.
+        """Keeps on one page the marks, from index `first` on, that start higher than `above`.
 
         It is a wish, which gives way if they would not fit on one.
         """

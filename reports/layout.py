@@ -14,7 +14,7 @@ _OPENING = 24
 
 
 class Stack(Block):
-    """One under another. No page ends within the first `opening` points."""
+    """Blocks one under another. No page ends within the first `opening` points."""
 
     def __init__(self, blocks: Sequence[Block], opening: float = 0) -> None:
         self._blocks, self._opening = blocks, opening

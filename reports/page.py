@@ -44,7 +44,7 @@ class Page:
         return galley.leaves()
 
     def pdf(self, *stories: Sequence[Block]) -> bytes:
-        """Each story starts on a new page."""
+        """The stories as one PDF, each starting on a new page."""
         return self.draw([leaf for story in stories for leaf in self.leaves(story)])
 
     def draw(self, leaves: Sequence[Leaf]) -> bytes:

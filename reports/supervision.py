@@ -1,4 +1,4 @@
-"""A supervised session, and the log of hours."""
+"""The PDFs of a supervised session and of the log of hours."""
 
 from collections.abc import Sequence
 

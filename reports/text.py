@@ -49,7 +49,7 @@ def width_of(text: str, style: Style) -> float:
 
 
 def draw_line(canvas: Canvas, x: float, y: float, line: Sequence[Run]) -> None:
-    """Runs that `prepared` has been through, in reading order."""
+    """Draws a line of runs, which are in reading order and have been through `prepared`."""
     for text, style in line:
         if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
             words = text.strip(" ")
@@ -69,7 +69,7 @@ def prepared(text: str) -> str:
 
 
 class Text(Block):
-    """The marker, such as a bullet, hangs in the margin of the first line."""
+    """A wrapped paragraph. The marker, such as a bullet, hangs in the margin of the first line."""
 
     def __init__(self, *runs: Run, marker: str = "", after: float = 2.5) -> None:
         self._runs, self._marker, self.after = runs, marker, after
@@ -112,7 +112,10 @@ def _lines(runs: Sequence[Run], width: float) -> Iterator[list[Run]]:
 
 
 def _words(runs: Sequence[Run], width: float) -> Iterator[Run]:
-    """A word wider than the line, as in Chinese, comes a character at a time."""
+    """The words of the runs, each with its style.
+
+    A word wider than the line, as in Chinese, comes a character at a time.
+    """
     for text, style in runs:
         for passage in _PASSAGE.findall(text):
             for word in re.findall(r"\n|[^ \n]+ *| +", prepared(passage)):
@@ -121,7 +124,7 @@ def _words(runs: Sequence[Run], width: float) -> Iterator[Run]:
 
 
 def one_line(text: str, style: Style, width: float) -> str:
-    """As much as fits, for a running header or a label."""
+    """As much of the text as fits on one line, for a running header or a label."""
     line = prepared(" ".join(text.split())[:300])[:300]
     while len(line) > 1 and width_of(line, style) > width:
         line = line[:-2] + "…"

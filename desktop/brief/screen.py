@@ -124,7 +124,8 @@ class BriefScreen(ClientTab):
 
     def _target(self, target: Target) -> QLayout:
         parts = target.priority
-        score = f"priority {parts.score:.2f}{', pinned' * bool(target.mark)}: {parts.in_parts}"
+        pinned = ", pinned" if target.mark else ""
+        score = f"priority {parts.score:.2f}{pinned}: {parts.in_parts}"
         heading = row(Label(target.name, "strong", wrap=False), (Label(score, "muted"), 1))
         return column(heading, *map(self._quote, reversed(target.occurrences[-2:])), spacing=0)
 
@@ -145,7 +146,10 @@ class BriefScreen(ClientTab):
         )
 
     def _shorten_bridge(self, job: bridge.BridgeJob | None) -> None:
-        """The brief is already showing, with trimmed quotes; a model's lines may follow."""
+        """Has the wording model shorten the bridge's lines, once for each job, and stores them.
+
+        The brief is already showing, with trimmed quotes; the model's lines may follow.
+        """
         if job is None or job in self._tried:
             return
         self._tried.append(job)
@@ -171,7 +175,7 @@ def _listed(lines: Iterable[str], empty: str = NOT_DOCUMENTED) -> list[Part]:
 
 def _bridge(brief: Brief) -> QWidget:
     lines = [
-        f"{line.label}: {line.text}" + " (shortened by the local model)" * line.by_model
+        f"{line.label}: {line.text}" + (" (shortened by the local model)" if line.by_model else "")
         for line in brief.bridge
     ]
     empty = NOT_DOCUMENTED if brief.last else "Choose New session to add the first one."

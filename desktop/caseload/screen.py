@@ -1,4 +1,4 @@
-"""Every client at a glance."""
+"""The Caseload screen: every client at a glance."""
 
 from datetime import date
 
@@ -82,7 +82,7 @@ class CaseloadScreen(Screen):
 
     def _show_due(self, due: dict[str, str]) -> None:
         self._retention.setVisible(bool(due))
-        names = ", ".join(list(due.values())[:5]) + " and others" * (len(due) > 5)
+        names = ", ".join(list(due.values())[:5]) + (" and others" if len(due) > 5 else "")
         self._due.setText(
             f"Past the retention period: {names}. Open each, and use the Record "
             "menu to keep or erase."
@@ -99,7 +99,10 @@ class CaseloadScreen(Screen):
             self._load()
 
     def _open_the_match(self) -> None:
-        """The rows in view may still be those from before the last key."""
+        """Runs the search again, and opens the client in the chosen row.
+
+        The rows in view may still be those from before the last key.
+        """
         self._load().then(self, lambda _: self._open(self.table.currentRow()))
 
     def _open(self, index: int) -> None:
@@ -118,10 +121,11 @@ def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     moment = client.next_appointment
     day = "Today" if client.is_today else short_date(moment) if moment else ""
     upcoming = moment and moment.date() >= date.today()
-    risks = [f"Open: {', '.join(client.open_risks)}"] * bool(client.open_risks)
-    to_do = [f"{client.to_review} to review"] * bool(client.to_review)
-    to_do += [f"{client.unsigned} unsigned"] * bool(client.unsigned)
-    worse = f" ({', '.join(client.worsening)} worse)" * bool(client.worsening)
+    risks = [f"Open: {', '.join(client.open_risks)}"] if client.open_risks else []
+    to_do = [f"{client.to_review} to review"] if client.to_review else []
+    if client.unsigned:
+        to_do.append(f"{client.unsigned} unsigned")
+    worse = f" ({', '.join(client.worsening)} worse)" if client.worsening else ""
     return [
         client.name,
         (

@@ -37,7 +37,7 @@ def require_protocol(protocol: str) -> None:
 def reading_of(
     file: Path, client: str | None, therapist: str | None, others: Sequence[str] | None
 ) -> Reading:
-    """Roles may still be unknown."""
+    """The file's turns, with roles given to the named speakers. Some roles may still be unknown."""
     if client and therapist and client.casefold() == therapist.casefold():
         raise Refusal("The client and the therapist cannot be the same speaker.")
     named = {client: Role.CLIENT, therapist: Role.THERAPIST} | dict.fromkeys(

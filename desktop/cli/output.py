@@ -1,4 +1,4 @@
-"""Results to stdout, one JSON object a line; progress to stderr."""
+"""Prints results to stdout, one JSON object a line, and progress to stderr."""
 
 import json
 import sys
@@ -28,7 +28,10 @@ def tell(message: str) -> None:
 
 
 def emit_each(items: Iterable[T], result_of: Callable[[T], Result]) -> None:
-    """A bad item prints its error in its place, and the rest go on."""
+    """Prints the result of each item, and exits with status 1 if any failed.
+
+    A bad item prints its error in its place, and the rest go on.
+    """
     failed = False
     for number, item in enumerate(items, start=1):
         try:
@@ -45,7 +48,7 @@ def emit_each(items: Iterable[T], result_of: Callable[[T], Result]) -> None:
 
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
-    """A bar on a terminal; elsewhere, a line for each step."""
+    """Yields a progress callback that prints a line for each step, and a bar on a terminal."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
     shown = not console.is_terminal

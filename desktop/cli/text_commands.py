@@ -101,8 +101,9 @@ def route(file: Lines) -> None:
             require_within_limit(text := text_in(line))
             found = school.recommend_with(toolkit, [clean(text)])
             reasons = [f"{r.school}: {r.indication}: “{r.quote}”" for r in found.reasons]
-            too_little = [school.TOO_LITTLE] * (found.school is None)
-            return {"school": found.school, "scores": found.scores, "reasons": reasons + too_little}
+            if found.school is None:
+                reasons.append(school.TOO_LITTLE)
+            return {"school": found.school, "scores": found.scores, "reasons": reasons}
 
         emit_each(lines_of(file), recommendation)
 

@@ -59,7 +59,10 @@ def opened(folder: Path | None, passphrase_file: Path | None) -> Iterator[Vault]
 
 
 def _back_up(vault: Vault) -> None:
-    """The command's own work is saved by now, so a failed backup must not look like its failure."""
+    """Backs up the vault if it has changed. A failure is printed, not raised.
+
+    The command's own work is saved by now, so a failed backup must not look like its failure.
+    """
     try:
         backups.back_up_if_changed(vault)
     except (Refusal, OSError) as error:

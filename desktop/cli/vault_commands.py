@@ -249,7 +249,10 @@ def _gathered(
 
 
 def _catch_up(vault: Vault, client_id: str) -> None:
-    """Records and PDFs work without the models, so their failure is only reported."""
+    """Has the models read the client's unread sessions and shorten the brief's bridge.
+
+    Records and PDFs work without the models, so their failure is only reported.
+    """
     with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
         try:
             read_backlog(vault, toolkit, progress, client_id)

@@ -86,13 +86,13 @@ class ClientPage(Screen):
         self.client, details = client, client.details
         self._name.setText(client.name)
         facts = [
-            "Simulated client, not in your caseload" * client.simulated,
+            "Simulated client, not in your caseload" if client.simulated else "",
             details.record_number,
             details.birth_date and f"Born {long_date(details.birth_date)}",
             details.next_appointment and f"Next: {appointment_time(details.next_appointment)}",
-            "Suggestions off" * (not details.suggestions),
-            "Archived" * bool(client.archived_on),
-            "Legal hold" * client.legal_hold,
+            "" if details.suggestions else "Suggestions off",
+            "Archived" if client.archived_on else "",
+            "Legal hold" if client.legal_hold else "",
         ]
         self._about.setText(" · ".join(str(fact) for fact in facts if fact))
         self._record.show_for(client)

@@ -1,4 +1,4 @@
-"""A document's sections and entries."""
+"""The editor of a document's sections and entries."""
 
 from functools import partial
 
@@ -37,7 +37,7 @@ class DocumentEditor(Scroller):
         self._focus_next = ""
 
     def show_document(self, document: DocumentView) -> None:
-        """Left alone unless something other than the user's own typing has changed."""
+        """Shows the document, rebuilding only if more than the user's own typing has changed."""
         entries = list(document.content.entries())
         outline = (
             (document.id, document.signature, document.addenda),

@@ -17,7 +17,7 @@ class EntryEdit(QTextEdit):
     def __init__(
         self, backend: Backend, entry: Entry, heading: str, save: Callable[[str], object] | None
     ) -> None:
-        """With no way to save, the entry is read-only."""
+        """Makes a box that saves the entry as it is typed, or is read-only if `save` is None."""
         super().__init__()
         self.entry = entry
         self.setProperty("kind", "entry")

@@ -118,7 +118,8 @@ class DocumentsScreen(ClientTab):
         self._standing.setText(" · ".join(filter(None, [document.occasion, standing])))
         self._stale.say(
             "The record has changed since this was drafted. Redraft keeps your edits."
-            * document.stale
+            if document.stale
+            else ""
         )
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
         self._redraft.setVisible(not signature)

@@ -1,4 +1,4 @@
-"""Where the chosen entry came from."""
+"""The panel that shows where the chosen entry came from."""
 
 from collections.abc import Callable
 from functools import partial

@@ -40,7 +40,10 @@ class Conductor(QObject):
         return self.working is not None and self.working.reflected < len(self.working.lines)
 
     def load(self, *, afresh: bool = False) -> None:
-        """Unless `afresh`, the conversation on the screen is newer than the stored one."""
+        """Has any documents that are due drafted, and loads the course from the vault.
+
+        Unless `afresh`, the conversation on the screen is kept, as it is newer than the stored one.
+        """
 
         def loaded(view: CourseView) -> None:
             self.view = view
@@ -106,7 +109,10 @@ class Conductor(QObject):
         ).otherwise(self, failed)
 
     def _suggest(self, working: Working, view: CourseView) -> None:
-        """The authored words show at once; a model's take their place if they come in time."""
+        """Updates the suggestions for the next move.
+
+        The authored words show at once; a model's take their place if they come in time.
+        """
         fresh = engine.suggest(working, view.briefing)
         if self.suggestions and fresh[0].wordings == self.suggestions[0].authored:
             return
@@ -124,7 +130,10 @@ class Conductor(QObject):
             ).then(self, worded)
 
     def _route(self, working: Working, view: CourseView) -> None:
-        """Whenever the case form changes, since it may then point elsewhere."""
+        """Has the models recommend a school, and takes it up if none has been chosen.
+
+        It asks again whenever the case form changes, since that may then point elsewhere.
+        """
         grounds = schools.grounds_for_routing(working, view.briefing)
         if grounds in (None, self._routed_on) or not self.uses_models:
             return

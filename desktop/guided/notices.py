@@ -20,7 +20,7 @@ def notices_for(conductor: Conductor, working: Working, view: CourseView) -> lis
     notices: list[Part] = [
         card(
             "",
-            Label(f"Open risk: {risk.name}{', managed' * risk.managed}", "alert"),
+            Label(f"Open risk: {risk.name}{', managed' if risk.managed else ''}", "alert"),
             kind="alert",
         )
         for risk in {risk.kind: risk for risk in view.open_risks}.values()

@@ -1,4 +1,4 @@
-"""Where the session stands, the conversation, and the next move."""
+"""The guided session's screen: where the session stands, the conversation, and the next move."""
 
 from collections.abc import Callable
 from functools import partial
@@ -94,13 +94,12 @@ class GuidedScreen(ClientTab):
 
     def _show(self) -> None:
         working, view = self.conductor.working, self.conductor.view
-        self._pages.setCurrentIndex(working is not None)
+        self._pages.setCurrentIndex(0 if working is None else 1)
         if working is None or view is None:
             return
         self._track.show_stages(working)
-        self._goal.setText(
-            "Rehearsal: nothing here enters the record. " * view.rehearsal + _standing(working)
-        )
+        warning = "Rehearsal: nothing here enters the record. " if view.rehearsal else ""
+        self._goal.setText(warning + _standing(working))
         self._end.setText("End the rehearsal" if view.rehearsal else "End the appointment")
         if not self._steering.menu().isVisible():
             self._steering.offer(self._steering_actions(working, view))
@@ -141,7 +140,7 @@ class GuidedScreen(ClientTab):
         return actions
 
     def _stop_for_risk(self, view: CourseView) -> None:
-        """For a risk that no detector saw."""
+        """Opens a form with which the clinician stops the protocol for a risk no detector saw."""
         form = Form(self, "Stop for a risk")
         kind = form.add("Kind", Choice(RISK_KINDS))
 

@@ -1,4 +1,4 @@
-"""Beside the conversation: the guidance for a risk, or else the forms as they fill."""
+"""The panel beside the conversation: the guidance for a risk, or else the forms as they fill."""
 
 from PySide6.QtWidgets import QWidget
 

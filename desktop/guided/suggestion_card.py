@@ -1,4 +1,4 @@
-"""The next move, why, and words to accept, edit or ignore."""
+"""The card that shows the next move, its reason, and words to accept, edit or ignore."""
 
 from dataclasses import replace
 from functools import partial
@@ -55,7 +55,7 @@ class SuggestionCard(QFrame):
     def _show(self, suggestion: Suggestion) -> None:
         self._shown = suggestion
         self._title.setText(f"Next: {suggestion.title}")
-        aim = f" Intention: {suggestion.intention.lower()}." * bool(suggestion.intention)
+        aim = f" Intention: {suggestion.intention.lower()}." if suggestion.intention else ""
         self._why.setText(suggestion.why + aim)
         self.words.set_value(self.edits.pop(suggestion.text, suggestion.text))
         self._name_the_source(suggestion)
@@ -67,7 +67,9 @@ class SuggestionCard(QFrame):
 
     def _reword(self) -> None:
         if shown := self._shown:
-            rest = shown.wordings[1:] + shown.wordings[:1] * (not shown.by_model)
+            rest = shown.wordings[1:]
+            if not shown.by_model:
+                rest += shown.wordings[:1]
             self._show(replace(shown, wordings=rest, by_model=False))
 
     def _accept(self) -> None:

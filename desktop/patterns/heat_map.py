@@ -1,4 +1,4 @@
-"""Distortions by sessions, each cell shaded by its highest severity."""
+"""A heat map of distortions by sessions, each cell shaded by its highest severity."""
 
 from typing import Any
 

@@ -84,7 +84,7 @@ class ScoreForm(KeptForm):
 def import_scores(parent: QWidget, backend: Backend, client_id: str) -> None:
     def store(imported: Imported) -> None:
         others = imported.rows_for_others
-        left_out = f" Left out {counted(others, 'row')} under other names." * bool(others)
+        left_out = f" Left out {counted(others, 'row')} under other names." if others else ""
         backend.change(add_sittings, client_id, imported.sittings).then(
             backend, lambda added: backend.said.emit(f"Added {counted(added, 'score')}.{left_out}")
         )

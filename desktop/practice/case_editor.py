@@ -139,7 +139,7 @@ def _by_year(events: list[Record]) -> list[Record]:
 
 def _part(title: str, values: Record, slots: dict[str, Slot]) -> Part:
     shown: list[Any] = [values.get(key) for key in slots]
-    return Part(title, values, slots, "to write" * (TO_WRITE in json.dumps(shown)))
+    return Part(title, values, slots, "to write" if TO_WRITE in json.dumps(shown) else "")
 
 
 def _event_slots(case: Record, event: Record) -> dict[str, Slot]:

@@ -159,7 +159,7 @@ def _item(key: str, listed: Listed) -> Item:
     case = listed.case
     if not listed.reviewed:
         return Item(key, case.title, f"{case.first_name}, {case.age}", "draft", "caution")
-    edited = " · edited" * (listed.edited and listed.shipped)
+    edited = " · edited" if listed.edited and listed.shipped else ""
     return Item(
         key, case.title, f"{case.first_name}, {case.age} · {case.style}{edited}", case.school
     )

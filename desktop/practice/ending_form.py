@@ -1,4 +1,4 @@
-"""Before the debrief, the trainee gives their own formulation and their own ratings."""
+"""The form in which the trainee gives their own formulation and ratings, before the debrief."""
 
 from PySide6.QtWidgets import QWidget
 

@@ -1,4 +1,4 @@
-"""Every attempt, and how they have changed."""
+"""The Progress tab: every practice attempt, and how they have changed."""
 
 from PySide6.QtCore import Signal
 

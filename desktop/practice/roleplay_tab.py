@@ -77,7 +77,10 @@ class RoleplayTab(Screen):
         return self.view.attempt
 
     def refresh(self) -> None:
-        """What is on the screen is newer than what is stored, unless it has been deleted."""
+        """Opens the latest attempt, if none is showing or the one that was has been deleted.
+
+        Otherwise nothing is loaded, since what is on the screen is newer than what is stored.
+        """
 
         def choose(listed: dict[str, Summary]) -> None:
             if self.view is None or self.view.id not in listed:
@@ -107,16 +110,17 @@ class RoleplayTab(Screen):
     def _show(self) -> None:
         attempt = self._attempt
         over, exchanges = attempt.rating is not None, attempt.roleplay.exchanges
-        self._title.setText(attempt.title + " · debrief" * over)
-        pending = [Turn("Therapist", Role.THERAPIST, self._waiting)] * bool(self._waiting)
+        self._title.setText(f"{attempt.title} · debrief" if over else attempt.title)
+        pending = [Turn("Therapist", Role.THERAPIST, self._waiting)] if self._waiting else []
         self.text.show_turns([*attempt.roleplay.turns(), *pending], numbered=True)
         self.text.show_the_end()
         worded = (
             "Worded by the model." if exchanges and exchanges[-1].by_model else "Authored wording."
         )
-        self._wording.say(
-            "The client is thinking…" if self._waiting else worded * bool(exchanges and not over)
-        )
+        if self._waiting:
+            self._wording.say("The client is thinking…")
+        else:
+            self._wording.say(worded if exchanges and not over else "")
         for widget, shown in (
             (self._saying, not over),
             (self._end, not over),

@@ -45,7 +45,7 @@ class CorrectionForm(KeptForm):
         (self.input.editor.table if self._was_spoken else self.input.text).setFocus()
 
     def _show_page(self) -> None:
-        self._pages.setCurrentIndex(self.input.is_on_turns)
+        self._pages.setCurrentIndex(1 if self.input.is_on_turns else 0)
         for button in (self.input.back, self._as_recap):
             button.setVisible(self.input.is_on_turns and not self._was_spoken)
 

@@ -43,7 +43,10 @@ class SessionsScreen(ClientTab):
         self.composer.setFocus()
 
     def go_to(self, session_id: str | None, span: Span | None) -> None:
-        """A write-up that is under way is kept, to be finished later."""
+        """Shows a saved session, pointing at the span if there is one.
+
+        A write-up that is under way is kept, to be finished later.
+        """
         self._wanted, self._wanted_span = session_id, span
         if composer := self.composer:
             self.backend.saving.emit()

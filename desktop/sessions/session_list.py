@@ -42,7 +42,7 @@ class SessionList(QWidget):
         return self.sessions.key
 
     def _search(self) -> None:
-        """Matches by spelling show at once, and those by meaning join them."""
+        """Searches the sessions. Matches by spelling show at once; those by meaning join them."""
         backend, words = self._backend, self.search.value().strip()[:200]
 
         def look(vector: Vectors | None) -> None:

@@ -115,7 +115,10 @@ class NotesPanel(QWidget):
         self.setLayout(layout)
 
     def show_session(self, session: SessionDetail) -> None:
-        """Once a session is showing, what is on the screen is newer than what is stored."""
+        """Fills in the session's notes, unless that session is already showing.
+
+        Once it is, what is on the screen is newer than what is stored.
+        """
         if session.summary.id == self._session_id:
             return
         for autosave in self._saves:

@@ -60,7 +60,10 @@ class ClinicalTab(SettingsTab):
     def _show_techniques(self, listed: dict[str, TechniqueView]) -> None:
         self._techniques = listed
         self.list.fill(
-            [Item(key, each.name, badge="retired" * each.retired) for key, each in listed.items()]
+            [
+                Item(key, each.name, badge="retired" if each.retired else "")
+                for key, each in listed.items()
+            ]
         )
 
     def _edit_chosen(self) -> None:

@@ -1,4 +1,4 @@
-"""Who signs, what heads each PDF, and how the window looks."""
+"""The settings for who signs, what heads each PDF, and how the window looks."""
 
 from desktop import menu_entry
 from desktop.settings.tab import SettingsTab

@@ -55,7 +55,7 @@ class ModelsTab(Screen):
         self._install(partial(self._store.get, catalog.STARTER))
 
     def _find_device(self) -> None:
-        """Only when asked, since it means loading the model."""
+        """Shows what the wording model runs on: only when asked, as it means loading the model."""
 
         def device() -> str:
             writer = self.backend.toolkit.writer()
@@ -103,7 +103,8 @@ class ModelsTab(Screen):
             f"{entry.purpose} {size:.1f} GB to download · needs {memory:g} GB of "
             f"memory · {entry.licence}"
         )
-        return self._row(entry.id, entry.title + "  (recommended for this computer)" * best, facts)
+        title = f"{entry.title}  (recommended for this computer)" if best else entry.title
+        return self._row(entry.id, title, facts)
 
     def _row(self, model_id: str, title: str, facts: str) -> QLayout:
         current = self._store.current_writer()

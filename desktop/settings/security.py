@@ -1,4 +1,4 @@
-"""Locking, the two secrets, and the audit log."""
+"""The Security tab: locking, the passphrase and recovery key, and the audit log."""
 
 from functools import partial
 

@@ -30,7 +30,10 @@ class SettingsTab(Screen):
         self._filled = False
 
     def show_settings(self, chosen: Settings) -> None:
-        """While the tab is in view it is the fields that are up to date, so they fill only once."""
+        """Fills the fields from the settings, once each time that the tab comes into view.
+
+        While it is in view, it is the fields that are up to date.
+        """
         for load in () if self._filled else self._loaders:
             load(chosen)
         self._filled = self.isVisible()

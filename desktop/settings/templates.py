@@ -41,7 +41,7 @@ class TemplatesTab(Screen):
         change, own = self.backend.change, template.name not in BUILT_IN_NOTES
         make_default = partial(change, settings.change, default_note_template=template.name)
         heading = row(
-            (Label(template.name + " (default)" * is_default, "heading"), 1),
+            (Label(f"{template.name} (default)" if is_default else template.name, "heading"), 1),
             None if is_default else Button("Make default", make_default, "link"),
             Button(
                 "Edit" if own else "Copy",
@@ -95,7 +95,10 @@ class TemplateForm(KeptForm):
         return {"": "Leave out"} | {str(place): title for place, title in enumerate(self._titles())}
 
     def _offer_headings(self) -> None:
-        """A group follows its heading when that moves, and its place when that is renamed."""
+        """Offers the headings, as they are now typed, in each group's drop-down list.
+
+        A group follows its heading when that moves, and its place when that is renamed.
+        """
         options = self._options()
         for choice in self._groups.values():
             moved = (key for key, title in options.items() if title == choice.currentText())

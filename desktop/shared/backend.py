@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 
 class Backend(QObject):
-    """One lane owns the database. The others never touch it, so records wait for nothing slow."""
+    """Runs the screens' work on the vault and the models, on background threads called lanes.
+
+    One lane owns the database. The others never touch it, so records wait for nothing slow.
+    """
 
     changed = Signal()
     saving = Signal()
@@ -40,25 +43,25 @@ class Backend(QObject):
 
     @property
     def busy(self) -> bool:
-        """For whatever drives the window, and must wait for it."""
+        """Whether any lane has work left, for whatever drives the window and must wait for it."""
         return any(lane.waiting for lane in self._lanes)
 
     def ask(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> Job[T]:
-        """For a read, or a write that no other view shows."""
+        """Runs a use case without refreshing any view: a read, or a write no other view shows."""
         return self.records.run(lambda: self.vault.run(use_case, *args, **kw))
 
     def rehearse(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> Job[T]:
-        """For what a write would give, without making it."""
+        """Runs a use case to see what it would give, and keeps none of its changes."""
         return self.records.run(lambda: self.vault.rehearse(use_case, *args, **kw))
 
     def change(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> Job[T]:
-        """For a write, after which the views in sight refresh."""
+        """Runs a use case that writes, after which the views in sight refresh."""
         self.saving.emit()
         return self.ask(use_case, *args, **kw).then(self, lambda _: self.changed.emit())
 
@@ -66,7 +69,7 @@ class Backend(QObject):
         self.ask(audit.log, Action.VIEW, subject, client_id)
 
     def warm_up(self, *classifiers: str) -> None:
-        """A failure is told when the model is really needed."""
+        """Loads models ahead of use. A failure is told only when the model is really needed."""
         self.wording.run(lambda: self.toolkit.warm_up(*classifiers)).otherwise(self, lambda _: None)
 
     def back_up(self) -> Job[None]:
@@ -79,6 +82,6 @@ class Backend(QObject):
         self.records.run(self.toolkit.close)
 
     def close(self) -> None:
-        """Blocks until everything that was asked for is on the disk."""
+        """Closes the vault, blocking until everything that was asked for is on the disk."""
         self.records.close(finish=True)
         self.vault.close()

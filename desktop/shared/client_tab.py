@@ -1,4 +1,4 @@
-"""What every tab of a client's page has."""
+"""The base class of the tabs on a client's page."""
 
 from PySide6.QtCore import Signal
 

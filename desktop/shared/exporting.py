@@ -1,4 +1,4 @@
-"""From the vault to a file, for the window and the command line alike."""
+"""Makes and saves the files that are exported, for the window and the command line alike."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -31,7 +31,7 @@ from reports.supervision import hours_pdf, supervision_pdf
 
 @dataclass(frozen=True)
 class Export:
-    """The subject is what the audit log calls it."""
+    """A file that is ready to be saved. `subject` is what the audit log calls it."""
 
     data: bytes
     name: str
@@ -118,7 +118,7 @@ def case(chosen: Case) -> Export:
 
 
 def protected(pdf: Export, password: str, progress: Progress = quietly) -> Export:
-    """With no password, the PDF as it is."""
+    """The PDF encrypted with the password or, with no password, as it is."""
     return replace(pdf, data=encrypted(pdf.data, password, progress)) if password else pdf
 
 

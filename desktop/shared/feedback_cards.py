@@ -17,7 +17,7 @@ def step_card(
     rewind: Callable[[], object] | None = None,
 ) -> QWidget:
     turn = 2 * number + 1
-    title = f"Turn {turn}" + f" · {step.kept.feedback.skill}" * with_feedback
+    title = f"Turn {turn} · {step.kept.feedback.skill}" if with_feedback else f"Turn {turn}"
     button = Button("Try again", rewind, "link") if rewind else None
     if button:
         button.setAccessibleName(f"Try turn {turn} again")
@@ -25,7 +25,7 @@ def step_card(
     if step.hints:
         parts.append(Label("A hint was used before this turn.", "muted"))
     for tried in step.taken_back:
-        outcome = f" ({tried.feedback.skill.lower()}, {tried.moved})" * with_feedback
+        outcome = f" ({tried.feedback.skill.lower()}, {tried.moved})" if with_feedback else ""
         parts.append(
             Label(
                 f"Tried before{outcome}: “{tried.therapist}” They said: “{tried.client}”", "muted"
@@ -44,7 +44,7 @@ def _feedback(tried: Try) -> list[Part]:
 
 
 def debrief_cards(debrief: Debrief) -> list[QWidget]:
-    """Risk comes first."""
+    """The cards that show a debrief, with the one for risk first."""
     covered, missing = (
         ", ".join(stage for stage, done in debrief.stages.items() if done is wanted)
         for wanted in (True, False)

@@ -1,4 +1,4 @@
-"""Work off the window's thread, with the answer delivered back on it."""
+"""Runs work off the window's thread, and delivers the answer back on it."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,7 +14,10 @@ T = TypeVar("T")
 
 
 class Job(Generic[T]):
-    """Each callback has an owner, and is dropped if that owner has gone by the time it is due."""
+    """A handle on work given to a lane, which takes callbacks for its result or its failure.
+
+    Each callback has an owner, and is dropped if that owner has gone by the time it is due.
+    """
 
     def __init__(self) -> None:
         self.cancelled = False
@@ -30,11 +33,11 @@ class Job(Generic[T]):
         return self
 
     def cancel(self) -> None:
-        """No callback will be made. The work itself stops only if it was run as stoppable."""
+        """Cancels every callback. The work itself stops only if it was run as stoppable."""
         self.cancelled = True
 
     def deliver(self, done: Future[T]) -> BaseException | None:
-        """Returns a failure that nobody was there to handle."""
+        """Hands the outcome to the callbacks, and returns a failure that nobody handled."""
         if self.cancelled:
             return None
         if (error := done.exception()) is None:
@@ -65,7 +68,10 @@ class Lane(QObject):
         return self._start(Job[T](), work)
 
     def run_stoppable(self, work: Callable[[Progress], T]) -> Job[T]:
-        """Cancelling the job, or closing the lane, ends the work at its next report of progress."""
+        """Runs work that takes a progress callback, through which it can be stopped.
+
+        Cancelling the job, or closing the lane, ends the work at its next report of progress.
+        """
         job = Job[T]()
 
         def progress(step: str, done: int, total: int) -> None:
@@ -75,7 +81,7 @@ class Lane(QObject):
         return self._start(job, lambda: work(progress))
 
     def close(self, *, finish: bool) -> None:
-        """With `finish`, waits for every job; without, abandons them and returns at once."""
+        """Closes the lane: with `finish`, waits for every job; without, abandons them at once."""
         self._open = False
         self._thread.shutdown(wait=finish, cancel_futures=not finish)
 

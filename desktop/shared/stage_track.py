@@ -26,7 +26,7 @@ class StageTrack(QWidget):
             chip.hide()
             chip.deleteLater()
         for number, stage in enumerate(working.stages):
-            school = f": {working.school}" * bool(stage.schools and working.school)
+            school = f": {working.school}" if stage.schools and working.school else ""
             ending = _ENDINGS[working.endings[number]] if number in working.endings else ""
             kind = "current" if number == working.stage else "stage"
             chip = Label(stage.title + school + ending, kind, wrap=False)

@@ -45,7 +45,7 @@ class SessionText(QTextEdit):
         for index, turn in enumerate(turns[kept:], start=kept):
             if index:
                 cursor.insertBlock()
-            cursor.insertText(f"{index + 1}  " * numbered, number)
+            cursor.insertText(f"{index + 1}  " if numbered else "", number)
             cursor.insertText(f"{speaker_label(turn)}  ", name)
             self._starts.append(cursor.position())
             cursor.insertText(turn.text, QTextCharFormat())
@@ -53,7 +53,7 @@ class SessionText(QTextEdit):
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
     def highlight(self, marks: Sequence[tuple[Span, str]]) -> None:
-        """Each span comes with the name of a colour in the theme."""
+        """Highlights these spans. Each comes with the name of a colour in the theme."""
         self._marks = list(marks)
         self._paint(None)
 

@@ -44,7 +44,10 @@ def ratings_card(
     corrected: Mapping[str, int] | None = None,
     correct: Callable[[str, int | None], object] | None = None,
 ) -> QWidget:
-    """With `correct`, the supervisor's column can be changed."""
+    """A card that sets the app's ratings beside any from the trainee and the supervisor.
+
+    With `correct`, the supervisor's column can be changed.
+    """
     others = {
         t: scores
         for t, scores in (("Trainee", own), ("Supervisor", corrected))

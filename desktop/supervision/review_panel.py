@@ -39,7 +39,11 @@ class ReviewPanel(QWidget):
         self._comment.on_edit(self._take_comment)
 
     def shows(self, view: ReviewView) -> bool:
-        """What a supervisor has typed here is newer than what is stored."""
+        """Whether the panel already shows this review, and need not be rebuilt.
+
+        For a received review the id is enough: what a supervisor has typed here is newer than what
+        is stored.
+        """
         return view.packet.id == self._view.packet.id if view.received else view == self._view
 
     def _cards(self) -> list[Part]:
@@ -80,7 +84,7 @@ class ReviewPanel(QWidget):
                 "comment": comment,
             }
             badge = " · ".join(mark for mark, present in marks.items() if present)
-            body = turn.text + f"\n\nSupervisor: {comment}" * bool(comment)
+            body = f"{turn.text}\n\nSupervisor: {comment}" if comment else turn.text
             items.append(Item(str(index), f"{index + 1}  {turn.speaker}", body, badge, "caution"))
         self.turns.fill(items)
 

@@ -120,5 +120,5 @@ class ReviewsTab(Screen):
 
 def _title(view: ReviewView) -> str:
     packet = view.packet
-    sender = f"from {packet.trainee}" * bool(view.received and packet.trainee)
+    sender = f"from {packet.trainee}" if view.received and packet.trainee else ""
     return " · ".join(filter(None, (view.standing, packet.title, long_date(packet.day), sender)))

@@ -47,7 +47,10 @@ def send_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
 def send(
     form: KeptForm, packet: Packet, session_id: str | None = None, client_id: str | None = None
 ) -> None:
-    """The form stays open, with its typing, until the file has been saved."""
+    """Seals the packet, saves it as a file, and notes that it was sent.
+
+    The form stays open, with its typing, until the file has been saved.
+    """
 
     def saved() -> None:
         form.backend.change(reviews.note_sent, packet, session_id)

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Opened:
-    """A recovery key that was used is passed on, so that a new passphrase can be set at once."""
+    """A vault that has just been opened, and what the workspace is to do first.
+
+    A recovery key that was used is passed on, so that a new passphrase can be set at once.
+    """
 
     vault: "Vault"
     recovery_key: str = ""

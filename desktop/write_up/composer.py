@@ -145,7 +145,7 @@ class Composer(QWidget):
     def _show_page(self) -> None:
         on_turns = self.input.is_on_turns
         self.setEnabled(True)
-        self._pages.setCurrentIndex(on_turns)
+        self._pages.setCurrentIndex(1 if on_turns else 0)
         self._sign.setVisible(not on_turns)
         for button in (self.input.back, self._as_recap):
             button.setVisible(on_turns)
@@ -186,7 +186,10 @@ class Composer(QWidget):
         return self._preview().otherwise(self, take_back)
 
     def _point_at(self, span: Span) -> None:
-        """The text that was read has had its spaces tidied, so the words are looked for."""
+        """Highlights the span's words in the recap as it was typed.
+
+        The text that was read has had its spaces tidied, so the words are looked for.
+        """
         editor = self.input.text
         places = re.finditer(r"\s+".join(map(re.escape, span.quote.split())), editor.value())
         found = min(places, key=lambda place: abs(place.start() - span.start), default=None)
@@ -212,7 +215,7 @@ class Composer(QWidget):
             self._complain(refusal)
 
     def _save_turns(self, turns: tuple[Turn, ...], *, sign: bool = False) -> None:
-        """The save goes on even if the clinician turns to another client meanwhile."""
+        """Saves the session, even if the clinician turns to another client meanwhile."""
         backend, unsaved, again = self._backend, self._unsaved(turns), self._again.isChecked()
 
         def store(read: Read) -> None:

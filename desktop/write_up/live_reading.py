@@ -19,7 +19,10 @@ _PAUSE_MS = 200
 
 @dataclass(frozen=True)
 class Read:
-    """There is no analysis of speech, nor while no model may read. `fault` says why one failed."""
+    """The turns of the typed text, and the models' analysis of them.
+
+    There is no analysis of speech, nor while no model may read. `fault` says why one failed.
+    """
 
     turns: tuple[Turn, ...]
     analysis: Analysis | None = None
@@ -27,7 +30,7 @@ class Read:
 
 
 class LiveReading(QObject):
-    """Sentences that have not changed are not read twice."""
+    """Reads the text at each pause in the typing. Unchanged sentences are not read twice."""
 
     read = Signal(Read)
     failed = Signal(object)
@@ -46,7 +49,10 @@ class LiveReading(QObject):
         return self._toolkit is not None
 
     def use_models(self) -> None:
-        """Only for a client who has agreed. They load while the first words are being typed."""
+        """Has the models read from now on, if installed. Only for a client who has agreed.
+
+        They load while the first words are being typed.
+        """
         if self._toolkit is None and self._backend.toolkit.store.can_read():
             self._toolkit = CachedToolkit(self._backend.toolkit)
             warming = self._backend.reading.run(

@@ -42,7 +42,7 @@ class NoteList(QListWidget):
         on_key(self, "Alt+Down", partial(self._move_by, 1))
 
     def show_note(self, note: Content, *, is_signed: bool) -> None:
-        """Keeps the chosen entry and the scroll position."""
+        """Lists the note's headings and entries, keeping the chosen entry and scroll position."""
         if (note, is_signed) == (self._note, self._is_signed):
             return
         chosen, place = self._chosen(), self.verticalScrollBar().value()
@@ -64,7 +64,10 @@ class NoteList(QListWidget):
         event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """The list is redrawn from the note, so Qt is not let move the row itself."""
+        """Asks for the dragged entry to be moved to the section that it was dropped on.
+
+        The list is redrawn from the note, so Qt is not allowed to move the row itself.
+        """
         row = self.indexAt(event.position().toPoint()).row()
         self._move_to(self._note.sections.index(self._rows[row][0]))
         event.setDropAction(Qt.DropAction.IgnoreAction)

@@ -66,7 +66,7 @@ class ProposalsPanel(QWidget):
         self._explain()
 
     def confirm_the_rest(self) -> None:
-        """Then moves to whatever must still be decided by itself."""
+        """Confirms the proposals that can go together, then moves to one to be decided alone."""
         if steps := confirming_the_rest(self._proposals):
             self._take(steps)
         self._go_on(-1, lambda each: not each.goes_with_the_rest)

@@ -23,9 +23,10 @@ _MOST_SET_ASIDE = 400
 
 
 class SessionInput(QObject):
-    """The text comes first. If people speak in it, their turns are shown before it is saved.
+    """The fields for a session's date, kind and text, and the editor of its turns.
 
-    Its owner lays out `heading`, and shows `text` or `turns_page` as `is_on_turns` says.
+    The text comes first. If people speak in it, their turns are shown before it is saved. Its owner
+    lays out `heading`, and shows `text` or `turns_page` as `is_on_turns` says.
     """
 
     page_changed = Signal()

@@ -133,7 +133,7 @@ class TurnsEditor(QWidget):
             self._edited.emit()
 
     def _split(self) -> None:
-        """For two people's words that the recording ran together."""
+        """Splits the chosen turn at the cursor, where the recording ran two people together."""
         cursor, index = self.words.textCursor(), self.table.currentRow()
         cursor.movePosition(cursor.MoveOperation.Start, cursor.MoveMode.KeepAnchor)
         cut = len(cursor.selectedText())

@@ -42,7 +42,7 @@ class Label(QLabel):
             self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
     def say(self, text: str) -> None:
-        """Takes up no room when there is nothing to say."""
+        """Sets the text, and hides the label if that is empty, so that it takes up no room."""
         self.setText(text)
         self.setVisible(bool(text))
 
@@ -76,7 +76,7 @@ class MenuButton(Button):
 
 
 def literal(text: str) -> str:
-    """Buttons and menus take "&" for the start of a shortcut."""
+    """The text with "&" escaped, since buttons and menus take it for the start of a shortcut."""
     return text.replace("&", "&&")
 
 
@@ -112,7 +112,7 @@ def _filled(layout: QBoxLayout, parts: tuple[Part, ...], spacing: int) -> QBoxLa
 
 
 def or_else(parts: Iterable[Part], advice: str) -> list[Part]:
-    """An empty place says what to do next."""
+    """The parts or, if there are none, a label with advice on what to do next."""
     return [*parts] or [Label(advice, "muted")]
 
 
@@ -146,7 +146,7 @@ def grid(
 
 
 def captioned(lines: Mapping[str, str]) -> QLayout:
-    """Each text beside its caption."""
+    """A grid with each text beside its caption."""
     layout = QGridLayout()
     layout.setVerticalSpacing(3)
     layout.setColumnStretch(1, 1)

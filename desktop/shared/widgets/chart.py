@@ -53,7 +53,7 @@ class ChartView(QWidget):
                 painter.drawEllipse(point, 3.2, 3.2)
 
     def _legend(self, painter: QPainter) -> int:
-        """Draws it from the bottom up, and returns its height."""
+        """Draws the legend from the bottom up, and returns its height."""
         if [series.name for series in self._chart.series] == [self._chart.title]:
             return 0
         x, y = 0, self.height() - 4

@@ -23,7 +23,10 @@ T = TypeVar("T")
 
 
 class ExportPreview(Form):
-    """`gather` is told whether to add the sources. Closing the preview stops its work."""
+    """A dialog that makes a PDF, shows it, and offers to save it.
+
+    `gather` is told whether to add the sources. Closing the preview stops its work.
+    """
 
     def __init__(
         self,
@@ -92,7 +95,7 @@ class ExportPreview(Form):
         save_as(self, self._backend, export, self.accept)
 
     def _follow(self, job: Job[T], then: Callable[[T], object]) -> None:
-        """The job takes the place of any that is under way."""
+        """Shows the working notice while the job runs, and cancels any that was under way."""
         self._stop()
         self._job = job.then(self, then).otherwise(self, self.complain)
         self.problem.hide()

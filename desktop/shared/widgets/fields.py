@@ -75,7 +75,7 @@ class Lines(QPlainTextEdit):
 
 
 class Choice(QComboBox):
-    """Options map each value to what the user sees."""
+    """A drop-down list. `options` maps each value to what the user sees."""
 
     def __init__(
         self, options: Mapping[str, str], value: str | None = None, name: str = ""
@@ -109,7 +109,7 @@ class Tick(QCheckBox):
         self.setChecked(ticked)
 
     def value(self) -> str:
-        return "yes" * self.isChecked()
+        return "yes" if self.isChecked() else ""
 
     def set_value(self, value: str) -> None:
         self.setChecked(bool(value))
@@ -119,7 +119,7 @@ class Tick(QCheckBox):
 
 
 class Ticks(QListWidget):
-    """Any number of options. The value is their keys, one on each line."""
+    """A list in which any options can be ticked. The value is their keys, one on each line."""
 
     def __init__(self, options: Mapping[str, str], value: str = "") -> None:
         super().__init__()
@@ -166,7 +166,7 @@ class Day(QDateEdit):
 
 
 class Appointment(QWidget):
-    """A date and time, or none."""
+    """A field for a date and time, or none."""
 
     def __init__(self, moment: datetime | None) -> None:
         super().__init__()
@@ -186,7 +186,9 @@ class Appointment(QWidget):
         return datetime.fromisoformat(self.value()) if self.value() else None
 
     def value(self) -> str:
-        return self._when.dateTime().toString("yyyy-MM-ddTHH:mm:00") * self._booked.isChecked()
+        if not self._booked.isChecked():
+            return ""
+        return self._when.dateTime().toString("yyyy-MM-ddTHH:mm:00")
 
     def set_value(self, value: str) -> None:
         self._booked.set_value(value)

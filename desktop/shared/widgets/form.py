@@ -30,7 +30,7 @@ class Form(QDialog):
         self.cancel = Button("Cancel", self.reject)
 
     def add(self, label: str, widget: F) -> F:
-        """A field with no label takes the whole width."""
+        """Adds the widget as a row, and returns it. With no label, it takes the whole width."""
         if label:
             caption = Label(label, wrap=False)
             caption.setBuddy(widget)
@@ -66,7 +66,7 @@ class Form(QDialog):
         self._fit()
 
     def _fit(self) -> None:
-        """Wrapped text needs more height than Qt allows it by itself."""
+        """Resizes the form to fit its wrapped text, which needs more height than Qt allows it."""
         needed = self.heightForWidth(self.minimumWidth())
         self.resize(self.minimumWidth(), max(needed, self.sizeHint().height()) + 6)
 

@@ -7,7 +7,7 @@ from desktop.shared.theme import colour
 
 
 def highlight(cursor: QTextCursor, tone: str) -> QTextEdit.ExtraSelection:
-    """The tone is the name of a colour in the theme."""
+    """A highlight over the cursor's selection. `tone` is the name of a colour in the theme."""
     selection, look = QTextEdit.ExtraSelection(), QTextCharFormat()
     look.setBackground(colour(tone))
     look.setForeground(colour("on_accent" if tone == "accent" else "ink"))
@@ -16,5 +16,5 @@ def highlight(cursor: QTextCursor, tone: str) -> QTextEdit.ExtraSelection:
 
 
 def qt_length(text: str) -> int:
-    """Qt counts an emoji as two positions, and Python as one."""
+    """The text's length in Qt's positions. Qt counts an emoji as two, and Python as one."""
     return len(text.encode("utf-16-le")) // 2

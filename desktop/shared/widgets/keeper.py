@@ -31,7 +31,7 @@ class Keeper(QObject):
         self._typed, self._is_worth_restoring = False, is_worth_restoring
 
     def watch(self, fields: Mapping[str, Field]) -> None:
-        """Only the first call counts."""
+        """Starts to keep these fields, and restores what was kept. Only the first call counts."""
         if self._fields is None:
             self._fields = fields
             # A date that was today's must not move on with the calendar.
@@ -60,7 +60,10 @@ class Keeper(QObject):
         self.edited.emit()
 
     def _keep(self) -> None:
-        """Only what was changed, since the form may have newer facts to offer next time."""
+        """Saves the values of the fields to the vault.
+
+        Only what was changed is saved, since the form may have newer facts to offer next time.
+        """
         values = {name: field.value() for name, field in (self._fields or {}).items()}
         changed = dict(values.items() - self._offered.items())
         self._backend.ask(unsaved.keep, self.key, self._client_id, changed)

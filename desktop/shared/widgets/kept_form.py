@@ -13,7 +13,10 @@ from desktop.shared.widgets.keeper import Keeper
 
 
 class KeptForm(Form):
-    """Escape keeps what was typed for next time; only the Discard button throws it away."""
+    """A form whose unsaved typing is kept in the vault, and comes back when it next opens.
+
+    Escape keeps what was typed for next time; only the Discard button throws it away.
+    """
 
     def __init__(
         self,
@@ -26,7 +29,7 @@ class KeptForm(Form):
         subject: str | None = None,
         width: int = 520,
     ) -> None:
-        """The subject is the id of whatever is being edited."""
+        """Keeps the typing by title, client and `subject`: the id of whatever is being edited."""
         super().__init__(parent, title, about, width=width)
         self.backend = backend
         self._keeper = keeper = Keeper(self, backend, f"{title}/{client_id}/{subject}", client_id)

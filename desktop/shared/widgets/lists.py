@@ -27,7 +27,7 @@ _ROWS_MEASURED = 100
 
 @dataclass(frozen=True)
 class Item:
-    """The tone is the name of a colour in the theme."""
+    """One card in an ItemList. `tone` is the name of the theme's colour for its badge."""
 
     key: str
     title: str
@@ -40,7 +40,7 @@ class ItemList(QListWidget):
     chosen = Signal()
 
     def __init__(self, name: str, empty: str = "", *, whole: bool = False) -> None:
-        """Unless `whole`, a long body is cut short."""
+        """Makes an empty list. Unless `whole`, a card's long body is cut short."""
         super().__init__()
         self.whole = whole
         self.items_shown: list[Item] = []
@@ -57,7 +57,10 @@ class ItemList(QListWidget):
         return self.items_shown[self.currentRow()].key if self.currentRow() >= 0 else None
 
     def fill(self, items: Sequence[Item], choose: str | None = None) -> None:
-        """Keeps the choice and the scroll position, and emits nothing."""
+        """Replaces the items, keeping the scroll position and emitting nothing.
+
+        The choice is kept too, unless `choose` gives another key.
+        """
         choose, place = choose or self.key, self.verticalScrollBar().value()
         keys = [item.key for item in items]
         self.blockSignals(True)
@@ -90,7 +93,8 @@ class _Cards(QStyledItemDelegate):
         width, metrics = self._view.viewport().width(), self._view.fontMetrics()
         body = self._body(self._view.items_shown[index.row()])
         area = metrics.boundingRect(QRect(0, 0, width - 2 * _PAD, 9999), _WRAP, body)
-        return QSize(width, metrics.height() + area.height() * bool(body) + 2 * _PAD - 2)
+        body_height = area.height() if body else 0
+        return QSize(width, metrics.height() + body_height + 2 * _PAD - 2)
 
     def paint(
         self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex
@@ -122,7 +126,7 @@ class _Cards(QStyledItemDelegate):
 
 
 class _Toned(QStyledItemDelegate):
-    """A cell's colour follows the theme, and a risk stays red in the chosen row."""
+    """Paints a cell in its colour from the theme, so that a risk stays red in the chosen row."""
 
     def initStyleOption(self, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
         super().initStyleOption(option, index)
@@ -133,7 +137,7 @@ class _Toned(QStyledItemDelegate):
 
 
 class Table(QTableWidget):
-    """A cell is its text, or its text and the name of a colour in the theme."""
+    """A read-only table. A cell is its text, or its text and the name of a colour in the theme."""
 
     def __init__(self, name: str, headings: Sequence[str], stretched: int) -> None:
         super().__init__(0, len(headings))

@@ -40,5 +40,8 @@ def _dialog(parent: QWidget, title: str, chosen: Chosen) -> QFileDialog:
 
 
 def _forget_folders() -> None:
-    """On Windows and macOS, Qt notes them where it cannot be told not to."""
+    """Removes Qt's note of the folders that a file dialog visited.
+
+    On Windows and macOS, Qt notes them where it cannot be told not to.
+    """
     QSettings(QSettings.Scope.UserScope, "QtProject").remove("FileDialog")

@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 class _Meter:
-    """Shared with the job's thread, which must never touch a widget."""
+    """A progress callback that holds the latest report, and stops the job once cancelled.
+
+    It is shared with the job's thread, which must never touch a widget.
+    """
 
     def __init__(self) -> None:
         self.reading, self.cancelled = ("Starting", 0, 0), False

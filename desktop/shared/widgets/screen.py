@@ -1,4 +1,4 @@
-"""A screen loads its values when it comes into view, and again after any change."""
+"""The base of a screen, which loads its values when it comes into view and after any change."""
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
