@@ -6,6 +6,7 @@ before. A test pins the fields of each version.
 
 from typing import Annotated, Any
 
+import assets
 from core.domain import (
     attempt,
     case,
@@ -19,7 +20,7 @@ from core.domain import (
 )
 from core.domain.versions import Versioned
 
-_STAGES_IN_VERSION_ONE = {
+_SHIPPED_IN_VERSION_ONE = {
     "cbt": "assessment questioning restructuring experiment monitoring",
     "first-session": "greet agenda mood update difficulties goals model apply summary homework "
     "feedback",
@@ -28,9 +29,19 @@ _STAGES_IN_VERSION_ONE = {
 
 
 def _with_stages_named(course: dict[str, Any]) -> dict[str, Any]:
-    names = dict(enumerate(_STAGES_IN_VERSION_ONE[course["protocol"]].split()))
-    endings = {names[int(number)]: ending for number, ending in course["endings"].items()}
+    names = dict(enumerate(_stages_in_version_one(course["protocol"])))
+    endings = {names[int(n)]: ending for n, ending in course["endings"].items() if int(n) in names}
     return course | {"stage": names.get(course["stage"]), "endings": endings}
+
+
+def _stages_in_version_one(protocol: str) -> list[str]:
+    """The stages of a shipped protocol as they then were, or of the clinician's own as they are."""
+    if protocol in _SHIPPED_IN_VERSION_ONE:
+        return _SHIPPED_IN_VERSION_ONE[protocol].split()
+    files = {file.stem: file.name for file in assets.path("protocols", "staged").glob("*.toml")}
+    if protocol not in files:
+        return []
+    return [stage["key"] for stage in assets.toml("protocols", "staged", files[protocol])["stages"]]
 
 
 Span = Annotated[turns.Span, Versioned()]
