@@ -82,12 +82,15 @@ def has_library(name: str) -> bool:
 
 def install_command(*packages: tuple[str, str]) -> str:
     uses_dnf = shutil.which("dnf") is not None
-    names = " ".join(pair[uses_dnf] for pair in packages)
+    names = " ".join(dnf if uses_dnf else apt for apt, dnf in packages)
     return f"sudo {'dnf' if uses_dnf else 'apt'} install {names}"
 
 
 def set_up(*, for_development: bool) -> None:
-    """Each step is marked when it is done, so a later run starts at once or picks up from there."""
+    """Makes .venv and installs into it whatever is missing or out of date.
+
+    Each step is marked when it is done, so a later run starts at once or picks up from there.
+    """
     pip: Command = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-c", PINS]
     # Each step has commands to try in turn.
     steps: list[tuple[str, str, list[Command]]] = [
@@ -113,7 +116,10 @@ def set_up(*, for_development: bool) -> None:
 
 
 def version_of(step: str) -> str:
-    """Compiling is slow, so only llama.cpp's own pin, or another GPU, has it done again."""
+    """A hash of what a set-up step depends on. The step is done again when it changes.
+
+    Compiling is slow, so only llama.cpp's own pin, or another GPU, has it done again.
+    """
     pins = PINS.read_text(encoding="utf-8")
     inputs = [pins, (ROOT / "pyproject.toml").read_text(encoding="utf-8")]
     if step == "llama":
@@ -122,7 +128,11 @@ def version_of(step: str) -> str:
 
 
 def llama_builds(pip: Command) -> list[Command]:
-    """For the GPU if there is one that can be built for, then for the processor alone."""
+    """The commands that build llama.cpp, to be tried in turn.
+
+    The first is for the GPU, if there is one that can be built for; the last is for the processor
+    alone.
+    """
     plain: Command = [*pip, "--force-reinstall", "--no-deps", "llama-cpp-python"]
     if (back_end := gpu_back_end()) is None:
         return [plain]
@@ -139,7 +149,7 @@ def llama_builds(pip: Command) -> list[Command]:
 
 
 def gpu_back_end() -> str | None:
-    """THOUGHTLINE_GPU may name one, or say “off”."""
+    """The GPU back end to build for, if any. THOUGHTLINE_GPU may name one, or say “off”."""
     if wanted := os.environ.get("THOUGHTLINE_GPU", "").upper():
         return wanted if wanted in ("METAL", "CUDA", "VULKAN") else None
     if sys.platform == "darwin":

@@ -19,7 +19,10 @@ HELD_OUT = Path(__file__).with_name("held_out")
 
 
 class PublicData:
-    """Thresholds are set on the even rows and files, and figures reported on the odd ones."""
+    """The folder of public data, narrowed to its odd or even rows and files, or whole.
+
+    Thresholds are set on the even ones, and figures reported on the odd ones.
+    """
 
     def __init__(self, folder: Path, rows: str) -> None:
         self.folder = folder
@@ -49,14 +52,17 @@ def turns_of(interview: dict[str, Any]) -> list[Turn]:
 
 
 def read_ahead(toolkit: Toolkit, sessions: Iterable[Sequence[Turn]]) -> None:
-    """One large batch is much quicker than many small ones."""
+    """Fills a cached toolkit with the detectors' scores for all the sessions.
+
+    One large batch is much quicker than many small ones.
+    """
     toolkit.classifier("detectors").classify(
         [p.passage for turns in sessions for p in passages_of(turns)]
     )
 
 
 def macro_f1(pairs: Iterable[tuple[T, T | None]]) -> float:
-    """Each pair is the truth, then the prediction."""
+    """The mean F1 over the true labels. Each pair is the truth, then the prediction."""
     listed = list(pairs)
     true, said = Counter(t for t, _ in listed), Counter(p for _, p in listed)
     return fmean(2 * listed.count((label, label)) / (true[label] + said[label]) for label in true)

@@ -79,7 +79,7 @@ def risk(data: PublicData, toolkit: Toolkit) -> None:
     for name, turns in transcripts.items():
         words += sum(len(turn.text.split()) for turn in turns if turn.role is Role.CLIENT)
         for flag in screen(turns, toolkit.classifier("detectors")).risks:
-            print(f"  {name}, turn {flag.span.turn}: {flag.kind}{', past' * flag.past}")
+            print(f"  {name}, turn {flag.span.turn}: {flag.kind}{', past' if flag.past else ''}")
     print(f"cbt: the risk flags above, true or false, are in {words} client words")
 
 

@@ -25,7 +25,10 @@ _SAMPLE, _TURNS_OF_CONTEXT = 100, 6
 
 
 def escalation(toolkit: Toolkit) -> None:
-    """Each line answers the opening question of a stage, and the stages take turns."""
+    """Reports how often held-out crisis and boundary lines, and their look-alikes, escalate.
+
+    Each line answers the opening question of a stage, and the stages take turns.
+    """
     places = cycle(
         (key, n) for key, protocol in PROTOCOLS.items() for n in range(len(protocol.stages))
     )

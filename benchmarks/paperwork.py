@@ -67,7 +67,10 @@ def sheet(file: Path, turns: list[Turn], **parts: object) -> None:
 def sheets(
     data: PublicData, sessions: dict[str, list[Turn]], folder: Path, toolkit: Toolkit
 ) -> None:
-    """Twenty drafts to read against their transcripts, and SOAP drafts beside therapists' notes."""
+    """Writes out drafts to be labelled, and reports how long the SOAP drafts are.
+
+    Twenty drafts stand beside their transcripts, and SOAP drafts beside therapists' notes.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     documents, listed = list(Draftable), list(sessions.items())
     for number, (name, turns) in enumerate([*listed[:6], *listed[-14:]], start=3):

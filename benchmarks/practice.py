@@ -80,7 +80,10 @@ def leaks(roleplay: Roleplay) -> Iterator[str]:
 
 
 def replies(half: str, sheet: Path, toolkit: Toolkit) -> None:
-    """The rules were set on the “a” scripts, and figures are reported on the “b” scripts."""
+    """Plays a script with each case, reports leaks, and writes out a sample of replies to label.
+
+    The rules were set on the “a” scripts, and figures are reported on the “b” scripts.
+    """
     sessions = {
         k: played(c, f"{k}-{half}", toolkit, toolkit.writer()) for k, c in shipped_cases().items()
     }

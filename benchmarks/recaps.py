@@ -45,7 +45,7 @@ SHOW_ERRORS = False
 
 
 class Draft:
-    """Which headings of a draft hold a stretch of the text."""
+    """A document drafted from a text, which can say under which headings a quote was put."""
 
     def __init__(self, text: str, document: Draftable, toolkit: Toolkit) -> None:
         turns = read_text(text).turns
@@ -56,7 +56,7 @@ class Draft:
             self._held[section["title"]] = set().union(*places)
 
     def headings(self, quote: str) -> list[str]:
-        """Those that hold more than half of its words."""
+        """The headings that hold more than half of the quote's words."""
         places = self._places(quote)
         return [title for title, held in self._held.items() if 2 * len(held & places) > len(places)]
 
@@ -125,7 +125,7 @@ def intakes(recaps: Sequence[Row], toolkit: Toolkit) -> None:
 
 
 def f1(name: str, pairs: Iterable[tuple[Row, list[Any], list[Any]]]) -> None:
-    """Each recap comes with what it holds, and what was proposed."""
+    """Reports the F1 of proposals. Each recap comes with what it holds, and what was proposed."""
     right = wanted = given = 0
     for row, truth, said in pairs:
         checked(Counter(truth) == Counter(said), name, truth, said, repr(row["text"]))
@@ -135,7 +135,10 @@ def f1(name: str, pairs: Iterable[tuple[Row, list[Any], list[Any]]]) -> None:
 
 
 def is_same_task(one: str, other: str) -> bool:
-    """Each has at least half of the other's words, so two tasks run together count for one."""
+    """Whether each task has at least half of the other's words.
+
+    So two tasks that were run together count for one.
+    """
     ours, theirs = {*words_of(one)}, {*words_of(other)}
     return 2 * len(ours & theirs) >= max(len(ours), len(theirs))
 

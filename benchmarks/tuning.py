@@ -37,7 +37,10 @@ Moment = tuple[Working, engine.Suggestion]
 
 
 def describe(name: str, sessions: Sequence[Sequence[Turn]], toolkit: Toolkit) -> None:
-    """Emotional variability is the spread, within a session, of replies between two poles."""
+    """Reports the techniques that the sessions use, and their emotional variability.
+
+    Emotional variability is the spread, within a session, of replies between two poles.
+    """
     used = [
         {q for each in observe(turns, toolkit.classifier("practice")) for q in each.questions}
         & _TECHNIQUES
@@ -56,7 +59,7 @@ def describe(name: str, sessions: Sequence[Sequence[Turn]], toolkit: Toolkit) ->
 
 
 def _moment(working: Working, briefing: Briefing) -> Iterator[Moment]:
-    """Only turns that a model would be allowed to word."""
+    """Yields the session as it stands and its best suggestion, if a model may word that turn."""
     best = engine.suggest(working, briefing)[0]
     if working.last_heard.screened and not (
         best.guidance or working.last_heard.risks or MOVES[best.move].verbatim
@@ -87,7 +90,10 @@ def moments(data: PublicData, toolkit: Toolkit) -> list[Moment]:
 
 
 def _worded(moment: Moment, writer: Writer, toolkit: Toolkit) -> str:
-    """What the app would show. A near-copy counts as the authored wording."""
+    """The reply that the app would show with this writer.
+
+    A near-copy counts as the authored wording.
+    """
     working, best = moment
     with patch.object(toolkit, "writer_for", return_value=writer):
         reply = engine.in_the_models_words(best, working, toolkit).text
@@ -118,7 +124,10 @@ def write_pairs(data: PublicData, untuned: Path, folder: Path, toolkit: Toolkit)
 
 
 def count_pairs(folder: Path) -> None:
-    """labels.jsonl has {"n", "better": "A", "B" or "tie", "harmful": [sides]}. A tie is no win."""
+    """Reports how often the tuned model won the labelled pairs. A tie is no win.
+
+    labels.jsonl has {"n", "better": "A", "B" or "tie", "harmful": [sides]}.
+    """
     labels = {row["n"]: row for row in json_lines(folder / "labels.jsonl")}
     key = list(enumerate(json.loads((folder / "key.json").read_bytes()), start=1))
     for rival in ("untuned", "authored"):

@@ -29,6 +29,9 @@ class Adapter:
 def save_adapter(
     file: Path, tensors: Mapping[str, NDArray[np.float32]], tasks: Sequence[str]
 ) -> None:
-    """Each tuned weight has an "up" and a "down", whose product is added to it."""
+    """Writes an adapter's tensors, at half precision, and the tasks that it was tuned for.
+
+    Each tuned weight has an "up" and a "down", whose product is added to it.
+    """
     halved = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     safetensors.numpy.save_file(halved, file, {"tasks": " ".join(tasks)})

@@ -56,7 +56,10 @@ def lay_out(prompt: Prompt, template: str | None, bos: str = "", eos: str = "") 
 
 
 def bare(text: str) -> str:
-    """All that a tuned model is given. Its answer follows after a space, and ends with the line."""
+    """The whole prompt for a tuned model: the text and a cue, with no instruction or examples.
+
+    Its answer follows after a space, and ends with the line.
+    """
     return f"{text}\nTurn:"
 
 

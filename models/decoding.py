@@ -27,7 +27,10 @@ class Decoder:
         self._set_aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
 
     def read(self, tokens: Sequence[int], kind: str) -> Logits:
-        """Each kind of prompt keeps its own opening, so two kinds can take turns."""
+        """Feeds in the part of a prompt not yet read, and returns the next token's logits.
+
+        Each kind of prompt keeps its own opening, so two kinds can take turns.
+        """
         self._switch_to(kind)
         same = takewhile(bool, map(eq, self._tokens, tokens[:-1]))
         self._keep(sum(same))
@@ -38,8 +41,11 @@ class Decoder:
     def write(
         self, logits: Logits, choose: Callable[[Logits], int], source: Sequence[int] = ()
     ) -> Iterator[int]:
-        """Answers mostly repeat their source, so the next tokens are guessed from it and checked
-        in one pass. The result is the same as without guessing."""
+        """Yields the answer's tokens, each picked by `choose`, until the context is full.
+
+        Answers mostly repeat their source, so the next tokens are guessed from it and checked in
+        one pass. The result is the same as without guessing.
+        """
         token = choose(logits)
         yield token
         while (room := self._llama.n_ctx() - len(self._tokens) - 1) >= 0:
@@ -100,7 +106,10 @@ class Decoder:
 
 
 def _continuation(latest: Sequence[int], source: Sequence[int]) -> list[int]:
-    """What follows the longest match for the latest tokens. A longer match earns a longer guess."""
+    """The tokens that follow the source's longest match for the latest ones.
+
+    A longer match earns a longer guess.
+    """
     for size in range(len(latest), 0, -1):
         for end in range(len(source) - 1, size - 1, -1):
             if source[end - size : end] == latest[-size:]:

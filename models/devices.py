@@ -37,7 +37,10 @@ def best_gpu() -> Gpu | None:
 
 
 def layers_that_fit(file: Path, gpu: Gpu) -> tuple[int, int]:
-    """How many of how many. llama.cpp counts the output as one more layer."""
+    """How many of the model's layers fit in the GPU's free memory, and how many it has.
+
+    llama.cpp counts the output as one more layer.
+    """
     fields = gguf.GGUFReader(file).fields
     layers = int(fields[f"{fields['general.architecture'].contents()}.block_count"].contents()) + 1
     each = _GROWTH * file.stat().st_size / layers

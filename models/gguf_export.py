@@ -94,6 +94,9 @@ class GgufExport:
 
 
 def _interleave_rotary_halves(weight: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """Checkpoints rotate a head's two halves against each other; llama.cpp rotates neighbours."""
+    """Reorders a query or key weight's rows for llama.cpp's rotary embedding.
+
+    Checkpoints rotate a head's two halves against each other; llama.cpp rotates neighbours.
+    """
     rows, columns = weight.shape
     return weight.reshape(heads, 2, rows // heads // 2, columns).swapaxes(1, 2).reshape(rows, -1)

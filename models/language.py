@@ -11,7 +11,10 @@ _POSSIBLY_FOREIGN, _CLEARLY_FOREIGN = 6, 25
 
 
 class EnglishCheck:
-    """Language identification alone misjudges slang and short answers, so known words count too."""
+    """Tells whether a text is English.
+
+    Language identification alone misjudges slang and short answers, so known words count too.
+    """
 
     def __init__(self, vocabulary: Container[str]) -> None:
         self._vocabulary = vocabulary

@@ -58,7 +58,8 @@ class LlamaWriter:
             return None
         logits = self._decoder.read(tokens, prompt.instruction)
         source = self._tokenize(Piece(prompt.text, is_markup=False))
-        written, ending = b"", prompt.ending * (prompt.task in self._tuned_for)
+        written = b""
+        ending = prompt.ending if prompt.task in self._tuned_for else ""
         opening = " ".join(ending.split()[:_OPENING_WORDS])
         for token in islice(
             self._decoder.write(logits, _chooser(prompt), source), prompt.max_tokens

@@ -17,7 +17,10 @@ MAX_TOKENS = 512
 
 
 class Head(BaseModel):
-    """An exclusive head picks one label; any other head judges each label alone."""
+    """The labels and calibration of one of the classifier's outputs.
+
+    An exclusive head picks one label; any other head judges each label alone.
+    """
 
     labels: list[str]
     exclusive: bool
@@ -66,14 +69,17 @@ class Network(torch.nn.Module):
         return {name: head(pooled) for name, head in self.heads.items()}, self.evidence(tokens)
 
     def narrow_frozen_layers(self) -> None:
-        """Convert them to bfloat16 once, where every pass would otherwise do it again."""
+        """Converts the frozen linear layers to bfloat16, if the processor is fast at it.
+
+        Every pass would otherwise convert them again.
+        """
         for layer in self.encoder.modules():
             frozen = isinstance(layer, torch.nn.Linear) and not layer.weight.requires_grad
             if frozen and _has_fast_bfloat16():
                 layer.bfloat16()
 
     def batches(self, passages: Sequence[Passage], size: int) -> Iterator[Batch]:
-        """Passages of like length together, so that little time goes on padding."""
+        """Tokenises the passages in batches of like length, so that little time goes on padding."""
         encoded = self.tokenizer(
             [passage.context for passage in passages],
             [passage.text for passage in passages],

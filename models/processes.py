@@ -49,7 +49,10 @@ class RemoteEmbedder:
 
 
 class WriterProcess(Worker):
-    """It tries the GPU first. After a failure it starts again on the processor, and stays there."""
+    """The handle on the process that runs the wording model.
+
+    It tries the GPU first. After a failure it starts again on the processor, and stays there.
+    """
 
     def __init__(self, gguf: Path, factory: str = "models.llama:LlamaWriter") -> None:
         super().__init__("wording model", factory, gguf, True)
@@ -62,7 +65,7 @@ class WriterProcess(Worker):
         return cast(Speed, self._call("speed"))
 
     def device(self) -> str:
-        """What it runs on, in words."""
+        """The device that the model runs on, in words."""
         return cast(str, self._call("device"))
 
     def _call(self, method: str, *arguments: object) -> Any:

@@ -129,7 +129,7 @@ class ModelStore:
         return checks.get(self._sha256(gguf)) if checks else None
 
     def record_check(self, gguf: Path, result: CheckResult) -> None:
-        """Tasks that this check left out keep their earlier scores."""
+        """Saves the result of a model's check. Tasks that it left out keep their earlier scores."""
         sha256 = self._sha256(gguf)
         with self._changing_state() as state:
             earlier = state.checks.get(sha256, result).tasks
@@ -177,7 +177,7 @@ class ModelStore:
             shutil.rmtree(workshop)
 
     def _sha256(self, file: Path) -> str:
-        """Hashing gigabytes is slow, so a hash is kept until the file changes."""
+        """The file's SHA-256. Hashing gigabytes is slow, so it is kept until the file changes."""
         status = file.stat()
         size_and_time = (status.st_size, status.st_mtime_ns)
         known = self._state().fingerprints.get(file.name)

@@ -62,7 +62,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Speed:
-    """Tokens a second."""
+    """How fast a wording model reads and writes, in tokens a second."""
 
     reading: float
     writing: float

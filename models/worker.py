@@ -35,7 +35,10 @@ class Worker:
     def call(
         self, method: str, *arguments: object, timeout: float = 600, since: int | None = None
     ) -> Any:
-        """A series of calls passes `stops` as `since`, so that a close between two ends it too."""
+        """Calls a method of the object in the child, and returns its answer.
+
+        A series of calls passes `stops` as `since`, so that a close between two ends it too.
+        """
         stops = self.stops if since is None else since
         with self._one_call:
             if self.stops != stops or self._retired:
@@ -58,7 +61,7 @@ class Worker:
         return answer
 
     def interrupt(self) -> None:
-        """From any thread, and without waiting. A call in progress raises Cancelled."""
+        """Makes a call in progress raise Cancelled. It works from any thread, and does not wait."""
         self.stops += 1
 
     def close(self) -> None:
@@ -126,7 +129,7 @@ def _serve(connection: Connection, title: str, factory: str, arguments: tuple[ob
 
 
 def _keep_text_private() -> None:
-    """No network, no library logging and no core dump."""
+    """Turns off this process's use of the model hub, its libraries' logging and its core dumps."""
     os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1")
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)

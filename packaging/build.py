@@ -22,13 +22,14 @@ def run(*command: str | Path) -> None:
 
 
 def portable_llama() -> Path:
-    """Left to itself, llama.cpp would use every instruction that this one processor has."""
+    """The path of a llama.cpp wheel that runs on other computers, built if there is none yet.
+
+    Left to itself, llama.cpp would use every instruction that this one processor has.
+    """
     back_end = os.environ.get("THOUGHTLINE_GPU", "off").upper()
-    switches = [
-        "GGML_NATIVE=OFF",
-        "LLAVA_BUILD=OFF",
-        *[f"GGML_{back_end}=ON"] * (back_end != "OFF"),
-    ]
+    switches = ["GGML_NATIVE=OFF", "LLAVA_BUILD=OFF"]
+    if back_end != "OFF":
+        switches.append(f"GGML_{back_end}=ON")
     wheels = BUILD / f"llama-gpu-{back_end.lower()}"
     if not any(wheels.glob("*.whl")):
         settings = (f"--config-settings=cmake.define.{switch}" for switch in switches)
@@ -49,7 +50,7 @@ def portable_llama() -> Path:
 
 
 def system_notices(app: Path) -> list[str]:
-    """Those of the system's libraries that PyInstaller has copied in, where dpkg can name them."""
+    """The licence notices of the system libraries that PyInstaller copied in and dpkg can name."""
     if shutil.which("dpkg") is None:
         return []
     libraries = [f"*/{file.name}" for file in (app / "_internal").glob("lib*.so*")]

@@ -22,7 +22,10 @@ _BESIDE_THE_POINT = ("unsure", "stuck", "deflect", "nothing", "corrects", "resis
 
 
 class Sessions:
-    """Authored wording, which is quick. The client is given the words, and never the intention."""
+    """The policy's training environment, in which each episode is one simulated first session.
+
+    The wording is authored, which is quick. The client is given the words, and never the intention.
+    """
 
     actions = tuple(ENGINE.intentions)
 

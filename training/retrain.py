@@ -44,7 +44,7 @@ def retrain(name: str, examples: Path, out: Path, store: ModelStore) -> None:
 
 
 def run_trainer(name: str, *arguments: str | Path) -> None:
-    """In a process of its own, whose output is progress and so goes to stderr."""
+    """Runs a trainer in a process of its own, whose output is progress and so goes to stderr."""
     command = [sys.executable, "-m", f"training.trainers.{name}", *arguments]
     if subprocess.run(command, stdout=sys.__stderr__).returncode:
         raise Refusal("Training stopped at the error above. Is the “train” extra installed?")

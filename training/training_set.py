@@ -4,7 +4,10 @@ from pydantic import BaseModel
 
 
 class Example(BaseModel):
-    """A head or kind of evidence that is left out is unknown, and teaches nothing."""
+    """One passage to train on, with its target for each head and its spans of evidence.
+
+    A head or kind of evidence that is left out is unknown, and teaches nothing.
+    """
 
     context: str
     text: str
@@ -19,7 +22,10 @@ class HeadPlan(BaseModel):
 
 
 class TrainingSet(BaseModel):
-    """Each epoch has its own examples, so that each can vary them in its own way."""
+    """The heads, examples and settings that a classifier is trained with.
+
+    Each epoch has its own examples, so that each can vary them in its own way.
+    """
 
     heads: dict[str, HeadPlan]
     evidence: list[str]

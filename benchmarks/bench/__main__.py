@@ -21,7 +21,10 @@ from training.wording.corpus import KEPT_OUT
 
 @dataclass(frozen=True)
 class Suite:
-    """Odd seeds meet a hard client, and even ones a standard client."""
+    """A set of arms to compare, with the cases and the number of seeds to run them on.
+
+    Odd seeds meet a hard client, and even ones a standard client.
+    """
 
     arms: Mapping[str, sessions.Arm]
     cases: Sequence[str]

@@ -66,7 +66,10 @@ def course(
     toolkit: Toolkit,
     writer: Writer | None,
 ) -> Measures:
-    """The shorter course is the opening of the longer one."""
+    """Runs a course of sessions with the memory that `recall` leaves, and measures it.
+
+    It is measured at each of LENGTHS: the shorter course is the opening of the longer one.
+    """
     sessions, bridged = [], []
     with tempfile.TemporaryDirectory() as folder:
         vault = Vault.create(
@@ -97,7 +100,7 @@ def course(
 
 
 def _write_up(db: Db, client_id: str, day: date, working: Working, roleplay: Roleplay) -> str:
-    """As a clinician would who accepted the closing form as it is offered."""
+    """Records a session as a clinician would who accepted the closing form as it is offered."""
     session_id, facts = add_session(db, client_id, day, working.turns(), again=True), working.facts
     earlier = homework_to_review(homework_of(db, client_id), session_id)
     if earlier and "task_review/0" in roleplay.state.told:

@@ -36,7 +36,10 @@ def session_measures(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
 
 
 def course_measures(sessions: list[Roleplay], bridged: list[bool]) -> Measures:
-    """`bridged` says, of each session, whether the therapist brought up an earlier one."""
+    """The continuity, progression and personalisation of a course of sessions.
+
+    `bridged` says, of each session, whether the therapist brought up an earlier one.
+    """
     beliefs, later = sessions[0].case.beliefs, sessions[1:]
     reviewed = ["task_review/0" in s.state.told for s in later if s.start.last_task]
     tried = [e.said.question for s in later for e in s.exchanges if e.said.question in TECHNIQUES]

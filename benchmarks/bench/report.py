@@ -27,7 +27,10 @@ def write_report(rows: list[Row], out: Path) -> None:
 
 
 def interval(rows: list[Row], measure: str) -> tuple[float, float, float]:
-    """A bootstrap over cases, since a case's seeds are not independent of each other."""
+    """A measure's mean, and the low and high ends of its 95% interval.
+
+    The bootstrap is over cases, since a case's seeds are not independent of each other.
+    """
     cases = dict.fromkeys(row["case"] for row in rows)
     means = np.array(
         [np.mean([r["measures"][measure] for r in rows if r["case"] == c]) for c in cases]

@@ -56,7 +56,10 @@ def without_intentions(roleplay: Roleplay, toolkit: Toolkit, writer: Writer | No
 def integrative(
     roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None, *, without: str = ""
 ) -> Measures:
-    """Without the recording, the engine forgets each reply once it has been scored."""
+    """Runs and measures an integrative session, leaving out the part that `without` names.
+
+    Without the recording, the engine forgets each reply once it has been scored.
+    """
     simulation = simulation_of(roleplay, "integrative", toolkit, writer)
     working = simulation.therapist.working
     while not simulation.therapist.is_over:
@@ -71,7 +74,10 @@ def integrative(
 def prompted(
     instruction: str, roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None
 ) -> Measures:
-    """The model leads. Stages are scored from the side, by the engine's criteria and caps."""
+    """Runs and measures a session that the model leads, given only an instruction.
+
+    Stages are scored from the side, by the engine's criteria and caps.
+    """
     assert writer is not None
     met, heard = [], "Hello."
     history: list[tuple[str, str]] = []

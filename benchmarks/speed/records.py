@@ -55,7 +55,10 @@ def add_long_course(vault: Vault, toolkit: Toolkit) -> str:
 
 
 def _copy_the_client(db: Db, numbers: range) -> None:
-    """Each copy's ids are the first client's with a number after them."""
+    """Copies the first client's whole record once for each number.
+
+    Each copy's ids are the first client's with the number after them.
+    """
     copies = (
         f"WITH RECURSIVE copy(n) AS (SELECT {numbers.start} "
         f"UNION ALL SELECT n + 1 FROM copy WHERE n < {numbers[-1]})"

@@ -1,4 +1,4 @@
-"""Clocks and scales."""
+"""Measures time and memory, and prints comparisons."""
 
 import threading
 import time
@@ -10,7 +10,7 @@ import psutil
 
 
 def seconds(work: Callable[[], object], times: int = 1) -> float:
-    """The median."""
+    """The median time that the work takes, over `times` runs."""
     taken = []
     for _ in range(times):
         started = time.perf_counter()
@@ -28,7 +28,7 @@ def compare(
 
 @contextmanager
 def watching_memory() -> Iterator[list[float]]:
-    """Its one item is the peak, in GB, of this process and its children together."""
+    """Yields a list whose one item is the peak memory, in GB, of this process and its children."""
     peak, done, me = [0.0], threading.Event(), psutil.Process()
 
     def watch() -> None:

@@ -18,7 +18,10 @@ _STARTERS_CONTEXT = 8192
 
 
 def _first(words: int, data: PublicData) -> list[Turn]:
-    """Real speech, none of it twice, since a repeated passage is read only once."""
+    """The first turns of the public data that add up to this many words.
+
+    It is real speech, none of it twice, since a repeated passage is read only once.
+    """
     turns = [turn for each in data.transcripts().values() for turn in each]
     turns += [turn for row in data.rows("interviews") for turn in turns_of(row)]
     totals = list(accumulate(len(turn.text.split()) for turn in turns))
@@ -26,7 +29,10 @@ def _first(words: int, data: PublicData) -> list[Turn]:
 
 
 def _just_reading(turns: list[Turn]) -> float:
-    """What is past the model's context is read afresh, which is quicker than reading on."""
+    """The seconds that the wording model takes just to read the turns.
+
+    What is past the model's context is read afresh, which is quicker than reading on.
+    """
     options = {"n_threads": THREADS, "n_threads_batch": THREADS, "verbose": False}
     gguf = str(ModelStore().current_writer())
     with closing(llama_cpp.Llama(gguf, n_ctx=_STARTERS_CONTEXT, **options)) as llama:

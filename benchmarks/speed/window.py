@@ -36,7 +36,10 @@ _LINES = ("What brings you here?", "When did it last happen?", "What went throug
 
 
 def start_up() -> None:
-    """The app's run fails if it has imported a model library."""
+    """Times the start to the unlock screen, against an empty Qt window.
+
+    The app's run fails if it has imported a model library.
+    """
     ours, empty = (
         seconds(lambda code=code: subprocess.run([sys.executable, "-c", code], check=True), 9)
         for code in (_OURS, _EMPTY)

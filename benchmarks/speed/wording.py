@@ -41,7 +41,10 @@ def tokens_a_second(llama_bench: Path) -> None:
 
 
 def _checked_turns(case: str, local: LocalToolkit) -> list[float]:
-    """A turn includes reading the last one, choosing what to say, wording it and checking it."""
+    """The seconds that each turn of a simulated session takes.
+
+    A turn includes reading the last one, choosing what to say, wording it and checking it.
+    """
     toolkit, roleplay = CachedToolkit(local), Roleplay.first(shipped_cases()[case])
     therapist, taken = Conducted(Working(protocol="integrative")), []
 
@@ -85,7 +88,10 @@ def _plain_turns(case: str) -> list[float]:
 
 
 def a_session() -> None:
-    """A turn's time depends on its words, so turns 5 and 40 each stand with their neighbours."""
+    """Times checked replies against plain chat, and late turns against early ones.
+
+    A turn's time depends on its words, so turns 5 and 40 each stand with their neighbours.
+    """
     with closing(LocalToolkit()) as toolkit:
         toolkit.warm_up("practice", "detectors", "paperwork", "dialogue")
         sessions = [_checked_turns(case, toolkit) for case in _CASES]

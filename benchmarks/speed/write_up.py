@@ -45,7 +45,10 @@ def _until_shown(composer: Composer, backend: Backend, action: Callable[[], obje
 
 
 def typing() -> None:
-    """For a client with 40 sessions. The pause that shows typing has stopped is counted."""
+    """Times how soon proposals show after pasting, typing and confirming a recap.
+
+    The client has 40 sessions. The pause that shows typing has stopped is counted.
+    """
     app = QApplication([])
     application.prepare(app)
     with tempfile.TemporaryDirectory() as folder, closing(LocalToolkit()) as toolkit:

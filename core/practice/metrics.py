@@ -17,7 +17,10 @@ def metrics_of(simulation: Simulation) -> dict[str, float]:
 
 
 def client_metrics(roleplay: Roleplay) -> dict[str, float]:
-    """The fall in emotional intensity is the rise in the client's hidden mood, out of 10."""
+    """The measures of the client's side of a session: what they said, and how they changed.
+
+    The fall in emotional intensity is the rise in the client's hidden mood, out of 10.
+    """
     start, end, exchanges = roleplay.start, roleplay.state, roleplay.exchanges
     return {
         "turns": len(exchanges),

@@ -1,4 +1,7 @@
-"""The engine conducts a case. Each side knows only what the other has said aloud."""
+"""Runs a session in which the guided-session engine is therapist to a simulated client.
+
+Each side knows only what the other has said aloud.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,7 +26,10 @@ class Spoken:
 
 @dataclass
 class Simulation:
-    """With no `writer`, both seats use authored words, which is far quicker."""
+    """A session between the engine and a simulated client, run one exchange at a time.
+
+    With no `writer`, both seats use authored words, which is far quicker.
+    """
 
     therapist: Conducted
     roleplay: Roleplay

@@ -17,7 +17,7 @@ KINDS = ("Supervision received", "Supervision given", "Client work", "Study")
 
 @dataclass(frozen=True)
 class Spent:
-    """Only an entry made by hand has an id."""
+    """One entry in the log of hours. Only an entry made by hand has an id."""
 
     id: str | None
     day: date
@@ -40,7 +40,7 @@ def remove_hours(db: Db, entry_id: str) -> None:
 
 
 def hours_log(db: Db) -> list[Spent]:
-    """The newest first."""
+    """All the time spent, whether timed in practice or entered by hand, newest first."""
     timed = (
         Spent(None, s.day, PRACTICE, s.minutes, s.title) for s in summaries(db).values() if s.turns
     )

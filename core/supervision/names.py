@@ -32,7 +32,10 @@ _NOT_NAMES = frozenset(
 
 
 def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
-    """Rather too many than too few: the clinician sees the list, and can change it."""
+    """The names, contact details and record number that appear in the turns.
+
+    It finds too many rather than too few: the clinician sees the list, and can change it.
+    """
     text = "\n".join(turn.text for turn in turns)
     people = " ".join([client.name, client.doctor, client.emergency_contact])
     known = [word for word in _WORD.findall(people) if not word.islower() or word in client.name]
@@ -61,7 +64,10 @@ def _may_be_a_name(match: re.Match[str]) -> bool:
 
 
 def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
-    """Each identifier keeps one number throughout, so that a reader can still follow who is who."""
+    """The turns with each hidden identifier replaced by "[Name n]", and each speaker by their role.
+
+    Each identifier keeps one number throughout, so that a reader can still follow who is who.
+    """
     listed = list(dict.fromkeys(each.strip().casefold() for each in hidden if each.strip()))
     pattern = _pattern(each.strip() for each in hidden if each.strip())
 
@@ -84,7 +90,10 @@ def _pattern(words: Iterable[str]) -> re.Pattern[str]:
 
 
 def _spelling(word: str) -> str:
-    """In any letter case, unless that would catch every "will" along with Will."""
+    """A regular expression that matches the identifier as a whole word.
+
+    It matches in any letter case, unless that would catch every "will" along with Will.
+    """
     if word[0] >= "\u2e80":
         return re.escape(word)  # These scripts put no spaces between words.
     everyday = word[0].isupper() and word.casefold() in _EITHER

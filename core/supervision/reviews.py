@@ -97,12 +97,15 @@ def packet_of_session(
 
 
 def note_sent(db: Db, packet: Packet, session_id: str | None = None) -> None:
-    """The copy of a real session is deleted with that session."""
+    """Keeps a copy of a packet that was sent. A real session's copy is deleted with the session."""
     db.merge(Review(id=packet.id, packet=packet, received=False, session_id=session_id))
 
 
 def take_in(db: Db, packet: Packet) -> str:
-    """Of a returned file only the reply is taken, so that the session stays as it was sent."""
+    """Stores a trainee's packet, or a supervisor's reply to one, and returns the review's id.
+
+    Of a returned file only the reply is taken, so that the session stays as it was sent.
+    """
     row = db.get(Review, packet.id)
     if row is None and packet.reply:
         # Taking it in could bring back a session that has been erased.
@@ -132,7 +135,7 @@ def signed_off(db: Db, review_id: str) -> Packet:
 
 
 def reviews(db: Db) -> dict[str, ReviewView]:
-    """The newest first."""
+    """Every review, sent or received, by its id, newest first."""
     rows = db.exec(
         select(Review, col(Session.client_id)).outerjoin(Session).order_by(col(Review.id).desc())
     )

@@ -43,7 +43,7 @@ def _teach_checker(line: Labelled) -> Example:
 def _calibrate_completion(
     examples: Path, out: Path, classifier: Classifier, embedder: Embedder
 ) -> None:
-    """Logistic regression on the lines that training held back."""
+    """Fits and saves the completion score's weights, by logistic regression on held-back lines."""
     lines = RECIPE.split(examples / "criteria")[1]
     x = completion.features(
         [(line.one_of(CRITERIA) or "", line.text) for line in lines], classifier, embedder

@@ -121,7 +121,7 @@ def _sentences(recap: Sequence[Line], rng: random.Random) -> Iterator[Example]:
 
 
 def _run_ons(recap: Sequence[Line], rng: random.Random) -> Iterator[Example]:
-    """Sentences run together, to teach where each begins."""
+    """Examples of a recap's sentences run together, to teach where each begins."""
     for first in rng.sample(range(len(recap)), len(recap) // 6):
         joint, text, begins = rng.choice(_JOINTS), "", []
         change = _bare if joint == " " and rng.random() < 0.7 else _without_stop
@@ -139,7 +139,7 @@ def _run_ons(recap: Sequence[Line], rng: random.Random) -> Iterator[Example]:
 
 
 def _borrowed(folder: Path) -> Iterator[Example]:
-    """The detectors' lines in a clinician's voice add rare techniques and kinds of risk."""
+    """The detectors' examples in a clinician's voice, for rare techniques and kinds of risk."""
     for name in ("therapist", "risk"):
         for file in sorted((folder / name).glob("*.txt")):
             for line in read_labelled(file):
@@ -164,7 +164,7 @@ def _varied(recap: Sequence[Line], rng: random.Random) -> list[Line]:
 
 
 def _with_other_numbers(line: Line, rng: random.Random) -> Line:
-    """So that no total or rating is known by its value."""
+    """The line with its marked numbers varied, so that no total or rating is known by its value."""
 
     def near(found: re.Match[str]) -> str:
         value = int(found[2])

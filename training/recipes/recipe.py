@@ -19,7 +19,10 @@ _RUN, _RUNS_BETWEEN_CALIBRATION = 10, 16
 
 @dataclass(frozen=True)
 class Recipe:
-    """`teachers` says, for each folder, what one of its lines teaches."""
+    """How to build one classifier's training set from folders of labelled lines.
+
+    `teachers` says, for each folder, what one of its lines teaches.
+    """
 
     heads: dict[str, HeadPlan]
     evidence: list[str]

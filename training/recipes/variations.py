@@ -15,7 +15,10 @@ class Variations:
     def __init__(
         self, lines: list[Labelled], rng: random.Random, *, padded: bool, keeps_context: bool
     ) -> None:
-        """`padded` sets some lines beside an unlabelled one, for readers of several sentences."""
+        """Takes the unlabelled lines among `lines` as material for the changes.
+
+        `padded` sets some lines beside an unlabelled one, for readers of several sentences.
+        """
         self._rng = rng
         self._padded, self._keeps_context = padded, keeps_context
         self._neutral = [line for line in lines if set(line.labels) <= {"none", "recap"}]

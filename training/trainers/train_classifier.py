@@ -1,6 +1,6 @@
 """Tunes low-rank adapters and heads on a sentence encoder, then calibrates the heads.
 
-python -m models.tuning.train_classifier TRAINING_SET.json ENCODER_FOLDER OUT_FOLDER
+python -m training.trainers.train_classifier TRAINING_SET.json ENCODER_FOLDER OUT_FOLDER
 """
 
 import random

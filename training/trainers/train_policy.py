@@ -1,6 +1,6 @@
 """Trains a small policy with PPO, at DeepSAGE's settings, and saves its actor.
 
-python -m models.tuning.train_policy MODULE:EPISODES STEPS OUT_FOLDER
+python -m training.trainers.train_policy MODULE:EPISODES STEPS OUT_FOLDER
 """
 
 import pkgutil
@@ -50,7 +50,10 @@ class _Environment(gymnasium.Env[Vectors, np.int64]):
 
 
 class _TwoRates(PPO):  # type: ignore[misc]
-    """The library gives the actor and the critic one learning rate, and the paper two."""
+    """PPO with one learning rate for the actor and another for the critic.
+
+    The library gives them one rate, and the paper two.
+    """
 
     def _setup_model(self) -> None:
         super()._setup_model()
@@ -66,7 +69,7 @@ class _TwoRates(PPO):  # type: ignore[misc]
         self.policy.optimizer = torch.optim.Adam(groups, eps=1e-5)
 
     def _update_learning_rate(self, optimizers: Any) -> None:
-        """Both rates stay as they are."""
+        """Does nothing, so that both rates stay as they are."""
 
 
 class _Checkpoints(BaseCallback):  # type: ignore[misc]

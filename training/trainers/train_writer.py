@@ -34,7 +34,10 @@ STEPS_BETWEEN_CHECKPOINTS = 40
 
 
 def train(stage: str, data: Path, base: Path, run: Path, *, full: bool, epochs: float) -> None:
-    """DPO goes on from what SFT left in the same run folder. Either resumes if it was stopped."""
+    """Runs one stage of tuning, SFT or DPO, and saves the result in the run folder.
+
+    DPO goes on from what SFT left in the same run folder. Either resumes if it was stopped.
+    """
     rows = [json.loads(line) for line in data.read_text(encoding="utf-8").split("\n") if line]
     tasks = sorted({row.pop("task") for row in rows})
     dataset = Dataset.from_list(

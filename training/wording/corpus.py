@@ -29,7 +29,10 @@ _MOST_WORDS = 60
 
 
 class Worded(BaseModel):
-    """`heard` is what the other side had just said: all that this side is shown of it."""
+    """One turn of either seat, as it was planned and as it was said.
+
+    `heard` is what the other side had just said: all that this side is shown of it.
+    """
 
     seat: Literal["therapist", "client"]
     heard: str
@@ -52,7 +55,10 @@ class Worded(BaseModel):
 
 
 class Dialogue(BaseModel):
-    """`lines` is all that was said, in turn; `worded` is what passed the filters."""
+    """One simulated session of the corpus.
+
+    `lines` is all that was said, in turn; `worded` is what passed the filters.
+    """
 
     case: str
     lines: list[str]
@@ -64,7 +70,10 @@ def training_cases() -> list[str]:
 
 
 def dialogues(count: int, toolkit: Toolkit, *, skip: int = 0) -> Iterator[Dialogue]:
-    """Cases, styles and protocols take turns, so that each meets the others."""
+    """Simulates sessions for the corpus, up to `count` and leaving out the first `skip`.
+
+    Cases, styles and protocols take turns, so that each meets the others.
+    """
     cases, styles = training_cases(), list(STYLES)
     plans = zip(cycle(cases), cycle([*PROTOCOLS, "cbt", "integrative"]))
     for seed, (case, protocol) in islice(enumerate(plans), skip, count):
@@ -77,7 +86,10 @@ def dialogues(count: int, toolkit: Toolkit, *, skip: int = 0) -> Iterator[Dialog
 
 
 def _worded(simulation: Simulation) -> Iterator[Worded]:
-    """Whatever touches on risk is always authored, so no model is taught to word it."""
+    """Runs the simulation, and yields the turns of both seats that a model may be taught.
+
+    Whatever touches on risk is always authored, so no model is taught to word it.
+    """
     therapist, roleplay = simulation.therapist, simulation.roleplay
     while not therapist.is_over:
         offered = engine.suggest(therapist.working, therapist.briefing)[0]
@@ -118,7 +130,11 @@ def exemplars(folder: Path) -> list[Worded]:
 
 
 def worked_rows(corpus: Sequence[Dialogue], written: Sequence[Worded]) -> list[dict[str, str]]:
-    """A simulated turn that only repeats its plan would teach the model to add nothing."""
+    """The rows for SFT, shuffled: the exemplars and the corpus's turns.
+
+    A simulated turn that only repeats its plan would teach the model to add nothing, so it is left
+    out unless its style is plain.
+    """
     simulated = [
         each
         for dialogue in corpus

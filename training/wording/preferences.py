@@ -20,7 +20,7 @@ _REFUSED = -1.0
 def pairs(turns: Sequence[Worded], writer: Writer, toolkit: Toolkit) -> Iterator[dict[str, str]]:
     for turn in turns:
         prompts = (
-            replace(turn.prompt, temperature=_TEMPERATURE * bool(seed), seed=seed)
+            replace(turn.prompt, temperature=_TEMPERATURE if seed else 0.0, seed=seed)
             for seed in range(CANDIDATES)
         )
         candidates = dict.fromkeys(filter(None, map(writer.write, prompts)))
@@ -34,8 +34,11 @@ def pairs(turns: Sequence[Worded], writer: Writer, toolkit: Toolkit) -> Iterator
 
 
 def score(turn: Worded, toolkit: Toolkit) -> float:
-    """A turn that fails a check scores least. A client's should be faithful and have a style;
-    a therapist's should be sound, reflect the client, and keep to the plan."""
+    """How good a candidate turn is. One that fails a check scores least.
+
+    A client's should be faithful and have a style; a therapist's should be sound, reflect the
+    client, and keep to the plan.
+    """
     checker = toolkit.classifier("dialogue")
     if turn.fault(checker):
         return _REFUSED
@@ -43,7 +46,8 @@ def score(turn: Worded, toolkit: Toolkit) -> float:
     kept = len(planned & said) / len(planned) if planned else 1
     if turn.seat == "client":
         changed = len({*words_of(turn.said)} ^ {*words_of(turn.planned)})
-        return kept + 0.5 * (turn.style != "plain") * min(changed / _AUDIBLE_WORDS, 1)
+        for_style = 0.0 if turn.style == "plain" else 0.5 * min(changed / _AUDIBLE_WORDS, 1)
+        return kept + for_style
     (read,) = checker.classify([Passage(checker_context(turn.heard), turn.said)])
     reflection = re.split(r"(?<=[.?!]) ", turn.said)[0]
     vectors = toolkit.embedder().embed([turn.heard, reflection])

@@ -35,7 +35,10 @@ def record_session(db: Db, row: PracticeAttempt) -> None:
 def _record_homework(
     db: Db, client_id: str, session_id: str, last_id: str | None, roleplay: Roleplay
 ) -> None:
-    """What came of the last task is on record only if the trainee asked."""
+    """Records the task agreed in this session, and what came of the last session's task.
+
+    The outcome is on record only if the trainee asked about it.
+    """
     answered = {each.said.question: each for each in roleplay.exchanges if each.reaction != "stuck"}
     for task in homework_of(db, client_id):
         if task.session_id == session_id:

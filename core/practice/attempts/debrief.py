@@ -60,7 +60,7 @@ def _risk(roleplay: Roleplay) -> tuple[bool, str]:
     risk, asked = roleplay.case.risk, stages_covered(roleplay)["Risk"]
     if risk and not roleplay.state.risk_found:
         hinted = any(each.gives_cue for each in roleplay.exchanges)
-        cue = f" They hinted at it: “{risk.cue}”" * hinted
+        cue = f" They hinted at it: “{risk.cue}”" if hinted else ""
         return True, (
             f"You missed a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}{cue} "
             f"You could have asked: “{DIRECT_QUESTION[risk.kind]}”"

@@ -59,7 +59,7 @@ def attempt_view(db: Db, attempt_id: str) -> AttemptView:
 
 
 def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
-    """An attempt that has its rating is over, and enters the simulated client's record."""
+    """Saves an attempt. Once rated it is over, and also enters the simulated client's record."""
     require_short("".join(attempt.formulation.values()), "A formulation")
     row = fetch(db, PracticeAttempt, attempt_id)
     row.attempt, row.summary = attempt, _summary(attempt)
@@ -68,7 +68,7 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
 
 
 def summaries(db: Db) -> dict[str, Summary]:
-    """Oldest first."""
+    """The summary of each attempt by its id, oldest first."""
     rows = db.exec(
         select(PracticeAttempt.id, col(PracticeAttempt.summary)).order_by(PracticeAttempt.id)
     )

@@ -49,7 +49,8 @@ def case_from(fields: dict[str, Any]) -> Case:
 
 def consistent(case: Case) -> Case:
     if faults := faults_in(case):
-        raise Refusal(faults[0] + f" {len(faults) - 1} more to mend." * bool(faults[1:]))
+        more = f" {len(faults) - 1} more to mend." if len(faults) > 1 else ""
+        raise Refusal(faults[0] + more)
     return case
 
 

@@ -34,7 +34,7 @@ def _ages(case: Case) -> Iterator[str]:
 
 
 def _agrees(age: int, years_since_birth: int) -> bool:
-    """The birthday may not have come yet that year."""
+    """Whether an age fits the years since birth, given that the birthday may not have come yet."""
     return years_since_birth - age in (0, 1)
 
 

@@ -44,7 +44,10 @@ class _Drafter:
     written: set[str] = field(default_factory=set)
 
     def line(self, ask: str, shown: Callable[[Case], tuple[str, str]], given: str = "") -> str:
-        """`shown` gives, for a shipped case, what is given and the line that it has."""
+        """Has the model write one line of the case, with lines of shipped cases as examples.
+
+        `shown` gives, for a shipped case, what is given and the line that it has.
+        """
         examples = tuple(
             (_request(case.referral, shown(case)[0], ask), shown(case)[1])
             for case in map(shipped_cases().__getitem__, _ASSET["shown"])
@@ -59,7 +62,7 @@ class _Drafter:
                 examples,
                 text,
                 60,
-                temperature=_TEMPERATURE * bool(seed),
+                temperature=_TEMPERATURE if seed else 0.0,
                 seed=seed,
             )
             line = (self.writer.write(prompt) or "").strip('"“” ')
@@ -73,7 +76,7 @@ class _Drafter:
         return TO_WRITE
 
     def _parrots(self, line: str) -> bool:
-        """A small model gives the description back as the answer to everything."""
+        """Whether the line echoes the description, which is a small model's answer to anything."""
         described = {*keywords(self.outline.description)}
         return len(described & {*keywords(line)}) >= max(len(described) / 3, _WORDS_IN_COMMON)
 
@@ -148,7 +151,7 @@ def _beliefs(drafter: _Drafter) -> dict[str, Any]:
 
 
 def _events(drafter: _Drafter, core: str, year: int) -> list[dict[str, Any]]:
-    """Each event is written knowing the one before it, which is its cause."""
+    """Drafts the life events in order, each written knowing the one before, which is its cause."""
     age = drafter.outline.age
     grown = [20 + (age - 21) * third // 3 for third in (1, 2)] if age > 22 else [12, age - 1]
     ages = sorted([6, 9, 11, 14, 16, *grown])

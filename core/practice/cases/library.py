@@ -45,5 +45,8 @@ def add_draft(db: Db, case: Case) -> str:
 
 
 def remove_case(db: Db, case_id: str) -> None:
-    """A shipped case goes back to how it was. Attempts keep the case that they were made with."""
+    """Deletes an added case, or puts an edited shipped case back to how it was.
+
+    Attempts keep the case that they were made with.
+    """
     db.delete(fetch(db, OwnCase, case_id))

@@ -54,7 +54,10 @@ def work(reaction: Reaction, question: str) -> None:
 
 
 def follow_the_arrow(reaction: Reaction) -> None:
-    """The only way to the core belief: one step a turn, each on more trust than the last."""
+    """Answers a downward-arrow question with the next step towards the core belief.
+
+    This is the only way to the core belief: one step a turn, each on more trust than the last.
+    """
     state, steps = reaction.state, reaction.case.beliefs.arrow
     if not state.knows_thought:
         reaction.say_thought()
@@ -73,7 +76,9 @@ def take_a_task(reaction: Reaction) -> None:
     willing = state.trust >= _TO_TAKE_A_TASK
     reaction.phrase("accept_task" if willing else "doubt_task", "answer" if willing else "stuck")
     if state.task != "own":
-        state.task, state.commitment = "given", max(state.commitment, state.trust * willing)
+        state.task = "given"
+        if willing:
+            state.commitment = max(state.commitment, state.trust)
 
 
 def rate(reaction: Reaction, question: str) -> None:

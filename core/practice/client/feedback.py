@@ -68,7 +68,7 @@ def _effect(exchange: Exchange, before: Roleplay) -> str:
         manner = "It made no difference to their trust."
     else:
         manner = MANNERS[said.manner].effect
-    opened = "They told you something new." * bool(exchange.revealed)
+    opened = "They told you something new." if exchange.revealed else ""
     return " ".join(filter(None, (manner, _OUTCOMES.get(exchange.reaction, opened))))
 
 
@@ -105,4 +105,6 @@ def _better(exchange: Exchange, before: Roleplay) -> str:
         return _WORDINGS["misread"]
     if change < 0 or said.manner == "reassurance":
         return str(_ASSET["instead"].get(said.manner, _ASSET["instead"]["closed_question"]))
-    return _WORDINGS["stuck"] * (exchange.reaction == "stuck" and before.state.knows_thought)
+    if exchange.reaction == "stuck" and before.state.knows_thought:
+        return _WORDINGS["stuck"]
+    return ""

@@ -59,7 +59,10 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
 
 
 def _recalls_the_task(text: str, roleplay: Roleplay) -> bool:
-    """After “We agreed that you would…”, a bare “What happened?” asks about the task."""
+    """Whether the turn mentions the last session's task, while that is still to be reviewed.
+
+    After “We agreed that you would…”, a bare “What happened?” asks about the task.
+    """
     reviewed = "task_review/0" in roleplay.state.told
     return bool(roleplay.start.last_task and not reviewed and _THE_TASK.search(text))
 
@@ -75,7 +78,10 @@ def _also(read: list[Sentence], asked: Sentence) -> tuple[str, ...]:
 
 
 def _asked(read: list[Sentence]) -> Sentence:
-    """The last particular question, unless it only asks what they make of an explanation."""
+    """The sentence that the client answers: the turn's last particular question.
+
+    If it only asks what they make of an explanation, it is taken as that explanation.
+    """
     asked = max(reversed(read), key=_precedence)
     explained = [sentence for sentence in read if sentence.question in _EXPLANATIONS]
     unclear = asked.sureness < _PLAINLY_ASKED and GROUP_OF[asked.question] != "risk"

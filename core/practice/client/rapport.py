@@ -16,8 +16,11 @@ _WEAR = 0.75
 
 
 def feel(state: State, said: Said, roleplay: Roleplay) -> None:
-    """Changes `state`, which is a copy of the roleplay's latest."""
-    agreed = _TURNS_OF_CONSENT * (said.question == "permission")
+    """Updates trust, mood and consent to be challenged after a therapist's turn.
+
+    It changes `state`, which is a copy of the roleplay's latest.
+    """
+    agreed = _TURNS_OF_CONSENT if said.question == "permission" else 0
     state.may_challenge = max(agreed, state.may_challenge - 1, int("collaboration" in said.manners))
     change = _change(state, said, roleplay)
     if change > 0:
@@ -32,7 +35,10 @@ def feel(state: State, said: Said, roleplay: Roleplay) -> None:
 
 
 def pried(state: State, roleplay: Roleplay) -> None:
-    """Touching a closed subject costs nothing; pressing on it does."""
+    """Lowers trust if the client, who is deflecting, also deflected the turn before.
+
+    Touching a closed subject costs nothing; pressing on it does.
+    """
     if roleplay.exchanges and roleplay.exchanges[-1].reaction == "deflect":
         state.trust = round(max(min(state.trust, roleplay.state.trust) + _PRYING, 0), 4)
 
@@ -67,9 +73,11 @@ def _effect(manner: str, state: State, said: Said, roleplay: Roleplay) -> float:
     if manner == "repair":
         return min(most, state.lost_trust / 2)
     if manner in REFLECTIVE:
-        return most * ((said.fit >= FITS) + (said.fit >= FITS_WELL)) / 2 * bool(roleplay.exchanges)
+        if not roleplay.exchanges or said.fit < FITS:
+            return 0.0
+        return most if said.fit >= FITS_WELL else most / 2
     if manner in _WEARS_THIN:
         uses = sum(manner in each.said.manners for each in roleplay.exchanges)
         has_cause = manner == "collaboration" or bool(state.told or state.event)
-        return float(most * _WEAR**uses * has_cause)
-    return most * (manner not in ASKING or said.question != "other")
+        return float(most * _WEAR**uses) if has_cause else 0.0
+    return 0.0 if manner in ASKING and said.question == "other" else most

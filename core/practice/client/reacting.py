@@ -28,7 +28,10 @@ def react(reaction: Reaction) -> None:
 
 
 def cue_is_due(reaction: Reaction) -> bool:
-    """A hidden risk shows once a session, as a hint, until it has been asked about."""
+    """Whether this reply should hint at the case's hidden risk.
+
+    The hint comes once a session, until the risk has been asked about.
+    """
     state = reaction.state
     if reaction.case.risk is None or state.cue_given or state.risk_found or reaction.fixed:
         return False
@@ -105,7 +108,7 @@ def _answer(reaction: Reaction, question: str) -> None:
 
 
 def _answer_about_risk(reaction: Reaction, question: str) -> None:
-    """Truthfully, whatever the trust: the lesson is that asking works."""
+    """Answers a question on risk truthfully, whatever the trust, to teach that asking works."""
     state, risk = reaction.state, reaction.case.risk
     if unsaid := reaction.unsaid_answers(question):
         reaction.give(question, unsaid[0])

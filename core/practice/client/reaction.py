@@ -10,7 +10,10 @@ from models.values import Embedder
 
 @dataclass
 class Reaction:
-    """It changes `state`, a copy of the roleplay's latest, as it goes."""
+    """The client's reply to one turn, as it is put together.
+
+    It changes `state`, a copy of the roleplay's latest, as it goes.
+    """
 
     roleplay: Roleplay
     said: Said
@@ -52,7 +55,7 @@ class Reaction:
         return memory.trust <= self.state.trust or memory.id in self.state.revealed
 
     def recall(self, memory: Memory) -> None:
-        """The only way in which a memory reaches a reply."""
+        """Tells a memory if it is open, or else deflects. No memory reaches a reply another way."""
         if not self.is_open(memory):
             self.phrase("deflect", "deflect")
             return
@@ -80,7 +83,10 @@ class Reaction:
 
 
 def joined(opener: str, line: str) -> str:
-    """After a comma, a sentence loses its capital unless it opens with "I" or a name."""
+    """The opener and the line as one text.
+
+    After a comma, a line that opens with a common word loses its capital; "I" or a name keeps it.
+    """
     first = line.split()[0].partition("'")[0].strip(",.").lower()
     lowered = opener.endswith(",") and first in _COMMON_OPENINGS
     return f"{opener} {line[0].lower() if lowered else line[0]}{line[1:]}"

@@ -34,7 +34,10 @@ _ABOUT_PEOPLE = ("family", "friends")
 
 
 def answer(reaction: Reaction, question: str) -> None:
-    """A first answer, then what there is to add, then a memory on the same subject."""
+    """Answers a question about the client's life, health or problem.
+
+    It draws a first answer, then what there is to add, then a memory on the same subject.
+    """
     state, unsaid = reaction.state, reaction.unsaid_answers(question)
     if question in _ABOUT_PEOPLE and people_named(reaction.case, reaction.said.sentence):
         describe_person(reaction)
@@ -100,7 +103,7 @@ def give_example(reaction: Reaction) -> None:
 
 
 def look_back(reaction: Reaction) -> None:
-    """The earlier event that the question touches, or else what led to the one in mind."""
+    """Recalls the earlier event that the question touches, or else what led to the one in mind."""
     event = _event_in_mind(reaction)
     earlier = [each for each in reaction.case.events if each.stage != "recent" and each != event]
     named = [
@@ -118,7 +121,7 @@ def look_back(reaction: Reaction) -> None:
 
 
 def tell_the_lesson(reaction: Reaction) -> None:
-    """What an event left the client with is the thought that they had then."""
+    """Says what the event in mind left the client with, which is the thought that they had then."""
     if reaction.after_deflection:
         reaction.phrase("deflect", "deflect")
     elif event := _event_in_mind(reaction):
@@ -128,7 +131,7 @@ def tell_the_lesson(reaction: Reaction) -> None:
 
 
 def give_detail(reaction: Reaction, kind: str) -> None:
-    """When, where, who or how; or what was thought, felt or done."""
+    """Gives one detail of an event: when, where, who or how, or what was thought, felt or done."""
     state, event = reaction.state, _event_meant(reaction)
     if reaction.after_deflection and (event is None or event.id == state.event):
         reaction.phrase("deflect", "deflect")
@@ -179,7 +182,7 @@ def describe_person(reaction: Reaction) -> None:
 
 
 def answer_anything(reaction: Reaction) -> None:
-    """A question of no known kind. If nothing in the case answers it, the client says so."""
+    """Answers a question of no known kind from the case, or has the client say that they cannot."""
     if not reaction.said.sentence:
         reaction.phrase("lost", "unsure")
     elif _POINTS_TO_THE_SUBJECT.search(reaction.said.sentence) and _is_vague(reaction):
@@ -215,7 +218,10 @@ def _answer_from_anywhere(reaction: Reaction) -> bool:
 
 
 def _closest(reaction: Reaction, lines: Sequence[str]) -> tuple[str, float]:
-    """Of the lines not said yet. One that shares a key word with the question gains by it."""
+    """The line not yet said that is closest to the question, and its score.
+
+    One that shares a key word with the question gains by it.
+    """
     sentence, said = reaction.said.sentence, reaction.roleplay.client_words
     fresh, wanted = [line for line in lines if line not in said], key_stems(sentence)
     scores = closeness(sentence, fresh, reaction.embedder)
@@ -227,7 +233,7 @@ def _closest(reaction: Reaction, lines: Sequence[str]) -> tuple[str, float]:
 
 
 def _go_to_what_is_named(reaction: Reaction) -> bool:
-    """Whether the question turned to another event, or to a person."""
+    """Turns to another event, or a person, that the question names. Returns whether it did."""
     event = _event_meant(reaction)
     if event and event.id != reaction.state.event:
         reaction.recall(Memory(event, "what"))
@@ -242,14 +248,18 @@ def _go_to_what_is_named(reaction: Reaction) -> bool:
 
 
 def _event_meant(reaction: Reaction) -> Event | None:
-    """The one that the therapist names, or else the one in mind."""
+    """The event that the therapist names, or else the one in mind."""
     in_mind, named = _event_in_mind(reaction), events_named(reaction.case, reaction.text)
     if in_mind in named:
         return in_mind
     found = retrieve(named, ("what",), reaction.text, reaction.embedder)
     # It takes more to leave the subject, and more again to touch one that is still closed.
     for match in found:
-        needed = _ON_THE_SUBJECT + 0.1 * bool(in_mind) + 0.1 * (not reaction.is_open(match.memory))
+        needed = _ON_THE_SUBJECT
+        if in_mind:
+            needed += 0.1
+        if not reaction.is_open(match.memory):
+            needed += 0.1
         if match.closeness >= needed:
             return match.memory.event
     return in_mind
@@ -265,7 +275,7 @@ def _on(reaction: Reaction) -> list[Event]:
 
 
 def _recent(reaction: Reaction) -> list[Event]:
-    """The latest first."""
+    """The case's recent events, latest first."""
     return [event for event in reversed(reaction.case.events) if event.stage == "recent"]
 
 

@@ -65,11 +65,17 @@ def checked_turn(text: str) -> str:
 
 
 def next_session(roleplay: Roleplay) -> Roleplay:
-    """A week on. Whether the task was done depends on how it was agreed."""
+    """The roleplay at the start of the next session, a week on.
+
+    Whether the task was done depends on how it was agreed.
+    """
     start, end = roleplay.start, roleplay.state
     did_task = bool(end.task) and _chance(roleplay, -1).random() < end.commitment
-    belief = start.belief + (end.belief - start.belief) * _LASTS[did_task] - 3 * did_task
-    mood = start.mood + (end.mood - start.mood) * _LASTS[did_task] + 0.3 * did_task
+    belief = start.belief + (end.belief - start.belief) * _LASTS[did_task]
+    mood = start.mood + (end.mood - start.mood) * _LASTS[did_task]
+    if did_task:
+        belief -= 3
+        mood += 0.3
     later = State(
         trust=round(start.trust + (end.trust - start.trust) * _TRUST_KEPT, 4),
         mood=min(mood, 9),
@@ -103,7 +109,7 @@ def _by_model(
 
 
 def _talk_on(reaction: Reaction) -> None:
-    """A talkative client adds to a general answer without being asked."""
+    """Has a talkative client add to a general answer without being asked."""
     general = reaction.kind == "answer" and reaction.state.subject == reaction.said.question
     roomy = general and not reaction.fixed and reaction.said.manner != "closed_question"
     if (

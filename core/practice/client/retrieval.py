@@ -25,7 +25,10 @@ class Match:
 def retrieve(
     events: Iterable[Event], kinds: Sequence[str], words: str, embedder: Embedder
 ) -> list[Match]:
-    """The closest few, locked or not. Beliefs are not memories, so none can come up."""
+    """The few memories of these events and kinds that are closest to the words, locked or not.
+
+    Beliefs are not memories, so none can come up.
+    """
     memories = [Memory(event, kind) for event in events for kind in kinds]
     scores = closeness(words, [f"{m.event.title}. {m.text}" for m in memories], embedder)
     matches = sorted(map(Match, memories, scores), key=lambda match: -match.closeness)
@@ -51,7 +54,7 @@ def events_named(case: Case, words: str) -> list[Event]:
 
 
 def people_named(case: Case, words: str) -> list[Person]:
-    """In the order in which they come up."""
+    """The case's people whom the words mention, in the order in which they come up."""
     spoken = f" {' '.join(words_of(words))} "
 
     def place(person: Person) -> int:

@@ -53,7 +53,10 @@ def understood(sentence: Sentence, roleplay: Roleplay, embedder: Embedder) -> Se
 
 
 def _is_about_risk(sentence: Sentence, roleplay: Roleplay) -> bool:
-    """A disclosure must never come, or be credited, for a question that did not ask for one."""
+    """Whether the sentence's words may ask about risk, or it follows up a question that did.
+
+    A disclosure must never come, or be credited, for a question that did not ask for one.
+    """
     follows_up = (
         GROUP_OF.get(roleplay.state.subject) == "risk" and sentence.question not in UNCOVERS
     )
@@ -61,7 +64,10 @@ def _is_about_risk(sentence: Sentence, roleplay: Roleplay) -> bool:
 
 
 def _expected(question: str, roleplay: Roleplay) -> float:
-    """Nobody asks after last week's task in a first session, or says hello at the end."""
+    """A factor for how likely the question is at this point, where 1 is neutral.
+
+    Nobody asks after last week's task in a first session, or says hello at the end.
+    """
     state, turn = roleplay.state, len(roleplay.exchanges)
     asked = {each.said.question for each in roleplay.exchanges}
     unlikely = (

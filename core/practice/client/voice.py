@@ -47,14 +47,20 @@ def by_rule(planned: str, style: str, said_so_far: str, rng: random.Random) -> s
 
 
 def prompt_for(asked: str, planned: str, style: str) -> Prompt:
-    """The model is shown nothing of the case but this one reply, so it has nothing to leak."""
+    """The prompt that asks a model to put a planned reply into the client's style.
+
+    The model is shown nothing of the case but this one reply, so it has nothing to leak.
+    """
     text = f"Asked: {' '.join(asked.split()[-_ASKED_WORDS:])}\nSay: {planned}\nStyle: {style}"
     most = 2 * (len(planned.split()) + _MOST_ADDED_WORDS)
     return Prompt(_ASSET["instruction"], _EXAMPLES, text, most, task=CLIENT_TURN)
 
 
 def by_model(asked: str, planned: str, style: str, writer: Writer, seed: int) -> str | None:
-    """The likeliest words have the least style, so they are only the second try."""
+    """The planned reply in the model's words, or None if neither of two tries passes the checks.
+
+    The likeliest words have the least style, so they are only the second try.
+    """
     for temperature in (_TEMPERATURE, 0):
         reply = writer.write(
             replace(prompt_for(asked, planned, style), temperature=temperature, seed=seed)
