@@ -174,7 +174,7 @@ def _next_appointment(working: Working) -> Working:
     return Working(
         protocol=working.protocol,
         school=working.school,
-        appointment=working.appointment + bool(working.lines),
+        appointment=working.appointment + 1 if working.lines else working.appointment,
         stage=working.stage,
         endings=working.endings,
         facts={k: words for k, words in working.facts.items() if k not in _FOR_ONE_APPOINTMENT},

@@ -1,8 +1,7 @@
 """Which school a course follows: recommended from the case, and chosen by the clinician."""
 
 from core.guided.working_memory import Briefing, Working
-from core.reading import school
-from core.reading.school import Recommendation
+from core.reading.school import Recommendation, recommend_with
 from core.tasks.toolkit import Toolkit
 
 
@@ -33,14 +32,14 @@ def wants_school(working: Working) -> bool:
     return not working.finished and bool(working.current.schools) and working.school is None
 
 
-def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> school.Recommendation:
+def route(working: Working, briefing: Briefing, toolkit: Toolkit) -> Recommendation:
     """The routing agent's recommendation of a school.
 
     It reads the case form and, until that has caught up, the client's words.
     """
     spoken = [line.text for line in working.so_far if line.heard and not line.heard.risks]
     behind = not briefing.case_form or bool(working.due)
-    return school.recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
+    return recommend_with(toolkit, [*briefing.case_form, *(spoken if behind else ())])
 
 
 def settle_school(working: Working, briefing: Briefing, toolkit: Toolkit) -> None:

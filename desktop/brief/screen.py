@@ -17,6 +17,7 @@ from core.tasks.shortening import BRIDGE
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
+from desktop.shared.export_preview import ExportPreview
 from desktop.shared.forms.work_forms import homework_form
 from desktop.shared.risk_rows import risk_row
 from desktop.shared.widgets.basics import (
@@ -31,7 +32,6 @@ from desktop.shared.widgets.basics import (
     row,
 )
 from desktop.shared.widgets.chart import ChartView
-from desktop.shared.widgets.export_preview import ExportPreview
 
 _MOST_UNREVIEWED = 4
 

@@ -10,10 +10,10 @@ from core.workflows.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.workflows.retention import due_for_review
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import ExportPreview
 from desktop.shared.forms.details_form import DetailsForm
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import Button, Label, card, column, row
-from desktop.shared.widgets.export_preview import ExportPreview
 from desktop.shared.widgets.fields import Line, Tick
 from desktop.shared.widgets.lists import Table
 from desktop.shared.widgets.screen import Screen

@@ -51,9 +51,9 @@ def showing_progress() -> Iterator[Progress]:
     """Yields a progress callback that prints a line for each step, and a bar on a terminal."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    shown = not console.is_terminal
+    is_piped = not console.is_terminal
     with Bar(
-        *columns, console=console, transient=True, disable=shown, redirect_stdout=False
+        *columns, console=console, transient=True, disable=is_piped, redirect_stdout=False
     ) as bar:
         task, steps = bar.add_task(""), [""]
 

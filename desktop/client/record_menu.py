@@ -11,9 +11,9 @@ from core.domain.errors import Refusal
 from core.workflows import erasure, retention
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import ExportPreview, save_as
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import MenuButton
-from desktop.shared.widgets.export_preview import ExportPreview, save_as
 from desktop.shared.widgets.fields import Choice, Line, Lines, Tick
 from desktop.shared.widgets.form import Form, confirm, inform
 

@@ -17,11 +17,11 @@ from desktop.documents.source_panel import SourcePanel
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
+from desktop.shared.export_preview import ExportPreview
 from desktop.shared.forms.signing import signing_form
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.autosave import Autosave
 from desktop.shared.widgets.basics import Button, Label, MenuButton, boxed, column, row
-from desktop.shared.widgets.export_preview import ExportPreview
 from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.lists import Item, ItemList

@@ -157,4 +157,5 @@ class Conductor(QObject):
             self.change(lambda working: setattr(working, "due", working.due[len(kinds) :]))
             if not (self.view and self.view.rehearsal):
                 names = " and ".join(COURSE_TEMPLATES[kind].name.lower() for kind in kinds)
-                self._backend.said.emit(f"The {names} is drafted, under Documents.")
+                verb = "are" if kinds[1:] else "is"
+                self._backend.said.emit(f"The {names} {verb} drafted, under Documents.")

@@ -19,6 +19,7 @@ from desktop.practice.case_editor import CaseEditor
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import save_as
 from desktop.shared.widgets.basics import (
     STRETCH,
     Button,
@@ -29,7 +30,6 @@ from desktop.shared.widgets.basics import (
     column,
     row,
 )
-from desktop.shared.widgets.export_preview import save_as
 from desktop.shared.widgets.fields import Choice, labelled
 from desktop.shared.widgets.form import confirm
 from desktop.shared.widgets.lists import Item, ItemList

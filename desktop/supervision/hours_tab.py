@@ -7,8 +7,8 @@ from core.supervision import hours
 from core.supervision.hours import Spent
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import ExportPreview
 from desktop.shared.widgets.basics import Button, Label, column, row
-from desktop.shared.widgets.export_preview import ExportPreview
 from desktop.shared.widgets.fields import Choice, Day, Line
 from desktop.shared.widgets.kept_form import KeptForm
 from desktop.shared.widgets.lists import Table

@@ -8,9 +8,9 @@ from core.supervision import review_file, reviews
 from core.supervision.reviews import ReviewView
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import ExportPreview
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import Button, Label, column, row
-from desktop.shared.widgets.export_preview import ExportPreview
 from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.pickers import pick_file

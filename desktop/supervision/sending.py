@@ -10,9 +10,9 @@ from core.supervision import reviews
 from core.vault.passphrases import require_new_passphrase
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
+from desktop.shared.export_preview import ExportPreview, save_as
 from desktop.shared.exporting import Export
 from desktop.shared.lanes import Job
-from desktop.shared.widgets.export_preview import ExportPreview, save_as
 from desktop.shared.widgets.fields import Line, Lines
 from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.kept_form import KeptForm
