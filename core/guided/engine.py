@@ -12,7 +12,7 @@ from core.guided.reasoning import choices
 from core.guided.reply_check import states_as_fact
 from core.guided.working_memory import Briefing, Working
 from core.tasks.toolkit import Toolkit
-from core.text.english.numbers import rating_in
+from core.text.english.numbers import lone_rating
 from core.text.english.risk_words import names_suicide
 from core.text.english.words import words_of
 
@@ -118,7 +118,7 @@ def in_the_models_words(suggestion: Suggestion, working: Working, toolkit: Toolk
 
 
 def _is_a_bare_rating(text: str) -> bool:
-    return rating_in(text) is not None and len(text.split()) <= _RATING_WORDS
+    return lone_rating(text) is not None and len(text.split()) <= _RATING_WORDS
 
 
 def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool = False) -> None:

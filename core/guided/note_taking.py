@@ -6,7 +6,7 @@ from core.guided.listening import as_thought
 from core.guided.protocols import MOVES
 from core.guided.working_memory import Working
 from core.text.english.feelings import feeling_in
-from core.text.english.numbers import rating_in
+from core.text.english.numbers import lone_rating
 from core.text.english.trim import trim
 
 _RATINGS = ("belief_before", "belief_after")
@@ -43,11 +43,16 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
 
 def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
     if sought in _RATINGS:
-        rating = rating_in(line.text)
-        return None if rating is None else str(rating)
+        return rating_in(line.text)
     # The therapist's own words can set a task; an authored wording only ever asks for one.
     if sought == "task" and heard.reply == "agrees" and not asked.led and "?" not in asked.text:
         return asked.text
     if heard.reply != "answers":
         return None
     return as_thought(line.text) if sought == "thought" else trim(line.text).rstrip(".")
+
+
+def rating_in(text: str) -> str | None:
+    """The answer's one rating, in digits, as the working memory keeps it."""
+    rating = lone_rating(text)
+    return None if rating is None else str(rating)

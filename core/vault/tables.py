@@ -18,7 +18,6 @@ from core.domain.stored import (
     Sentence,
     Signature,
     Span,
-    Summary,
     Template,
     Turn,
 )
@@ -229,7 +228,7 @@ class OwnCase(Row, table=True):
 
 class PracticeAttempt(Row, table=True):
     attempt: Attempt = as_json(Attempt)
-    summary: Summary = as_json(Summary)
+    summary: str
     # The attempt at the session before this one.
     after: str | None = None
     # The simulated client's record, once a session has ended.

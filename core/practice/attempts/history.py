@@ -4,8 +4,10 @@ import random
 from dataclasses import dataclass
 from datetime import date
 
+from pydantic import TypeAdapter
 from sqlmodel import col, select
 
+from core.domain import stored
 from core.domain.attempt import Attempt, Summary
 from core.domain.case import Style
 from core.domain.errors import Refusal, require_short
@@ -17,6 +19,8 @@ from core.practice.cases.library import case_library
 from core.practice.client import replying
 from core.vault.database import Db, fetch
 from core.vault.tables import PracticeAttempt
+
+_SUMMARY: TypeAdapter[Summary] = TypeAdapter(stored.Summary)
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,15 @@ def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
     """Saves an attempt. Once rated it is over, and also enters the simulated client's record."""
     require_short("".join(attempt.formulation.values()), "A formulation")
     row = fetch(db, PracticeAttempt, attempt_id)
-    row.attempt, row.summary = attempt, _summary(attempt)
+    row.attempt, row.summary = attempt, _summary_json(attempt)
     if attempt.rating:
         record_session(db, row)
 
 
 def summaries(db: Db) -> dict[str, Summary]:
     """The summary of each attempt by its id, oldest first."""
-    rows = db.exec(
-        select(PracticeAttempt.id, col(PracticeAttempt.summary)).order_by(PracticeAttempt.id)
-    )
-    return dict(rows.all())
+    rows = db.exec(select(PracticeAttempt.id, PracticeAttempt.summary).order_by(PracticeAttempt.id))
+    return {key: _SUMMARY.validate_json(summary) for key, summary in rows}
 
 
 def progress_chart(listed: dict[str, Summary]) -> Chart | None:
@@ -87,7 +89,7 @@ def progress_chart(listed: dict[str, Summary]) -> Chart | None:
 
 def _add(db: Db, attempt: Attempt, client_id: str | None = None, after: str | None = None) -> str:
     row = PracticeAttempt(
-        attempt=attempt, summary=_summary(attempt), client_id=client_id, after=after
+        attempt=attempt, summary=_summary_json(attempt), client_id=client_id, after=after
     )
     db.add(row)
     return row.id
@@ -99,9 +101,9 @@ def next_attempt_id(db: Db, attempt_id: str) -> str | None:
     ).first()
 
 
-def _summary(attempt: Attempt) -> Summary:
+def _summary_json(attempt: Attempt) -> str:
     debrief, rating = debrief_of(attempt), attempt.rating
-    return Summary(
+    summary = Summary(
         title=attempt.title,
         day=attempt.day,
         minutes=round(attempt.seconds / 60),
@@ -112,3 +114,4 @@ def _summary(attempt: Attempt) -> Summary:
         risk_missed=debrief.risk_missed,
         reflective_share=debrief.reflections / max(debrief.reflections + debrief.questions, 1),
     )
+    return _SUMMARY.dump_json(summary).decode()

@@ -24,6 +24,9 @@ def denials(words: Sequence[str]) -> list[Denial]:
     for place, word in enumerate(words):
         if word in NEGATIONS:
             head = next((n for n in range(place + 1, len(words)) if words[n] not in _SLIGHT), None)
-            scope = range(place + 1, max(head or 0, place + _LEAST_REACH) + 1)
+            # In "I don't know why I'm scared", a new subject ends the negation.
+            reached = head if head and SELF.isdisjoint(words[place:head]) else 0
+            last = max(reached, place + _LEAST_REACH)
+            scope = range(place + 1, last + 1)
             found.append(Denial(word, words[head] if head else "", scope))
     return found

@@ -42,7 +42,7 @@ def number_from(words: str) -> int:
     return min(sum(_VALUES.get(word, 0) for word in re.split("[ -]", words.casefold())), 100)
 
 
-def rating_in(text: str) -> int | None:
+def lone_rating(text: str) -> int | None:
     """The one rating in an answer, out of 100; None if it has none, or several."""
     values = {number.value for number in numbers_in(text) if _may_be_a_rating(text, number)}
     scale = 10 if OUT_OF_TEN.search(text) else 1
@@ -53,6 +53,7 @@ def _may_be_a_rating(text: str, number: Number) -> bool:
     before, after = text[: number.start].lower(), text[number.end :]
     is_the_scale = before.endswith(("of ", "of a ", "/"))
     is_in_a_word = before[-1:].isalpha() or after[:1].isalpha()
-    # A small number in words is more often a count, as in "for two days".
-    is_a_count = text[number.start].isalpha() and number.value < 20 and number.value not in (0, 10)
+    # A small number in words is more often a count, as in "for two days" or "nil".
+    typed = text[number.start : number.end].lower()
+    is_a_count = not typed.isdecimal() and number.value < 20 and typed not in ("zero", "ten")
     return not (is_the_scale or is_in_a_word or is_a_count)

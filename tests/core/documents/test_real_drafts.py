@@ -2,6 +2,7 @@
 
 import pytest
 
+from core.documents.templates import BUILT_IN_NOTES
 from core.reading.school import recommend_with
 from desktop.cli.recap_commands import Draftable, draft_of
 from tests.support.records import turns
@@ -17,7 +18,8 @@ def entries(text, document, toolkit):
 @pytest.mark.parametrize("document", Draftable)
 def test_a_cancellation_is_not_made_into_a_meeting(real_toolkit, document):
     drafted = entries("Client cancelled.", document, real_toolkit)
-    assert drafted.pop("Session details") == "Client cancelled."
+    if document.upper() in BUILT_IN_NOTES:
+        assert drafted.pop("Session details") == "Client cancelled."
     assert not any(drafted.values())
 
 

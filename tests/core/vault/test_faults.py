@@ -22,8 +22,8 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs fork and resou
 IN_A_CHILD = """
 import os, resource, sys
 from pathlib import Path
-from core.clients.details import Details, add_client
-from core.errors import plain_message
+from core.chart.clients import Details, add_client
+from core.domain.errors import plain_message
 from core.vault import backups
 from core.vault.location import Location
 from core.vault.vault import Vault

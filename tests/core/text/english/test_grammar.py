@@ -2,8 +2,9 @@ import pytest
 
 from core.text.english import risk_words
 from core.text.english.faithful import is_faithful
+from core.text.english.feelings import feeling_in
 from core.text.english.negation import denials
-from core.text.english.numbers import rating_in
+from core.text.english.numbers import lone_rating
 from core.text.english.pronouns import THEY, YOU, turned
 from core.text.english.words import words_of
 
@@ -36,7 +37,7 @@ def test_a_negation_reaches_past_slight_words_to_a_weighty_one():
     ],
 )
 def test_an_answer_has_one_rating_or_none(answer, rating):
-    assert rating_in(answer) == rating
+    assert lone_rating(answer) == rating
 
 
 @pytest.mark.parametrize(
@@ -62,3 +63,11 @@ def test_every_reader_of_the_lexicon_knows_a_plain_question_about_risk(kind, que
     assert risk_words.asks_plainly(kind, question) and risk_words.touches_on(kind, question)
     assert risk_words.names_risk(question) and risk_words.may_ask_about_risk(question)
     assert risk_words.names_suicide(question) == (kind == "suicide")
+
+
+def test_a_verb_of_another_subject_is_left_as_it_is():
+    assert turned("the cake I made was bad", THEY) == "the cake they made was bad"
+
+
+def test_a_negation_does_not_reach_past_a_new_subject():
+    assert feeling_in("I don't know why I'm scared") == "scared"
