@@ -6,7 +6,6 @@ before. A test pins the fields of each version.
 
 from typing import Annotated, Any
 
-import assets
 from core.domain import (
     attempt,
     case,
@@ -29,19 +28,14 @@ _SHIPPED_IN_VERSION_ONE = {
 
 
 def _with_stages_named(course: dict[str, Any]) -> dict[str, Any]:
-    names = dict(enumerate(_stages_in_version_one(course["protocol"])))
-    endings = {names[int(n)]: ending for n, ending in course["endings"].items() if int(n) in names}
-    return course | {"stage": names.get(course["stage"]), "endings": endings}
+    """The course with its stages by name. In the clinician's own protocol, a number stands in."""
+    shipped = _SHIPPED_IN_VERSION_ONE.get(course["protocol"], "").split()
 
+    def name(position: int) -> str | None:
+        return dict(enumerate(shipped)).get(position) if shipped else str(position)
 
-def _stages_in_version_one(protocol: str) -> list[str]:
-    """The stages of a shipped protocol as they then were, or of the clinician's own as they are."""
-    if protocol in _SHIPPED_IN_VERSION_ONE:
-        return _SHIPPED_IN_VERSION_ONE[protocol].split()
-    files = {file.stem: file.name for file in assets.path("protocols", "staged").glob("*.toml")}
-    if protocol not in files:
-        return []
-    return [stage["key"] for stage in assets.toml("protocols", "staged", files[protocol])["stages"]]
+    endings = {name(int(position)): ending for position, ending in course["endings"].items()}
+    return course | {"stage": name(course["stage"]), "endings": endings}
 
 
 Span = Annotated[turns.Span, Versioned()]

@@ -23,6 +23,17 @@ class Offer:
     task: Task
 
 
+@dataclass(frozen=True)
+class Closing:
+    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
+
+    asked_about_suicide: bool = False
+    uses: Sequence[Use] = ()
+    task: Task | None = None
+    reviewed: HomeworkView | None = None
+    ends_course: bool = False
+
+
 def offer_from(working: Working) -> Offer:
     facts, delivered = working.facts, techniques_delivered(working)
     # The second rating follows the restructuring, so it belongs to the technique before it.
@@ -33,6 +44,11 @@ def offer_from(working: Working) -> Offer:
     agreed = [facts[key] for key in ("task", "when", "measure") if key in facts]
     task = Task("; ".join(agreed) if "task" in facts else "", facts.get("prediction", ""))
     return Offer(delivered, Use(rated, None, before, after), task)
+
+
+def with_nothing_said(working: Working) -> Closing:
+    """The end of an appointment that records nothing. If it was the first, no course has begun."""
+    return Closing(ends_course=working.appointment == 1)
 
 
 def confirmed_uses(working: Working, delivered: Mapping[str, bool], ratings: Use) -> list[Use]:
@@ -50,17 +66,6 @@ def reviewed(working: Working, earlier: HomeworkView, outcome: Outcome) -> Homew
     """The earlier task with its outcome, and with what the client said of it today."""
     result = working.facts.get("homework_result", earlier.set.result)
     return replace(earlier, set=replace(earlier.set, outcome=outcome, result=result))
-
-
-@dataclass(frozen=True)
-class Closing:
-    """What the clinician confirms at the end. `reviewed` is the earlier task with its outcome."""
-
-    asked_about_suicide: bool = False
-    uses: Sequence[Use] = ()
-    task: Task | None = None
-    reviewed: HomeworkView | None = None
-    ends_course: bool = False
 
 
 def techniques_delivered(working: Working) -> list[str]:

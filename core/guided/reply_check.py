@@ -1,11 +1,12 @@
 """Refuses a model's wording of the therapist's turn. Rules go first, then the trained checker."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from core.domain.vocabulary import Role
 from core.guided.protocols import MOVES
 from core.reading.passages import PASSAGE_BYTES, context_for
+from core.text.english.pronouns import FIRST, THIRD_PERSONS, WE, YOU, Person, any_of
 from core.text.english.stemming import stems
 from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
@@ -71,10 +72,8 @@ def fault(
         return "invents a fact"
     if {*stems(keywords(reply))} - _STOCK - {*stems(words_of(source))}:
         return "invents a fact"
-    others = {*re.findall(r"\b(?:his|her|their) (\w+)", client.lower())} - {
-        *re.findall(r"\b(?:my|our) (\w+)", client.lower())
-    }
-    if others & {*re.findall(r"\byour (\w+)", reply.replace(planned, "").lower())}:
+    others = _owned_by(THIRD_PERSONS, client) - _owned_by((FIRST, WE), client)
+    if others & _owned_by([YOU], reply.replace(planned, "")):
         return "invents a fact"
     if repeated_triples(words) > 1 or any(words == words_of(line) for line in (*said, client)):
         return "repeats itself"
@@ -86,3 +85,7 @@ def fault(
 
 def checker_context(client: str) -> str:
     return f"reply to {context_for(Role.CLIENT, client)}"
+
+
+def _owned_by(persons: Iterable[Person], text: str) -> set[str]:
+    return {*re.findall(rf"{any_of(persons, 'possessive')} (\w+)", text.lower())}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import count
 from typing import Self
 
 from pydantic import Field
@@ -34,13 +35,18 @@ class Working(CourseState):
 
         If its stage has gone, it goes on from the first stage that it has not been through.
         """
-        numbers = {stage.key: n for n, stage in enumerate(PROTOCOLS[saved.protocol].stages)}
+        stages = PROTOCOLS[saved.protocol].stages
+        # A course from format 1 may have only a number for a name.
+        numbers: dict[str | None, int] = {str(n): n for n in range(len(stages) + 1)}
+        numbers.update((stage.key, n) for n, stage in enumerate(stages))
+        numbers[None] = len(stages)
         endings = {numbers[key]: ending for key, ending in saved.endings.items() if key in numbers}
-        first_open = next((n for n in numbers.values() if n not in endings), len(numbers))
-        stage = len(numbers) if saved.stage is None else numbers.get(saved.stage, first_open)
-        working = cls(
-            **saved.model_dump(exclude={"stage", "endings"}), stage=stage, endings=endings
-        )
+        working = cls(**saved.model_dump(exclude={"stage", "endings"}), endings=endings)
+        if saved.stage in numbers:
+            working.stage = numbers[saved.stage]
+        else:
+            working.stage = next(n for n in count() if n not in endings)
+            working.turns_in_stage, working.completion = 0, 0
         for line in working.lines:
             if line.move not in MOVES:
                 line.move = None

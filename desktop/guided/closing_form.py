@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from core.chart.homework import Task
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
 from core.guided import closing, courses
+from core.guided.closing import Closing
 from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from core.text.english.trim import shorten
@@ -65,7 +66,7 @@ class ClosingForm(KeptForm):
         reviewed = None
         if self._earlier and (outcome := self._outcome.value()):
             reviewed = closing.reviewed(self._working, self._earlier, Outcome(outcome))
-        confirmed = closing.Closing(
+        confirmed = Closing(
             self._asked.isChecked(),
             closing.confirmed_uses(self._working, delivered, ratings),
             task if task.task else None,

@@ -10,7 +10,7 @@ from core.chart.risks.items import open_item
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
 from core.guided import courses, engine, stages
-from core.guided.closing import Closing
+from core.guided.closing import with_nothing_said
 from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
@@ -179,7 +179,7 @@ class GuidedScreen(ClientTab):
             return
         if view.rehearsal or not (working.lines or self.input.value().strip()):
             self.input.clear()
-            closing = Closing(ends_course=view.rehearsal or working.appointment == 1)
+            closing = with_nothing_said(working)
             self.backend.ask(courses.end_appointment, self.client_id, working.id, closing).then(
                 self, self._ended
             )

@@ -9,6 +9,7 @@ from core.domain.instruments import HIGHEST_ANSWER, INSTRUMENTS, OTHER_SCALES
 from core.domain.recap import Mark, Sentence
 from core.reading.recaps.marks import Marked
 from core.text.english.numbers import NUMBER, number_from
+from core.text.english.pronouns import THIRD_PERSONS, any_of
 
 _NAMES = "|".join(f"(?P<{key}>{each.spelling})" for key, each in INSTRUMENTS.items())
 _MENTION = re.compile(rf"(?<![a-z])(?:{_NAMES}|{OTHER_SCALES})(?![a-z])", re.IGNORECASE)
@@ -24,7 +25,9 @@ _EARLIER = re.compile(
     r"\b(?:last|prev\w*|baseline|intake|ago|target|aim\w*|goal)\b(?:(?!today|now)[^;()])*$", re.I
 )
 _ON_THE = re.compile(
-    rf"(?:/\d+| out of (?:{NUMBER}))?(?: points)? on (?:the |her |his |their |today['’]s )?$", re.I
+    rf"(?:/\d+| out of (?:{NUMBER}))?(?: points)? on "
+    rf"(?:(?:the|today['’]s|{any_of(THIRD_PERSONS, 'possessive')}) )?$",
+    re.I,
 )
 _LISTED = re.compile(r" ?(?:[/,&+]|,? and) ?", re.IGNORECASE)
 

@@ -4,16 +4,15 @@ from collections import Counter
 
 from core.text.english.negation import denials
 from core.text.english.pronouns import OTHER_PEOPLE, THEY
-from core.text.english.stemming import stem
+from core.text.english.third_person import with_s
 from core.text.english.trim import trim
 from core.text.english.words import FRAMES, keywords, names, numbers, words_of
 
 _MAY_BE_ADDED = {"a", "an", "the", "and", "that", "client", "report", "reports"}
-_SELF_IN_A_NOTE = frozenset(THEY)
+# Not "themselves", which would turn "cut the grass" into "cut themselves".
+_SELF_IN_A_NOTE = {THEY.subject, THEY.object, THEY.possessive}
 _PRESENT = {"goes": "go", "am": "is", "are": "is", "has": "have", "does": "do", "were": "was"}
 _PAST = {"was", "had", "did"}
-# A stem drops these, though they change what is said.
-_MEANT_ENDINGS = ("ed", "ing", "ly", "ful")
 _LEAST_SHARE_KEPT = 0.4
 
 
@@ -43,9 +42,13 @@ def is_faithful(source: str, line: str) -> bool:
 
 
 def _base(word: str) -> str:
-    """A form that is the same for "go" and "goes", and differs for "going" and "walked"."""
+    """A form that is the same for "try" and "tries", and for no other form of the word.
+
+    A stem would not do: it makes one word of "walked" and "walks", or "dependent" and "dependable".
+    """
     word = _PRESENT.get(word, word)
-    return stem(word) + next((ending for ending in _MEANT_ENDINGS if word.endswith(ending)), "")
+    has_its_s = word.endswith("s") and not word.endswith("ss")
+    return word if has_its_s or len(word) < 3 else with_s(word)
 
 
 def _negated(words: list[str]) -> Counter[tuple[str, str]]:

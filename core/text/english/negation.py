@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.text.english.pronouns import SELF
 from core.text.english.words import GRAMMAR, NEGATIONS
 
-_LEAST_REACH = 3
+_REACH = 3
 _SLIGHT = GRAMMAR | SELF
 
 
@@ -19,14 +19,13 @@ class Denial(NamedTuple):
 
 
 def denials(words: Sequence[str]) -> list[Denial]:
-    """A denial for each negation, whose scope runs to its head and for at least three words."""
-    found = []
-    for place, word in enumerate(words):
-        if word in NEGATIONS:
-            head = next((n for n in range(place + 1, len(words)) if words[n] not in _SLIGHT), None)
-            # In "I don't know why I'm scared", a new subject ends the negation.
-            reached = head if head and SELF.isdisjoint(words[place:head]) else 0
-            last = max(reached, place + _LEAST_REACH)
-            scope = range(place + 1, last + 1)
-            found.append(Denial(word, words[head] if head else "", scope))
-    return found
+    """Each negation among the words, in order."""
+    return [
+        Denial(
+            word,
+            next((later for later in words[place + 1 :] if later not in _SLIGHT), ""),
+            range(place + 1, place + 1 + _REACH),
+        )
+        for place, word in enumerate(words)
+        if word in NEGATIONS
+    ]

@@ -44,7 +44,10 @@ def turned(text: str, person: Person) -> str:
     changes = (
         (r"\bI['’]m\b", _ARE[person]),
         (rf"\bI ((?:(?:{ADVERBS}) )*)am\b", rf"{person.subject} \1are"),
-        (rf"\bI ((?:(?:{ADVERBS}|\w+ly) )*)was(n['’]t)?\b", rf"{person.subject} \1were\2"),
+        (
+            rf"\bI ((?:(?:{ADVERBS}|\w+ly|then|too|myself) )*)was(n['’]t)?\b",
+            rf"{person.subject} \1were\2",
+        ),
         (r"\bam I\b", f"are {person.subject}"),
         # In capitals, ME is an illness.
         *((rf"\b(?!(?-i:ME)\b){own}\b", other) for own, other in zip(FIRST, person, strict=True)),

@@ -8,28 +8,25 @@ import assets
 
 _LEXICON = assets.toml("english", "risk.toml")
 _KINDS, _ANY_KIND = _LEXICON["kinds"], _LEXICON["any_kind"]
-# From the plainest to the loosest. Each level takes in those before it, so no two can disagree.
-_LEVELS = ("asked", "named", "theme")
 
 
 def _any_of(*lists: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(chain(*lists)) or "(?!)", re.IGNORECASE)
 
 
-def _up_to(level: str, *kinds: str) -> list[str]:
-    levels = _LEVELS[: _LEVELS.index(level) + 1]
-    return [entry for kind in kinds for each in levels for entry in _KINDS[kind].get(each, ())]
+def _entries(kinds: Iterable[str], *lists: str) -> list[str]:
+    return [entry for kind in kinds for name in lists for entry in _KINDS[kind].get(name, ())]
 
 
-_SIGNS = _any_of(_KINDS["suicide"]["signs"])
-_ASKED = {kind: _any_of(_up_to("asked", kind)) for kind in _KINDS}
+_SIGNS = _any_of(_entries(["suicide"], "signs"))
+_ASKED = {kind: _any_of(_entries([kind], "asked")) for kind in _KINDS}
 _THEMES = {
-    kind: _any_of(_up_to("theme", *{kind, lists.get("goes_with", kind)}))
-    for kind, lists in _KINDS.items()
+    kind: _any_of(_entries({kind, own.get("goes_with", kind)}, "asked", "named", "theme"))
+    for kind, own in _KINDS.items()
 }
-_NAMES_SUICIDE = _any_of(_up_to("named", "suicide"))
-_NAMES_RISK = _any_of(_up_to("named", *_KINDS), _ANY_KIND["noted"])
-_INQUIRY = _any_of(_up_to("named", *_KINDS), _ANY_KIND["inquiry"])
+_NAMES_SUICIDE = _any_of(_entries(["suicide"], "named"))
+_NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
+_INQUIRY = _any_of(_entries(_KINDS, "asked", "named"), _ANY_KIND["inquiry"])
 _WORSE = _any_of(rf"\b(?:{entry})\b" for entry in _ANY_KIND["worse"])
 
 

@@ -67,10 +67,11 @@ def _without_subject(spoken: str) -> str | None:
         return None
     if key in _AGREEING:
         return f"{adverbs}{_AGREEING[key]}{rest}"
-    return f"{adverbs}{_third_person(key)}{rest}" if key in _REGULAR else None
+    return f"{adverbs}{with_s(key)}{rest}" if key in _REGULAR else None
 
 
-def _third_person(verb: str) -> str:
+def with_s(verb: str) -> str:
+    """The verb as it follows "she", which is also how a noun is made plural."""
     if re.search(r"[^aeiou]y$", verb):
         return f"{verb[:-1]}ies"
-    return f"{verb}es" if verb.endswith(("o", "s", "sh", "ch")) else f"{verb}s"
+    return f"{verb}es" if verb.endswith(("o", "s", "x", "sh", "ch")) else f"{verb}s"

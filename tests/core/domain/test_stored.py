@@ -53,13 +53,3 @@ def test_a_course_in_format_one_gains_the_names_of_its_stages(position, name):
     old = {"protocol": "integrative", "stage": position, "endings": {"0": "met"}}
     course = TypeAdapter(stored.Course).validate_json(json.dumps(old))
     assert (course.stage, course.endings) == (name, {"exploration": "met"})
-
-
-def test_a_course_in_format_one_opens_with_the_clinicians_own_protocol(tmp_path, monkeypatch):
-    old = json.dumps({"protocol": "own", "stage": 1, "endings": {"0": "met"}})
-    assert TypeAdapter(stored.Course).validate_json(old).protocol == "own"
-    (tmp_path / "protocols/staged").mkdir(parents=True)
-    (tmp_path / "protocols/staged/own.toml").write_text('stages = [{key = "a"}, {key = "b"}]')
-    monkeypatch.setattr(stored.assets, "path", tmp_path.joinpath)
-    course = TypeAdapter(stored.Course).validate_json(old)
-    assert (course.stage, course.endings) == ("b", {"a": "met"})

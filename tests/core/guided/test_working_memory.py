@@ -1,5 +1,7 @@
 import pytest
+from pydantic import TypeAdapter
 
+from core.domain import stored
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import Role
 from core.guided import courses, stages
@@ -45,3 +47,14 @@ def test_a_course_comes_back_as_it_was_at_every_stage(protocol):
     while not working.finished:
         stages.advance(working, Ending.FORCED)
         assert Working.resumed(working.saved()) == working
+
+
+@pytest.mark.parametrize("position", [1, 5])
+def test_a_course_in_format_one_resumes_in_the_clinicians_own_protocol(position, monkeypatch):
+    old = {"protocol": "own", "stage": position, "endings": {"0": "met"}}
+    shape = TypeAdapter(stored.Course)
+    # It may be read and saved again on a computer that lacks the protocol.
+    saved = shape.validate_json(shape.dump_json(shape.validate_python(old)))
+    monkeypatch.setitem(PROTOCOLS, "own", PROTOCOLS["cbt"])
+    working = Working.resumed(saved)
+    assert (working.stage, working.endings) == (position, {0: Ending.MET})

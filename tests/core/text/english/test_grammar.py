@@ -20,10 +20,10 @@ def test_the_speaker_is_turned_into_another_person(person, said):
     assert turned("I really was by myself with my ME, and I am tired", person) == said
 
 
-def test_a_negation_reaches_past_slight_words_to_a_weighty_one():
+def test_a_negation_bears_on_the_first_weighty_word_and_covers_three():
     words = words_of("I'm not at all very much afraid of dogs")
     (denial,) = denials(words)
-    assert (denial.head, words[denial.scope[-1]]) == ("afraid", "afraid")
+    assert (denial.head, [words[n] for n in denial.scope]) == ("afraid", ["at", "all", "very"])
 
 
 @pytest.mark.parametrize(
@@ -45,9 +45,12 @@ def test_an_answer_has_one_rating_or_none(answer, rating):
     [
         ("I walked to the shop on Monday", "Walks to the shop on Monday"),
         ("I feel hopeful about the job", "Feels hopeless about the job"),
+        ("I am dependent on diazepam", "Is dependable on diazepam"),
+        ("I have a personality problem", "Has a personal problem"),
+        ("I cut the grass on Sunday", "Cut themselves on Sunday"),
     ],
 )
-def test_a_shared_stem_does_not_make_a_line_faithful(source, line):
+def test_a_line_with_a_different_word_is_not_faithful(source, line):
     assert not is_faithful(source, line)
 
 
@@ -59,10 +62,20 @@ def test_a_shared_stem_does_not_make_a_line_faithful(source, line):
         ("self_harm", "Have you ever cut yourself?"),
     ],
 )
-def test_every_reader_of_the_lexicon_knows_a_plain_question_about_risk(kind, question):
+def test_the_looser_lists_of_the_lexicon_know_a_plain_question_about_risk(kind, question):
     assert risk_words.asks_plainly(kind, question) and risk_words.touches_on(kind, question)
-    assert risk_words.names_risk(question) and risk_words.may_ask_about_risk(question)
-    assert risk_words.names_suicide(question) == (kind == "suicide")
+    assert risk_words.may_ask_about_risk(question)
+
+
+@pytest.mark.parametrize(
+    "question", ["Do you want to end it here for today?", "How are you taking things?"]
+)
+def test_the_record_never_takes_an_everyday_question_for_one_about_suicide(question):
+    assert not risk_words.names_suicide(question)
+
+
+def test_a_line_may_make_a_verb_agree_with_the_client():
+    assert is_faithful("I try to relax and I miss the gym", "Tries to relax and misses the gym")
 
 
 def test_a_verb_of_another_subject_is_left_as_it_is():
