@@ -8,11 +8,17 @@ from pathlib import Path
 from tqdm import tqdm
 
 from models.classifier import TunedClassifier
+from models.network import load_encoder
 from models.values import Embedder, Passage, Scores, Vectors
 
 # The progress bar's default lock is a named semaphore, which a killed process would leave behind.
 tqdm.set_lock(threading.RLock())
-_classifier = cache(TunedClassifier)
+_encoder = cache(load_encoder)
+
+
+@cache
+def _classifier(encoder: Path, weights: Path) -> TunedClassifier:
+    return TunedClassifier(_encoder(encoder), weights)
 
 
 @cache

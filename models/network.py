@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import torch
 from pydantic import BaseModel
@@ -42,12 +43,23 @@ class Batch:
     offsets: torch.Tensor
 
 
+class Encoder(NamedTuple):
+    tokenizer: Any
+    model: Any
+
+
+def load_encoder(folder: Path) -> Encoder:
+    return Encoder(
+        AutoTokenizer.from_pretrained(folder, local_files_only=True),
+        AutoModel.from_pretrained(folder, local_files_only=True),
+    )
+
+
 class Network(torch.nn.Module):
-    def __init__(self, encoder: Path, spec: Spec) -> None:
+    def __init__(self, encoder: Encoder, spec: Spec) -> None:
         super().__init__()
         self.spec = spec
-        self.tokenizer = AutoTokenizer.from_pretrained(encoder, local_files_only=True)
-        self.encoder = AutoModel.from_pretrained(encoder, local_files_only=True)
+        self.tokenizer, self.encoder = encoder
         width = self.encoder.config.hidden_size
         self.heads = torch.nn.ModuleDict(
             {name: torch.nn.Linear(width, len(head.labels)) for name, head in spec.heads.items()}

@@ -19,7 +19,7 @@ from safetensors.torch import save
 from torch.nn import functional
 from transformers import get_linear_schedule_with_warmup
 
-from models.network import SPEC_FILE, WEIGHTS_FILE, Batch, Head, Network, Spec
+from models.network import SPEC_FILE, WEIGHTS_FILE, Batch, Head, Network, Spec, load_encoder
 from models.values import Passage
 from training.training_set import Example, TrainingSet
 
@@ -37,7 +37,7 @@ def train(training_set: TrainingSet, encoder: Path, out: Path) -> None:
         name: Head(labels=plan.labels, exclusive=plan.exclusive)
         for name, plan in training_set.heads.items()
     }
-    network = Network(encoder, Spec(heads=heads, evidence=training_set.evidence))
+    network = Network(load_encoder(encoder), Spec(heads=heads, evidence=training_set.evidence))
     # On a CPU the fused attention's backward pass is the slowest thing in training.
     network.encoder.set_attn_implementation("eager")
     # Dropout stays off: on a CPU it takes a third of the time, and the examples vary already.
