@@ -59,4 +59,5 @@ def _observed(index: int, sentences: list[Sentence]) -> Observed:
         weight = min(len(sentence.text.split()) / _FULL_WEIGHT_WORDS, 1)
         manners.update({manner: weight * p for manner, p in sentence.manners.items()})
     likeliest = frozenset(sentence.manner for sentence in counted)
-    return Observed(index, frozenset(questions), likeliest, manners, manners.total())
+    # Rounded, so that turns of equal weight keep their order on any processor.
+    return Observed(index, frozenset(questions), likeliest, manners, round(manners.total(), 4))

@@ -81,3 +81,13 @@ def test_scorn_counts_even_beside_the_homework(toolkit):
     scornful = HOMEWORK.replace("T: ", "T: Just get over it, and stop going on about that boss. ")
     polite, rude = (scores(WORK + end, toolkit, "general") for end in (HOMEWORK, scornful))
     assert rude["Respect"] < polite["Respect"]
+
+
+def test_of_turns_with_equal_weight_the_earliest_are_cited(real_toolkit):
+    topics = "work sleep money family weekends mornings evenings holidays".split()
+    text = "".join(
+        f"T: I would like to hear a good deal more from you about {topic} now.\nC: Fine.\n"
+        for topic in topics
+    )
+    items = rate(turns(text), SHIPPED["sfbt"], real_toolkit).items
+    assert next(item.turns for item in items if item.name == "Exceptions") == (0, 2, 4)
