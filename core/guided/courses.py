@@ -16,6 +16,7 @@ from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
+from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, RiskState
 from core.guided.briefing import briefing_for, homework_to_review
 from core.guided.closing import Closing
@@ -106,7 +107,7 @@ def keep(db: Db, client_id: str, working: Working) -> None:
     flags = [flag for line in fresh if line.heard for flag in line.heard.risks]
     if course.rehearsal or not working.reflected or not (flags or working.due[len(before.due) :]):
         return
-    session = _record_lines(db, course, working.reflected)
+    session = _record_lines(db, course, working.turns()[: working.reflected])
     turns = turns_of(db, session.id)
     for flag in flags:
         span = replace(flag.span, turn=flag.span.turn + len(turns) - working.reflected)
@@ -147,7 +148,7 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
         return None
     working = Working.resumed(course.working)
     recorded = working.lines and not course.rehearsal
-    session = _record_lines(db, course, len(working.lines)) if recorded else None
+    session = _record_lines(db, course, working.turns()) if recorded else None
     if session:
         set_risk_asked(db, session.id, closing.asked_about_suicide)
         for use in closing.uses:
@@ -189,13 +190,12 @@ def _course(db: Db, client_id: str) -> GuidedCourse | None:
     return max(courses, key=lambda course: course.rehearsal, default=None)
 
 
-def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
-    """Writes the first `count` lines into the appointment's session, and returns the session.
+def _record_lines(db: Db, course: GuidedCourse, turns: list[Turn]) -> Session:
+    """Writes the course's turns so far into the appointment's session, and returns the session.
 
     It adds to the session's text, so that a correction made in the meantime is kept.
     """
     session = db.get(Session, course.session_id or "")
-    turns = Working.resumed(course.working).turns()[:count]
     if session and session.client_id == course.client_id:
         added = [*turns_of(db, session.id), *turns[course.lines_recorded :]]
         correct_session(db, session.id, session.day, added)
@@ -203,5 +203,5 @@ def _record_lines(db: Db, course: GuidedCourse, count: int) -> Session:
         course.session_id = add_session(
             db, course.client_id, course.working.day or date.today(), turns, again=True
         )
-    course.lines_recorded = count
+    course.lines_recorded = len(turns)
     return fetch(db, Session, course.session_id or "")

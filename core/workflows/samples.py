@@ -10,6 +10,7 @@ from core.chart.sessions.record import add_session, sessions_of, turns_of
 from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.ids import new_id
+from core.domain.turns import Turn
 from core.domain.vocabulary import MISSED, Coverage, Status
 from core.text.transcripts.reading import read_text
 from core.vault import settings
@@ -51,9 +52,11 @@ def confirm_samples(db: Db, client_id: str) -> None:
     sessions = sessions_of(db, client_id) if waiting else []
     own = [session for session in sessions if session.id in waiting]
     if own and not any(session.coverage is Coverage.UNREAD for session in own):
+        present = _present_risks()
         for session in own:
             _confirm(db, session.id)
-            _decide_risks(db, session.id)
+            if (kinds := present.get(turns_of(db, session.id))) is not None:
+                _decide_risks(db, session.id, kinds)
             finish_review(db, session.id)
         left = [key for key in waiting if db.get(Session, key) and key not in {s.id for s in own}]
         settings.change(db, samples_to_confirm=left)
@@ -83,20 +86,17 @@ def _confirm(db: Db, session_id: str) -> None:
     take_steps(db, session_id, confirming_the_rest(proposals_in(db, session_id)))
 
 
-def _decide_risks(db: Db, session_id: str) -> None:
-    """Confirms past risks and those that the sample lists; any other flag is a false alarm."""
-    turns = list(turns_of(db, session_id))
-    sessions = (session for sample in _samples() for session in sample["sessions"])
-    own = next(
-        (s for s in sessions if s["text"].strip() and read_text(s["text"]).turns == turns), None
-    )
-    if own is None:
-        return
+def _present_risks() -> dict[tuple[Turn, ...], list[str]]:
+    """The kinds of risk that each sample session lists, by its turns."""
+    sessions = (s for sample in _samples() for s in sample["sessions"] if s["text"].strip())
+    return {tuple(read_text(s["text"]).turns): s.get("risks", []) for s in sessions}
+
+
+def _decide_risks(db: Db, session_id: str, present: list[str]) -> None:
+    """Confirms past risks and those of the `present` kinds; any other flag is a false alarm."""
     risks = [(each.key, each.risk) for each in proposals_in(db, session_id) if each.risk]
     steps = [
-        Decide(
-            key, Status.CONFIRMED if r.past or r.kind in own.get("risks", ()) else Status.DISMISSED
-        )
-        for key, r in risks
+        Decide(key, Status.CONFIRMED if risk.past or risk.kind in present else Status.DISMISSED)
+        for key, risk in risks
     ]
     take_steps(db, session_id, steps)

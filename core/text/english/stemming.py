@@ -9,7 +9,3 @@ def stems(words: Iterable[str]) -> list[str]:
     # A stemmer is not safe to share between threads, and its cache would keep a client's words.
     found: list[str] = Stemmer("english", 0).stemWords(list(words))
     return found
-
-
-def stem(word: str) -> str:
-    return stems([word])[0]
