@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.brief.brief import Brief
 from core.brief.charts import score_chart, severity_chart
 from core.brief.patterns import Target
-from core.domain.dates import appointment_time, long_date, short_date
+from core.domain.dates import appointment_time, long_date
 from core.domain.settings import Settings
 from core.domain.vocabulary import OUTCOME_NAMES, Mark
 from core.text.english.trim import shorten
@@ -129,7 +129,7 @@ class _Sheet:
                 blocks.text(
                     self._cut(task.set.task),
                     (
-                        f"  {short_date(task.day)} · {OUTCOME_NAMES[task.set.outcome].lower()}",
+                        f"  {long_date(task.day)} · {OUTCOME_NAMES[task.set.outcome].lower()}",
                         blocks.muted,
                     ),
                     marker="•",
@@ -158,7 +158,7 @@ class _Sheet:
         pinned = ", pinned" if target.mark is Mark.PINNED else ""
         quotes = [
             blocks.text(
-                (f"{short_date(finding.day)}  ", blocks.muted), self._cut(finding.quote.attributed)
+                (f"{long_date(finding.day)}  ", blocks.muted), self._cut(finding.quote.attributed)
             )
             for finding in reversed(target.occurrences[-min(2, self.most) :])
         ]
@@ -188,7 +188,7 @@ class _Sheet:
         chart = severity_chart(patterns) or next(
             filter(None, map(score_chart, patterns.trends)), None
         )
-        drawn: list[Block] = [ChartBlock(chart, blocks.size * 9.5)] if chart else []
+        drawn: list[Block] = [ChartBlock(chart, blocks.size * 10.3)] if chart else []
         return blocks.section(chart.title if chart else "Trend", drawn, "Nothing to chart yet")
 
     def _unreviewed(self) -> list[Block]:
@@ -198,7 +198,7 @@ class _Sheet:
         title = f"Not yet reviewed: {len(findings)} suggested, and not counted above"
         lines = [
             blocks.text(
-                (f"{f.name}?  {short_date(f.day)}  ", blocks.muted), self._cut(f.quote.attributed)
+                (f"{f.name}?  {long_date(f.day)}  ", blocks.muted), self._cut(f.quote.attributed)
             )
             for f in findings[: min(2, self.most)]
         ]

@@ -11,6 +11,7 @@ from reports.palette import MUTED, RULE, SERIES
 from reports.text import Style, draw_line, width_of
 
 _LABEL = Style(6.6, colour=MUTED)
+_LEADING = 7.5
 # Dashes tell the lines apart on a black-and-white print.
 _DASHES: tuple[list[float], ...] = ([], [4, 2], [1.2, 1.8])
 
@@ -27,7 +28,8 @@ class ChartBlock(Block):
     def _draw(self, canvas: Canvas, width: float) -> None:
         chart = self._chart
         left = max(width_of(text, _LABEL) for _, text in chart.y_labels) + 5
-        bottom, top = 12 + self._legend(canvas, width), self._height - 5
+        bottom = self._legend(canvas, width) + chart.x_label_lines * _LEADING + 4
+        top = self._height - 5
 
         def place(x: float, y: float) -> tuple[float, float]:
             return left + 10 + x * (width - left - 24), bottom + y * (top - bottom)
@@ -39,8 +41,9 @@ class ChartBlock(Block):
             canvas.line(left, y, width, y)
             draw_line(canvas, left - 4 - width_of(text, _LABEL), y - 2.3, [(text, _LABEL)])
         for position, text in chart.x_labels:
-            x = place(position, 0)[0] - width_of(text, _LABEL) / 2
-            draw_line(canvas, x, bottom - 10, [(text, _LABEL)])
+            for index, line in enumerate(text.splitlines()):
+                x = place(position, 0)[0] - width_of(line, _LABEL) / 2
+                draw_line(canvas, x, bottom - 10 - index * _LEADING, [(line, _LABEL)])
         for index, series in enumerate(chart.series):
             _pen(canvas, index)
             # A small sideways step keeps equal values from hiding one another.

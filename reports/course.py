@@ -2,7 +2,7 @@
 
 from core.brief.charts import score_chart, severity_chart
 from core.documents.course import Course
-from core.domain.dates import counted, long_date, short_date
+from core.domain.dates import counted, long_date
 from core.domain.settings import Settings
 from core.domain.vocabulary import OUTCOME_NAMES, Mark
 from models.progress import Progress, quietly
@@ -34,7 +34,7 @@ def _overview(course: Course, blocks: Blocks) -> list[Block]:
             for trend in patterns.trends
             for part in (
                 blocks.text(trend.course),
-                *(ChartBlock(c, 90) for c in [score_chart(trend)] if c and trend.change),
+                *(ChartBlock(c, 98) for c in [score_chart(trend)] if c and trend.change),
             )
         ],
         "Thinking patterns": _patterns(course, blocks),
@@ -85,7 +85,7 @@ def _patterns(course: Course, blocks: Blocks) -> list[Block]:
         resolved = "; resolved" if target.mark is Mark.RESOLVED else ""
         lines.append(f"{target.name}: in {counted(len(seen), 'session')}, {change}{resolved}")
     chart = severity_chart(course.patterns)
-    return [*blocks.bullets(lines), *([ChartBlock(chart, 100)] if chart else [])]
+    return [*blocks.bullets(lines), *([ChartBlock(chart, 108)] if chart else [])]
 
 
 def _sessions(course: Course, blocks: Blocks) -> list[Block]:
@@ -99,7 +99,7 @@ def _sessions(course: Course, blocks: Blocks) -> list[Block]:
             for task in course.homework
             if task.session_id == session.id
         ]
-        when = blocks.text(session.title, (f"  {short_date(session.day)}", blocks.muted))
+        when = blocks.text(session.title, (f"  {long_date(session.day)}", blocks.muted))
         rows.append([[when], [blocks.text(", ".join(used))], tasks])
     headings = ("", "Techniques", "Homework")
-    return [blocks.table(rows, (0.2, 0.28, 0.52), headings)] if rows else []
+    return [blocks.table(rows, (0.24, 0.27, 0.49), headings)] if rows else []

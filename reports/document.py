@@ -69,7 +69,7 @@ def _section(
     for entry in (entry for entry in section.entries if entry.text.strip()):
         dates = "" if kind in _FOR_THE_CLIENT else entry_dates(entry, kind)
         number = f"[{cited[entry]}]" if entry in cited else ""
-        tail = "".join(f"  {part}" for part in (dates.replace(" ", "\xa0", 1), number) if part)
+        tail = "".join(f"  {part}" for part in (dates.replace(" ", "\xa0", 2), number) if part)
         check = "  source changed: check" if entry.needs_review else ""
         review = (check, blocks.muted.coloured(CAUTION))
         line = blocks.text(

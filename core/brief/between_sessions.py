@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.chart.facts.decided import Decided, sentences_of
 from core.chart.risks.episodes import Dated
 from core.chart.sessions.record import SessionSummary
-from core.domain.dates import short_date
+from core.domain.dates import long_date, with_date
 from core.domain.facts import Coming, Noted
 from core.domain.recap import Place
 from core.text.english.words import keywords
@@ -44,10 +44,9 @@ def coming_up(
             if 2 * len(known & subject) <= len(known | subject) - 1
         }
         if event.day is None and each.session_id in recent:
-            lines[subject] = f"{event.words} (noted {short_date(each.day)})"
+            lines[subject] = f"{event.words} (noted {long_date(each.day)})"
         elif event.day and (last is None or event.day >= last.day):
-            is_plain = short_date(event.day) in event.words
-            lines[subject] = event.words if is_plain else f"{event.words} ({short_date(event.day)})"
+            lines[subject] = with_date(event.words, event.day)
     return list(lines.values())
 
 

@@ -15,7 +15,7 @@ from core.chart.risks.episodes import Dated, Episode, episodes_of
 from core.chart.risks.items import screening_gaps
 from core.chart.risks.safety_plan import safety_plan_of
 from core.chart.sessions.record import SessionSummary, sessions_of
-from core.domain.dates import long_date, short_date
+from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_DOCUMENTED, RiskState, Status
 from core.text.english.trim import as_sentence
 from core.vault.database import Db
@@ -62,7 +62,7 @@ class Brief:
             "Your plan": ["; ".join(self.plan.own)],
             "Medication": [self.client.details.medication.strip()],
             "Scores": [trend.course for trend in self.patterns.trends],
-            "Since last time": [f"{short_date(day)}, {words}" for day, words in self.since],
+            "Since last time": [f"{long_date(day)}, {words}" for day, words in self.since],
             "Coming up": ["; ".join(self.coming)],
         }
         return {caption: "\n".join(each) for caption, each in lines.items() if any(each)}

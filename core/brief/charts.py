@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.brief.patterns import Patterns
 from core.chart.measures.trends import Trend
-from core.domain.dates import short_date
+from core.domain.dates import stacked_date
 from core.domain.line_chart import Chart, Series
 
 _MOST_LINES = 3
@@ -24,7 +24,7 @@ def severity_chart(patterns: Patterns) -> Chart | None:
         )
         for t in patterns.active[:_MOST_LINES]
     ]
-    x_labels = _thinned([(x, short_date(s.day)) for x, s in zip(xs, sessions, strict=True)])
+    x_labels = _thinned([(x, stacked_date(s.day)) for x, s in zip(xs, sessions, strict=True)])
     return Chart("Severity by session", series, x_labels, [(n / 4, str(n + 1)) for n in range(5)])
 
 
@@ -36,7 +36,7 @@ def score_chart(trend: Trend) -> Chart | None:
     line = [(x, total / instrument.highest) for x, (_, total) in zip(xs, points, strict=True)]
     bands = [(start / instrument.highest, f"{name} {start}") for start, name in instrument.bands]
     bands = bands or [(share, f"{share * instrument.highest:g}") for share in (0, 0.5, 1)]
-    x_labels = _thinned([(x, short_date(day)) for x, (day, _) in zip(xs, points, strict=True)])
+    x_labels = _thinned([(x, stacked_date(day)) for x, (day, _) in zip(xs, points, strict=True)])
     return Chart(instrument.name, [Series(instrument.name, line)], x_labels, bands)
 
 

@@ -1,7 +1,7 @@
 """A document as plain text, for pasting into a health record."""
 
 from core.documents.library import DocumentView
-from core.domain.dates import date_and_time, short_date
+from core.domain.dates import date_and_time, long_date
 from core.domain.document import Entry, Kind, Signature
 
 # Many record systems garble these.
@@ -19,10 +19,8 @@ def entry_dates(entry: Entry, kind: Kind) -> str:
         return ""
     earlier = entry.supersedes
     if earlier and earlier.source and earlier.source.day:
-        return (
-            f"{short_date(entry.source.day)}; on {short_date(earlier.source.day)}: {earlier.text}"
-        )
-    return short_date(entry.source.day)
+        return f"{long_date(entry.source.day)}; on {long_date(earlier.source.day)}: {earlier.text}"
+    return long_date(entry.source.day)
 
 
 def signed_line(signature: Signature) -> str:

@@ -13,7 +13,7 @@ from core.documents import for_the_client, material, relapse_parts, risk_parts
 from core.documents.material import Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
-from core.domain.dates import counted, short_date
+from core.domain.dates import counted, long_date
 from core.domain.document import Entry, Template
 from core.domain.turns import Quote, Span
 from core.domain.vocabulary import OUTCOME_NAMES, Role, Status
@@ -128,7 +128,7 @@ def _patterns(scope: Scope, most: int = TOP) -> Iterator[Entry]:
 def _techniques(scope: Scope) -> Iterator[Entry]:
     for technique in dict.fromkeys(use.technique for use in scope.uses):
         uses = [use for use in scope.uses if use.technique == technique]
-        days = ", ".join(dict.fromkeys(short_date(use.day) for use in uses))
+        days = ", ".join(dict.fromkeys(long_date(use.day) for use in uses))
         quote = uses[0].quote if scope.session_id else None
         source = source_of(quote, uses[0].session_id, uses[0].day) if quote else None
         text = f"{technique.name}." if scope.session_id else f"{technique.name}: {days}."
@@ -145,7 +145,7 @@ def _skills(scope: Scope) -> Iterator[Entry]:
 
 def _ratings(scope: Scope) -> Iterator[Entry]:
     for view in scope.uses:
-        dated = "" if scope.session_id else f", {short_date(view.day)}"
+        dated = "" if scope.session_id else f", {long_date(view.day)}"
         if view.use.how_it_went:
             yield from_record(f"{view.technique.name}{dated}: {view.use.how_it_went}.", view.id)
 
@@ -161,7 +161,7 @@ def _homework(scope: Scope) -> Iterator[Entry]:
         if task.set.prediction:
             text += f" Prediction: {as_sentence(task.set.prediction)}"
         if scope.session_id is None:
-            text = f"{short_date(task.day)}: {text}"
+            text = f"{long_date(task.day)}: {text}"
             if task.set.outcome:
                 result = f": {task.set.result}" if task.set.result else ""
                 text += " " + as_sentence(OUTCOME_NAMES[task.set.outcome] + result)

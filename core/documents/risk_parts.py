@@ -6,7 +6,7 @@ from core.chart.risks.items import RiskView, risk_items, screening_gaps
 from core.documents import material
 from core.documents.material import from_record, source_of
 from core.documents.scope import Scope
-from core.domain.dates import short_date
+from core.domain.dates import long_date
 from core.domain.document import Entry
 from core.domain.recap import Place
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Role, Status
@@ -37,7 +37,7 @@ def _belongs(item: RiskView, scope: Scope) -> bool:
 def _item(item: RiskView, scope: Scope) -> Iterator[Entry]:
     if item.note:
         past = ", past" if item.past else ""
-        dated = "" if scope.session_id else f" ({short_date(item.day)})"
+        dated = "" if scope.session_id else f" ({long_date(item.day)})"
         yield from_record(f"{item.name}{past}{dated}: {as_sentence(item.note)}", item.id)
     session = next((s for s in scope.sessions if s.id == item.session_id), None)
     for quote in item.quotes:

@@ -1,16 +1,33 @@
-"""Dates as the app writes them: with the month in letters, so that no reader can mistake one."""
+"""Dates as the app writes them, so that no reader can mistake one.
 
+The month is in letters. The year is always there, even this year: a course can run for years, and
+a line that is signed, printed or pasted is read long after, and apart from the date above it.
+"""
+
+import re
 from datetime import date, datetime, time
 
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
-def short_date(day: date) -> str:
+def _day_and_month(day: date) -> str:
     return f"{day.day} {_MONTHS[day.month - 1]}"
 
 
 def long_date(day: date) -> str:
-    return f"{short_date(day)} {day.year}"
+    return f"{_day_and_month(day)} {day.year}"
+
+
+def stacked_date(day: date) -> str:
+    """The date with its year on a second line, for an axis or a narrow column."""
+    return f"{_day_and_month(day)}\n{day.year}"
+
+
+def with_date(words: str, day: date) -> str:
+    """The words, followed by as much of the date as they leave out."""
+    if not re.search(rf"\b{_day_and_month(day)}", words):
+        return f"{words} ({long_date(day)})"
+    return words if str(day.year) in words else f"{words} ({day.year})"
 
 
 def date_and_time(moment: datetime) -> str:

@@ -25,6 +25,11 @@ class Chart:
     def description(self) -> str:
         return f"{self.title}: {', '.join(series.name for series in self.series)}"
 
+    @property
+    def x_label_lines(self) -> int:
+        """How many lines of text go under the axis."""
+        return max(len(text.splitlines()) for _, text in self.x_labels)
+
 
 def counted_chart(title: str, lines: Mapping[str, Sequence[float]], first: int) -> Chart:
     """A chart of values from 0 to 1, shown out of 100, against a count that begins at `first`."""

@@ -11,7 +11,7 @@ from core.brief.brief import Brief, brief_for
 from core.brief.charts import severity_chart
 from core.brief.patterns import Target
 from core.chart.findings.review import FindingView
-from core.domain.dates import short_date
+from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
 from core.tasks.shortening import BRIDGE
 from desktop.shared import exporting
@@ -131,8 +131,8 @@ class BriefScreen(ClientTab):
 
     def _quote(self, finding: FindingView, lead: str = "") -> QLayout:
         show = partial(self.source_wanted.emit, finding.session_id, finding.quote.span)
-        day = Button(short_date(finding.day), show, "link")
-        day.setFixedWidth(58)
+        day = Button(long_date(finding.day), show, "link")
+        day.setFixedWidth(96)
         return row(day, (Label(lead + finding.quote.attributed), 1), spacing=4)
 
     def _unreviewed(self, findings: list[FindingView]) -> Part:

@@ -5,7 +5,7 @@ from datetime import date
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 
-from core.domain.dates import counted, long_date, short_date, with_time
+from core.domain.dates import counted, long_date, with_time
 from core.workflows.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.workflows.retention import due_for_review
 from desktop.shared import exporting
@@ -119,7 +119,7 @@ class CaseloadScreen(Screen):
 
 def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     moment = client.next_appointment
-    day = "Today" if client.is_today else short_date(moment) if moment else ""
+    day = "Today" if client.is_today else long_date(moment) if moment else ""
     upcoming = moment and moment.date() >= date.today()
     risks = [f"Open: {', '.join(client.open_risks)}"] if client.open_risks else []
     to_do = [f"{client.to_review} to review"] if client.to_review else []

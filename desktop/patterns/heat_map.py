@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.brief.patterns import Patterns
-from core.domain.dates import short_date
+from core.domain.dates import stacked_date
 from desktop.shared.theme import colour
 
 _ROW_HEIGHT = 30
@@ -31,7 +31,7 @@ class HeatMap(QTableWidget):
             "QTableView, QHeaderView::section, QTableCornerButton::section { border: none; }"
         )
         self.setVerticalHeaderLabels([target.name for target in patterns.targets])
-        days = [short_date(session.day) for session in patterns.counted]
+        days = [stacked_date(session.day) for session in patterns.counted]
         self.setHorizontalHeaderLabels(
             [
                 f"{day} ({s.number})" if days.count(day) > 1 else day
@@ -42,7 +42,8 @@ class HeatMap(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.setFixedHeight((len(patterns.targets) + 1) * _ROW_HEIGHT + 22)
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(len(patterns.targets) * _ROW_HEIGHT + header + 22)
         self.setItemDelegate(_Shaded(self))
         for row, target in enumerate(patterns.targets):
             for column, severity in enumerate(target.severities):

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from core.chart.legal_hold import require_no_hold
 from core.chart.risks.items import open_item, risk_items
-from core.domain.dates import short_date
+from core.domain.dates import long_date
 from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Measure
@@ -50,7 +50,7 @@ class Trend:
         if len(points) < 2:
             return ""
         day, start = min(reversed(points), key=lambda p: p[1]) if self.worsening else points[0]
-        return f"{self.verdict} from {start} on {short_date(day)}".strip()
+        return f"{self.verdict} from {start} on {long_date(day)}".strip()
 
     @property
     def verdict(self) -> str:
@@ -70,14 +70,14 @@ class Trend:
         last = list(self.sittings.values())[-1]
         totals = " → ".join(str(total) for _, total in self.points)
         first = self.points[0][0] if self.points else last.day
-        days = " to ".join(dict.fromkeys(map(short_date, (first, last.day))))
+        days = " to ".join(dict.fromkeys(map(long_date, (first, last.day))))
         remarks = "; ".join(filter(None, [days, *last.remarks, self.verdict]))
         return f"{self.instrument.name} {totals} ({remarks})"
 
     @property
     def summary(self) -> str:
         last = list(self.sittings.values())[-1]
-        return ", ".join(filter(None, [f"{last.summary} on {short_date(last.day)}", self.change]))
+        return ", ".join(filter(None, [f"{last.summary} on {long_date(last.day)}", self.change]))
 
     def _is_reliable(self, change: int) -> bool:
         least = self.instrument.reliable_change

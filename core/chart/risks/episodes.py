@@ -7,7 +7,7 @@ from datetime import date
 from core.chart.facts.decided import sentences_of
 from core.chart.risks.items import RiskView, episode_key, risk_items
 from core.chart.sessions.record import SessionSummary, sessions_of
-from core.domain.dates import short_date
+from core.domain.dates import long_date
 from core.domain.recap import PRESENT_RISK, Place, Sentence
 from core.domain.turns import Quote
 from core.domain.vocabulary import RISK_KINDS, RiskState, Role
@@ -135,4 +135,4 @@ def _by_day(lines: Sequence[Dated]) -> str:
     days: dict[date, list[str]] = {}
     for day, words in dict.fromkeys(lines):
         days.setdefault(day, []).append(as_sentence(words))
-    return "\n".join(f"{short_date(day)}: {' '.join(words)}" for day, words in days.items())
+    return "\n".join(f"{long_date(day)}: {' '.join(words)}" for day, words in days.items())

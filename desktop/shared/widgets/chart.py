@@ -24,7 +24,8 @@ class ChartView(QWidget):
             font.setPixelSize(11)
             painter.setFont(font)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            self._plot(painter, self.height() - 22 - self._legend(painter))
+            labels = self._chart.x_label_lines * painter.fontMetrics().lineSpacing()
+            self._plot(painter, self.height() - labels - 7 - self._legend(painter))
 
     def _plot(self, painter: QPainter, bottom: float) -> None:
         chart, width_of = self._chart, painter.fontMetrics().horizontalAdvance
@@ -40,8 +41,8 @@ class ChartView(QWidget):
             painter.setPen(colour("muted"))
             painter.drawText(QPointF(left - 6 - width_of(text), y + 4), text)
         for position, text in chart.x_labels:
-            area = QRectF(place(position, 0).x() - 40, bottom + 4, 80, 16)
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+            area = QRectF(place(position, 0).x() - 40, bottom + 4, 80, self.height())
+            painter.drawText(area, Qt.AlignmentFlag.AlignHCenter, text)
         for index, series in enumerate(chart.series):
             shift = QPointF(4 * (index - (len(chart.series) - 1) / 2), 0)
             points = [place(*point) + shift for point in series.points]
