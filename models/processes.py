@@ -1,5 +1,6 @@
 """The app's handles on the two model processes."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,8 @@ from models.worker import Worker
 
 # Calls are kept short, so that an urgent one from another thread soon gets its turn.
 _TEXTS_A_CALL = 128
+# llama.cpp starts every GPU that it can see, even to give it no layers.
+_HIDDEN_GPUS = {"GGML_METAL_DEVICES": "0", "GGML_DISABLE_VULKAN": "1", "CUDA_VISIBLE_DEVICES": "-1"}
 
 
 class EncoderProcess(Worker):
@@ -51,12 +54,15 @@ class RemoteEmbedder:
 class WriterProcess(Worker):
     """The handle on the process that runs the wording model.
 
-    It tries the GPU first. After a failure it starts again on the processor, and stays there.
+    It tries the GPU first, unless THOUGHTLINE_GPU is “off”. After a failure it starts again on the
+    processor, and stays there.
     """
 
     def __init__(self, gguf: Path, factory: str = "models.llama:LlamaWriter") -> None:
         super().__init__("wording model", factory, gguf, True)
         self.gguf, self._may_use_gpu = gguf, True
+        if os.environ.get("THOUGHTLINE_GPU", "").lower() == "off":
+            self._leave_the_gpu()
 
     def write(self, prompt: Prompt) -> str | None:
         return cast(str | None, self._call("write", prompt))
@@ -77,6 +83,9 @@ class WriterProcess(Worker):
         except ModelError:
             if not self._may_use_gpu:
                 raise
-        self._may_use_gpu = False
-        self.restart_with(self.gguf, False)
+        self._leave_the_gpu()
         return self.call(method, *arguments, since=stops)
+
+    def _leave_the_gpu(self) -> None:
+        self._may_use_gpu, self.environment = False, _HIDDEN_GPUS
+        self.restart_with(self.gguf, False)

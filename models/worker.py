@@ -29,6 +29,8 @@ class Worker:
         self._one_call = threading.Lock()
         self.stops = 0
         self._retired = False
+        # Set in each new child, before it imports the factory.
+        self.environment: dict[str, str] = {}
         # Called while an answer is awaited. It may raise, and so end the call.
         self.while_waiting: Callable[[], object] = tuple
 
@@ -93,9 +95,8 @@ class Worker:
             self._end_child()
             spawn = multiprocessing.get_context("spawn")
             ours, theirs = spawn.Pipe()
-            process = spawn.Process(
-                target=_serve, args=(theirs, self._title, *self._recipe), daemon=True
-            )
+            arguments = (theirs, self._title, self.environment, *self._recipe)
+            process = spawn.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             theirs.close()
             self._child = (process, ours)
@@ -110,7 +111,14 @@ class Worker:
             connection.close()
 
 
-def _serve(connection: Connection, title: str, factory: str, arguments: tuple[object, ...]) -> None:
+def _serve(
+    connection: Connection,
+    title: str,
+    environment: dict[str, str],
+    factory: str,
+    arguments: tuple[object, ...],
+) -> None:
+    os.environ.update(environment)
     _keep_text_private()
     service = None
     while True:
@@ -134,6 +142,8 @@ def _keep_text_private() -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
+    # A Windows console's streams raise once their descriptors have moved, and a window has none.
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w", encoding="utf-8", errors="replace")
     if sys.platform != "win32":
         import resource
 

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import threading
 from contextlib import closing
 
@@ -50,3 +52,35 @@ def test_a_retired_worker_does_not_start_again(worker):
     worker.retire()
     with pytest.raises(Cancelled):
         worker.call("getpid")
+
+
+# A spawned child runs the top of its parent's script, so that is where its streams are set.
+_LOADS_WITH_A_PROGRESS_BAR = """
+import io, os, sys
+from tqdm import tqdm
+from models.worker import Worker
+
+class WindowsConsole(io.TextIOBase):
+    def write(self, text):
+        raise OSError("The handle is invalid")
+
+class Loader:
+    def load(self):
+        print("what the client said \\udc80")
+        os.write(2, b"what the client said")
+        return sum(tqdm(range(4)))
+
+if __name__ == "__main__":
+    print(Worker("test model", "__main__:Loader").call("load"))
+else:
+    sys.stdout = sys.stderr = {streams}
+"""
+
+
+@pytest.mark.parametrize("streams", ["WindowsConsole()", "None", "sys.stderr"])
+def test_a_child_prints_to_nowhere_whatever_its_streams_were(tmp_path, streams):
+    script = tmp_path / "script.py"
+    script.write_text(_LOADS_WITH_A_PROGRESS_BAR.format(streams=streams))
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
+    assert done.stdout == "6\n"
+    assert "client" not in done.stderr
