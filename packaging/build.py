@@ -10,11 +10,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent
-BUILD, DIST = ROOT / "build", ROOT / "dist"
-PYTHON = BUILD / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-PINS = ("--disable-pip-version-check", "-c", HERE / "constraints.txt")
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+import run as setup
+
+ROOT = setup.ROOT
+HERE, BUILD, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
+PYTHON = BUILD / "venv" / setup.PYTHON.relative_to(setup.VENV)
 
 
 def run(*command: str | Path) -> None:
@@ -26,26 +27,13 @@ def portable_llama() -> Path:
 
     Left to itself, llama.cpp would use every instruction that this one processor has.
     """
-    back_end = os.environ.get("THOUGHTLINE_GPU", "off").upper()
-    switches = ["GGML_NATIVE=OFF", "LLAVA_BUILD=OFF"]
-    if back_end != "OFF":
-        switches.append(f"GGML_{back_end}=ON")
-    wheels = BUILD / f"llama-gpu-{back_end.lower()}"
+    back_end = setup.chosen_back_end()
+    wheels = BUILD / f"llama-gpu-{back_end or 'off'}".lower()
     if not any(wheels.glob("*.whl")):
-        settings = (f"--config-settings=cmake.define.{switch}" for switch in switches)
+        pip = (PYTHON, "-m", "pip", "wheel", "--disable-pip-version-check", "-c", setup.PINS)
         afresh = ("--no-cache-dir", "--no-deps", "--no-binary=llama-cpp-python")
-        run(
-            PYTHON,
-            "-m",
-            "pip",
-            "wheel",
-            *PINS,
-            *afresh,
-            *settings,
-            "-w",
-            wheels,
-            "llama-cpp-python",
-        )
+        settings = setup.llama_settings(back_end, "GGML_NATIVE=OFF", "LLAVA_BUILD=OFF")
+        run(*pip, *afresh, *settings, "-w", wheels, "llama-cpp-python")
     return next(wheels.glob("*.whl"))
 
 
@@ -61,10 +49,14 @@ def system_notices(app: Path) -> list[str]:
 
 
 def main() -> None:
+    setup.require_tools("venv")
+    setup.require_tools("llama")
     BUILD.mkdir(exist_ok=True)
     run(sys.executable, "-m", "venv", BUILD / "venv")
-    run(PYTHON, "-m", "pip", "install", *PINS, portable_llama(), ROOT, "pyinstaller")
-    run(PYTHON, HERE / "extras.py", BUILD)
+    setup.run_until_one_works(setup.torch_installs(PYTHON))
+    run(*setup.pip_install(PYTHON), "-c", setup.PINS, portable_llama(), ROOT, "pyinstaller")
+    run(PYTHON, HERE / "icon.py", BUILD / "thoughtline.png")
+    run(PYTHON, HERE / "notices.py", BUILD / "NOTICES.txt")
     run(PYTHON, "-m", "PyInstaller", "-y", "--distpath", DIST, HERE / "thoughtline.spec")
     app = DIST / "Thoughtline"
     shutil.copy(ROOT / "assets" / "icons" / "thoughtline.svg", app)

@@ -34,6 +34,8 @@ analysis = Analysis(
     hiddenimports=hidden,
     # readline is under the GPL alone.
     excludes=["readline", "tkinter", "training"],
+    # Under the LGPL, the user must be able to replace it.
+    module_collection_mode={"bidi": "py"},
 )
 # torch ships its own test programs, and names CUDA's library, which a build machine may have.
 unwanted = re.compile(r"torch/(test/|bin/(?!torch_shm_manager)|lib/\w*test)")
