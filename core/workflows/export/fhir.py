@@ -13,8 +13,9 @@ from core.documents.as_text import as_text
 from core.documents.library import DocumentView, document_view, documents_of
 from core.domain.dates import now
 from core.domain.document import Kind
-from core.domain.instruments import INSTRUMENTS, Sitting
+from core.domain.instruments import ANSWERS, INSTRUMENTS, Sitting
 from core.vault.database import Db
+from core.workflows.export.name_parts import given_and_family
 
 Resource = dict[str, Any]
 
@@ -22,7 +23,10 @@ _LOINC = "http://loinc.org"
 _TERMS = "http://terminology.hl7.org/CodeSystem"
 _TOTALS = {"phq9": "44261-6", "gad7": "70274-6"}
 _ITEM_NINE = ("44260-8", "PHQ-9 item 9")
+_ANSWER_CODES = ("LA6568-5", "LA6569-3", "LA6570-1", "LA6571-9")
+_ORDINAL = "http://hl7.org/fhir/StructureDefinition/ordinalValue"
 _PROGRESS_NOTE = "11506-3"
+_MINUTES = {"unit": "min", "system": "http://unitsofmeasure.org", "code": "min"}
 
 
 def fhir_bundle(db: Db, client_id: str) -> bytes:
@@ -64,7 +68,7 @@ def _coded(code: str, text: str) -> Resource:
 
 
 def _patient(client: ClientView) -> Resource:
-    patient: Resource = {"resourceType": "Patient", "name": [{"text": client.name}]}
+    patient: Resource = {"resourceType": "Patient", "name": [_name(client.name)]}
     if client.details.birth_date:
         patient["birthDate"] = client.details.birth_date.isoformat()
     if client.details.record_number:
@@ -72,15 +76,34 @@ def _patient(client: ClientView) -> Resource:
     return patient
 
 
+def _name(name: str) -> Resource:
+    # It is what the clinician calls the client, who may have another on their papers.
+    known: Resource = {"use": "usual", "text": name}
+    if parts := given_and_family(name):
+        known["given"], known["family"] = parts
+    return known
+
+
 def _encounter(session: SessionSummary) -> Resource:
     is_remote = session.contact or session.format not in ("", "in person")
-    return {
+    day = session.day.isoformat()
+    encounter: Resource = {
         "resourceType": "Encounter",
         "status": "cancelled" if session.missed else "finished",
         "class": {"system": f"{_TERMS}/v3-ActCode", "code": "VR" if is_remote else "AMB"},
         "type": [{"text": session.occasion}],
-        "period": {"start": session.day.isoformat()},
+        # A period with no end is still going on. An end that is a date takes in the whole day.
+        "period": {"start": day, "end": day},
     }
+    if session.minutes and not session.missed:
+        encounter["length"] = {"value": session.minutes, **_MINUTES}
+    return encounter
+
+
+def _answer(points: int) -> Resource:
+    answer = _coded(_ANSWER_CODES[points], ANSWERS[points])
+    answer["coding"][0]["extension"] = [{"url": _ORDINAL, "valueDecimal": points}]
+    return answer
 
 
 def _total_code(key: str) -> Resource:
@@ -103,7 +126,7 @@ def _observation(sitting: Sitting) -> Resource:
         observation["valueInteger"] = sitting.total
     if sitting.risk_answer is not None:
         observation["component"] = [
-            {"code": _coded(*_ITEM_NINE), "valueInteger": sitting.risk_answer}
+            {"code": _coded(*_ITEM_NINE), "valueCodeableConcept": _answer(sitting.risk_answer)}
         ]
     return observation
 
