@@ -25,7 +25,7 @@ class Heading(Block):
         title, height = one_line(self._title, self._style, at.width), self._style.size * 1.5
 
         def draw(canvas: Canvas) -> None:
-            draw_line(canvas, 0, self._style.size * 0.42, [(title, self._style)])
+            draw_line(canvas, 0, self._style.size * 0.42, title, self._style)
             canvas.setStrokeColor(RULE)
             canvas.setLineWidth(0.6)
             canvas.line(0, 0, at.width, 0)

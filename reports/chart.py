@@ -39,11 +39,11 @@ class ChartBlock(Block):
         for position, text in chart.y_labels:
             y = place(0, position)[1]
             canvas.line(left, y, width, y)
-            draw_line(canvas, left - 4 - width_of(text, _LABEL), y - 2.3, [(text, _LABEL)])
+            draw_line(canvas, left - 4 - width_of(text, _LABEL), y - 2.3, text, _LABEL)
         for position, text in chart.x_labels:
             for index, line in enumerate(text.splitlines()):
                 x = place(position, 0)[0] - width_of(line, _LABEL) / 2
-                draw_line(canvas, x, bottom - 10 - index * _LEADING, [(line, _LABEL)])
+                draw_line(canvas, x, bottom - 10 - index * _LEADING, line, _LABEL)
         for index, series in enumerate(chart.series):
             _pen(canvas, index)
             # A small sideways step keeps equal values from hiding one another.
@@ -64,7 +64,7 @@ class ChartBlock(Block):
             x, y = (0, y + 9) if x + width - 8 > room else (x, y)
             _pen(canvas, index)
             canvas.line(x, y + 2.3, x + 11, y + 2.3)
-            draw_line(canvas, x + 14, y, [(series.name, _LABEL)])
+            draw_line(canvas, x + 14, y, series.name, _LABEL)
             x += width
         canvas.setDash([])
         return y + 9

@@ -1,28 +1,51 @@
-"""Finds an embedded font for every character, so that no name prints as a box."""
+"""Finds an embedded font for every character, and shapes the letters that combine."""
 
 import unicodedata
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import groupby
 
+import regex  # type: ignore[import-untyped]
+import uharfbuzz
+from reportlab.lib.abag import ABag
 from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont, shapeStr
+from reportlab.pdfbase.ttfonts import TTFont, shapeFragWord
 
 import assets
 
 REGULAR, BOLD, ITALIC = "NotoSans-Regular.ttf", "NotoSans-Bold.ttf", "NotoSans-Italic.ttf"
-# In these scripts, letters combine and change places.
-_SHAPED = tuple(
-    f"NotoSans{script}-Regular.ttf"
-    for script in ("Devanagari", "Bengali", "Gurmukhi", "Gujarati", "Tamil", "Thai")
-)
+_SCRIPTS = """Arabic Hebrew Devanagari Bengali Gurmukhi Gujarati Oriya Tamil Telugu Kannada
+    Malayalam Sinhala MeeteiMayek OlChiki Thaana Thai Lao Khmer Myanmar Armenian Georgian Syriac
+    Ethiopic Tifinagh NKo CanadianAboriginal Cherokee""".split()
+_SHAPED = (*(f"NotoSans{s}-Regular.ttf" for s in _SCRIPTS), "NotoSerifTibetan-Regular.ttf")
 _FALLBACKS = (
-    *(f"NotoSans{s}-Regular.ttf" for s in ("Arabic", "Hebrew", "Armenian", "Georgian", "Ethiopic")),
     *_SHAPED,
     "wqy-microhei.ttc",
     "NotoSansMath-Regular.ttf",
     "NotoSansSymbols2-Regular.ttf",
 )
 _DEVANAGARI = range(0x900, 0x980)
+# Shaping numbers its own glyphs in the private area, and reportlab stops at the basic plane.
+_UNPRINTABLE = regex.compile(r"[\p{Co}\U00010000-\U0010ffff]")
+_SPACE, _LINE_END = regex.compile(r"[^\S\n\xa0]"), regex.compile("[\u2028\u2029]")
+# A joiner after a letter is part of the spelling, as in Persian and Sinhala.
+_INVISIBLE = regex.compile(
+    r"(?!\n|(?<=[\p{L}\p{M}](?<!\p{VS}))\p{Join_Control})[\p{Cc}\p{Cf}\p{VS}]"
+)
+_COMBINING = regex.compile(r"[\p{M}\p{Join_Control}]")
+_CLUSTER = regex.compile(r"\X")
+
+
+@dataclass(frozen=True)
+class Glyphs:
+    """A stretch of text in one font, from left to right. What is `drawn` may spell nothing."""
+
+    font: str
+    text: str
+    drawn: str
+    width: float
+    is_shaped: bool = False
 
 
 @cache
@@ -32,42 +55,67 @@ def load(name: str) -> TTFont:
     return font
 
 
-@cache
-def _font_for(character: str, preferred: str) -> str | None:
-    # The Latin fonts hold Devanagari too, but are drawn without shaping.
-    names = _FALLBACKS if ord(character) in _DEVANAGARI else (preferred, *_FALLBACKS)
-    # reportlab cannot map characters past the basic plane back to text.
-    fitting = (name for name in names if ord(character) in load(name).face.charToGlyph)
-    return next(fitting, None) if ord(character) <= 0xFFFF else None
+def clusters(text: str) -> list[str]:
+    """The text in the smallest parts that can stand alone, such as a letter with its marks."""
+    return [*_CLUSTER.findall(text)]
 
 
 def printable(text: str) -> str:
     """The text as the fonts can print it. A character in none, such as an emoji, is spelled out."""
 
     def shown(character: str) -> str:
-        if character.isspace() and character != "\xa0":
-            return "\n" if character in "\n\u2028\u2029" else " "
-        if unicodedata.category(character) in ("Cc", "Cf") or 0xFE00 <= ord(character) <= 0xFE0F:
-            return ""
-        if _font_for(character, REGULAR):
+        if character == "\n" or _font_for(character, REGULAR):
             return character
         return f"[{unicodedata.name(character, f'U+{ord(character):04X}').lower()}]"
 
-    return "".join(map(shown, unicodedata.normalize("NFC", text)))
+    spaced = _SPACE.sub(" ", _LINE_END.sub("\n", unicodedata.normalize("NFC", text)))
+    return "".join(map(shown, _INVISIBLE.sub("", spaced)))
 
 
-def runs(text: str, preferred: str, size: float) -> list[tuple[str, str, float]]:
-    """Printable text as (font, characters, width)."""
-    found = []
-    for name, group in groupby(text, lambda character: _font_for(character, preferred) or REGULAR):
-        characters = "".join(group)
-        if name in _SHAPED:
-            characters = shapeStr(characters, name, size)
-        glyphs = getattr(characters, "__shapeData__", None)
-        width = (
-            sum(glyph.x_advance for glyph in glyphs) * size / 1000
-            if glyphs
-            else load(name).stringWidth(characters, size)
-        )
-        found.append((name, characters, width))
-    return found
+def glyphs_of(text: str, preferred: str, size: float) -> list[Glyphs]:
+    """The glyphs of printable text whose clusters are in order from left to right."""
+    if text.isascii():
+        return [_unshaped(text, preferred, size)]
+    groups = groupby(_parts(text, preferred), lambda part: _font_for(part, preferred) or REGULAR)
+    return [_glyphs([*parts], font, size) for font, parts in groups]
+
+
+def _parts(text: str, preferred: str) -> Iterator[str]:
+    """The clusters, each whole if one font has all of it."""
+    for cluster in clusters(text):
+        yield from [cluster] if _font_for(cluster, preferred) else cluster
+
+
+@lru_cache(maxsize=50_000)
+def _font_for(cluster: str, preferred: str) -> str | None:
+    if _UNPRINTABLE.search(cluster):
+        return None
+    codes = [*map(ord, cluster)]
+    # The Latin fonts hold Devanagari too, but a run is shaped as one script.
+    names = _FALLBACKS if codes[0] in _DEVANAGARI else (preferred, *_FALLBACKS)
+    return next((n for n in names if all(c in load(n).face.charToGlyph for c in codes)), None)
+
+
+def _glyphs(parts: list[str], font: str, size: float) -> Glyphs:
+    text = typed = "".join(parts)
+    if font not in _SHAPED and not _COMBINING.search(text):
+        return _unshaped(text, font, size)
+    if _is_shaped_from_the_right(text):
+        typed = "".join(reversed(parts))
+        text = typed[::-1]
+    # reportlab's own features add ornamental ligatures.
+    _, (_, drawn) = shapeFragWord([0, (ABag(fontName=font, fontSize=size), typed)], {}, force=True)
+    width = sum(shape.x_advance for shape in drawn.__shapeData__) * size / 1000
+    return Glyphs(font, text, drawn, width, is_shaped=True)
+
+
+def _unshaped(text: str, font: str, size: float) -> Glyphs:
+    return Glyphs(font, text, text, load(font).stringWidth(text, size))
+
+
+def _is_shaped_from_the_right(text: str) -> bool:
+    """Whether HarfBuzz will turn the text round, as it does even to Arabic digits."""
+    buffer = uharfbuzz.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    return bool(buffer.direction == "rtl")

@@ -83,6 +83,6 @@ class Page:
         right: tuple[str, Style],
         share: float,
     ) -> None:
-        draw_line(canvas, _SIDE, y, [(one_line(*left, self.width * share - 8), left[1])])
+        draw_line(canvas, _SIDE, y, one_line(*left, self.width * share - 8), left[1])
         text = one_line(*right, self.width * (1 - share))
-        draw_line(canvas, _SIDE + self.width - width_of(text, right[1]), y, [(text, right[1])])
+        draw_line(canvas, _SIDE + self.width - width_of(text, right[1]), y, text, right[1])

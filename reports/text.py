@@ -1,23 +1,21 @@
 """A paragraph that never reads its text as markup, and sets any script in the right order."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-import arabic_reshaper
-from bidi import get_display
 from reportlab.pdfgen.canvas import Canvas
 
 from reports import fonts
+from reports.direction import by_direction, turned
 from reports.galley import Block, Galley, Place
 from reports.palette import INK
 
 _LEADING = 1.36
 # Text is taken a passage at a time, so that no step is too long to wait for when cancelling.
 _PASSAGE = re.compile(r".{1,1000}\S{0,1000} ?", re.DOTALL)
-_ARABIC = arabic_reshaper.ArabicReshaper({"delete_harakat": False, "support_ligatures": False})
 
 
 @dataclass(frozen=True)
@@ -25,6 +23,7 @@ class Style:
     size: float = 9.5
     font: str = fonts.REGULAR
     colour: str = INK
+    from_the_right: bool = False
 
     @property
     def bold(self) -> "Style":
@@ -45,27 +44,46 @@ Run = tuple[str, Style]
 
 
 def width_of(text: str, style: Style) -> float:
-    return sum(width for *_, width in fonts.runs(text, style.font, style.size))
+    return sum(glyphs.width for glyphs in _glyphs_of(text, style))
 
 
-def draw_line(canvas: Canvas, x: float, y: float, line: Sequence[Run]) -> None:
-    """Draws a line of runs, which are in reading order and have been through `prepared`."""
+def draw_line(canvas: Canvas, x: float, y: float, text: str, style: Style) -> None:
+    """Draws printable text on one line."""
+    _draw_runs(canvas, x, y, _directed([(text, style)]))
+
+
+def _directed(runs: Iterable[Run]) -> Iterator[Run]:
+    """The runs, cut wherever the direction changes."""
+    for text, style in runs:
+        for piece, from_the_right in by_direction(text):
+            yield piece, replace(style, from_the_right=from_the_right)
+
+
+def _glyphs_of(text: str, style: Style) -> list[fonts.Glyphs]:
+    return fonts.glyphs_of(turned(text) if style.from_the_right else text, style.font, style.size)
+
+
+def _draw_runs(canvas: Canvas, x: float, y: float, line: Iterable[Run]) -> None:
     for text, style in line:
-        if any(unicodedata.bidirectional(character) in ("R", "AL") for character in text):
-            words = text.strip(" ")
-            text = text.replace(words, str(get_display(words)))
         canvas.setFillColor(style.colour)
-        for font, characters, width in fonts.runs(text, style.font, style.size):
-            canvas.setFont(font, style.size)
+        for glyphs in _glyphs_of(text, style):
+            canvas.setFont(glyphs.font, style.size)
             drawn = canvas.beginText(x, y)
-            drawn.textOut(characters)
-            canvas.drawText(drawn)
-            x += width
+            drawn.textOut(glyphs.drawn)
+            with _copied_as(canvas, glyphs):
+                canvas.drawText(drawn)
+            x += glyphs.width
 
 
-def prepared(text: str) -> str:
-    text = fonts.printable(text)
-    return fonts.printable(_ARABIC.reshape(text)) if re.search("[\u0600-\u06ff]", text) else text
+@contextmanager
+def _copied_as(canvas: Canvas, glyphs: fonts.Glyphs) -> Iterator[None]:
+    """Tells a viewer what shaped glyphs spell, so that they can be searched for and copied."""
+    if glyphs.is_shaped:
+        spelling = glyphs.text.encode("utf-16-be").hex()
+        canvas.addLiteral(f"/Span <</ActualText <feff{spelling}>>> BDC")
+    yield
+    if glyphs.is_shaped:
+        canvas.addLiteral("EMC")
 
 
 class Text(Block):
@@ -94,8 +112,8 @@ class Text(Block):
     def _draw(self, marker: str, line: Sequence[Run], canvas: Canvas) -> None:
         baseline = 0.24 * self._leading
         if marker:
-            draw_line(canvas, 0, baseline, [(marker, replace(self._style, font=fonts.REGULAR))])
-        draw_line(canvas, self._indent, baseline, line)
+            draw_line(canvas, 0, baseline, marker, replace(self._style, font=fonts.REGULAR))
+        _draw_runs(canvas, self._indent, baseline, line)
 
 
 def _lines(runs: Sequence[Run], width: float) -> Iterator[list[Run]]:
@@ -114,18 +132,18 @@ def _lines(runs: Sequence[Run], width: float) -> Iterator[list[Run]]:
 def _words(runs: Sequence[Run], width: float) -> Iterator[Run]:
     """The words of the runs, each with its style.
 
-    A word wider than the line, as in Chinese, comes a character at a time.
+    A word wider than the line, as in Chinese or Thai, comes a cluster at a time.
     """
-    for text, style in runs:
+    for text, style in _directed(runs):
         for passage in _PASSAGE.findall(text):
-            for word in re.findall(r"\n|[^ \n]+ *| +", prepared(passage)):
-                for part in word if width_of(word, style) > width else [word]:
+            for word in re.findall(r"\n|[^ \n]+ *| +", fonts.printable(passage)):
+                for part in fonts.clusters(word) if width_of(word, style) > width else [word]:
                     yield part, style
 
 
 def one_line(text: str, style: Style, width: float) -> str:
     """As much of the text as fits on one line, for a running header or a label."""
-    line = prepared(" ".join(text.split())[:300])[:300]
+    line = fonts.printable(" ".join(text.split())[:300])[:300]
     while len(line) > 1 and width_of(line, style) > width:
-        line = line[:-2] + "…"
+        line = "".join(fonts.clusters(line)[:-2]) + "…"
     return line

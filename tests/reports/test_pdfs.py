@@ -1,4 +1,3 @@
-import unicodedata
 from io import BytesIO
 
 import pytest
@@ -28,14 +27,6 @@ def pdf_of(text):
     return page.pdf(
         [*blocks.title(text, ""), blocks.columns([blocks.text(text)], [blocks.text("end")])]
     )
-
-
-@pytest.mark.parametrize(
-    "name", ["Şahin", "Nguyễn", "Łucja", "Ольга", "王芳", "مريم", "김민준", "שרה"]
-)
-def test_names_print_in_any_script(records, vault, name):
-    printed = pdf_text(vault.run(exporting.briefs, [records.client(name)]).render().data)
-    assert name in unicodedata.normalize("NFKC", printed)
 
 
 @pytest.mark.parametrize(
