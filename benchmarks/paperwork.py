@@ -20,6 +20,7 @@ from core.reading.school import recommend_with
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.words import names, numbers, words_of
+from core.text.transcripts.reading import Reading
 from desktop.cli.recap_commands import Draftable, draft_of
 
 _NOTE_PARTS = ("subjective", "objective", "assessment", "plan")
@@ -33,7 +34,7 @@ def routing(toolkit: Toolkit) -> None:
 
 
 def drafted(turns: list[Turn], document: Draftable, toolkit: Toolkit) -> Sections:
-    sections = draft_of(turns, document, toolkit)["sections"]
+    sections = draft_of(Reading(turns, []), document, toolkit)["sections"]
     assert isinstance(sections, list)
     return sections
 

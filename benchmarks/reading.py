@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.common import arguments, report
-from core.text.transcripts.formats import text_of
+from core.text.transcripts.formats import page_of
 from core.text.transcripts.reading import read_file
 
 _NOT_SPEECH = re.compile(r"^(?:WEBVTT|\d+|.*-->.*)$", re.MULTILINE)
@@ -22,14 +22,14 @@ def keeps_all_speech(file: Path) -> bool:
     speech = re.sub(
         rf"^(?:{names})(?::|$)",
         "",
-        _NOT_SPEECH.sub("", text_of(file).replace("\r", "")),
+        _NOT_SPEECH.sub("", page_of(file).text.replace("\r", "")),
         flags=re.MULTILINE,
     )
     return speech.split() == " ".join(turn.text for turn in turns).split()
 
 
 def reads_alike(file: Path, scratch: Path) -> bool:
-    text, expected = text_of(file).replace("\r\n", "\n"), spoken(file)
+    text, expected = page_of(file).text.replace("\r\n", "\n"), spoken(file)
     ways = itertools.product(
         ("utf-8-sig", "utf-16", "cp1252"), ("\r\n", "\r"), (str.upper, str.lower)
     )

@@ -15,7 +15,7 @@ from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.english.sentences import sentences
 from core.text.english.words import words_of
-from core.text.transcripts.reading import read_text
+from core.text.transcripts.reading import Reading, read_text
 from desktop.cli.recap_commands import Draftable, draft_of, proposals_in
 
 Row = dict[str, Any]
@@ -51,7 +51,7 @@ class Draft:
         turns = read_text(text).turns
         self._words = [word for turn in turns for word in words_of(turn.text)]
         self._held: dict[str, set[int]] = {}
-        for section in draft_of(turns, document, toolkit)["sections"]:
+        for section in draft_of(Reading(turns, []), document, toolkit)["sections"]:
             places = (self._places(entry["quote"]) for entry in section["entries"])
             self._held[section["title"]] = set().union(*places)
 

@@ -24,7 +24,7 @@ class IdleWatch(QObject):
         super().__init__(parent)
         self.minutes = 10
         self._clock = clock
-        self._last_tick = self._last_input = clock()
+        self._last_tick, self._idle_seconds = clock(), 0.0
         timer = QTimer(self, interval=_TICK_MS)
         timer.timeout.connect(self.tick)
         timer.start()
@@ -36,13 +36,15 @@ class IdleWatch(QObject):
 
     def tick(self) -> None:
         now = self._clock()
-        slept, self._last_tick = now - self._last_tick > _SLEPT_SECONDS, now
-        if slept or now - self._last_input >= 60 * self.minutes:
+        gap, self._last_tick = now - self._last_tick, now
+        # A tick is time spent idle, even if the clock has been set back.
+        self._idle_seconds += gap if gap > 0 else _TICK_MS / 1000
+        if gap > _SLEPT_SECONDS or self._idle_seconds >= 60 * self.minutes:
             self.due.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _INPUT:
-            self._last_input = self._clock()
+            self._idle_seconds = 0
         return False
 
     def _watch(self, window: QWindow | None) -> None:

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from desktop.shared.backend import Backend
     from desktop.workspace import Workspace
 
+_UNSAVED = (
+    "Some of what you typed could not be saved. Unlock to get it back; it is lost if you quit."
+)
+
 
 class Window(QStackedWidget):
     def __init__(self, location: Location) -> None:
@@ -25,7 +29,9 @@ class Window(QStackedWidget):
         self.resize(1340, 700)
         self.workspace: Workspace | None = None
         self._closing: Backend | None = None
-        self._quitting = False
+        self._quitting = self._was_warned = False
+        # Typing that could not be saved before a lock, encrypted.
+        self._unsaved: list[bytes] = []
         self.unlock = UnlockScreen(location)
         self.unlock.opened.connect(self._show_vault)
         self.addWidget(self.unlock)
@@ -45,6 +51,7 @@ class Window(QStackedWidget):
             return
         backend, self.workspace = workspace.backend, None
         backend.saving.emit()
+        backend.saves.retry()
         backend.stop_models()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
@@ -55,11 +62,14 @@ class Window(QStackedWidget):
         self.unlock.wait("Saving and backing up…")
 
         def finish(problem: str) -> None:
-            backend.close()
+            if unsaved := backend.close():
+                self._unsaved.append(unsaved)
+                problem = _UNSAVED
             backend.deleteLater()
             self._closing = None
             self.unlock.start(problem or why)
             quitting, self._quitting = self._quitting, False
+            self._was_warned = quitting and bool(unsaved)
             if quitting and not problem:
                 self.close()
 
@@ -74,11 +84,15 @@ class Window(QStackedWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         """Locks the vault before the window closes.
 
-        The window stays until the backup is done, and longer if that has failed.
+        The window stays until the backup is done, and longer if that or a save has failed.
         """
         self.lock()
         if self._closing:
             self._quitting = True
+            event.ignore()
+        elif self._unsaved and not self._was_warned:
+            self._was_warned = True
+            self.unlock.tell(f"{_UNSAVED} Close the window again to lose it.")
             event.ignore()
         else:
             self.unlock.lane.close(finish=True)
@@ -90,6 +104,8 @@ class Window(QStackedWidget):
         self.workspace = Workspace(opened, self)
         self.workspace.lock_wanted.connect(self.lock)
         self.setCurrentIndex(self.addWidget(self.workspace))
+        saves = self.workspace.backend.saves
+        self._unsaved = [sealed for sealed in self._unsaved if not saves.take_back(sealed)]
         self.workspace.begin()
 
 

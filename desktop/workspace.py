@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from core.domain.errors import plain_message
 from core.domain.settings import Settings
 from core.tasks.toolkit import LocalToolkit
-from core.vault.errors import StorageFault
+from core.vault.errors import Damaged, StorageFault
 from core.vault.settings import load
 from desktop.background_reading import BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
@@ -18,12 +18,13 @@ from desktop.client.page import ClientPage
 from desktop.idle_watch import IdleWatch
 from desktop.practice.screen import PracticeScreen
 from desktop.settings.screen import SettingsScreen
-from desktop.settings.security import ask_for_new_passphrase
+from desktop.settings.security import change_secrets
 from desktop.shared import theme
 from desktop.shared.backend import Backend
 from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
-from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.form import Form, inform
 from desktop.unlock.opening import Opened
+from desktop.unsaved_banner import UnsavedBanner
 
 _MESSAGE_MS = 12_000
 _BACKUP_MS = 60 * 60 * 1000
@@ -64,8 +65,10 @@ class Workspace(QWidget):
         self._apply_settings()
         self.go_to("Caseload")
         self.reading.look_for_work()
-        if self._opened.recovery_key:
-            ask_for_new_passphrase(self, self.backend, self._opened.recovery_key)
+        if self._opened.remarks:
+            inform(self, "Your vault", "\n\n".join(self._opened.remarks))
+        if self._opened.recovery_key or self._opened.needs_new_secrets:
+            change_secrets(self, self.backend, self._opened.recovery_key)
         if self._opened.wants_models:
             self.go_to("Settings")
             self.settings.models.get_starter()
@@ -103,7 +106,7 @@ class Workspace(QWidget):
         name = Label("Thoughtline", "heading")
         name.setContentsMargins(12, 8, 0, 12)
         links = column(name, *self._buttons.values(), STRETCH, self._activity, lock, spacing=3)
-        main = boxed(column((self._screens, 1), self._status), 18)
+        main = boxed(column((self._screens, 1), UnsavedBanner(self.backend), self._status), 18)
         self.setLayout(row(boxed(links, 10, "sidebar", width=148), (main, 1), spacing=0))
 
     def _nav(self, title: str, keys: str, action: Callable[[], None]) -> Button:
@@ -152,7 +155,7 @@ class Workspace(QWidget):
             backup = self.backend.vault.location.latest_backup()
             offer = (
                 f" The last good backup is {backup}; lock the vault to restore it."
-                if backup
+                if backup and isinstance(error, Damaged)
                 else ""
             )
             form = Form(self, "The vault could not be used", f"{error}{offer}")

@@ -1,6 +1,8 @@
 import os
+import time
 from contextlib import closing
 
+import platformdirs
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -10,6 +12,7 @@ from core.vault.vault import Vault
 from models import catalog
 from models.progress import quietly
 from models.store import ModelStore
+from tests.support.managed import Managed
 from tests.support.records import PASSPHRASE, RECOVERY_KEY, Records, copy_vault
 from tests.support.scripted import ScriptedToolkit
 from tests.support.write_ups import Course
@@ -37,6 +40,7 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path, monkeypatch):
     """No test can reach the user's own vault."""
     monkeypatch.setenv("THOUGHTLINE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(platformdirs, "user_config_path", lambda _: tmp_path / "config")
     return tmp_path / "home"
 
 
@@ -98,3 +102,21 @@ def records(vault, toolkit):
 @pytest.fixture
 def course(records):
     return Course(records, records.client())
+
+
+@pytest.fixture
+def managed(location, toolkit, tmp_path):
+    made = Managed(location, toolkit, tmp_path)
+    with closing(made.vault):
+        yield made
+
+
+@pytest.fixture
+def zone(monkeypatch):
+    def move_to(name):
+        monkeypatch.setenv("TZ", name)
+        time.tzset()
+
+    yield move_to
+    monkeypatch.undo()
+    time.tzset()

@@ -10,6 +10,7 @@ from benchmarks.speed.timing import compare, seconds, watching_memory
 from benchmarks.speed.wording import THREADS
 from core.domain.turns import Turn
 from core.tasks.toolkit import LocalToolkit
+from core.text.transcripts.reading import Reading
 from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
 
@@ -52,7 +53,9 @@ def a_transcript(data: PublicData) -> None:
         toolkit.warm_up("detectors", "paperwork")
         for turns in (short, long):
             with watching_memory() as peak:
-                taken = seconds(lambda turns=turns: draft_of(turns, Draftable.SOAP, toolkit))
+                taken = seconds(
+                    lambda turns=turns: draft_of(Reading(turns, []), Draftable.SOAP, toolkit)
+                )
             measured.append((taken, peak[0]))
     (short_time, short_memory), (long_time, long_memory) = measured
     compare("8,000 words to a note", short_time, _just_reading(short), "s", as_speed_up=True)

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from sqlmodel import col, select
 
 from core.chart.memory_units import statements_of
 from core.domain.turns import Span
 from core.reading.statements import Statement
-from core.text.english.sentences import whole_sentences
+from core.text.english.sentences import sentences
 from core.text.english.topics import topics_of
 from core.text.english.words import keywords
 from core.vault.database import Db
@@ -75,13 +76,12 @@ def _spelled(db: Db, client_id: str, text: str) -> list[Hit]:
         .where(Session.client_id == client_id)
         .order_by(col(Session.day).desc())
     )
-    hits: dict[Hit, None] = {}
-    for session, turns in rows if patterns else ():
-        for index, turn in enumerate(turns):
-            for match in patterns[0].finditer(turn.text):
-                span = Span.cut(turns, index, *whole_sentences(turn.text, *match.span()))
-                if all(pattern.search(span.quote) for pattern in patterns):
-                    hits[Hit(session.id, session.day, span)] = None
-                if len(hits) == MOST_HITS:
-                    return list(hits)
-    return list(hits)
+    hits = (
+        Hit(session.id, session.day, Span.cut(turns, index, start, end))
+        for session, turns in (rows if patterns else ())
+        for index, turn in enumerate(turns)
+        if all(pattern.search(turn.text) for pattern in patterns)
+        for start, end in sentences(turn.text)
+        if all(pattern.search(turn.text, start, end) for pattern in patterns)
+    )
+    return list(islice(hits, MOST_HITS))

@@ -4,11 +4,12 @@ import unicodedata
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from core.domain.errors import Refusal, require_short
+from core.text.names import comparable, is_like
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Client
+from core.vault.tables import Client, Session
 
 LONGEST_NAME = 120
 
@@ -50,26 +51,49 @@ class ClientView:
         return self.details.name
 
 
-def add_client(db: Db, details: Details, *, simulated: bool = False) -> str:
+@dataclass(frozen=True)
+class Identity:
+    id: str
+    name: str
+    record_number: str
+
+
+class NearMatch(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "A client has nearly the same name; say that this is someone else, or give both a "
+            "record number."
+        )
+
+
+def add_client(
+    db: Db, details: Details, *, simulated: bool = False, someone_else: bool = False
+) -> str:
+    """Adds a client. `someone_else` is the user's word that a like name is not theirs."""
     if not simulated:
-        require_distinct(db, details)
-    checked = asdict(_checked(details))
-    client = Client(**checked, suggestions_decided_on=date.today(), simulated=simulated)
+        require_distinct(db, details, someone_else=someone_else)
+    client = Client(
+        **asdict(checked(details)), suggestions_decided_on=date.today(), simulated=simulated
+    )
     client.sharing_agreed_on = date.today() if details.sharing else None
     db.add(client)
     db.flush()
     return client.id
 
 
-def change_client(db: Db, client_id: str, details: Details) -> None:
+def change_client(db: Db, client_id: str, details: Details, *, someone_else: bool = False) -> None:
     client = fetch(db, Client, client_id)
+    is_renamed = (details.name, details.record_number) != (client.name, client.record_number)
+    if is_renamed and not client.simulated:
+        require_distinct(db, details, client_id, someone_else=someone_else)
+    first_seen = db.scalar(select(func.min(Session.day)).where(Session.client_id == client_id))
+    if first_seen and details.birth_date and details.birth_date > first_seen:
+        raise Refusal("The birth date is after the client's first session.")
     if details.suggestions != client.suggestions:
         client.suggestions_decided_on = date.today()
     if details.sharing != client.sharing:
         client.sharing_agreed_on = date.today() if details.sharing else None
-    if not client.simulated:
-        require_distinct(db, details, client_id)
-    client.sqlmodel_update(asdict(_checked(details)))
+    client.sqlmodel_update(asdict(checked(details)))
 
 
 def client_view(db: Db, client_id: str) -> ClientView:
@@ -77,34 +101,48 @@ def client_view(db: Db, client_id: str) -> ClientView:
     return value_of(ClientView, client, details=value_of(Details, client))
 
 
+def identities(db: Db) -> list[Identity]:
+    """Every real client, by name."""
+    real = select(Client.id, Client.name, Client.record_number).where(~col(Client.simulated))
+    return [Identity(*row) for row in db.exec(real.order_by(Client.name))]
+
+
 def find_client(db: Db, name_or_number: str) -> str:
     wanted = comparable(name_or_number)
-    found = [row[0] for row in _identities(db) if wanted and wanted in row[1:]]
+    found = [
+        each.id
+        for each in identities(db)
+        if wanted and wanted in (each.id, comparable(each.name), comparable(each.record_number))
+    ]
     if not found:
         raise Refusal("No client has that name or record number.")
     if found[1:]:
-        raise Refusal(f"{len(found)} clients have that name; give the record number instead.")
+        raise Refusal(
+            f"{len(found)} clients have that name or number; give the record number or the id "
+            "that “client list” shows."
+        )
     return found[0]
 
 
-def require_distinct(db: Db, details: Details, own_id: str | None = None) -> None:
-    identity = (comparable(details.name), comparable(details.record_number))
-    if any(row[1:] == identity and row[0] != own_id for row in _identities(db)):
-        raise Refusal("A client has that name already; add a record number to tell them apart.")
+def require_distinct(
+    db: Db, details: Details, own_id: str | None = None, *, someone_else: bool = False
+) -> None:
+    name, number = comparable(details.name), comparable(details.record_number)
+    for other in identities(db):
+        if other.id == own_id:
+            continue
+        if number and number == comparable(other.record_number):
+            raise Refusal("A client has that record number already.")
+        if name == comparable(other.name):
+            if not number:
+                raise Refusal(
+                    "A client has that name already; add a record number to tell them apart."
+                )
+        elif not (someone_else or (number and other.record_number)) and is_like(name, other.name):
+            raise NearMatch
 
 
-def comparable(name: str) -> str:
-    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
-
-
-def _identities(db: Db) -> list[tuple[str, str, str]]:
-    rows = db.exec(
-        select(Client.id, Client.name, Client.record_number).where(~col(Client.simulated))
-    )
-    return [(row_id, comparable(name), comparable(number)) for row_id, name, number in rows]
-
-
-def _checked(details: Details) -> Details:
+def checked(details: Details) -> Details:
     name = unicodedata.normalize("NFC", " ".join(details.name.split()))
     if not 0 < len(name) <= LONGEST_NAME:
         raise Refusal(f"Give the client a name of at most {LONGEST_NAME} characters.")

@@ -102,15 +102,19 @@ def record_use(
     """
     if use.technique not in technique_list(db):
         raise Refusal("Choose a technique from the list.")
-    ratings = (use.belief_before, use.belief_after, use.distress_before, use.distress_after)
-    if any(rating is not None and not 0 <= rating <= 100 for rating in ratings):
-        raise Refusal("Belief and distress are rated from 0 to 100.")
+    require_ratings(use)
     values = asdict(use)
     values["status"] = Status.CONFIRMED
     if use_id:
         return fetch(db, TechniqueUse, use_id).sqlmodel_update(values).id
     db.add(row := TechniqueUse(session_id=session_id, quote=quote, **values))
     return row.id
+
+
+def require_ratings(use: Use) -> None:
+    ratings = (use.belief_before, use.belief_after, use.distress_before, use.distress_after)
+    if any(rating is not None and not 0 <= rating <= 100 for rating in ratings):
+        raise Refusal("Belief and distress are rated from 0 to 100.")
 
 
 def set_use_status(db: Db, use_id: str, status: Status) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.documents.merging import with_entries
-from core.domain.document import Content, Entry, Origin
+from core.domain.document import Content, Entry, Origin, with_entries
 from core.domain.ids import key_of
 from core.domain.vocabulary import Role
 from core.reading import school

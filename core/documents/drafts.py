@@ -21,7 +21,7 @@ from core.domain.ids import key_of
 from core.domain.vocabulary import Coverage, Role
 from core.tasks.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
-from core.vault.tables import Document, Session
+from core.vault.tables import STANDS, Document, Session
 
 
 class Signed(Refusal):
@@ -123,7 +123,7 @@ def unsigned(db: Db, document_id: str) -> Document:
 
 
 def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
-    own = select(Document).where(Document.client_id == client_id, Document.kind == kind)
+    own = select(Document).where(Document.client_id == client_id, Document.kind == kind, STANDS)
     return db.exec(own.order_by(col(Document.id).desc())).first()
 
 
@@ -142,7 +142,7 @@ def _note_of(db: Db, session_id: str, template_name: str | None = None) -> Docum
     """The session's note or, if it has none, an empty one that is not yet in the vault."""
     session = fetch(db, Session, session_id)
     own = select(Document).where(
-        Document.session_id == session_id, Document.client_id == session.client_id
+        Document.session_id == session_id, Document.client_id == session.client_id, STANDS
     )
     if existing := db.exec(own).first():
         return existing

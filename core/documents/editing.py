@@ -3,22 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from core.chart.legal_hold import require_no_hold
 from core.chart.risks.items import risk_items
+from core.chart.sessions.record import session_summary
 from core.documents.assistance import rewordable, with_wording
 from core.documents.drafts import unsigned
-from core.documents.library import sources_checked
-from core.documents.merging import with_entries
+from core.documents.library import Retracted, retraction_of, sources_checked
 from core.domain.dates import now
-from core.domain.document import Entry, Kind, Origin, Signature
+from core.domain.document import Entry, Kind, Origin, Signature, with_entries
 from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
 from core.domain.recap import Place
 from core.domain.vocabulary import SCHOOLS, RiskState
-from core.vault import audit, settings
+from core.vault import audit, settings, unsaved
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
-from core.vault.tables import Addendum, Client, Document
+from core.vault.tables import Addendum, Client, Document, Retraction
 
 
 class RiskUnassessed(Refusal):
@@ -105,9 +104,8 @@ def apply_wording(db: Db, document_id: str, lines: Mapping[str, str], model: str
 
 
 def delete_draft(db: Db, document_id: str) -> None:
-    row = unsigned(db, document_id)
-    require_no_hold(db, row.client_id)
-    db.delete(row)
+    db.delete(unsigned(db, document_id))
+    unsaved.discard_about(db, [document_id])
 
 
 def unassessed_risks(db: Db, document_id: str) -> list[str]:
@@ -145,6 +143,8 @@ def sign(
     if not unassessed and unassessed_risks(db, document_id):
         raise RiskUnassessed
     signature = _signature(db, name, role)
+    if row.session_id:
+        row.occasion = session_summary(db, row.session_id).occasion
     row.content, row.signature = content, signature
     audit.log(db, Action.SIGN, row.kind, row.client_id)
 
@@ -161,6 +161,23 @@ def add_addendum(db: Db, document_id: str, text: str, name: str, role: str) -> N
         )
     )
     audit.log(db, Action.SIGN, "addendum", row.client_id)
+
+
+def retract(db: Db, document_id: str, reason: str, name: str, role: str) -> None:
+    """Marks a signed document as entered in error. It stays in the vault, and prints nowhere."""
+    require_short(reason, "A reason")
+    row = fetch(db, Document, document_id)
+    if row.signature is None or not reason.strip():
+        raise Refusal("A retraction needs a reason, and a signed document to go with.")
+    if retraction_of(db, row.id):
+        raise Retracted
+    signature = _signature(db, name, role)
+    db.add(
+        Retraction(
+            client_id=row.client_id, document_id=row.id, reason=reason.strip(), signature=signature
+        )
+    )
+    audit.log(db, Action.SIGN, "retraction", row.client_id)
 
 
 def _signature(db: Db, name: str, role: str) -> Signature:

@@ -9,20 +9,31 @@ from sqlmodel import col, select
 from core.chart.clients import ClientView, client_view
 from core.chart.sessions.record import sessions_of, turns_of
 from core.documents.drafts import is_stale
-from core.documents.merging import with_entries
 from core.documents.templates import (
     CONTACT_NOTE,
 )
 from core.domain.dates import long_date
-from core.domain.document import Content, Entry, Kind, Signature, Source, Template
+from core.domain.document import Content, Entry, Kind, Signature, Source, Template, with_entries
+from core.domain.errors import Refusal
 from core.domain.turns import Quote
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Addendum, Document, Session
+from core.vault.tables import STANDS, Addendum, Document, Retraction, Session
+
+
+class Retracted(Refusal):
+    def __init__(self) -> None:
+        super().__init__("This document was retracted as entered in error, so it cannot be used.")
 
 
 @dataclass(frozen=True)
 class AddendumView:
     text: str
+    signature: Signature
+
+
+@dataclass(frozen=True)
+class RetractionView:
+    reason: str
     signature: Signature
 
 
@@ -35,6 +46,7 @@ class DocumentSummary:
     occasion: str
     template: Template
     signature: Signature | None
+    retraction: RetractionView | None
 
     @property
     def title(self) -> str:
@@ -80,12 +92,18 @@ class DocumentView(DocumentSummary):
         )
 
 
-def documents_of(db: Db, client_id: str) -> list[DocumentSummary]:
+def documents_of(db: Db, client_id: str, *, retracted_too: bool = False) -> list[DocumentSummary]:
     """The client's documents by kind, with notes last, and the newest first within each kind."""
-    rows = db.exec(select(Document).where(Document.client_id == client_id)).all()
-    newest = sorted(rows, key=lambda row: (row.day, row.id), reverse=True)
+    own = select(Document).where(Document.client_id == client_id)
+    rows = list(db.exec(own if retracted_too else own.where(STANDS)))
+    # Only a note's day is its session's. Any other's came from the clock, which may have moved.
+    rows.sort(key=lambda row: (row.day if row.session_id else date.min, row.id), reverse=True)
+    rows.sort(key=lambda row: [*Kind].index(row.kind))
     return [
-        value_of(DocumentSummary, r) for r in sorted(newest, key=lambda r: [*Kind].index(r.kind))
+        value_of(
+            DocumentSummary, row, retraction=retraction_of(db, row.id) if retracted_too else None
+        )
+        for row in rows
     ]
 
 
@@ -97,12 +115,25 @@ def document_view(db: Db, document_id: str) -> DocumentView:
     return value_of(
         DocumentView,
         row,
+        retraction=retraction_of(db, row.id),
         client=client_view(db, row.client_id),
         content=row.content if row.signature else sources_checked(db, row),
         addenda=[value_of(AddendumView, addendum) for addendum in addenda],
         stale=is_stale(db, row),
         namesakes={} if row.session_id else _namesakes(db, row.client_id),
     )
+
+
+def printable_view(db: Db, document_id: str) -> DocumentView:
+    """The document as it may be printed or copied."""
+    if (view := document_view(db, document_id)).retraction:
+        raise Retracted
+    return view
+
+
+def retraction_of(db: Db, document_id: str) -> RetractionView | None:
+    row = db.exec(select(Retraction).where(Retraction.document_id == document_id)).first()
+    return value_of(RetractionView, row) if row else None
 
 
 def content_of(db: Db, document_id: str) -> Content:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from core.documents.for_the_client import PARTS, phrases
@@ -75,6 +75,8 @@ def said(quote: Quote, words: str | None = None) -> str:
     words = as_sentence(words or " ".join(quote.text.split()))
     if quote.role is Role.RECAP:
         return words
+    if quote.role is Role.LEFT_OUT:
+        return f"In text that was left out: {quoted(words)}"
     if quote.role is Role.OTHER:
         return f"Someone else said {quoted(words)}"
     return (
@@ -117,7 +119,7 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
 
     def bare(span: Span) -> Quote:
         # An entry may hold nothing that its quote lacks, and a question could bring in a name.
-        return Quote(span, quote_of(turns, span).role, 1)
+        return replace(quote_of(turns, span), question="")
 
     risks = [
         drafted(risk_line(risk.kind, bare(risk.span), past=risk.past), bare(risk.span))

@@ -38,12 +38,3 @@ def _with_kept(section: Section, before: Section | None, kept: set[str]) -> Sect
         elif entry.key in keys:
             place = keys.index(entry.key) + 1
     return replace(section, entries=tuple(entries))
-
-
-def with_entries(content: Content, change: Callable[[Entry], Entry | None]) -> Content:
-    """Changes each entry, and drops those for which the change gives None."""
-    sections = (
-        replace(section, entries=tuple(filter(None, map(change, section.entries))))
-        for section in content.sections
-    )
-    return replace(content, sections=tuple(sections))

@@ -6,11 +6,10 @@ from dataclasses import replace
 from sqlmodel import col, select
 
 from core.documents.drafts import redraft
-from core.documents.merging import with_entries
-from core.domain.document import Entry, Origin
+from core.domain.document import Entry, Origin, with_entries
 from core.domain.errors import Refusal
 from core.vault.database import Db
-from core.vault.tables import Document, Session
+from core.vault.tables import STANDS, Document, Session
 
 
 def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
@@ -55,10 +54,10 @@ def move_draft_notes(db: Db, client_id: str, session: Session) -> None:
 def delete_draft_notes(db: Db, session: Session) -> None:
     for note in _notes(db, session.client_id, session.id):
         if note.signature:
-            raise Refusal("This session has a signed note, so it cannot be deleted.")
+            raise Refusal("This session has a signed note; retract the note before deleting it.")
         db.delete(note)
 
 
 def _notes(db: Db, client_id: str, session_id: str) -> Sequence[Document]:
     own = select(Document).where(Document.client_id == client_id, Document.session_id == session_id)
-    return db.exec(own).all()
+    return db.exec(own.where(STANDS)).all()

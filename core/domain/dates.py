@@ -7,6 +7,9 @@ a line that is signed, printed or pasted is read long after, and apart from the 
 import re
 from datetime import date, datetime, time
 
+from core.domain.errors import Refusal
+
+_EARLIEST_YEAR = 1970
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
@@ -53,3 +56,13 @@ def with_time(day: str, appointment: datetime) -> str:
 def now() -> datetime:
     """The local time with its offset, to the second."""
     return datetime.now().astimezone().replace(microsecond=0)
+
+
+def require_possible(day: date, what: str, born: date | None = None) -> None:
+    """Refuses a day on which the thing cannot have happened, which is most likely mistyped."""
+    if day > date.today():
+        raise Refusal(f"{what} cannot be dated in the future.")
+    if day.year < _EARLIEST_YEAR:
+        raise Refusal(f"{what} cannot be dated before {_EARLIEST_YEAR}; check the year.")
+    if born and day < born:
+        raise Refusal(f"{what} cannot be dated before the client's birth; check both dates.")

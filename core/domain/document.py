@@ -1,7 +1,7 @@
 """What a document is made of."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 
@@ -141,3 +141,12 @@ class Signature:
     name: str
     role: str
     at: datetime
+
+
+def with_entries(content: Content, change: Callable[[Entry], Entry | None]) -> Content:
+    """Changes each entry, and drops those for which the change gives None."""
+    sections = (
+        replace(section, entries=tuple(filter(None, map(change, section.entries))))
+        for section in content.sections
+    )
+    return replace(content, sections=tuple(sections))

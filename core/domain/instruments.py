@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 import assets
+from core.domain.dates import require_possible
 from core.domain.errors import Refusal
 
 _ASSET = assets.toml("measures.toml")
@@ -53,6 +54,11 @@ class Sitting:
         number = INSTRUMENTS[self.instrument].risk_item
         return self.items[number - 1] if number else None
 
+    def holds(self, other: "Sitting") -> bool:
+        """Whether the other sitting, of the same questionnaire and day, says nothing new."""
+        items = zip(self.items, other.items, strict=True)
+        return other.total == self.total and all(new in (None, old) for old, new in items)
+
     @property
     def remarks(self) -> list[str]:
         instrument = INSTRUMENTS[self.instrument]
@@ -76,8 +82,7 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
     instrument = INSTRUMENTS[key]
     answers = [item for item in items if item is not None]
     missing = len(instrument.items) - len(answers)
-    if day > date.today():
-        raise Refusal("A score cannot be dated in the future.")
+    require_possible(day, "A score")
     if len(items) != len(instrument.items) or any(not 0 <= a <= HIGHEST_ANSWER for a in answers):
         raise Refusal(f"Each {instrument.name} item is scored from 0 to {HIGHEST_ANSWER}.")
     if total is None and not answers:
@@ -89,7 +94,11 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
     if total is not None and not 0 <= total - sum(answers) <= HIGHEST_ANSWER * missing:
         raise Refusal(f"The {instrument.name} total does not agree with its items.")
     # A total that only adds up the answers has taken each blank for a zero.
-    summed = total in (None, sum(answers)) and missing <= _MOST_MISSING
+    only_adds_up = total in (None, sum(answers))
+    summed = only_adds_up and missing <= _MOST_MISSING
+    # Beside a single item, such as item 9, a total is the whole score and no sum.
+    if only_adds_up and not summed and len(answers) > 1:
+        total = None
     if summed:
         # Whole-number arithmetic, so that a half always rounds up.
         total = (2 * sum(answers) * len(items) + len(answers)) // (2 * len(answers))

@@ -1,7 +1,7 @@
 """Every shape of ours that is stored as JSON, with its version.
 
-A field with a default can simply be added. Any other change needs an upgrade from the version
-before. A test pins the fields of each version.
+A term, or a field with a default, can simply be added. Any other change needs an upgrade from the
+version before. A test pins the fields of each version.
 """
 
 from typing import Annotated, Any

@@ -1,7 +1,7 @@
 """Turns, stretches of them, and who is who."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.domain.errors import Refusal
@@ -9,6 +9,8 @@ from core.domain.vocabulary import Role
 
 MAX_WORDS = 200_000
 _MAX_CHARACTERS = 10 * MAX_WORDS
+_OPPOSITE = {Role.CLIENT: Role.THERAPIST, Role.THERAPIST: Role.CLIENT}
+_INTERPRETER = re.compile(r"\b(?:interp(?:reter)?|translator)\b", re.IGNORECASE)
 
 
 class UnknownRoles(Refusal):
@@ -52,10 +54,12 @@ class Quote:
     revision: int
     # What a short answer such as "Yes, most nights" was an answer to.
     question: str = ""
+    # The start of its sentence, which was said before the listener's "Mm-hm".
+    lead: str = ""
 
     @property
     def text(self) -> str:
-        return self.span.quote
+        return f"{self.lead} {self.span.quote}".lstrip()
 
     @property
     def attributed(self) -> str:
@@ -67,6 +71,8 @@ class Quote:
 
     @property
     def in_context(self) -> str:
+        if self.role is Role.LEFT_OUT:
+            return f"In text that was left out: {self.attributed}"
         if self.role is Role.OTHER:
             return f"Someone else said: {self.attributed}"
         return f"Asked “{self.question}” {self.attributed}" if self.question else self.attributed
@@ -79,9 +85,9 @@ class Quote:
 
     def found_again(self, turns: Sequence[Turn], revision: int) -> "Quote | None":
         """The same words from the same role in corrected text, nearest to where they were."""
-        words = re.compile(rf"(?<!\w){re.escape(self.text)}(?!\w)")
+        words = re.compile(rf"(?<!\w){re.escape(self.span.quote)}(?!\w)")
         places = [
-            Span(index, match.start(), match.end(), self.text)
+            Span(index, match.start(), match.end(), self.span.quote)
             for index, turn in enumerate(turns)
             if turn.role is self.role and self._still_answers(turns, index)
             for match in words.finditer(turn.text)
@@ -95,18 +101,66 @@ def speakers(turns: Sequence[Turn]) -> list[str]:
     return list(dict.fromkeys(turn.speaker for turn in turns if turn.speaker))
 
 
-def with_roles(turns: Sequence[Turn], named: Mapping[str, Role]) -> list[Turn]:
-    """Give named speakers their roles. Of two speakers, naming one settles the other."""
+def with_roles(
+    turns: Sequence[Turn], named: Mapping[str, Role], interpreters: Collection[str] = ()
+) -> list[Turn]:
+    """Gives named speakers their roles. Of two speakers, naming one settles the other.
+
+    The empty name stands for turns with no speaker. An interpreter, whether listed or labelled as
+    one, speaks for whoever they interpret.
+    """
     present = {speaker.casefold(): speaker for speaker in speakers(turns)}
-    roles = {}
-    for name, role in named.items():
-        if (speaker := present.get(" ".join(name.split()).casefold())) is None:
+
+    def found(name: str, role: str) -> str:
+        if (key := " ".join(name.split()).casefold()) and key not in present:
             raise UnknownRoles(f"No speaker has the name given for the {role}.")
-        roles[speaker] = role
-    opposite = {Role.CLIENT: Role.THERAPIST, Role.THERAPIST: Role.CLIENT}
-    if len(present) == 2 and len(roles) == 1 and (first := next(iter(roles.values()))) in opposite:
-        roles = dict.fromkeys(present.values(), opposite[first]) | roles
-    return [replace(turn, role=roles.get(turn.speaker, turn.role)) for turn in turns]
+        return present.get(key, "")
+
+    relaying = {found(name, "interpreter") for name in interpreters}
+    relaying |= {name for name in present.values() if is_interpreter(name)}
+    roles = {found(name, role): role for name, role in named.items()}
+    people = [name for name in present.values() if name not in relaying]
+    given = [roles[name] for name in people if name in roles]
+    if len(people) == 2 and len(given) == 1 and given[0] in _OPPOSITE:
+        roles = dict.fromkeys(people, _OPPOSITE[given[0]]) | roles
+    cast = [
+        replace(turn, role=roles.get(turn.speaker, turn.role))
+        if turn.speaker or turn.role is None
+        else turn
+        for turn in turns
+    ]
+    return [
+        replace(turn, role=_spoken_for(cast, index, relaying)) if turn.speaker in relaying else turn
+        for index, turn in enumerate(cast)
+    ]
+
+
+def is_interpreter(speaker: str) -> bool:
+    return _INTERPRETER.search(speaker) is not None
+
+
+def _spoken_for(turns: Sequence[Turn], index: int, relaying: Collection[str]) -> Role | None:
+    """Whose words an interpreter's turn gives.
+
+    They are the therapist's only if the client answers them: a transcript may leave out all that
+    was not said in English.
+    """
+    before, after = (
+        turns[n].role if 0 <= n < len(turns) and turns[n].speaker not in relaying else Role.RECAP
+        for n in (index - 1, index + 1)
+    )
+    if before is Role.THERAPIST:
+        return after and (before if after in (Role.CLIENT, Role.OTHER) else Role.CLIENT)
+    return Role.CLIENT if before is Role.RECAP else before
+
+
+def with_left_out(turns: Sequence[Turn], left_out: Sequence[str]) -> list[Turn]:
+    text = "\n".join(left_out).strip()
+    return [*turns, Turn("", Role.LEFT_OUT, text)] if text and turns else list(turns)
+
+
+def without_left_out(turns: Sequence[Turn]) -> list[Turn]:
+    return [turn for turn in turns if turn.role is not Role.LEFT_OUT]
 
 
 def require_roles(turns: Sequence[Turn]) -> None:
@@ -120,4 +174,4 @@ def require_within_limit(text: str, allowance: int = 1) -> None:
 
 
 def has_speech(turns: Sequence[Turn]) -> bool:
-    return any(turn.role is not Role.RECAP for turn in turns)
+    return any(turn.role not in (Role.RECAP, Role.LEFT_OUT) for turn in turns)

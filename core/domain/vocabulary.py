@@ -11,6 +11,8 @@ class Role(StrEnum):
     THERAPIST = "therapist"
     RECAP = "recap"
     OTHER = "other"
+    # What a file held that is neither speech nor note. It is read for risk alone.
+    LEFT_OUT = "left_out"
 
 
 class Status(StrEnum):

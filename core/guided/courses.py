@@ -24,7 +24,7 @@ from core.guided.protocols import ENGINE
 from core.guided.working_memory import Briefing, Working
 from core.reading.quotes import quote_of
 from core.reading.statements import Statement
-from core.vault import settings
+from core.vault import settings, unsaved
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, GuidedCourse, Session
 
@@ -88,6 +88,7 @@ def start_course(db: Db, client_id: str, protocol: str, *, rehearsal: bool = Fal
         GuidedCourse(
             client_id=client_id,
             rehearsal=rehearsal,
+            recorded=under_way.recorded if under_way else (),
             working=working.model_copy(update={"id": new_id()}),
         )
     )
@@ -170,6 +171,20 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
     return session.id if session else None
 
 
+def end_courses_drawing_on(db: Db, session: Session) -> None:
+    """Ends any course that is recording into the session, or holds words that were said in it."""
+    own = select(GuidedCourse).where(GuidedCourse.client_id == session.client_id)
+    for course in db.exec(own).all():
+        if session.id in (course.session_id, *course.recorded):
+            unsaved.discard_about(db, [course.working.id, unsent_key(course.client_id)])
+            db.delete(course)
+
+
+def unsent_key(client_id: str) -> str:
+    """The key of the words that were typed in a guided session, and not yet sent."""
+    return f"guided/{client_id}"
+
+
 def _next_appointment(working: Working) -> Working:
     anew = {*ENGINE.opening, *ENGINE.closing, "ask_feedback"}
     return Working(
@@ -203,5 +218,6 @@ def _record_lines(db: Db, course: GuidedCourse, turns: list[Turn]) -> Session:
         course.session_id = add_session(
             db, course.client_id, course.working.day or date.today(), turns, again=True
         )
+        course.recorded = (*course.recorded, course.session_id)
     course.lines_recorded = len(turns)
     return fetch(db, Session, course.session_id or "")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role
-from core.reading.passages import turn_answered
+from core.reading.passages import lead_in, turn_answered
 
 _SHORT_ANSWER_WORDS = 14
 _LONGEST_QUESTION_WORDS = 40
@@ -19,7 +19,9 @@ def quote_of(turns: Sequence[Turn], span: Span, revision: int = 1) -> Quote:
     assert role is not None
     short = role is Role.CLIENT and len(span.quote.split()) <= _SHORT_ANSWER_WORDS
     asked = turn_answered(turns, span.turn) if short and span.start < 40 else ""
-    return Quote(span, role, revision, " ".join(asked.split()[-_LONGEST_QUESTION_WORDS:]))
+    question = " ".join(asked.split()[-_LONGEST_QUESTION_WORDS:])
+    lead = "" if span.start else lead_in(turns, span.turn)[1]
+    return Quote(span, role, revision, "" if lead else question, lead)
 
 
 def risk_question(turns: Sequence[Turn], asked: Sequence[Span], revision: int = 1) -> Quote | None:

@@ -9,9 +9,8 @@ from core.domain import stored
 from core.domain.errors import Refusal, refusing
 from core.domain.packet import Packet
 from core.text import files
+from core.vault import sealing
 from core.vault.errors import TooNew
-from core.vault.keys import Wrapped
-from core.vault.passphrases import require_new_passphrase
 
 FORMAT, VERSION, SUFFIX = "thoughtline-review", 1, ".tlreview"
 _STORED: TypeAdapter[Packet] = TypeAdapter(stored.Packet)
@@ -19,10 +18,7 @@ _DAMAGED = "That file is not a Thoughtline review, or it is damaged."
 
 
 def sealed(packet: Packet, passphrase: str) -> bytes:
-    require_new_passphrase(passphrase)
-    contents = Wrapped.around(_STORED.dump_json(packet), passphrase)
-    fields = {"format": FORMAT, "version": VERSION, "sealed": contents.model_dump(mode="json")}
-    return json.dumps(fields).encode()
+    return sealing.sealed(_STORED.dump_json(packet), passphrase, FORMAT, VERSION)
 
 
 def unsealed(file: Path, passphrase: str) -> Packet:
@@ -33,7 +29,4 @@ def unsealed(file: Path, passphrase: str) -> Packet:
             raise Refusal(_DAMAGED)
         if fields["version"] > VERSION:
             raise TooNew
-        contents = Wrapped.model_validate_json(json.dumps(fields["sealed"])).unwrap(passphrase)
-        if contents is None:
-            raise Refusal("That is not this review's passphrase, or the file has been altered.")
-        return _STORED.validate_json(contents)
+        return _STORED.validate_json(sealing.unsealed(fields, passphrase))

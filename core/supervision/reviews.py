@@ -12,7 +12,7 @@ from core.domain.attempt import Attempt
 from core.domain.errors import Refusal, require_short
 from core.domain.packet import Packet, Reply
 from core.domain.rubric import Rating
-from core.domain.turns import Turn
+from core.domain.turns import Turn, without_left_out
 from core.domain.vocabulary import Role
 from core.practice.attempts.debrief import debrief_of
 from core.supervision import names
@@ -45,7 +45,10 @@ class Shareable:
 
 
 def shareable(db: Db, session_id: str) -> Shareable:
-    session, turns = fetch(db, Session, session_id), turns_of(db, session_id)
+    session, turns = (
+        fetch(db, Session, session_id),
+        tuple(without_left_out(turns_of(db, session_id))),
+    )
     client = client_view(db, session.client_id)
     if not (client.details.sharing or client.simulated):
         raise Refusal(

@@ -4,15 +4,20 @@ import zipfile
 from io import BytesIO
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from core.domain.errors import Refusal, refusing
 
 MAX_MEGABYTES = 50
+# Parsed, each tag of a document or a workbook takes many times its size in memory.
+_MOST_TAGS = 2_000_000
 ZIP_SIGNATURE = b"PK\x03\x04"
-# Left to choose among every code page, the library mistakes a few accents for Baltic or Arabic,
-# and any even number of bytes for UTF-16, which is therefore read only with its mark.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "mac_roman"]
+OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+_UNREADABLE = "The file does not hold readable text; save it again as UTF-8 text."
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32".split()
+# Left to choose among every code page, the library mistakes a few Western accents for Baltic or
+# Central European ones.
+_USUAL = _UNICODE + "cp1252 mac_roman cp1251 cp1254 cp1255 cp1256 gb18030 cp932 cp949".split()
 
 
 def read_bytes(file: Path, megabytes: int = MAX_MEGABYTES) -> bytes:
@@ -23,14 +28,28 @@ def read_bytes(file: Path, megabytes: int = MAX_MEGABYTES) -> bytes:
     if data.startswith(ZIP_SIGNATURE) and zipfile.is_zipfile(BytesIO(data)):
         with refusing("The file is damaged."), zipfile.ZipFile(BytesIO(data)) as archive:
             _require_small(sum(part.file_size for part in archive.infolist()), megabytes)
+            parts = (archive.read(part) for part in archive.infolist())
+            if sum(part.count(b"<") for part in parts if b"<" in part[:9]) > _MOST_TAGS:
+                raise Refusal(f"The file has more than the limit of {_MOST_TAGS:,} XML tags.")
     return data
 
 
-def decode(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
-    if match is None or "\0" in str(match):
-        raise Refusal("The file does not hold readable text; save it again as UTF-8 text.")
-    return str(match)
+def decode(data: bytes, encodings: list[str] = _USUAL) -> str:
+    # The library takes an old Mac's line ends as proof of its encoding.
+    sample = data.replace(b"\r", b"\n")
+    found = chardet.detect(
+        sample, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=None
+    )
+    with refusing(_UNREADABLE):
+        text = data.decode(found["encoding"] or "utf-8")
+    if "\0" in text:
+        raise Refusal(_UNREADABLE)
+    return text
+
+
+def first_line(file: Path) -> str:
+    """A secret from a file. Its encoding is never guessed, or typing it would give another."""
+    return next(iter(decode(read_bytes(file), _UNICODE).splitlines()), "")
 
 
 def _require_small(size: int, megabytes: int) -> None:

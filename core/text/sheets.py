@@ -1,74 +1,86 @@
-"""Rows of cells from a CSV file or a workbook, and the dates in them."""
+"""Rows of cells from a CSV file or a workbook."""
 
 import csv
-import re
-from collections.abc import Sequence
-from datetime import date, datetime
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
 
 import openpyxl
-from dateutil import parser
 
 from core.domain.errors import Refusal, refusing
 from core.text import files
 
 MAX_ROWS = 10_000
-_MAX_COLUMNS = 200
-_NUMERIC_DATE = re.compile(r"(?<!\d)(\d{1,2})[/.-](\d{1,2})[/.-](?:\d{4}|\d\d)\b")
+# Blank rows and cells count too, since a small workbook can hold billions.
+_MAX_CELLS = 3_000_000
+_MAX_COLUMNS = 500
+_LONGEST_CELL = 500
+_ROWS_SAMPLED = 200
 
-Rows = list[list[str]]
+# By their numbers from 1, without those that are blank.
+Rows = dict[int, list[str]]
 
 
-class AmbiguousDates(Refusal):
-    pass
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: Rows
 
 
-def sheets_in(file: Path) -> list[Rows]:
-    data = files.read_bytes(file)
+def sheets_in(file: Path) -> list[Sheet]:
+    data, budget = files.read_bytes(file), _Budget()
+    if data.startswith(files.OLD_OFFICE_SIGNATURE):
+        raise Refusal("The file is an old or password-protected workbook; save it as .xlsx or CSV.")
     if data.startswith(files.ZIP_SIGNATURE):
         with refusing("The file is not an .xlsx workbook, or it is damaged."):
-            workbook = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-            cells = (s.iter_rows(max_col=_MAX_COLUMNS, values_only=True) for s in workbook)
-            sheets = [list(islice(rows, MAX_ROWS + 1)) for rows in cells]
-    elif data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("The file is an old or password-protected workbook; save it as .xlsx or CSV.")
-    else:
-        text = files.decode(data)
-        with refusing("The CSV file is damaged."):
-            readings = (list(csv.reader(StringIO(text, ""), delimiter=d)) for d in ",;\t|")
-            sheets = [max(readings, key=lambda rows: sum(map(len, rows)))]
-    if any(len(rows) > MAX_ROWS for rows in sheets):
-        raise Refusal(f"The file has more than the limit of {MAX_ROWS:,} rows.")
-    return [[[_text(cell) for cell in row] for row in rows] for rows in sheets]
+            return [Sheet(name, budget.take(rows)) for name, rows in _worksheets(data)]
+    text = files.decode(data)
+    budget.spend(sum(map(text.count, ",;\t|\n")))
+    with refusing("The CSV file is damaged."):
+        delimiter = max(",;\t|", key=lambda each: _regularity(text, each))
+        return [Sheet("", _Budget().take(csv.reader(StringIO(text, ""), delimiter=delimiter)))]
+
+
+def _worksheets(data: bytes) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:
+    for sheet in openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True):
+        sheet.reset_dimensions()  # What a sheet says of its own size may be far too much or little.
+        yield sheet.title, sheet.iter_rows(values_only=True)
+
+
+def _regularity(text: str, delimiter: str) -> int:
+    """How many cells this delimiter gives, in the rows that it cuts to their usual width."""
+    rows = islice(filter(None, csv.reader(StringIO(text, ""), delimiter=delimiter)), _ROWS_SAMPLED)
+    widths = Counter(len(row) for row in rows if row[1:])
+    return max((width * count * count for width, count in widths.items()), default=0)
+
+
+class _Budget:
+    def __init__(self) -> None:
+        self._cells = self._rows = 0
+
+    def spend(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > _MAX_CELLS:
+            raise Refusal(f"The file has more than the limit of {_MAX_CELLS:,} cells.")
+
+    def take(self, rows: Iterable[Sequence[object]]) -> Rows:
+        taken = {}
+        for number, row in enumerate(rows, start=1):
+            self.spend(len(row) or 1)
+            if not row or not any(cells := [*map(_text, row)]):
+                continue
+            while not cells[-1]:
+                cells.pop()
+            if len(cells) > _MAX_COLUMNS:
+                raise Refusal(f"The file has more than the limit of {_MAX_COLUMNS} columns.")
+            taken[number], self._rows = cells, self._rows + 1
+            if self._rows > MAX_ROWS:
+                raise Refusal(f"The file has more than the limit of {MAX_ROWS:,} rows.")
+        return taken
 
 
 def _text(cell: object) -> str:
-    return "" if cell is None else " ".join(str(cell).split())
-
-
-def days_come_first(cells: Sequence[str], told: bool | None) -> bool:
-    """Whether 01/02/2026 is in February. The column must settle it, or else the user."""
-    pairs = [(int(m[1]), int(m[2]), m[0]) for cell in cells if (m := _NUMERIC_DATE.search(cell))]
-    shown = {first > 12 for first, second, _ in pairs if max(first, second) > 12}
-    if len(shown) == 2:
-        raise Refusal("Some dates put the day first and some the month; write them as 2026-02-01.")
-    unclear = next((text for first, second, text in pairs if first != second), None)
-    if shown or told is not None or unclear is None:
-        return shown.pop() if shown else bool(told)
-    raise AmbiguousDates(f"The date {unclear} could have the day or the month first; say which.")
-
-
-def parse_date(cell: str, day_first: bool) -> date | None:
-    day_first = day_first and not re.match(r"\d{4}", cell)
-    # Parsed against two defaults, a date that lacks its day, month or year comes out two ways.
-    defaults = (datetime(2000, 1, 1), datetime(2004, 3, 2))
-    try:
-        days = {
-            parser.parse(cell, default=d, ignoretz=True, dayfirst=day_first).date()
-            for d in defaults
-        }
-    except (ValueError, OverflowError):
-        return None
-    return days.pop() if len(days) == 1 else None
+    return "" if cell is None else " ".join(str(cell)[:_LONGEST_CELL].split())

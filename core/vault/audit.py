@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -20,6 +21,8 @@ from core.vault.tables import (
     UnsavedForm,
 )
 
+NEW_SECRETS = "passphrase and recovery key"
+
 
 class Action(StrEnum):
     UNLOCK = "unlock"
@@ -29,6 +32,7 @@ class Action(StrEnum):
     EXPORT = "export"
     ERASE = "erase"
     BACKUP = "backup"
+    RESTORE = "restore"
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,11 @@ def log(db: Db, action: Action, subject: str, client_id: str | None = None) -> N
     db.add(entry)
 
 
-def log_changes(db: Db) -> None:
-    """Log every change that this transaction makes, so that no use case can forget to."""
+def log_changes(db: Db) -> Mapping[str | None, set[str]]:
+    """Logs every change that this transaction makes, so that no use case can forget to.
+
+    Returns the tables changed so far for each client, which fill in at each flush.
+    """
     changed: dict[str | None, set[str]] = {}
 
     @event.listens_for(db, "before_flush")
@@ -73,6 +80,8 @@ def log_changes(db: Db) -> None:
         db.flush()
         for client_id, tables in list(changed.items()):
             log(db, Action.CHANGE, ", ".join(sorted(tables)), client_id)
+
+    return changed
 
 
 def recent(db: Db, count: int, skip: int = 0) -> list[Logged]:
@@ -105,14 +114,29 @@ def is_unbroken(db: Db) -> bool:
     return count == (issued or 0)
 
 
-def changed_since_backup(db: Db) -> bool:
+def needs_backup(db: Db) -> bool:
     latest = db.exec(
         select(AuditEntry.action)
-        .where(col(AuditEntry.action).in_([Action.CHANGE, Action.BACKUP]))
+        .where(col(AuditEntry.action).in_([Action.CHANGE, Action.RESTORE, Action.BACKUP]))
         .order_by(col(AuditEntry.number).desc())
         .limit(1)
     ).first()
     return latest != Action.BACKUP
+
+
+def old_secret_still_opens(db: Db) -> bool:
+    """Whether a secret was last changed in format 1, which kept the database's key."""
+    subjects = ("passphrase", "recovery key", NEW_SECRETS)
+    changes = select(AuditEntry.subject).where(
+        AuditEntry.action == Action.CHANGE, col(AuditEntry.subject).in_(subjects)
+    )
+    return db.exec(changes.order_by(col(AuditEntry.number).desc())).first() in subjects[:2]
+
+
+def last_restore(db: Db) -> str:
+    """A short name for the latest restore in this vault's past; empty if there was none."""
+    restores = select(AuditEntry.hash).where(AuditEntry.action == Action.RESTORE)
+    return (db.exec(restores.order_by(col(AuditEntry.number).desc())).first() or "")[:6]
 
 
 def _client_of(db: Db, row: object) -> str | None:

@@ -9,22 +9,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.domain.dates import now
 from core.domain.errors import Refusal
-from core.vault import database, safe_files, schema
+from core.vault import database, safe_files, schema, staging
 from core.vault.errors import Damaged
 from core.vault.keys import Header
-from core.vault.location import BACKUP_SUFFIX, Location, stamp
+from core.vault.location import Location
+
+_UNREADABLE = (zipfile.BadZipFile, KeyError, EOFError, RuntimeError, ValueError)
 
 
 class BadBackup(Refusal):
     def __init__(self) -> None:
         super().__init__("That file is not a Thoughtline backup, or it is damaged.")
-
-
-def before_migration(location: Location) -> Path:
-    location.backups.mkdir(0o700, exist_ok=True)
-    return location.backups / f"before-upgrade-{stamp(now())}{BACKUP_SUFFIX}"
 
 
 def write(location: Location, key: bytes, file: Path) -> None:
@@ -33,7 +29,7 @@ def write(location: Location, key: bytes, file: Path) -> None:
     Call it between transactions.
     """
     with safe_files.replacing(file) as draft:
-        with zipfile.ZipFile(draft, "w") as archive:
+        with zipfile.ZipFile(draft, "w", strict_timestamps=False) as archive:
             for part in (location.header, location.database):
                 archive.write(part, part.name)
         with unpacked(draft, location) as copy:
@@ -41,34 +37,36 @@ def write(location: Location, key: bytes, file: Path) -> None:
 
 
 @contextmanager
-def unpacked(file: Path, beside: Location) -> Iterator[Location]:
-    copy = Location(beside.folder / "unpacked")
-    shutil.rmtree(copy.folder, ignore_errors=True)
-    copy.folder.mkdir(0o700)
+def unpacked(source: Path, beside: Location) -> Iterator[Location]:
+    """Yields a staged copy of the vault in a backup file, or in a folder."""
+    with staging.staged(beside) as copy:
+        if source.is_dir():
+            staging.copy(Location(source), copy)
+        else:
+            _extract(source, copy)
+        if not (copy.header.exists() and copy.database.exists()):
+            raise BadBackup
+        try:
+            yield copy
+        except Damaged:
+            raise BadBackup from None
+
+
+def require_opens(copy: Location, key: bytes) -> None:
+    Header.from_bytes(copy.header.read_bytes())
+    with database.connected(copy.database, key) as engine:
+        database.require_intact(engine, thoroughly=True)
+        schema.is_behind(engine)  # Raises if this version could not read it.
+
+
+def _extract(file: Path, copy: Location) -> None:
     try:
         with zipfile.ZipFile(file) as archive:
             for part in (copy.header, copy.database):
                 if archive.getinfo(part.name).compress_type != zipfile.ZIP_STORED:
                     raise BadBackup
-                with safe_files.replacing(part) as draft, draft.open("wb") as stream:
+                part.touch(0o600)
+                with part.open("wb") as stream:
                     shutil.copyfileobj(archive.open(part.name), stream)
-    except (zipfile.BadZipFile, KeyError, EOFError, NotImplementedError, RuntimeError, ValueError):
-        shutil.rmtree(copy.folder)
+    except _UNREADABLE:
         raise BadBackup from None
-    try:
-        yield copy
-    except Damaged:
-        raise BadBackup from None
-    finally:
-        shutil.rmtree(copy.folder)
-
-
-def require_opens(copy: Location, key: bytes) -> None:
-    Header.from_bytes(copy.header.read_bytes())
-    engine = database.connect(copy.database, key)
-    try:
-        with database.storage_faults():
-            database.require_intact(engine, thoroughly=True)
-            schema.is_behind(engine)  # Raises if this version could not read it.
-    finally:
-        engine.dispose()

@@ -2,7 +2,7 @@
 
 import errno
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ import sqlmodel
 from sqlalchemy import Engine, StaticPool, create_engine, event
 from sqlalchemy.exc import DBAPIError
 
-from core.vault.errors import Damaged, DiskFull, Gone, ReadOnly, StorageFault
+from core.vault.errors import Damaged, DiskFull, Gone, Missing, ReadOnly, StorageFault
 
 # Every use case takes one of these first, and runs inside its transaction.
 Db = sqlmodel.Session
@@ -24,6 +24,8 @@ _PRAGMAS = (
     "secure_delete = ON",
     "temp_store = MEMORY",
     "synchronous = EXTRA",
+    # On macOS, a plain sync leaves the data in the disk's cache.
+    "fullfsync = ON",
     "cache_size = -32000",
 )
 # By SQLite's primary result code.
@@ -39,6 +41,8 @@ _FAULTS: dict[int, type[DiskFull | ReadOnly | Damaged]] = {
 
 def connect(file: Path, key: bytes) -> Engine:
     def open_connection() -> Any:
+        if not file.is_file():
+            raise Missing  # SQLite would make an empty one.
         connection = sqlcipher3.connect(str(file), isolation_level=None, check_same_thread=False)
         connection.execute(f"PRAGMA {_PRAGMAS[0]}")
         connection.execute(f"PRAGMA key = \"x'{key.hex()}'\"")
@@ -56,6 +60,22 @@ def connect(file: Path, key: bytes) -> Engine:
     # Left to the driver, a change of schema would survive a rollback.
     event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
     return engine
+
+
+@contextmanager
+def connected(file: Path, key: bytes) -> Iterator[Engine]:
+    engine = connect(file, key)
+    try:
+        with storage_faults():
+            yield engine
+    finally:
+        engine.dispose()
+
+
+def change_key(file: Path, key: bytes, new_key: bytes) -> None:
+    """Encrypts every page again. Do it to a copy, since the header must change with it."""
+    with connected(file, key) as engine, closing(engine.raw_connection()) as connection:
+        connection.cursor().execute(f"PRAGMA rekey = \"x'{new_key.hex()}'\"")
 
 
 def require_intact(engine: Engine, *, thoroughly: bool = False) -> None:

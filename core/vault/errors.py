@@ -8,10 +8,12 @@ class WrongSecret(Refusal):
 
 
 class StorageFault(Refusal):
-    """A fault after which the last good backup is worth offering."""
+    """The vault could not be read or written, through no fault of what was asked."""
 
 
 class Damaged(StorageFault):
+    """The one fault for which restoring a backup is the cure."""
+
     def __init__(self) -> None:
         super().__init__("The vault is damaged or incomplete; nothing has been overwritten.")
 
@@ -26,6 +28,13 @@ class DiskFull(StorageFault):
 class ReadOnly(StorageFault):
     def __init__(self) -> None:
         super().__init__("The vault's folder cannot be written to; nothing has been changed.")
+
+
+class Missing(StorageFault):
+    def __init__(self) -> None:
+        super().__init__(
+            "The vault's folder cannot be found; if it is on another disk, plug it in."
+        )
 
 
 class TooNew(Refusal):

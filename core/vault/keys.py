@@ -1,6 +1,7 @@
 """The vault's header: one random database key, wrapped by the passphrase and by a recovery key."""
 
 import hashlib
+import hmac
 import json
 import secrets
 
@@ -10,7 +11,7 @@ from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 from pydantic import BaseModel, ConfigDict, Field
 
 from core.vault.errors import Damaged, TooNew, WrongSecret
-from core.vault.passphrases import bare_key, normal, require_new_passphrase
+from core.vault.passphrases import bare_key, misreadings, normal, require_new_passphrase
 
 FORMAT = 1
 _MIB = 1024
@@ -66,15 +67,11 @@ class Header(_Stored):
 
     @classmethod
     def around(cls, key: bytes, passphrase: str, recovery_key: str) -> "Header":
+        require_new_passphrase(passphrase)
         return cls(
-            passphrase=_by_passphrase(key, passphrase), recovery=_by_recovery(key, recovery_key)
+            passphrase=Wrapped.around(key, passphrase),
+            recovery=Wrapped.around(key, bare_key(recovery_key)),
         )
-
-    def with_passphrase(self, key: bytes, passphrase: str) -> "Header":
-        return Header(passphrase=_by_passphrase(key, passphrase), recovery=self.recovery)
-
-    def with_recovery_key(self, key: bytes, recovery_key: str) -> "Header":
-        return Header(passphrase=self.passphrase, recovery=_by_recovery(key, recovery_key))
 
     def key(self, secret: str) -> tuple[bytes, bool]:
         """The database key, and whether it was the recovery key that gave it."""
@@ -82,6 +79,9 @@ class Header(_Stored):
             return key, False
         if key := self.recovery.unwrap(bare_key(secret)):
             return key, True
+        for misread in misreadings(secret):
+            if key := self.passphrase.unwrap(misread):
+                return key, False
         raise WrongSecret("That is neither the passphrase nor the recovery key.")
 
     def to_bytes(self) -> bytes:
@@ -102,13 +102,9 @@ class Header(_Stored):
             raise Damaged from None
 
 
-def _by_passphrase(key: bytes, passphrase: str) -> Wrapped:
-    require_new_passphrase(passphrase)
-    return Wrapped.around(key, passphrase)
-
-
-def _by_recovery(key: bytes, recovery_key: str) -> Wrapped:
-    return Wrapped.around(key, bare_key(recovery_key))
+def tag_of(key: bytes) -> str:
+    """A name that tells one key's backups from another's, and says nothing of the key."""
+    return hmac.digest(key, b"tag", "sha256").hex()[:8]
 
 
 def _checksum(fields: object) -> str:

@@ -20,6 +20,12 @@ def normal(secret: str) -> str:
     return unicodedata.normalize("NFKC", secret)
 
 
+def misreadings(secret: str) -> set[str]:
+    """What a vault of format 1 may be locked with, if this secret came from a UTF-8 file."""
+    misread = {secret.encode().decode(page, "replace") for page in ("cp1252", "mac_roman")}
+    return misread - {secret}
+
+
 def require_new_passphrase(passphrase: str, again: str | None = None) -> None:
     if len(normal(passphrase).strip()) < SHORTEST:
         raise Refusal(f"Choose a passphrase of at least {SHORTEST} characters.")

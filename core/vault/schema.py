@@ -46,6 +46,17 @@ def migrate(engine: Engine) -> None:
 
 
 @contextmanager
+def unguarded(connection: Connection) -> Iterator[None]:
+    """Lifts the triggers that guard signed documents. Use it inside a transaction, to erase."""
+    triggers = _triggers(connection)
+    for name in triggers:
+        connection.exec_driver_sql(f"DROP TRIGGER {name}")
+    yield
+    for definition in triggers.values():
+        connection.exec_driver_sql(definition)
+
+
+@contextmanager
 def _tables_replaceable(connection: Connection) -> Iterator[None]:
     """Lets tables be dropped and rebuilt within the block, with foreign keys switched off.
 
@@ -64,9 +75,10 @@ def _tables_replaceable(connection: Connection) -> Iterator[None]:
 
 
 def _row_counts(connection: Connection) -> dict[str, int]:
+    """The rows in each table of records. A migration may clear out forms that nothing reaches."""
     return {
         name: connection.execute(select(func.count()).select_from(table(name))).scalar_one()
-        for name in inspect(connection).get_table_names()
+        for name in {*inspect(connection).get_table_names()} - {"unsavedform"}
     }
 
 

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from sqlmodel import Field, Index, SQLModel
+from sqlmodel import Field, Index, SQLModel, col, select
 
 from core.domain.dates import now
 from core.domain.document import Kind
@@ -56,6 +56,8 @@ class Client(Row, table=True):
     added_at: datetime = as_json(datetime, default_factory=now)
     archived_on: date | None = None
     legal_hold: bool = False
+    # An id from the moment at which the hold began: rows with later ids were added under it.
+    held_from: str = ""
     retention_reviewed_on: date | None = None
 
 
@@ -211,11 +213,25 @@ class Addendum(ClientPart, table=True):
     signature: Signature = as_json(Signature)
 
 
+class Retraction(ClientPart, table=True):
+    """The word that a signed document was entered in error."""
+
+    document_id: str = part_of("document")
+    reason: str
+    signature: Signature = as_json(Signature)
+
+
+# The condition that a document has not been retracted.
+STANDS = col(Document.id).not_in(select(Retraction.document_id))
+
+
 class GuidedCourse(ClientPart, table=True):
     rehearsal: bool
     # This appointment's session, once some of it has entered the record.
     session_id: str | None = None
     lines_recorded: int = 0
+    # Every session that it has words from.
+    recorded: tuple[str, ...] = as_json(tuple[str, ...], default=())
     working: Course = as_json(Course)
 
 
@@ -274,6 +290,10 @@ class Copy(Row, table=True):
     path: str
 
 
+class Erased(Row, table=True):
+    """A client, or a session or score of theirs, that was erased, by the id that it had."""
+
+
 class AuditEntry(SQLModel, table=True):
     __table_args__ = ({"sqlite_autoincrement": True},)
 
@@ -283,3 +303,8 @@ class AuditEntry(SQLModel, table=True):
     subject: str
     client_id: str | None = Field(index=True)
     hash: str
+
+
+# In the order of their definition, which puts owners first. A new table cannot be left out.
+CLIENT_TABLES, SESSION_TABLES = ClientPart.__subclasses__(), SessionPart.__subclasses__()
+ORDERED_BY_ID: tuple[type[Row], ...] = (Client, Copy, *CLIENT_TABLES, *SESSION_TABLES)

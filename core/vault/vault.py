@@ -1,100 +1,165 @@
 """An open vault: the key, the connection, and the right to be its only user."""
 
 import hmac
+import os
 import secrets
-from collections.abc import Callable
-from contextlib import ExitStack
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-import filelock
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from sqlmodel import func, select
 
+from core.domain import ids
 from core.domain.errors import Refusal
-from core.vault import audit, backup_file, database, safe_files, schema
+from core.vault import (
+    audit,
+    backup_file,
+    copies,
+    database,
+    erased,
+    legal_hold,
+    schema,
+    staging,
+    upkeep,
+)
 from core.vault.audit import Action
+from core.vault.backup_names import BEFORE_UPGRADE, next_name
 from core.vault.database import Db, storage_faults
-from core.vault.errors import Damaged, InUse
-from core.vault.keys import Header
+from core.vault.errors import Damaged, ReadOnly, StorageFault
+from core.vault.keys import Header, tag_of
 from core.vault.location import Location
+from core.vault.tables import ORDERED_BY_ID
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 
 class Vault:
-    def __init__(self, location: Location, key: bytes, held: ExitStack) -> None:
-        self.location = location
-        # Tells this vault's backups from another's, and says nothing of the key.
-        self.tag = hmac.digest(key, b"tag", "sha256").hex()[:8]
-        self.recovered = False
-        self._key = key
-        self._engine = database.connect(location.database, key)
-        self._held = held
-        held.callback(self._engine.dispose)
+    """An open vault. One that cannot be written to is read through a copy, and refuses changes."""
+
+    def __init__(self, location: Location, files: Location, key: bytes, held: ExitStack) -> None:
+        self.location, self.read_only, self.recovered = location, files != location, False
+        self._files, self._held = files, held
+        self._use(key)
+        held.callback(lambda: self._engine.dispose())
 
     @classmethod
     def create(cls, location: Location, passphrase: str, recovery_key: str) -> "Vault":
         key = secrets.token_bytes(32)
         header = Header.around(key, passphrase, recovery_key)
-        with storage_faults(), sole_use(location) as held:
+        with storage_faults(), staging.sole_use(location) as held:
             if location.exists():
                 raise Refusal("There is already a vault in that folder.")
-            with safe_files.replacing(location.database) as draft:
-                engine = database.connect(draft, key)
-                schema.migrate(engine)
-                engine.dispose()
-                safe_files.write_privately(location.header, header.to_bytes())
-            vault = cls(location, key, held.pop_all())
-        vault.run(audit.log, Action.UNLOCK, "new vault")
+            with staging.staged(location) as new:
+                for part in (new.header, new.database):
+                    part.touch(0o600)
+                new.header.write_bytes(header.to_bytes())
+                with database.connected(new.database, key) as engine:
+                    schema.migrate(engine)
+                staging.install(new, location)
+            vault = cls(location, location, key, held)
+            # The backups of a vault that was lost may still be here, and still to be restored.
+            vault.run(erased.note, erased.listed_at(location))
+            vault.run(audit.log, Action.UNLOCK, "new vault")
+            vault._held = held.pop_all()
         return vault
 
     @classmethod
     def open(cls, location: Location, secret: str) -> "Vault":
         """Unlocks a vault with the passphrase or the recovery key, and upgrades it if need be."""
         if not location.exists():
-            raise Refusal("There is no vault in that folder; create one first.")
-        with storage_faults(), sole_use(location) as held:
-            if not (location.header.exists() and location.database.exists()):
+            raise Refusal("There is no vault in that folder; plug in its disk, or create one.")
+        with storage_faults(), ExitStack() as held:
+            files = _files_to_use(location, held)
+            if not (files.header.exists() and files.database.exists()):
                 raise Damaged
-            key, recovered = Header.from_bytes(location.header.read_bytes()).key(secret)
-            vault = cls(location, key, held)
+            key, recovered = Header.from_bytes(files.header.read_bytes()).key(secret)
+            vault = cls(location, files, key, held)
             vault.recovered = recovered
             database.require_intact(vault._engine)
             if schema.is_behind(vault._engine):
-                backup_file.write(location, key, backup_file.before_migration(location))
+                files.backups.mkdir(0o700, exist_ok=True)
+                name = next_name(BEFORE_UPGRADE, vault.tag, "", files.backups)
+                backup_file.write(files, key, files.backups / name)
                 schema.migrate(vault._engine)
-            used = "recovery key" if recovered else "passphrase"
-            vault.run(audit.log, Action.UNLOCK, used)
+            vault.run(_continue_ids)
+            vault.run(audit.log, Action.UNLOCK, "recovery key" if recovered else "passphrase")
+            vault.keep_copies_up()
             vault._held = held.pop_all()
         return vault
 
     def run(self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs) -> T:
         """Runs a use case in one transaction. When this returns, its changes are on the disk."""
-        with storage_faults(), self._session() as db, db.begin():
-            audit.log_changes(db)
-            return use_case(db, *args, **kw)
+        with self._session() as db, db.begin():
+            changed = audit.log_changes(db)
+            result = use_case(db, *args, **kw)
+            db.flush()
+            if changed and self.read_only:
+                raise ReadOnly
+            return result
 
     def rehearse(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> T:
         """What a use case would return. Nothing that it changes is kept."""
-        with storage_faults(), self._session() as db:
+        with self._session() as db:
             return use_case(db, *args, **kw)
 
-    def change_passphrase(self, secret: str, passphrase: str) -> None:
-        self._rewrap(secret, lambda header: header.with_passphrase(self._key, passphrase))
-        self.run(audit.log, Action.CHANGE, "passphrase")
+    def change_secrets(self, secret: str, passphrase: str | None, recovery_key: str) -> list[Path]:
+        """Encrypts the vault and its copies again, under a new key that only the new secrets open.
 
-    def change_recovery_key(self, secret: str, recovery_key: str) -> None:
-        self._rewrap(secret, lambda header: header.with_recovery_key(self._key, recovery_key))
-        self.run(audit.log, Action.CHANGE, "recovery key")
+        With no passphrase, the present one is kept. Returns the copies that the old secrets
+        may still open.
+        """
+        if self.read_only:
+            raise ReadOnly
+        key = secrets.token_bytes(32)
+        with storage_faults(), staging.staged(self.location) as new:
+            _, recovered = Header.from_bytes(self.location.header.read_bytes()).key(secret)
+            header = Header.around(key, passphrase or ("" if recovered else secret), recovery_key)
+            self.run(upkeep.keep_key, self._key)
+            staging.copy(self.location, new)
+            database.change_key(new.database, self._key, key)
+            new.header.write_bytes(header.to_bytes())
+            backup_file.require_opens(new, key)
+            self._engine.dispose()
+            try:
+                staging.install(new, self.location)
+            except BaseException:
+                self.close()  # The next unlock settles which of the two is the vault.
+                raise
+        self._use(key)
+        self.run(audit.log, Action.CHANGE, audit.NEW_SECRETS)
+        return sorted({*self.keep_copies_up(), *self.run(copies.own_backups)})
+
+    def keep_copies_up(self) -> list[Path]:
+        """Carries an erasure or a new key through to the copies. Returns those out of reach."""
+        if self.read_only:
+            return []
+        standard = self.run(upkeep.standard_of, self.location, self._key)
+        with storage_faults():
+            erased.list_at(self.location, standard.erased)
+        if standard.asks_nothing:
+            return []
+        waiting, out_of_reach = self.run(upkeep.work_left, standard)
+        for copy in waiting:
+            outcome = upkeep.bring_up_to(standard, copy)
+            out_of_reach += [] if outcome.reached else [copy]
+            if outcome.settled:
+                self.run(upkeep.note_outcome, standard, copy, outcome.path)
+        return out_of_reach
 
     def write_backup(self, file: Path) -> None:
         try:
-            backup_file.write(self.location, self._key, file)
+            backup_file.write(self._files, self._key, file)
         except backup_file.BadBackup:
             self.verify()  # A bad copy is most likely a true copy of a damaged vault.
             raise Refusal("The backup did not read back whole; try another disk.") from None
+        standard = self.run(upkeep.standard_of, self.location, self._key)
+        self.run(upkeep.note_settled, standard, file.resolve())
 
     def verify(self) -> None:
         with storage_faults():
@@ -102,34 +167,44 @@ class Vault:
         if not self.run(audit.is_unbroken):
             raise Refusal("The vault's records are intact, but its audit log has been altered.")
 
+    def cipher(self) -> AESGCM:
+        """A cipher for what must outlast a lock in memory, which only this vault gives again."""
+        return AESGCM(hmac.digest(self._key, b"memory", "sha256"))
+
     def close(self) -> None:
         self._held.close()
         # The engine's connector holds the key too.
         self._key = b""
         self.__dict__.pop("_engine", None)
 
-    def _session(self) -> Db:
+    def _use(self, key: bytes) -> None:
+        self._key, self.tag = key, tag_of(key)
+        self._engine = database.connect(self._files.database, key)
+
+    @contextmanager
+    def _session(self) -> Iterator[Db]:
         if not self._key:
             raise Refusal("The vault is locked.")
-        return Db(self._engine)
+        try:
+            with storage_faults(), Db(self._engine) as db:
+                legal_hold.enforce(db)
+                yield db
+        except StorageFault:
+            # A disk that comes back, or a file that a sync tool put back, needs a new connection.
+            self._engine.dispose()
+            raise
 
-    def _rewrap(self, secret: str, change: Callable[[Header], Header]) -> None:
-        with storage_faults():
-            header = Header.from_bytes(self.location.header.read_bytes())
-            header.key(secret)
-            safe_files.write_privately(self.location.header, change(header).to_bytes())
+
+def _files_to_use(location: Location, held: ExitStack) -> Location:
+    """The vault's own files, under lock, or a passing copy of those that cannot be written to."""
+    present = filter(Path.exists, (location.folder, location.database))
+    if all(os.access(path, os.W_OK) for path in present):
+        held.enter_context(staging.sole_use(location))
+        return location
+    copy = Location(Path(held.enter_context(tempfile.TemporaryDirectory())))
+    staging.copy(location, copy)
+    return copy
 
 
-def sole_use(location: Location) -> ExitStack:
-    """Takes the lock on the vault's folder, and returns the stack that holds it.
-
-    The system drops this lock if the app dies, so a crash never leaves the vault shut.
-    """
-    location.folder.mkdir(0o700, parents=True, exist_ok=True)
-    held = ExitStack()
-    try:
-        lock = filelock.FileLock(location.folder / "vault.lock", 0, 0o600, thread_local=False)
-        held.enter_context(lock)
-    except filelock.Timeout:
-        raise InUse from None
-    return held
+def _continue_ids(db: Db) -> None:
+    ids.continue_after(db.scalar(select(func.max(table.id))) or "" for table in ORDERED_BY_ID)

@@ -10,10 +10,10 @@ from typing import Any
 from sqlmodel import Text, case, col, exists, func, select, type_coerce
 from sqlmodel.sql.expression import Select
 
-from core.chart.clients import comparable
 from core.chart.measures.trends import trends_of
 from core.chart.risks.items import screening_gaps
 from core.domain.vocabulary import RISK_KINDS, RiskState, Status
+from core.text.names import comparable
 from core.vault.database import Db
 from core.vault.tables import Client, Document, Finding, RiskItem, Session
 

@@ -1,18 +1,30 @@
 """Moves a session to another client, or deletes it, with all that was drawn from it."""
 
+from itertools import chain
+
 from sqlmodel import select
 
 from core.chart.facts import following
-from core.chart.legal_hold import require_no_hold
 from core.chart.memory_units import forget_units
 from core.chart.sessions.corrections import risk_rows
 from core.chart.sessions.record import transcript_of
 from core.documents import upkeep
+from core.domain.dates import require_possible
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Coverage, RiskState
+from core.guided.courses import end_courses_drawing_on
 from core.practice.attempts.history import next_attempt_id
+from core.vault import copies, unsaved
 from core.vault.database import Db, fetch
-from core.vault.tables import Client, PracticeAttempt, RiskItem, Session
+from core.vault.tables import (
+    SESSION_TABLES,
+    Client,
+    Document,
+    PracticeAttempt,
+    RiskItem,
+    Session,
+    SessionPart,
+)
 
 
 def move_session(db: Db, session_id: str, client_id: str) -> None:
@@ -21,7 +33,9 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
         return
     if client.simulated != fetch(db, Client, session.client_id).simulated:
         raise Refusal("A session cannot move between a simulated client and a real one.")
-    require_no_hold(db, session.client_id)
+    require_possible(session.day, "A session", client.birth_date)
+    forget_working_copies(db, session)
+    copies.note_move(db, session.client_id, client_id, session_id)
     following.follow_move(db, session, client_id)
     first, session.client_id = session.client_id, client_id
     for item in risk_rows(db, session):
@@ -36,9 +50,9 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
 
 def delete_session(db: Db, session_id: str) -> None:
     session = fetch(db, Session, session_id)
-    require_no_hold(db, session.client_id)
     if any(item.state is RiskState.OPEN for item in risk_rows(db, session)):
         raise Refusal("This session has an open risk item; close it with a note first.")
+    forget_working_copies(db, session)
     upkeep.delete_draft_notes(db, session)
     following.follow_deletion(db, session)
     client_id = session.client_id
@@ -46,6 +60,18 @@ def delete_session(db: Db, session_id: str) -> None:
         db.delete(row)
         db.flush()
     upkeep.withdraw_session(db, client_id, session_id)
+
+
+def forget_working_copies(db: Db, session: Session) -> None:
+    """Discards what holds the session's words outside the record: forms, and a guided course."""
+    parts: tuple[type[SessionPart | RiskItem | Document], ...] = (
+        *SESSION_TABLES,
+        RiskItem,
+        Document,
+    )
+    ids = (db.exec(select(part.id).where(part.session_id == session.id)).all() for part in parts)
+    unsaved.discard_about(db, [session.id, *chain(*ids)])
+    end_courses_drawing_on(db, session)
 
 
 def delete_attempt(db: Db, attempt_id: str) -> None:

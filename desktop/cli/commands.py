@@ -15,6 +15,7 @@ from desktop.cli import (
     model_commands,
     practice_commands,
     recap_commands,
+    score_commands,
     text_commands,
     training_commands,
     vault_commands,
@@ -32,6 +33,7 @@ for commands in (
     recap_commands,
     practice_commands,
     vault_commands,
+    score_commands,
     model_commands,
     training_commands,
 ):

@@ -23,11 +23,12 @@ from core.workflows.sample_attempt import play_sample_attempt
 from core.workflows.samples import add_samples, write_sample_paperwork
 from desktop.cli.model_commands import download
 from desktop.cli.output import emit, showing_progress, tell
+from desktop.cli.vault_access import Force
 from desktop.shared import exporting
 from models import catalog
 
 
-def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
+def demo(out: Annotated[Path, typer.Option(metavar="DIR")], force: Force = False) -> None:
     """Write every kind of PDF for fictional clients. Downloads the models if need be."""
     out.mkdir(parents=True, exist_ok=True)
     with closing(LocalToolkit()) as toolkit, tempfile.TemporaryDirectory() as folder:
@@ -40,7 +41,7 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR")]) -> None:
             vault.run(settings.change, practice_name="Sample practice (fictional)")
             for printable in _printables(vault, toolkit):
                 export = printable.render()
-                exporting.save(vault, export, out / export.name)
+                exporting.save(vault, export, out / export.name, force=force)
                 emit({"document": export.subject, "pdf": out / export.name})
 
 

@@ -19,13 +19,10 @@ from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
+from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
-    ClientSpeaker,
     Files,
-    OtherSpeakers,
     ProtocolName,
-    TherapistSpeaker,
-    known_reading,
     lines_of,
     require_protocol,
 )
@@ -103,21 +100,20 @@ def simulate(
 
 
 @app.command()
+@with_cast
 def score(
+    cast: Cast,
     files: Files,
     rubric: Annotated[
         Literal["general", "cbt", "sfbt", "mbct"], typer.Option(case_sensitive=False)
     ] = "general",
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
 ) -> None:
     """Rate the therapist in each transcript. It is feedback, never a pass or a fail."""
     with closing(LocalToolkit()) as toolkit:
         toolkit.classifier("practice")
 
         def rating_of(file: Path) -> Result:
-            turns = known_reading(file, client_speaker, therapist_speaker, others).turns
+            turns = cast.known_reading(file).turns
             rating = rate(turns, SHIPPED[rubric], toolkit)
             items = [asdict(item) | {"out_of": TOP_SCORE} for item in rating.items]
             return {"total": rating.total, "items": items}

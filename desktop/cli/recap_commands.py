@@ -10,17 +10,16 @@ from typing import Annotated, Any
 
 import typer
 
+from core.domain.document import Source
 from core.domain.turns import Turn
-from core.domain.vocabulary import BUILT_IN_TECHNIQUES
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Role
 from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.text.transcripts.reading import Reading
 from core.workflows.text_drafts import draft_from_text, proposals_from_text
+from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
-    ClientSpeaker,
     Day,
     Files,
-    OtherSpeakers,
-    TherapistSpeaker,
-    known_reading,
 )
 from desktop.cli.output import Result, emit_each
 
@@ -53,59 +52,54 @@ class Draftable(StrEnum):
 
 
 @app.command()
+@with_cast
 def draft(
+    cast: Cast,
     files: Files,
     document: Annotated[Draftable, typer.Option(case_sensitive=False)],
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
 ) -> None:
     """Draft a document from each transcript or recap."""
     with closing(LocalToolkit()) as toolkit:
         toolkit.classifier("paperwork")
 
-        def drafted(file: Path) -> Result:
-            reading = known_reading(file, client_speaker, therapist_speaker, others)
-            return draft_of(reading.turns, document, toolkit, reading.set_aside)
-
-        emit_each(files, drafted)
+        emit_each(files, lambda file: draft_of(cast.known_reading(file), document, toolkit))
 
 
-def draft_of(
-    turns: Sequence[Turn], document: Draftable, toolkit: Toolkit, set_aside: Sequence[str] = ()
-) -> Result:
-    made = draft_from_text(turns, document, toolkit)
+def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit) -> Result:
+    made = draft_from_text(reading.whole, document, toolkit)
+
+    def place_of(source: Source) -> Result:
+        is_a_turn = source.role is not Role.LEFT_OUT
+        return {"quote": source.span.quote, "turn": source.span.turn if is_a_turn else None}
+
     return {
         "sections": [
             {
                 "title": section.title,
                 "entries": [
-                    {"text": e.text, "quote": e.source.span.quote, "turn": e.source.span.turn}
-                    for e in section.entries
-                    if e.source
+                    {"text": e.text, **place_of(e.source)} for e in section.entries if e.source
                 ],
             }
             for section in made.content.sections
         ],
         "partly": made.partly_english,
-        "left_out": [*set_aside, *made.left_out],
+        "left_out": [*reading.left_out, *made.left_out],
     }
 
 
 @app.command()
+@with_cast
 def extract(
+    cast: Cast,
     files: Files,
     day: Day = None,
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
 ) -> None:
     """Print what the write-up would propose from each recap."""
     with closing(LocalToolkit()) as toolkit:
         toolkit.classifier("recaps")
 
         def extracted(file: Path) -> Result:
-            turns = known_reading(file, client_speaker, therapist_speaker, others).turns
+            turns = cast.known_reading(file).whole
             return proposals_in(turns, day.date() if day else date.today(), toolkit)
 
         emit_each(files, extracted)

@@ -16,16 +16,12 @@ from core.reading.analysis import screen_fully
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import clean
+from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
-    ClientSpeaker,
     Files,
     Lines,
-    OtherSpeakers,
     ProtocolName,
-    TherapistSpeaker,
-    known_reading,
     lines_of,
-    reading_of,
     require_protocol,
     text_in,
 )
@@ -41,17 +37,17 @@ class Voice(StrEnum):
 
 
 @app.command()
+@with_cast
 def read(
+    cast: Cast,
     files: Files,
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
 ) -> None:
     """Print the turns in each transcript or recap."""
 
     def turns_in(file: Path) -> Result:
-        turns = reading_of(file, client_speaker, therapist_speaker, others).turns
-        return {"turns": [asdict(turn) | {"role": turn.role or Role.OTHER} for turn in turns]}
+        reading = cast.reading_of(file)
+        turns = [asdict(turn) | {"role": turn.role or Role.OTHER} for turn in reading.turns]
+        return {"turns": turns, "left_out": reading.left_out}
 
     emit_each(files, turns_in)
 
@@ -109,12 +105,11 @@ def route(file: Lines) -> None:
 
 
 @app.command()
+@with_cast
 def suggest(
+    cast: Cast,
     files: Files,
     protocol: ProtocolName = "cbt",
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
 ) -> None:
     """Suggest the therapist's next turn in each transcript."""
     require_protocol(protocol)
@@ -123,7 +118,7 @@ def suggest(
         toolkit.classifier("dialogue")
 
         def next_turn(file: Path) -> Result:
-            turns = known_reading(file, client_speaker, therapist_speaker, others).turns
+            turns = cast.known_reading(file).turns
             *_, (working, briefing) = replay(turns, protocol, toolkit)
             best = engine.in_the_models_words(
                 engine.suggest(working, briefing)[0], working, toolkit

@@ -12,7 +12,7 @@ import typer
 from core.domain.errors import Refusal, plain_message
 from core.text import files
 from core.vault import backups, passphrases
-from core.vault.errors import StorageFault
+from core.vault.errors import Damaged
 from core.vault.location import Location
 from core.vault.vault import Vault
 from desktop.cli.output import tell
@@ -22,19 +22,27 @@ PassphraseFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Its first line is the passphrase or the recovery key."),
 ]
+PasswordFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Its first line is the file's own password.")
+]
+ClientName = Annotated[str, typer.Option(metavar="NAME", help="A name, record number or id.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that is there already.")]
 
 
 def location_of(folder: Path | None) -> Location:
     return Location(folder) if folder else Location.default()
 
 
-def first_line(file: Path) -> str:
-    return next(iter(files.decode(files.read_bytes(file)).splitlines()), "")
+def password_from(file: Path | None) -> str:
+    password = files.first_line(file) if file else ""
+    if file and not password:
+        raise Refusal("The password file's first line is empty.")
+    return password
 
 
 def secret_from(file: Path | None, *, new: bool = False) -> str:
     if file:
-        return first_line(file)
+        return files.first_line(file)
     if not sys.stdin.isatty():
         raise Refusal("There is no terminal to ask for the passphrase; use --passphrase-file.")
     passphrase = getpass("Passphrase: ")
@@ -50,7 +58,7 @@ def opened(folder: Path | None, passphrase_file: Path | None) -> Iterator[Vault]
         with closing(Vault.open(location, secret_from(passphrase_file))) as vault:
             yield vault
             _back_up(vault)
-    except StorageFault as fault:
+    except Damaged as fault:
         if backup := location.latest_backup():
             raise Refusal(
                 f"{str(fault)[:-1]}, and “thoughtline restore” can bring back {backup}."

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing
+from dataclasses import asdict
 from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -9,9 +10,7 @@ from typing import Annotated
 
 import typer
 
-from core.chart.clients import Details, add_client, client_view, find_client
-from core.chart.measures.importing import read_scores
-from core.chart.measures.trends import add_sittings
+from core.chart.clients import Details, add_client, client_view, find_client, identities
 from core.chart.risks.episodes import episodes_of
 from core.chart.risks.items import screening_gaps
 from core.chart.sessions.record import add_session, entry_on, session_summary, sessions_of
@@ -20,25 +19,26 @@ from core.domain.document import Kind
 from core.domain.errors import Refusal, plain_message
 from core.domain.vocabulary import RiskState
 from core.tasks.toolkit import LocalToolkit
-from core.vault import backups, passphrases
+from core.vault import backups, copies, passphrases, restoring
+from core.vault.database import Db
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog, shorten_bridge
-from core.workflows.export.record_file import import_record
+from core.workflows.export.record_file import add_record, read_record
+from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
     DATE,
-    ClientSpeaker,
     Day,
-    OtherSpeakers,
-    TherapistSpeaker,
-    known_reading,
 )
 from desktop.cli.output import emit, showing_progress, tell
 from desktop.cli.vault_access import (
+    ClientName,
     Folder,
+    Force,
     PassphraseFile,
-    first_line,
+    PasswordFile,
     location_of,
     opened,
+    password_from,
     secret_from,
 )
 from desktop.shared import exporting
@@ -47,8 +47,6 @@ from models.errors import ModelError
 app = typer.Typer()
 client_app = typer.Typer(help="Add, export and import clients.")
 app.add_typer(client_app, name="client")
-
-ClientName = Annotated[str, typer.Option(metavar="NAME", help="A name or a record number.")]
 
 
 class Switch(StrEnum):
@@ -97,13 +95,24 @@ def add(
         Switch, typer.Option(help="Whether models may read this client's text.")
     ],
     record_number: str = "",
+    someone_else: Annotated[
+        bool, typer.Option("--someone-else", help="Even if a client has nearly this name.")
+    ] = False,
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add a client."""
     details = Details(name, suggestions is Switch.ON, record_number=record_number)
     with opened(folder, passphrase_file) as vault:
-        emit({"id": vault.run(add_client, details), "name": name})
+        emit({"id": vault.run(add_client, details, someone_else=someone_else), "name": name})
+
+
+@client_app.command("list")
+def list_clients(folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+    """Print each client's id, name and record number."""
+    with opened(folder, passphrase_file) as vault:
+        for identity in vault.run(identities):
+            emit(asdict(identity))
 
 
 @client_app.command("export")
@@ -112,32 +121,44 @@ def export_client(
     out: Path,
     fhir: Annotated[bool, typer.Option("--fhir", help="As a FHIR R4 bundle.")] = False,
     private_notes: Annotated[bool, typer.Option("--private-notes")] = False,
+    password_file: PasswordFile = None,
+    force: Force = False,
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
-    """Write one client's whole record as JSON. The file is not encrypted."""
+    """Write one client's whole record as JSON. Only --password-file encrypts it."""
+    if (password := password_from(password_file)) and fhir:
+        raise Refusal("Other systems can read a FHIR bundle only unencrypted.")
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, name)
         if fhir:
             export = vault.run(exporting.fhir, client_id)
         else:
             export = vault.run(exporting.record, client_id, with_private_notes=private_notes)
-        exporting.save(vault, export, out)
+        exporting.save(
+            vault, exporting.sealed(export, password) if password else export, out, force=force
+        )
         emit({"file": out})
 
 
 @client_app.command("import")
 def import_client(
-    file: Path, folder: Folder = None, passphrase_file: PassphraseFile = None
+    file: Path,
+    password_file: PasswordFile = None,
+    folder: Folder = None,
+    passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add a client from an exported record."""
+    rows = read_record(file, password_from(password_file))
     with opened(folder, passphrase_file) as vault:
-        client = vault.run(client_view, vault.run(import_record, file))
+        client = vault.run(client_view, vault.run(add_record, rows))
         emit({"id": client.id, "name": client.name})
 
 
 @app.command("import")
+@with_cast
 def import_session(
+    cast: Cast,
     file: Path,
     client: ClientName,
     day: Annotated[datetime, DATE],
@@ -145,18 +166,15 @@ def import_session(
     again: Annotated[
         bool, typer.Option("--again", help="Even if the text is saved already.")
     ] = False,
-    client_speaker: ClientSpeaker = None,
-    therapist_speaker: TherapistSpeaker = None,
-    others: OtherSpeakers = None,
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add a session from a transcript or recap, and screen it if the client has agreed."""
-    turns = known_reading(file, client_speaker, therapist_speaker, others).turns
+    reading = cast.known_reading(file)
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
         session_id = vault.run(
-            add_session, client_id, day.date(), turns, kind=contact or "", again=again
+            add_session, client_id, day.date(), reading.whole, kind=contact or "", again=again
         )
         _catch_up(vault, client_id)
         risks = vault.run(episodes_of, client_id)
@@ -167,29 +185,13 @@ def import_session(
             {
                 "session": session_id,
                 "title": session.title,
-                "turns": len(turns),
+                "turns": len(reading.turns),
+                "left_out": reading.left_out,
                 "coverage": session.coverage,
                 "suggested": session.to_review,
                 "open_risks": [risk.kind for risk in risks if risk.state is RiskState.OPEN],
             }
         )
-
-
-@app.command("import-scores")
-def import_scores(
-    file: Path,
-    client: ClientName,
-    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
-    folder: Folder = None,
-    passphrase_file: PassphraseFile = None,
-) -> None:
-    """Add PHQ-9 and GAD-7 scores from a CSV file or a workbook."""
-    with opened(folder, passphrase_file) as vault:
-        view = vault.run(client_view, vault.run(find_client, client))
-        imported = read_scores(file, view.details, day_first)
-        added = vault.run(add_sittings, view.id, imported.sittings)
-        scores = [{"date": sitting.day, "score": sitting.summary} for sitting in imported.sittings]
-        emit({"added": added, "scores": scores, "rows_for_others": imported.rows_for_others})
 
 
 @app.command()
@@ -200,14 +202,14 @@ def export(
     day: Day = None,
     entry: Annotated[int | None, typer.Option(min=1, help="Which of the day's entries.")] = None,
     sources: Annotated[bool, typer.Option("--sources", help="Add the sources.")] = False,
-    password_file: Annotated[Path | None, typer.Option(metavar="FILE")] = None,
+    password_file: PasswordFile = None,
+    force: Force = False,
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Write a PDF. A document is drafted if need be; a note is for the last session."""
-    password = first_line(password_file) if password_file else ""
-    if password_file and not password:
-        raise Refusal("The password file's first line is empty.")
+    password = password_from(password_file)
+    copies.require_usable_target(pdf, force=force)
     if entry and not day:
         raise Refusal("Give --date with --entry.")
     with opened(folder, passphrase_file) as vault:
@@ -216,8 +218,9 @@ def export(
         session_id = (
             _entry_on(vault, client_id, day.date(), entry) if day and document in _NOTES else None
         )
-        printable = _gathered(vault, client_id, document, session_id, sources)
-        exporting.save(vault, exporting.protected(printable.render(), password), pdf)
+        run = vault.rehearse if vault.read_only else vault.run
+        printable = run(_gathered, client_id, document, session_id, sources)
+        exporting.save(vault, exporting.protected(printable.render(), password), pdf, force=force)
         emit({"pdf": pdf})
 
 
@@ -233,19 +236,17 @@ def _entry_on(vault: Vault, client_id: str, day: date, place: int | None) -> str
 
 
 def _gathered(
-    vault: Vault, client_id: str, what: Exportable, session_id: str | None, sources: bool
+    db: Db, client_id: str, what: Exportable, session_id: str | None, sources: bool
 ) -> exporting.Printable:
     if what is Exportable.BRIEF:
-        return vault.run(exporting.briefs, [client_id])
+        return exporting.briefs(db, [client_id])
     if what is Exportable.COURSE_SUMMARY:
-        return vault.run(exporting.course_summary, client_id, sources=sources)
+        return exporting.course_summary(db, client_id, sources=sources)
     if what in [*Kind]:
-        document_id = vault.run(drafts.current, client_id, Kind(what), session_id)
+        document_id = drafts.current(db, client_id, Kind(what), session_id)
     else:
-        document_id = vault.run(
-            drafts.current, client_id, Kind.PROGRESS_NOTE, session_id, what.upper()
-        )
-    return vault.run(exporting.document, document_id, sources=sources)
+        document_id = drafts.current(db, client_id, Kind.PROGRESS_NOTE, session_id, what.upper())
+    return exporting.document(db, document_id, sources=sources)
 
 
 def _catch_up(vault: Vault, client_id: str) -> None:
@@ -253,6 +254,8 @@ def _catch_up(vault: Vault, client_id: str) -> None:
 
     Records and PDFs work without the models, so their failure is only reported.
     """
+    if vault.read_only:
+        return
     with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
         try:
             read_backlog(vault, toolkit, progress, client_id)
@@ -262,10 +265,12 @@ def _catch_up(vault: Vault, client_id: str) -> None:
 
 
 @app.command()
-def backup(out: Path, folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
+def backup(
+    out: Path, force: Force = False, folder: Folder = None, passphrase_file: PassphraseFile = None
+) -> None:
     """Write the whole vault to one encrypted file."""
     with opened(folder, passphrase_file) as vault:
-        backups.back_up(vault, out)
+        backups.back_up(vault, out, force=force)
         emit({"backup": out})
 
 
@@ -273,8 +278,10 @@ def backup(out: Path, folder: Folder = None, passphrase_file: PassphraseFile = N
 def restore(file: Path, folder: Folder = None, passphrase_file: PassphraseFile = None) -> None:
     """Put a backup in place. A vault that is already there is set aside, not deleted."""
     location = location_of(folder)
-    kept = backups.restore(file, location, secret_from(passphrase_file))
-    emit({"vault": location.folder, "set_aside": kept})
+    restored = restoring.restore(file, location, secret_from(passphrase_file))
+    for remark in restored.remarks:
+        tell(remark)
+    emit({"vault": location.folder, "set_aside": restored.set_aside, "left_out": restored.left_out})
 
 
 @app.command()

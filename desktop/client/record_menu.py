@@ -1,21 +1,29 @@
 """What can be done with a client's record as a whole."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from core.chart import legal_hold
-from core.chart.clients import ClientView, comparable
+from core.chart.clients import ClientView
 from core.domain.errors import Refusal
+from core.text.names import comparable
+from core.vault import legal_hold
+from core.vault.passphrases import require_new_passphrase
 from core.workflows import erasure, retention
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import ExportPreview, save_as
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import MenuButton
-from desktop.shared.widgets.fields import Choice, Line, Lines, Tick
-from desktop.shared.widgets.form import Form, confirm, inform
+from desktop.shared.widgets.fields import Choice, Line, Tick
+from desktop.shared.widgets.form import Form, confirm, list_files
+
+_SEALING = (
+    "The file is sealed under a passphrase of its own. Send that by another route, and never use "
+    "your vault's."
+)
 
 
 class RecordMenu(MenuButton):
@@ -51,21 +59,38 @@ class RecordMenu(MenuButton):
 
     def _export(self, client: ClientView) -> None:
         backend = self._backend
-        form = Form(self, "Export the whole record", "The file is not encrypted. Keep it safe.")
+        form = Form(self, "Export the whole record", _SEALING, width=600)
         formats = {"record": "Thoughtline record, which imports again", "fhir": "FHIR R4 bundle"}
         chosen = form.add("Format", Choice(formats))
-        private = form.add("", Tick("Include my private notes"))
-        chosen.on_edit(lambda: private.setEnabled(chosen.value() == "record"))
+        private = form.add("", Tick("Include my private notes and retracted documents"))
+        typed, again = (form.add(label, Line(secret=True)) for label in ("Passphrase", "Again"))
+        plain = form.add("", Tick("Save it unencrypted, so that anyone can read it"))
 
-        def export() -> Job[exporting.Export]:
-            if chosen.value() == "fhir":
-                job = backend.ask(exporting.fhir, client.id)
-            else:
-                job = backend.ask(
-                    exporting.record, client.id, with_private_notes=private.isChecked()
+        def enable() -> None:
+            private.setEnabled(chosen.value() == "record")
+            for line in (typed, again):
+                line.setEnabled(private.isEnabled() and not plain.isChecked())
+
+        def export() -> None:
+            is_fhir, passphrase = chosen.value() == "fhir", typed.value()
+            if is_fhir and not plain.isChecked():
+                raise Refusal(
+                    "Other systems can read a FHIR bundle only unencrypted; tick the box."
                 )
-            return job.then(self, lambda made: save_as(self, backend, made))
+            if not plain.isChecked():
+                require_new_passphrase(passphrase, again.value())
+            record = partial(exporting.record, with_private_notes=private.isChecked())
+            job = backend.ask(exporting.fhir if is_fhir else record, client.id)
+            form.wait_for(job, save if plain.isChecked() else partial(seal, passphrase))
 
+        def seal(passphrase: str, made: exporting.Export) -> None:
+            form.wait_for(backend.chores.run(lambda: exporting.sealed(made, passphrase)), save)
+
+        def save(made: exporting.Export) -> None:
+            save_as(form, backend, made, form.accept)
+
+        chosen.on_edit(enable)
+        plain.on_edit(enable)
         form.offer("Save…", export)
 
     def _drop_text(self, client: ClientView) -> None:
@@ -85,26 +110,32 @@ class RecordMenu(MenuButton):
 
     def _erase(self, client: ClientView) -> None:
         backend = self._backend
-        about = f"Everything about {client.name} is deleted for good, signed documents too."
+        about = f"Everything about {client.name} is deleted for good, even from the backups."
         form = Form(self, "Erase this client", about)
         typed = form.add("Type the client's name", Line())
 
         def erase() -> Job[list[Path]]:
             if comparable(typed.value()) != comparable(client.name):
                 raise Refusal("That is not the client's name.")
-            backend.saving.emit()
-            return backend.ask(erasure.erase_client, backend.vault.location, client.id).then(
-                self, self._erased
-            )
+            return backend.records.run(erase_everywhere).then(self, self._erased)
 
+        def erase_everywhere() -> list[Path]:
+            typed_into = backend.vault.run(erasure.ids_of, client.id)
+            elsewhere = erasure.erase_client(backend.vault, client.id)
+            backend.saves.forget(typed_into)
+            return elsewhere
+
+        backend.saving.emit()
         form.offer("Erase", erase, kind="danger")
 
     def _erased(self, elsewhere: list[Path]) -> None:
-        listed = Lines("\n".join(map(str, elsewhere)), "Files", rows=8) if elsewhere else None
-        about = (
-            "These files may still hold the record."
-            if listed
-            else "No backup or export is known to hold it."
+        self._backend.saves.settled.emit()
+        list_files(
+            self,
+            "The client has been erased",
+            "The automatic backups no longer hold the record, and no other file is known to.",
+            "These copies may still hold the record. Delete those that you saved yourself, and "
+            "plug in any disk that is away.",
+            elsewhere,
         )
-        inform(self, "The client has been erased", about, listed)
         self.erased.emit()

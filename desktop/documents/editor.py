@@ -1,5 +1,6 @@
 """The editor of a document's sections and entries."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -99,9 +100,12 @@ class DocumentEditor(Scroller):
         )
 
     def _entry(self, document: DocumentView, section: Section, entry: Entry) -> QLayout:
-        def save(text: str) -> None:
-            self._backend.ask(editing.write_entry, document.id, section.key, entry.key, text)
+        saves, where = self._backend.saves, (document.id, section.key, entry.key)
 
+        def save(text: str) -> None:
+            saves.keep(editing.write_entry, *where, text)
+
+        entry = replace(entry, text=saves.latest(entry.text, editing.write_entry, *where))
         edit = EntryEdit(self._backend, entry, section.title, None if document.signature else save)
         edit.entered.connect(lambda: self.entry_chosen.emit(edit.entry))
         self.edits[entry.key] = edit

@@ -18,7 +18,7 @@ from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.export_preview import ExportPreview
-from desktop.shared.forms.signing import signing_form
+from desktop.shared.forms.signing import retraction_form, signing_form
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.autosave import Autosave
 from desktop.shared.widgets.basics import Button, Label, MenuButton, boxed, column, row
@@ -55,14 +55,13 @@ class DocumentsScreen(ClientTab):
             Button("Sign", self._ask_to_sign, "primary"),
         )
         self._more = MenuButton("More", {})
-        tools = (
-            self.times,
-            self._redraft,
+        self._for_what_stands = (
             Button("Copy as text", self._copy),
             Button("Export as PDF", self._export),
             self._more,
             self._sign,
         )
+        tools = (self.times, self._redraft, *self._for_what_stands)
         top = row((column(self._title, self._standing, spacing=0), 1), *tools, spacing=6)
         self._body = boxed(
             column(top, self._stale, (row((self.editor, 1), self._source, spacing=10), 1))
@@ -88,7 +87,8 @@ class DocumentsScreen(ClientTab):
 
     def refresh(self) -> None:
         self.backend.saving.emit()
-        self.backend.ask(library.documents_of, self.client_id).then(self, self._show_list)
+        job = self.backend.ask(library.documents_of, self.client_id, retracted_too=True)
+        job.then(self, self._show_list)
 
     def _show_list(self, documents: list[DocumentSummary]) -> None:
         items = [
@@ -96,7 +96,7 @@ class DocumentsScreen(ClientTab):
                 d.id,
                 d.template.name,
                 " · ".join(filter(None, [long_date(d.day), d.entry_title])),
-                *(("signed", "accent") if d.signature else ("draft", "caution")),
+                *_badge(d),
             )
             for d in documents
         ]
@@ -111,24 +111,29 @@ class DocumentsScreen(ClientTab):
             self.backend.saving.emit()
             self.backend.log_view(document.kind, self.client_id)
             self._source.clear()
-            self.times.setText(document.times)
+            self.times.setText(
+                self.backend.saves.latest(document.times, editing.set_times, document.id)
+            )
         self.document, signature = document, document.signature
         self._title.setText(f"{document.title} · {long_date(document.day)}")
         standing = f"Signed by {signed_line(signature)}" if signature else "Draft, not signed"
         self._standing.setText(" · ".join(filter(None, [document.occasion, standing])))
-        self._stale.say(
-            "The record has changed since this was drafted. Redraft keeps your edits."
-            if document.stale
-            else ""
-        )
+        self._stale.say(_caution(document))
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
         self._redraft.setVisible(not signature)
         self._sign.setText("Add an addendum" if signature else "Sign")
         more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
-        if document.kind is Kind.PROGRESS_NOTE:
+        if signature:
+            more = {
+                "Retract as entered in error…": lambda: retraction_form(
+                    self, self.backend, document
+                )
+            }
+        elif document.kind is Kind.PROGRESS_NOTE:
             more["Use another template…"] = self._change_template
         self._more.offer(more)
-        self._more.setVisible(not signature)
+        for tool in self._for_what_stands:
+            tool.setVisible(not document.retraction)
         self.editor.show_document(document)
         self._body.show()
         self.backend.ask(editing.quotes_to_reword, document.id).then(
@@ -163,7 +168,7 @@ class DocumentsScreen(ClientTab):
         self.backend.change(drafts.redraft, self._current.id)
 
     def _save_times(self) -> None:
-        self.backend.ask(editing.set_times, self._current.id, self.times.value())
+        self.backend.saves.keep(editing.set_times, self._current.id, self.times.value())
 
     def _move(self, entry: Entry, section_key: str) -> None:
         text = (
@@ -186,7 +191,7 @@ class DocumentsScreen(ClientTab):
             self.backend.said.emit("Copied. Locking clears the clipboard.")
 
         self.backend.saving.emit()
-        self.backend.ask(library.document_view, self._current.id).then(self, copy)
+        self.backend.ask(library.printable_view, self._current.id).then(self, copy)
 
     def _export(self) -> None:
         document_id = self._current.id
@@ -214,3 +219,17 @@ class DocumentsScreen(ClientTab):
     def _delete(self) -> None:
         delete = partial(self.backend.change, editing.delete_draft, self._current.id)
         confirm(self, "Delete this draft", "Your edits to it are lost.", "Delete", delete)
+
+
+def _badge(document: DocumentSummary) -> tuple[str, str]:
+    if document.retraction:
+        return "retracted", "muted"
+    return ("signed", "accent") if document.signature else ("draft", "caution")
+
+
+def _caution(document: DocumentView) -> str:
+    if retraction := document.retraction:
+        by = signed_line(retraction.signature)
+        return f"Retracted as entered in error by {by}. It prints nowhere. {retraction.reason}"
+    stale = "The record has changed since this was drafted. Redraft keeps your edits."
+    return stale if document.stale else ""

@@ -11,7 +11,7 @@ from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
 from core.guided import courses, engine, stages
 from core.guided.closing import with_nothing_said
-from core.guided.courses import CourseView
+from core.guided.courses import CourseView, unsent_key
 from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
 from core.vault import unsaved
@@ -77,13 +77,14 @@ class GuidedScreen(ClientTab):
         self.conductor.load()
 
     def _keep_unsent_words(self) -> None:
-        backend, key = self.backend, f"guided/{self.client_id}"
+        backend, key = self.backend, unsent_key(self.client_id)
 
         def keep() -> None:
             typed = {"text": self.input.value(), **self.card.unsaid()}
-            backend.ask(unsaved.keep, key, self.client_id, typed)
+            backend.saves.keep(unsaved.keep, key, self.client_id, typed)
 
         def restore(kept: dict[str, str]) -> None:
+            kept = dict(backend.saves.latest(kept, unsaved.keep, key, self.client_id))
             self.input.insertPlainText(kept.pop("text", ""))
             self.card.edits.update(kept)
             autosave = Autosave(self, backend, keep)

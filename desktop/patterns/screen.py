@@ -11,7 +11,8 @@ from core.chart.measures.trends import Trend, remove_sitting
 from core.domain.dates import long_date
 from core.domain.vocabulary import Mark
 from desktop.patterns.heat_map import HeatMap
-from desktop.patterns.score_forms import ScoreForm, import_scores
+from desktop.patterns.score_form import ScoreForm
+from desktop.patterns.score_import import import_scores
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.widgets.basics import (

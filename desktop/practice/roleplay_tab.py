@@ -249,9 +249,12 @@ class RoleplayTab(Screen):
         backend = self.backend
 
         def keep() -> None:
-            backend.ask(unsaved.keep, _UNSENT, None, {"text": self.input.value() or self._waiting})
+            backend.saves.keep(
+                unsaved.keep, _UNSENT, None, {"text": self.input.value() or self._waiting}
+            )
 
         def restore(kept: dict[str, str]) -> None:
+            kept = backend.saves.latest(kept, unsaved.keep, _UNSENT, None)
             self.input.insert(kept.get("text", ""))
             self.input.on_edit(self._autosave.touch)
 

@@ -28,9 +28,9 @@ class CorrectionForm(KeptForm):
         self._pages = QStackedWidget()
         self._pages.setMinimumHeight(410)
         self._pages.addWidget(self.input.text)
-        self._pages.addWidget(self.input.turns_page)
+        self._pages.addWidget(self.input.editor)
         self._as_recap = Button("It is my own recap", lambda: self._save(self.input.as_recap()))
-        body = column(self.input.heading(), (self._pages, 1), spacing=10)
+        body = column(self.input.heading(), (self._pages, 1), self.input.left_out, spacing=10)
         self.input.show_saved(old.turns)
         self.offer(
             "Save",
@@ -50,7 +50,9 @@ class CorrectionForm(KeptForm):
             button.setVisible(self.input.is_on_turns and not self._was_spoken)
 
     def _save(self, turns: tuple[Turn, ...]) -> None:
-        day, kind = self.input.day.day(), self.input.kind.value()
+        day, kind = self.input.day, self.input.kind.value()
         self.submit(
-            lambda: self.backend.change(correct_session, self._session_id, day, turns, kind=kind)
+            lambda: self.backend.change(
+                correct_session, self._session_id, day.day(), turns, kind=kind
+            )
         )

@@ -15,10 +15,12 @@ from desktop.supervision.rating_form import RatingForm
 from desktop.supervision.sharing_form import SharingForm
 
 _MOVING = (
-    "Its findings, scores, homework, risk items and draft note go with it. A signed note stays."
+    "Its findings, scores, homework, risk items and draft note go with it. A signed note stays "
+    "here: retract it under Documents. A guided course that draws on the session ends."
 )
 _DELETING = (
-    "Its text, notes and risk history, and all that it put in the record, are deleted for good."
+    "Its text, notes and risk history, and all that it put in the record, are deleted for good. "
+    "A guided course that draws on it ends."
 )
 
 

@@ -124,8 +124,11 @@ class NotesPanel(QWidget):
         for autosave in self._saves:
             autosave.flush()
         self._session_id = session.summary.id
-        self.for_next_time.set_value(session.summary.for_next_time)
-        self.private.set_value(session.private_note)
+        for field, stored, use_case in (
+            (self.for_next_time, session.summary.for_next_time, record.set_for_next_time),
+            (self.private, session.private_note, record.set_private_note),
+        ):
+            field.set_value(self._backend.saves.latest(stored, use_case, self._session_id))
         for autosave in self._saves:
             autosave.cancel()
 
@@ -133,7 +136,7 @@ class NotesPanel(QWidget):
         autosave = Autosave(
             self,
             self._backend,
-            lambda: self._backend.ask(use_case, self._session_id, field.value()),
+            lambda: self._backend.saves.keep(use_case, self._session_id, field.value()),
         )
         field.on_edit(autosave.touch)
         return autosave

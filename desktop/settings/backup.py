@@ -1,18 +1,21 @@
 """Backups, retention, and bringing records in."""
 
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 from core.domain.dates import date_and_time
 from core.domain.settings import Settings
 from core.vault import backups, settings
-from core.vault.location import BACKUP_SUFFIX
-from core.workflows.export.record_file import import_record
+from core.vault.backup_names import BACKUP_SUFFIX, made_at
+from core.workflows.export.record_checks import Rows
+from core.workflows.export.record_file import Sealed, add_record, read_record
 from core.workflows.samples import add_samples
 from desktop.settings.tab import SettingsTab
 from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Button, Label, card, column, row
-from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.fields import Choice, Line
+from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.pickers import pick_file, pick_folder, pick_new_file
 
 _YEARS = {str(years): f"{years} years" for years in (2, 3, 5, 6, 7, 8, 10, 15, 20, 25, 30)}
@@ -71,9 +74,7 @@ class BackupTab(SettingsTab):
     def show_settings(self, chosen: Settings) -> None:
         super().show_settings(chosen)
         latest = self.backend.vault.location.latest_backup()
-        when = (
-            date_and_time(datetime.fromtimestamp(latest.stat().st_mtime)) if latest else "none yet"
-        )
+        when = date_and_time(made_at(latest)) if latest else "none yet"
         self._latest.setText(f"Last automatic backup: {when}.")
         one_disk = "Backups are on this disk only. Choose a second folder on another disk."
         self._folder.setText(
@@ -85,7 +86,7 @@ class BackupTab(SettingsTab):
         backend = self.backend
 
         def write(file: Path) -> None:
-            job = backend.records.run(lambda: backups.back_up(backend.vault, file))
+            job = backend.records.run(lambda: backups.back_up(backend.vault, file, force=True))
             job.then(backend, lambda _: backend.said.emit(f"Backed up to {file}"))
 
         pick_new_file(self, "Back up", f"thoughtline-{date.today()}{BACKUP_SUFFIX}", write)
@@ -95,9 +96,24 @@ class BackupTab(SettingsTab):
         self.backend.back_up().then(self, lambda _: self.refresh())
 
     def _import(self, file: Path) -> None:
-        self.backend.change(import_record, file).then(
-            self, lambda _: self.backend.said.emit("The client was added.")
-        )
+        backend = self.backend
+
+        def add(rows: Rows) -> None:
+            job = backend.change(add_record, rows)
+            job.then(backend, lambda _: backend.said.emit("The client was added."))
+
+        def read(passphrase: str = "") -> Job[Rows]:
+            return backend.chores.run(lambda: read_record(file, passphrase)).then(backend, add)
+
+        def ask(error: BaseException) -> None:
+            if not isinstance(error, Sealed):
+                backend.failed.emit(error)
+                return
+            form = Form(self, "Import a client's record", "This record is sealed.")
+            typed = form.add("Its passphrase", Line(secret=True))
+            form.offer("Import", lambda: read(typed.value() or " "))
+
+        read().otherwise(self, ask)
 
     def _add_samples(self) -> None:
         self.backend.change(add_samples, date.today()).then(

@@ -1,6 +1,7 @@
 """The Security tab: locking, the passphrase and recovery key, and the audit log."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,12 +12,20 @@ from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Button, Label, card, column, row
 from desktop.shared.widgets.fields import Choice, Line
-from desktop.shared.widgets.form import Form
+from desktop.shared.widgets.form import Form, list_files
 from desktop.shared.widgets.lists import Table
 
 _IDLE = {str(minutes): f"{minutes} minutes" for minutes in (2, 5, 10, 15, 30, 60)}
 _PAGE = 200
-_OLD_BACKUPS = "Backups made before now still open with the old one."
+_CHANGING = (
+    "The vault and its automatic backups are encrypted again, so that the old secrets open none of "
+    "them. You always get a new recovery key."
+)
+_OUTCOMES = (
+    "The old secrets open nothing that Thoughtline knows of.",
+    "The old secrets may still open these copies. Delete those that you saved yourself, and plug "
+    "in any disk that is away.",
+)
 
 
 class SecurityTab(SettingsTab):
@@ -26,8 +35,7 @@ class SecurityTab(SettingsTab):
         self.log = Table("Audit log", ("When", "What", "Of", "Client"), stretched=2)
         self.log.verticalHeader().setDefaultSectionSize(26)
         secrets = row(
-            Button("Change the passphrase", lambda: ask_for_new_passphrase(self, backend)),
-            Button("Issue a new recovery key", self._new_recovery_key),
+            Button("Change the passphrase or recovery key", lambda: change_secrets(self, backend)),
             Button("Check the vault and its log", self._verify),
             STRETCH,
         )
@@ -59,37 +67,30 @@ class SecurityTab(SettingsTab):
         job = self.backend.records.run(self.backend.vault.verify)
         job.then(self, lambda _: self.backend.said.emit("The vault and its audit log are intact."))
 
-    def _new_recovery_key(self) -> None:
-        key = passphrases.new_recovery_key()
-        form = Form(
-            self, "New recovery key", f"{passphrases.KEEP_THE_KEY} {_OLD_BACKUPS}", width=560
-        )
-        form.add("", Label(key, "key"))
-        typed, secret = (
-            form.add("Type the key", Line()),
-            form.add("Your passphrase", Line(secret=True)),
-        )
 
-        def issue() -> Job[None]:
-            passphrases.require_same_key(typed.value(), key)
-            return self.backend.records.run(
-                partial(self.backend.vault.change_recovery_key, secret.value(), key)
-            )
+def change_secrets(parent: QWidget, backend: Backend, recovery_key: str = "") -> None:
+    """Asks for a passphrase, and issues a recovery key with it.
 
-        form.offer("Use this key", issue)
-
-
-def ask_for_new_passphrase(parent: QWidget, backend: Backend, recovery_key: str = "") -> None:
-    form = Form(parent, "New passphrase", _OLD_BACKUPS)
+    With `recovery_key`, which has just unlocked the vault, the old passphrase is not asked for.
+    """
+    key = passphrases.new_recovery_key()
+    form = Form(parent, "New passphrase and recovery key", _CHANGING, width=600)
     current = None if recovery_key else form.add("Current passphrase", Line(secret=True))
-    first, again = (
-        form.add("New passphrase", Line(secret=True)),
-        form.add("The same again", Line(secret=True)),
-    )
+    keeping = "Leave empty to keep it" if current else ""
+    first = form.add("New passphrase", Line(hint=keeping, secret=True))
+    again = form.add("The same again", Line(secret=True))
+    form.add("", Label(passphrases.KEEP_THE_KEY, "muted"))
+    form.add("", Label(key, "key"))
+    typed = form.add("Type the new key", Line())
 
-    def change() -> Job[None]:
-        passphrases.require_new_passphrase(first.value(), again.value())
+    def change() -> Job[list[Path]]:
         secret = current.value() if current else recovery_key
-        return backend.records.run(partial(backend.vault.change_passphrase, secret, first.value()))
+        is_kept = current and not (first.value() or again.value())
+        if not is_kept:
+            passphrases.require_new_passphrase(first.value(), again.value())
+        passphrases.require_same_key(typed.value(), key)
+        passphrase = None if is_kept else first.value()
+        job = backend.alter(partial(backend.vault.change_secrets, secret, passphrase, key))
+        return job.then(parent, partial(list_files, parent, "Changed", *_OUTCOMES))
 
-    form.offer("Change", change)
+    form.offer("Change", change, body=STRETCH)

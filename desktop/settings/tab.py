@@ -44,7 +44,8 @@ class SettingsTab(Screen):
             autosave.cancel()
 
         def save() -> None:
-            self.backend.change(settings.change, **{name: field.value()})
+            job = self.backend.saves.keep(settings.set_one, name, field.value())
+            job.then(self.backend, lambda _: self.backend.changed.emit())
 
         autosave: Autosave = Autosave(self, self.backend, save)
         field.on_edit(autosave.touch)

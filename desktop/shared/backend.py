@@ -11,6 +11,7 @@ from core.vault.audit import Action
 from core.vault.database import Db
 from core.vault.vault import Vault
 from desktop.shared.lanes import Job, Lane
+from desktop.shared.saves import Saves
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,6 +38,7 @@ class Backend(QObject):
         self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)
         # One lane makes every PDF, since reportlab's fonts are not safe to share between threads.
         self.printing = Lane(self)
+        self.saves = Saves(self, vault, self.records)
         self._lanes = self.findChildren(Lane)
         for lane in self._lanes:
             lane.failed.connect(self.failed)
@@ -62,8 +64,17 @@ class Backend(QObject):
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs
     ) -> Job[T]:
         """Runs a use case that writes, after which the views in sight refresh."""
+        return self.alter(lambda: self.vault.run(use_case, *args, **kw))
+
+    def alter(self, work: Callable[[], T]) -> Job[T]:
+        """Does work that changes the vault, after what was typed before it has been saved."""
+
+        def in_order() -> T:
+            self.saves.attempt_all()
+            return work()
+
         self.saving.emit()
-        return self.ask(use_case, *args, **kw).then(self, lambda _: self.changed.emit())
+        return self.records.run(in_order).then(self, lambda _: self.changed.emit())
 
     def log_view(self, subject: str, client_id: str | None) -> None:
         self.ask(audit.log, Action.VIEW, subject, client_id)
@@ -81,7 +92,9 @@ class Backend(QObject):
                 lane.close(finish=False)
         self.records.run(self.toolkit.close)
 
-    def close(self) -> None:
-        """Closes the vault, blocking until everything that was asked for is on the disk."""
+    def close(self) -> bytes:
+        """Closes the vault once all that was asked for is done. Returns what is unsaved, sealed."""
         self.records.close(finish=True)
+        unsaved = self.saves.sealed()
         self.vault.close()
+        return unsaved

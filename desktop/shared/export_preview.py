@@ -123,7 +123,8 @@ def save_as(
     parent: QWidget, backend: Backend, export: Export, done: Callable[[], object] = str
 ) -> None:
     def save(file: Path) -> None:
-        job = backend.records.run(lambda: exporting.save(backend.vault, export, file))
+        # The file dialog has asked already, if there is a file to replace.
+        job = backend.records.run(lambda: exporting.save(backend.vault, export, file, force=True))
         job.then(backend, lambda _: backend.said.emit(f"Saved {file}")).then(
             parent, lambda _: done()
         )

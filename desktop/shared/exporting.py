@@ -9,7 +9,7 @@ from pathlib import Path
 from core.brief.brief import brief_for
 from core.chart.clients import client_view
 from core.documents.course import course_of
-from core.documents.library import document_view
+from core.documents.library import printable_view
 from core.domain.case import Case
 from core.domain.packet import Packet
 from core.practice.cases.case_files import case_bytes
@@ -19,8 +19,8 @@ from core.supervision.reviews import reviews
 from core.vault import copies, safe_files, settings
 from core.vault.database import Db
 from core.vault.vault import Vault
+from core.workflows.export import record_file
 from core.workflows.export.fhir import fhir_bundle
-from core.workflows.export.record_file import export_record
 from models.progress import Progress, quietly
 from reports.binding import encrypted, joined
 from reports.brief import brief_pdf
@@ -64,7 +64,7 @@ def briefs(db: Db, client_ids: Sequence[str]) -> Printable:
 
 
 def document(db: Db, document_id: str, *, sources: bool = False) -> Printable:
-    view = document_view(db, document_id)
+    view = printable_view(db, document_id)
     make = partial(document_pdf, view, settings.load(db), sources=sources)
     name = _file_name(db, view.client.id, f"{view.kind} {view.entry_title.lower()}", day=view.day)
     return Printable(make, name, view.kind, [view.client.id])
@@ -95,8 +95,12 @@ def hours(db: Db) -> Printable:
 
 
 def record(db: Db, client_id: str, *, with_private_notes: bool = False) -> Export:
-    data = export_record(db, client_id, with_private_notes=with_private_notes)
+    data = record_file.export_record(db, client_id, with_private_notes=with_private_notes)
     return Export(data, _file_name(db, client_id, "record", ".json"), "record", [client_id])
+
+
+def sealed(record: Export, passphrase: str) -> Export:
+    return replace(record, data=record_file.sealed(record.data, passphrase))
 
 
 def fhir(db: Db, client_id: str) -> Export:
@@ -122,10 +126,11 @@ def protected(pdf: Export, password: str, progress: Progress = quietly) -> Expor
     return replace(pdf, data=encrypted(pdf.data, password, progress)) if password else pdf
 
 
-def save(vault: Vault, export: Export, file: Path) -> None:
-    copies.require_usable_target(vault.location, file)
-    safe_files.write_privately(file, export.data)
+def save(vault: Vault, export: Export, file: Path, *, force: bool = False) -> None:
+    copies.require_usable_target(file, force=force)
+    # Noted first, so that no kill can leave a file that an erasure would not list.
     vault.run(copies.note_export, file, export.subject, export.client_ids)
+    safe_files.write_openly(file, export.data)
 
 
 def _file_name(

@@ -114,6 +114,10 @@ class SessionText(QTextEdit):
 
 
 def speaker_label(turn: Turn) -> str:
-    role = "Your recap" if turn.role is Role.RECAP else (turn.role or "unknown").capitalize()
+    role = (
+        "Your recap"
+        if turn.role is Role.RECAP
+        else (turn.role or "unknown").replace("_", " ").capitalize()
+    )
     named = turn.speaker and turn.speaker.casefold() != role.casefold() and len(turn.speaker) > 2
     return f"{role} ({turn.speaker})" if named else role

@@ -9,7 +9,8 @@ from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import ExportPreview
 from desktop.shared.widgets.basics import Button, Label, column, row
-from desktop.shared.widgets.fields import Choice, Day, Line
+from desktop.shared.widgets.date_fields import Day
+from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.kept_form import KeptForm
 from desktop.shared.widgets.lists import Table
 from desktop.shared.widgets.screen import Screen

@@ -21,7 +21,8 @@ class ReviewPanel(QWidget):
     def __init__(self, backend: Backend, view: ReviewView) -> None:
         super().__init__()
         self._backend, self._view = backend, view
-        self.reply = (view.packet.reply or Reply()).model_copy(deep=True)
+        reply = backend.saves.latest(view.packet.reply, reviews.keep_reply, view.packet.id)
+        self.reply = (reply or Reply()).model_copy(deep=True)
         self._autosave = Autosave(self, backend, self._keep)
         self.turns, self._about_turn = ItemList("Turns", whole=True), Scroller()
         self._about_turn.setFixedHeight(130)
@@ -109,7 +110,7 @@ class ReviewPanel(QWidget):
         self._autosave.touch()
 
     def _keep(self) -> None:
-        self._backend.ask(
+        self._backend.saves.keep(
             reviews.keep_reply, self._view.packet.id, self.reply.model_copy(deep=True)
         )
         self._list_turns()

@@ -38,8 +38,11 @@ class SharingForm(KeptForm):
         self._session_id, self._session = session_id, session
         self._hidden = Lines("\n".join(session.identifiers), "Words to replace", rows=5)
         self._question, self._ratings = Lines(hint=QUESTION, rows=2), OwnRatings(backend)
-        # The names are not kept, so that none outlives the text that it came from.
-        self.fields |= {"question": self._question, "ratings": self._ratings}
+        self.fields |= {
+            "hidden": self._hidden,
+            "question": self._question,
+            "ratings": self._ratings,
+        }
         self._preview, self._read = SessionText(), Tick("I have read the preview")
         caption = Label("Words to replace, one on each line", "muted")
         choices = column(caption, self._hidden, self._question, self._ratings)
@@ -50,6 +53,13 @@ class SharingForm(KeptForm):
         self.offer(
             "Continue", self._rate, self._read, body=(row((self._preview, 1), (choices, 1)), 1)
         )
+
+    def restored(self) -> None:
+        """Adds back any name that is missing, since the session may have been corrected since."""
+        super().restored()
+        listed = dict.fromkeys([*self._hidden.value().split("\n"), *self._session.identifiers])
+        self._hidden.set_value("\n".join(listed))
+        self._refresh.flush()
 
     def _show_preview(self) -> None:
         self._preview.show_turns(

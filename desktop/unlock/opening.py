@@ -1,6 +1,6 @@
 """The slow work behind the unlock screen. The database's libraries load here, off the UI thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +9,10 @@ from core.vault.location import Location
 
 if TYPE_CHECKING:
     from core.vault.vault import Vault
+
+_READ_ONLY = (
+    "The vault's folder cannot be written to. You can read, export and back up, but not save."
+)
 
 
 @dataclass(frozen=True)
@@ -20,30 +24,46 @@ class Opened:
 
     vault: "Vault"
     recovery_key: str = ""
+    needs_new_secrets: bool = False
     wants_models: bool = False
+    remarks: tuple[str, ...] = ()
 
 
 def unlock(location: Location, secret: str) -> Opened:
+    from core.vault import audit
     from core.vault.vault import Vault
 
     vault = Vault.open(location, secret)
-    return Opened(vault, secret if vault.recovered else "")
+    location.remember()
+    if vault.read_only:
+        return Opened(vault, remarks=(_READ_ONLY,))
+    is_exposed = vault.run(audit.old_secret_still_opens)
+    return Opened(vault, secret if vault.recovered else "", needs_new_secrets=is_exposed)
 
 
 def create(
-    location: Location, passphrase: str, recovery_key: str, *, samples: bool, models: bool
+    location: Location,
+    passphrase: str,
+    recovery_key: str,
+    backup_folder: str,
+    *,
+    samples: bool,
+    models: bool,
 ) -> Opened:
+    from core.vault import settings
     from core.vault.vault import Vault
     from core.workflows.samples import add_samples
 
     vault = Vault.create(location, passphrase, recovery_key)
+    location.remember()
+    vault.run(settings.change, backup_folder=backup_folder)
     if samples:
         vault.run(add_samples, date.today())
     return Opened(vault, wants_models=models)
 
 
 def restore(file: Path, location: Location, secret: str) -> Opened:
-    from core.vault import backups
+    from core.vault import restoring
 
-    backups.restore(file, location, secret)
-    return unlock(location, secret)
+    restored = restoring.restore(file, location, secret)
+    return replace(unlock(location, secret), remarks=tuple(restored.remarks))

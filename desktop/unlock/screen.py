@@ -1,7 +1,6 @@
 """The unlock screen, and the steps of a first run."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -13,13 +12,14 @@ import assets
 from core.domain.dates import date_and_time
 from core.domain.errors import Refusal, plain_message
 from core.vault import passphrases
-from core.vault.errors import StorageFault
-from core.vault.location import BACKUP_SUFFIX, Location
+from core.vault.backup_names import BACKUP_SUFFIX, made_at
+from core.vault.errors import Damaged
+from core.vault.location import Location
 from desktop.shared.lanes import Lane
 from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, boxed, column, row
 from desktop.shared.widgets.fields import Line, Tick
 from desktop.shared.widgets.form import Form
-from desktop.shared.widgets.pickers import pick_file
+from desktop.shared.widgets.pickers import pick_file, pick_folder
 from desktop.unlock import opening
 from desktop.unlock.opening import Opened
 
@@ -41,7 +41,12 @@ class UnlockScreen(QWidget):
         self.start()
 
     def start(self, message: str = "") -> None:
-        (self._ask_for_secret if self._location.exists() else self._ask_for_new_passphrase)()
+        if self._location.exists():
+            self._ask_for_secret()
+        elif self._location.is_missing():
+            self._say_it_is_missing()
+        else:
+            self._ask_for_new_passphrase()
         self.tell(message)
 
     def wait(self, doing: str) -> None:
@@ -79,6 +84,14 @@ class UnlockScreen(QWidget):
 
         self._show(Label("Your records are locked.", "muted"), secret, go=unlock, action="Unlock")
 
+    def _say_it_is_missing(self) -> None:
+        about = (
+            f"Your vault is not in {self._location.folder}. If it is on another disk, plug that "
+            "in. Otherwise, restore a backup."
+        )
+        anew = Button("Start a new, empty vault", self._ask_for_new_passphrase, "link")
+        self._show(Label(about), anew, go=self.start, action="Look again")
+
     def _ask_for_new_passphrase(self) -> None:
         first, again = (
             Line(hint="Passphrase", secret=True),
@@ -100,17 +113,32 @@ class UnlockScreen(QWidget):
         samples = Tick("Add three fictional sample clients", True)
         models = Tick("Download the models for suggestions and risk screening (1.3 GB)")
 
+        folder = Line(hint="Second folder for backups")
+        folder.setReadOnly(True)
+        choose = partial(pick_folder, self, "Backup folder", lambda at: folder.set_value(str(at)))
+        backups = column(
+            Label("Choose a folder on another disk, so that backups outlast this one.", "muted"),
+            row((folder, 1), Button("Choose…", choose)),
+        )
+
         def create() -> None:
             passphrases.require_same_key(typed.value(), key)
             options = {"samples": samples.isChecked(), "models": models.isChecked()}
             self._open(
                 "Creating the vault…",
-                lambda: opening.create(self._location, passphrase, key, **options),
+                partial(opening.create, self._location, passphrase, key, folder.value(), **options),
             )
 
         about = Label(passphrases.KEEP_THE_KEY)
         self._show(
-            about, Label(key, "key"), typed, samples, models, go=create, action="Create vault"
+            about,
+            Label(key, "key"),
+            typed,
+            backups,
+            samples,
+            models,
+            go=create,
+            action="Create vault",
         )
 
     def _open(self, doing: str, work: Callable[[], Opened]) -> None:
@@ -119,16 +147,15 @@ class UnlockScreen(QWidget):
 
     def _failed(self, error: BaseException) -> None:
         self.start(plain_message(error))
-        if isinstance(error, StorageFault) and (backup := self._location.latest_backup()):
+        if isinstance(error, Damaged) and (backup := self._location.latest_backup()):
             self._restore(backup, f"{error} ")
 
     def _pick_backup(self) -> None:
-        pick_file(
-            self, "Restore a backup", f"Thoughtline backups (*{BACKUP_SUFFIX})", self._restore
-        )
+        kinds = f"Backups, and vaults set aside (*{BACKUP_SUFFIX} {self._location.database.name})"
+        pick_file(self, "Restore a backup", kinds, self._restore)
 
     def _restore(self, file: Path, why: str = "") -> None:
-        made = date_and_time(datetime.fromtimestamp(file.stat().st_mtime))
+        made = date_and_time(made_at(file))
         about = (
             f"{why}This backup is from {made}. A vault that is here now is set aside, not deleted."
         )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import partial
 
@@ -69,8 +70,8 @@ class Composer(QWidget):
         super().__init__()
         self._backend, self._client_id = backend, client_id
         self._steps, self._latest = _Steps(), Read(())
-        self._unread_because = ""
-        self.input = SessionInput(self, backend, date.today())
+        self._unread_because, self._day = "", date.today()
+        self.input = SessionInput(self, backend, self._day)
         self._reading = LiveReading(self, backend, self.input.text.value)
         self._keeper = Keeper(
             self, backend, write_up.unsaved_key(client_id), client_id, write_up.has_words
@@ -93,7 +94,7 @@ class Composer(QWidget):
             spacing=12,
         )
         self._pages.addWidget(boxed(columns))
-        self._pages.addWidget(self.input.turns_page)
+        self._pages.addWidget(self.input.editor)
         top = row(
             (self.input.heading(), 1),
             self._again,
@@ -105,7 +106,7 @@ class Composer(QWidget):
             self._sign,
             spacing=6,
         )
-        self.setLayout(column(top, self._problem, (self._pages, 1)))
+        self.setLayout(column(top, self._problem, (self._pages, 1), self.input.left_out))
         self.setFocusProxy(self.input.text)
         self.setTabOrder(self.input.text, self.proposals.list)
         self.setTabOrder(self.proposals.list, self.note)
@@ -151,7 +152,7 @@ class Composer(QWidget):
             button.setVisible(on_turns)
 
     def _unsaved(self, turns: tuple[Turn, ...]) -> Unsaved:
-        day, kind, steps = self.input.day.day(), self.input.kind.value(), self._steps
+        day, kind, steps = self._day, self.input.kind.value(), self._steps
         return Unsaved(self._client_id, steps.session_id, day, kind, turns, tuple(steps.taken))
 
     def _take_reading(self, read: Read) -> None:
@@ -162,6 +163,9 @@ class Composer(QWidget):
         read = self._latest
         is_spoken = has_speech(read.turns)
         self.proposals.notice.say(_HAS_SPEECH if is_spoken else self._notice(read))
+        # A date that is half typed must not stop the preview.
+        with suppress(Refusal):
+            self._day = self.input.day.day()
         unsaved = self._unsaved(() if is_spoken else read.turns)
         job = self._backend.rehearse(write_up.as_if_saved, unsaved, read.analysis)
         return job.then(self, self._show).otherwise(self, self._complain)
@@ -216,6 +220,11 @@ class Composer(QWidget):
 
     def _save_turns(self, turns: tuple[Turn, ...], *, sign: bool = False) -> None:
         """Saves the session, even if the clinician turns to another client meanwhile."""
+        try:
+            self._day = self.input.day.day()
+        except Refusal as refusal:
+            self._complain(refusal)
+            return
         backend, unsaved, again = self._backend, self._unsaved(turns), self._again.isChecked()
 
         def store(read: Read) -> None:

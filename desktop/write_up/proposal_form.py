@@ -25,7 +25,8 @@ from core.domain.vocabulary import (
 from core.workflows.write_up import Decide
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import Label
-from desktop.shared.widgets.fields import Appointment, Choice, Line, Tick
+from desktop.shared.widgets.date_fields import Appointment
+from desktop.shared.widgets.fields import Choice, Line, Tick
 from desktop.shared.widgets.form import Form
 
 _FORMATS = {"": "Not recorded"} | {key: key.capitalize() for key in facts.FORMATS}

@@ -1,32 +1,35 @@
 """A session's date, kind and text, as they are typed, imported or corrected."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
-from core.domain.turns import Turn, has_speech
+from core.domain.turns import Turn, has_speech, with_left_out, without_left_out
 from core.domain.vocabulary import ENTRY_KINDS
-from core.text.transcripts.formats import text_of
-from core.text.transcripts.reading import Reading, as_recap, read_text
+from core.text.transcripts.formats import page_of
+from core.text.transcripts.reading import Reading, as_recap, clean, read_page, read_text
 from desktop.shared.backend import Backend
 from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
-from desktop.shared.widgets.fields import Choice, Day, Field, Lines
+from desktop.shared.widgets.date_fields import Day
+from desktop.shared.widgets.fields import Choice, Field, Lines
 from desktop.shared.widgets.pickers import pick_file
 from desktop.write_up.turns_editor import TurnsEditor
 
-_FILES = "Transcripts (*.txt *.md *.docx *.rtf *.vtt *.srt *.json)"
+_FILES = "Transcripts (*.txt *.md *.docx *.rtf *.vtt *.srt *.sbv *.json *.csv *.tsv)"
 _HINT = "Type a recap in your own words, or paste a transcript."
-_MOST_SET_ASIDE = 400
+_LEFT_OUT = (
+    "Left out of the note as not speech. It is kept with the session, and screened for risk."
+)
 
 
 class SessionInput(QObject):
     """The fields for a session's date, kind and text, and the editor of its turns.
 
     The text comes first. If people speak in it, their turns are shown before it is saved. Its owner
-    lays out `heading`, and shows `text` or `turns_page` as `is_on_turns` says.
+    lays out `heading` and `left_out`, and shows `text` or `editor` as `is_on_turns` says.
     """
 
     page_changed = Signal()
@@ -36,16 +39,18 @@ class SessionInput(QObject):
         super().__init__(owner)
         self._backend = backend
         self.day, self.kind = Day(day), Choice(ENTRY_KINDS, kind, "Kind of entry")
-        self.day.setAccessibleName("Date")
         self.text, self.editor = Lines(hint=_HINT, rows=None), TurnsEditor()
+        self._left_out = Lines(hint="Left out", rows=2)
         self.fields: dict[str, Field] = {
             "day": self.day,
             "kind": self.kind,
             "text": self.text,
             "turns": self.editor,
+            "left out": self._left_out,
         }
-        self._set_aside = Label(kind="muted")
-        self.turns_page = boxed(column((self.editor, 1), self._set_aside))
+        self.left_out = boxed(column(Label(_LEFT_OUT, "muted"), self._left_out, spacing=2))
+        self.left_out.hide()
+        self._left_out.on_edit(lambda: self.left_out.setVisible(bool(self._left_out.value())))
         self._import = Button(
             "Import a file…", lambda: pick_file(owner, "Import", _FILES, self.import_file)
         )
@@ -63,53 +68,63 @@ class SessionInput(QObject):
         )
 
     def show_saved(self, turns: Sequence[Turn]) -> None:
-        if has_speech(turns):
-            self.editor.show_turns(turns)
+        kept = without_left_out(turns)
+        self._leave_out(turn.text for turn in turns[len(kept) :])
+        if has_speech(kept):
+            self.editor.show_turns(kept)
         else:
-            self._was_recap = turns
-            self.text.set_value(_joined(turns))
+            self._was_recap = kept
+            self.text.set_value(_joined(kept))
 
     def settle(self, then: Callable[[tuple[Turn, ...]], object]) -> None:
         """Gives the turns to save, unless it must first ask who is who."""
         text = self.text.value()
         if self.is_on_turns:
-            then(tuple(self.editor.turns()))
+            then(self._whole(self.editor.turns()))
         elif not text.strip() or text == _joined(self._was_recap):
-            then(tuple(self._was_recap) if text.strip() else ())
+            then(self._whole(self._was_recap if text.strip() else ()))
         else:
 
             def go_on(reading: Reading) -> None:
                 if has_speech(reading.turns):
                     self._show_turns(reading)
                 else:
-                    then(tuple(reading.turns))
+                    then(self._whole(reading.turns))
 
             self._backend.chores.run(lambda: read_text(text)).then(self, go_on).otherwise(
                 self, self.failed.emit
             )
 
     def as_recap(self) -> tuple[Turn, ...]:
-        return tuple(as_recap(self.text.value()))
+        """All of the text as the clinician's own note, with only what the text lacks left out."""
+        text = " ".join(self.text.value().split())
+        lacking = [line for line in self._left_out.value().splitlines() if line not in text]
+        return tuple(with_left_out(as_recap(self.text.value()), lacking))
 
     def import_file(self, file: Path) -> None:
         def read() -> tuple[str, Reading]:
-            return (text := text_of(file)), read_text(text)
+            return (page := page_of(file)).text, read_page(page)
 
         def show(result: tuple[str, Reading]) -> None:
             (text, reading), typed = result, self.text.value().strip()
             self.text.set_value(f"{typed}\n\n{text}" if typed else text)
+            self._leave_out(reading.left_out)
             if has_speech(reading.turns):
                 # What was already typed must not be lost, and is not part of the file's layout.
-                self._show_turns(Reading([*as_recap(typed), *reading.turns], reading.set_aside))
+                self.editor.show_turns([*as_recap(typed), *reading.turns])
 
         self._backend.chores.run(read).then(self, show).otherwise(self, self.failed.emit)
 
     def _show_turns(self, reading: Reading) -> None:
         self.editor.show_turns(reading.turns)
-        left_out = " / ".join(reading.set_aside)
-        if len(left_out) > _MOST_SET_ASIDE:
-            left_out = f"{left_out[:_MOST_SET_ASIDE]}…"
-        self._set_aside.say(f"Left out as not speech: {left_out}" if left_out else "")
+        self._leave_out(reading.left_out)
+
+    def _leave_out(self, lines: Iterable[str]) -> None:
+        listed = dict.fromkeys([*self._left_out.value().splitlines(), *lines])
+        self._left_out.set_value("\n".join(listed))
+
+    def _whole(self, turns: Sequence[Turn]) -> tuple[Turn, ...]:
+        return tuple(with_left_out(turns, [clean(self._left_out.value())]))
 
     def _turn_page(self) -> None:
         self._import.setVisible(not self.is_on_turns)

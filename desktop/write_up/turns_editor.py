@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
-from core.domain.turns import Turn, speakers, with_roles
+from core.domain.turns import Turn, is_interpreter, speakers, with_roles
 from core.domain.vocabulary import Role
 from core.text.transcripts.reading import clean
 from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
@@ -22,6 +22,10 @@ _ROLES = {
     Role.OTHER: "Someone else",
     Role.RECAP: "My own note",
 }
+_INTERPRETER = "interpreter"
+_SPEAKER_ROLES = _ROLES | {_INTERPRETER: "Interpreter"}
+_WHO = "Who is who?"
+_WHOSE_CHART = "Who is who? Client is only the person whose chart this is."
 _KEYS = {"C": Role.CLIENT, "T": Role.THERAPIST, "O": Role.OTHER}
 _AS_JSON = TypeAdapter(list[Turn])
 
@@ -66,18 +70,16 @@ class TurnsEditor(QWidget):
     def show_turns(self, turns: Sequence[Turn]) -> None:
         self._turns = list(turns)
         self.speaker_roles = {
-            name: Choice(_ROLES, name=f"Role of {name}") for name in speakers(turns)[:30]
+            name: Choice(_SPEAKER_ROLES, name=f"Role of {name}") for name in speakers(turns)[:30]
         }
         for name, choice in self.speaker_roles.items():
             choice.activated.connect(partial(self._name_speaker, name))
         pairs = (
             column(Label(name), choice, spacing=2) for name, choice in self.speaker_roles.items()
         )
-        advice = (
-            "Who is who?"
-            if self.speaker_roles
-            else "No speakers are named. Give each turn its role."
-        )
+        advice = _WHOSE_CHART if len(self.speaker_roles) > 2 else _WHO
+        if not self.speaker_roles:
+            advice = "No speakers are named. Give each turn its role."
         self._speakers.show_parts(Label(advice, "strong"), *pairs)
         self._fill()
 
@@ -100,7 +102,11 @@ class TurnsEditor(QWidget):
 
     def _name_speaker(self, name: str, _: int) -> None:
         if role := self.speaker_roles[name].value():
-            self._turns = with_roles(self._turns, {name: Role(role)})
+            relaying = [
+                n for n, choice in self.speaker_roles.items() if choice.value() == _INTERPRETER
+            ]
+            named = {} if role == _INTERPRETER else {name: Role(role)}
+            self._turns = with_roles(self._turns, named, relaying)
             self._fill()
 
     def _fill(self) -> None:
@@ -116,7 +122,10 @@ class TurnsEditor(QWidget):
         )
         for name, choice in self.speaker_roles.items():
             roles = {turn.role for turn in self._turns if turn.speaker == name}
-            choice.set_value((roles.pop() or "") if len(roles) == 1 else "")
+            if choice.value() == _INTERPRETER or is_interpreter(name):
+                choice.set_value(_INTERPRETER)
+            else:
+                choice.set_value((roles.pop() or "") if len(roles) == 1 else "")
         self._show_words()
         self._edited.emit()
 

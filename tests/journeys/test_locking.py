@@ -1,10 +1,14 @@
+import re
+import shutil
+
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog
 
 from core.chart.sessions.record import private_note
 from core.domain.errors import Refusal
-from core.vault import backups, unsaved
+from core.vault import audit, backups, unsaved
+from core.vault.errors import DiskFull
 from desktop.idle_watch import IdleWatch
 from desktop.shared.widgets.autosave import DELAY_MS
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
@@ -59,7 +63,15 @@ def test_closing_the_window_keeps_the_last_keystroke(app, start):
 
 
 @pytest.mark.parametrize(
-    ("step", "ticks", "locks"), [(1, 599, False), (1, 600, True), (3600, 1, True), (25, 1, True)]
+    ("step", "ticks", "locks"),
+    [
+        (1, 599, False),
+        (1, 600, True),
+        (3600, 1, True),
+        (25, 1, True),
+        (-3600, 599, False),
+        (-3600, 600, True),
+    ],
 )
 def test_the_watch_is_due_when_idle_or_after_sleep(qapp, step, ticks, locks):
     now, due = [0], []
@@ -91,7 +103,10 @@ def test_the_recovery_key_leads_to_a_new_passphrase(start, location):
     app.unlock(RECOVERY_KEY)
     for field in ("New passphrase", "The same again"):
         app.fill(field, "a whole new phrase")
+    app.fill("Type the new key", re.search(r"(\w{4}-){7}\w{4}", app.text())[0])
     app.press("Change")
+    assert "open nothing" in app.text()
+    app.press("Close")
     app.press("Lock")
     app.unlock("a whole new phrase")
     app.press("Settings")
@@ -120,3 +135,31 @@ def test_quitting_waits_to_tell_of_a_failed_backup(app, monkeypatch):
     assert "The drive is not there." in app.text()
     app.quit()
     assert not app.window.isVisible()
+
+
+def test_a_vault_on_a_disk_that_is_away_is_not_taken_for_a_first_run(app, start, home, tmp_path):
+    app.quit()
+    shutil.move(home, tmp_path / "away")
+    again = start()
+    assert "plug that in" in again.text()
+    shutil.move(tmp_path / "away", home)
+    again.press("Look again")
+    again.unlock()
+    assert again.workspace
+
+
+def test_a_full_disk_at_unlock_offers_no_restore(app, monkeypatch):
+    def fail(*_):
+        raise DiskFull
+
+    app.press("Lock")
+    monkeypatch.setattr(audit, "log", fail)
+    app.unlock()
+    assert ("disk is full" in app.text(), app.front) == (True, app.window)
+
+
+def test_a_secret_that_was_changed_without_a_new_key_is_asked_for_again(app):
+    app.workspace.backend.ask(audit.log, audit.Action.CHANGE, "passphrase")
+    app.press("Lock")
+    app.unlock()
+    assert "encrypted again" in app.text()

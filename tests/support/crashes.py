@@ -17,13 +17,14 @@ from pathlib import Path
 
 from alembic.script import ScriptDirectory
 
-from core.chart.clients import Details, add_client
-from core.vault import backup_file, backups, keys, schema
+from core.chart.clients import Details, add_client, find_client, identities
+from core.vault import backup_file, backups, database, keys, restoring, schema, settings, staging
+from core.vault.backup_names import backups_in
 from core.vault.errors import WrongSecret
 from core.vault.location import Location
 from core.vault.vault import Vault
-from core.workflows.caseload import client_names
-from tests.support.records import RECOVERY_KEY, copy_vault
+from core.workflows.erasure import erase_client
+from tests.support.records import RECOVERY_KEY
 
 NEXT_MIGRATION = """
     op.create_table("later", sa.Column("id", sa.Integer(), primary_key=True))
@@ -63,10 +64,16 @@ def kill_during(work, within_seconds, rng):
 
 
 class Trial:
+    """One vault, with a second backup folder, that lives through every kill."""
+
     def __init__(self, folder):
         self.folder, self.location, self.rng = folder, Location(folder / "vault"), random.Random(0)
-        self.generation, self.saved, self.later = 0, set(), with_next_migration(folder)
-        Vault.create(self.location, self.passphrase(), RECOVERY_KEY).close()
+        self.generation, self.later = 0, with_next_migration(folder)
+        self.saved, self.erased, self.saves = set(), set(), 0
+        self.second = folder / "second"
+        self.second.mkdir()
+        with closing(Vault.create(self.location, self.passphrase(), RECOVERY_KEY)) as vault:
+            vault.run(settings.change, backup_folder=str(self.second))
 
     def passphrase(self, ahead=0):
         return f"passphrase {self.generation + ahead}"
@@ -81,52 +88,109 @@ class Trial:
             vault = self.opened(acknowledge)
             while True:
                 name = os.urandom(6).hex()
-                vault.run(add_client, Details(name, True, diagnoses="x" * 3000))
+                details = Details(name, True, record_number=name, diagnoses="x" * 3000)
+                vault.run(add_client, details)
                 acknowledge(name)
                 if also:
                     also(vault)
 
-        self.saved.update(kill_during(work, 0.15 if also else 0.05, self.rng))
-        self.check(self.location)
+        names = kill_during(work, 0.15 if also else 0.05, self.rng)
+        self.saved, self.saves = self.saved | {*names}, self.saves + len(names)
+        self.check()
 
     def backup(self):
         self.writes(also=backups.back_up_if_changed)
-        if latest := self.location.latest_backup():
-            with backup_file.unpacked(latest, self.location) as copy:
-                key, _ = keys.Header.from_bytes(copy.header.read_bytes()).key(RECOVERY_KEY)
-                backup_file.require_opens(copy, key)
 
-    def passphrase_change(self):
+    def key_change(self):
         def work(acknowledge):
             vault = self.opened(acknowledge)
             for ahead in itertools.count():
-                vault.change_passphrase(self.passphrase(ahead), self.passphrase(ahead + 1))
+                old, new = self.passphrase(ahead), self.passphrase(ahead + 1)
+                vault.change_secrets(old, new, RECOVERY_KEY)
                 acknowledge("changed")
 
-        self.generation += len(kill_during(work, 0.3, self.rng))
+        self.generation += len(kill_during(work, self.rng.choice([0.4, 1]), self.rng))
         try:
-            self.check(self.location)
+            self.check()
         except WrongSecret:
             self.generation += 1  # The change was made, and the kill came before its answer.
-            self.check(self.location)
+            self.check()
+
+    def erasure(self):
+        def work(acknowledge):
+            vault = self.opened(acknowledge)
+            for name in sorted(self.saved):
+                erase_client(vault, vault.run(find_client, name))
+                acknowledge(name)
+
+        done = {*kill_during(work, self.rng.choice([0.03, 0.5]), self.rng)}
+        under_way = {*sorted(self.saved - done)[:1]}
+        self.saved, self.erased = self.saved - done - under_way, self.erased | done
+        present = self.check()
+        self.saved |= under_way & present
+        self.erased |= under_way - present
+        self.check()
+
+    def restore(self):
+        """Restores a backup that lacks one client: afterwards that client is here or set aside."""
+        backup, name = self.folder / "own.thoughtline", os.urandom(6).hex()
+        with closing(Vault.open(self.location, self.passphrase())) as vault:
+            backups.back_up(vault, backup, force=True)
+            vault.run(add_client, Details(name, True, record_number=name))
+
+        def work(acknowledge):
+            acknowledge("restoring")
+            for _ in range(3):
+                restoring.restore(backup, self.location, self.passphrase())
+
+        kill_during(work, 0.3, self.rng)
+        assert name in self.check().union(
+            *(self.names_in(each.folder) for each in self.location.set_aside())
+        )
+        # The user tidies up, or the copies would outgrow the trial.
+        for set_aside in self.location.set_aside()[1:]:
+            shutil.rmtree(set_aside.folder)
+        for folder in (self.location.backups, self.second):
+            for file in [*backups_in(folder)][:-2]:
+                file.unlink()
 
     def migration(self):
-        copy = copy_vault(self.location, Location(self.folder / "old"))
+        copy = Location(self.folder / "old")
+        copy.folder.mkdir()
+        staging.copy(self.location, copy)
         current, schema.MIGRATIONS = schema.MIGRATIONS, self.later
 
         def work(acknowledge):
             acknowledge("opening")
             Vault.open(copy, self.passphrase())
 
-        kill_during(work, 0.5, self.rng)
-        self.check(copy)
+        kill_during(work, 0.3, self.rng)
+        with closing(Vault.open(copy, self.passphrase())) as vault:
+            vault.verify()
+            assert self.saved <= {each.name for each in vault.run(identities)}
         schema.MIGRATIONS = current
         shutil.rmtree(copy.folder)
 
-    def check(self, location):
-        with closing(Vault.open(location, self.passphrase())) as vault:
+    def check(self):
+        """The vault has every save, and each copy opens with its key and has nobody erased."""
+        with closing(Vault.open(self.location, self.passphrase())) as vault:
             vault.verify()
-            assert self.saved <= {*vault.run(client_names).values()}
+            present, self.key = {each.name for each in vault.run(identities)}, vault._key
+        assert self.saved <= present
+        set_aside = (each.folder for each in self.location.set_aside())
+        copies = (*backups_in(self.location.backups), *backups_in(self.second), *set_aside)
+        assert not self.erased & present.union(*map(self.names_in, copies))
+        return present
+
+    def names_in(self, source):
+        if source.is_dir():
+            staging.sole_use(Location(source)).close()
+        with backup_file.unpacked(source, self.location) as copy:
+            assert copy.header.read_bytes() == self.location.header.read_bytes()
+            with database.connected(copy.database, self.key) as engine:
+                database.require_intact(engine)
+                with engine.connect() as reader:
+                    return {*reader.exec_driver_sql("SELECT name FROM client").scalars()}
 
 
 def main(kills):
@@ -134,12 +198,13 @@ def main(kills):
     keys.Stretching = partial(keys.Stretching, memory_kib=64 * 1024, passes=1, lanes=1)
     with tempfile.TemporaryDirectory() as folder:
         trial = Trial(Path(folder))
-        kinds = itertools.cycle(
-            [trial.writes, trial.passphrase_change, trial.backup, trial.migration]
-        )
-        for kind in itertools.islice(kinds, kills):
+        kinds = [trial.writes, trial.backup, trial.key_change, trial.erasure, trial.restore]
+        for kind in itertools.islice(itertools.cycle([*kinds, trial.migration]), kills):
             kind()
-    print(f"{kills} kills; the vault opened after each; {len(trial.saved)} saves, none lost")
+    print(
+        f"{kills} kills; the vault opened after each; {trial.saves} saves, none lost; "
+        f"{trial.generation} changes of key; {len(trial.erased)} erasures, none undone"
+    )
 
 
 if __name__ == "__main__":

@@ -8,8 +8,12 @@ from tests.support.records import PASSPHRASE
 PAGE, SALT, IV, RESERVED = 4096, 16, 16, 80
 
 
+def key_of(location, secret=PASSPHRASE):
+    return Header.from_bytes(location.header.read_bytes()).key(secret)[0]
+
+
 def decrypted(location):
-    key, _ = Header.from_bytes(location.header.read_bytes()).key(PASSPHRASE)
+    key = key_of(location)
     data, clear = location.database.read_bytes(), b""
     for start in range(0, len(data), PAGE):
         end = start + PAGE - RESERVED

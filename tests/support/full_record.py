@@ -63,6 +63,9 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
     run(editing.sign, note_id, "A. Clinician", "Therapist", unassessed=True)
     run(editing.add_addendum, note_id, "Phoned the doctor.", "A. Clinician", "Therapist")
+    misfiled = run(drafts.start_note, call_id)
+    run(editing.sign, misfiled, "A. Clinician", "Therapist", unassessed=True)
+    run(editing.retract, misfiled, f"The {word} call was another's.", "A. Clinician", "Therapist")
     return client_id
 
 

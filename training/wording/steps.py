@@ -94,5 +94,5 @@ def _write(file: Path, rows: Iterable[Mapping[str, str]]) -> int:
     lines = [json.dumps(row, ensure_ascii=False) for row in rows]
     if not lines:
         raise Refusal("There are no turns to tune on; make a larger corpus first.")
-    safe_files.write_privately(file, "\n".join([*lines, ""]).encode())
+    safe_files.write_whole(file, "\n".join([*lines, ""]).encode())
     return len(lines)

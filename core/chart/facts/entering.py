@@ -14,7 +14,6 @@ from core.chart.facts.listed_details import (
     without_medicine,
 )
 from core.chart.homework import Task, save_homework
-from core.chart.legal_hold import require_no_hold
 from core.chart.measures.trends import add_sitting
 from core.chart.sessions.record import set_kind
 from core.chart.techniques import Use, record_use
@@ -63,9 +62,7 @@ def decide_fact(
 def withdraw(db: Db, decision: Decision) -> None:
     """Undoes a decision. Whatever has since been changed by hand stays as it is."""
     if decision.status is Status.CONFIRMED:
-        session = fetch(db, Session, decision.session_id)
-        require_no_hold(db, session.client_id)
-        _take_out(db, session, decision)
+        _take_out(db, fetch(db, Session, decision.session_id), decision)
     db.delete(decision)
     db.flush()
 
@@ -142,7 +139,7 @@ def _take_out(db: Db, session: Session, decision: Decision) -> None:
             task := db.get(Homework, fact.homework_id)
         ) and task.result == fact.result:
             task.outcome, task.result = None, replaced or ""
-        case Setting():
+        case Setting() if (fact.minutes, fact.format) == (session.minutes, session.format):
             session.minutes, session.format = None, ""
         case Contact() if fact.how == (MISSED if session.missed else session.contact):
             set_kind(session, "")

@@ -71,13 +71,13 @@ def decide(
         if status is Status.CONFIRMED and finding.quote.revision < session.revision:
             raise Refusal("These words are no longer in the text; select the new ones instead.")
         finding.type, finding.severity = retype or finding.type, severity or finding.severity
-        _require_known(finding.type, finding.severity)
+        require_known(finding.type, finding.severity)
         finding.status, finding.was_confirmed = status, False
         _settle(db, session)
 
 
 def add_finding(db: Db, session_id: str, span: Span, kind: str, severity: int) -> None:
-    _require_known(kind, severity)
+    require_known(kind, severity)
     quote = quote_from(db, session_id, span)
     if quote.role not in (Role.CLIENT, Role.RECAP):
         raise Refusal("A finding must quote the client or your recap, not another speaker.")
@@ -113,6 +113,6 @@ def _suggested(db: Db, session_id: str) -> Sequence[Finding]:
     return db.exec(select(Finding).where(own, Finding.status == Status.SUGGESTED)).all()
 
 
-def _require_known(kind: str, severity: int) -> None:
+def require_known(kind: str, severity: int) -> None:
     if kind not in DISTORTIONS or severity not in SEVERITY_ANCHORS:
         raise Refusal("Choose a type from the list, and a severity from 1 to 5.")

@@ -6,12 +6,12 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.chart.legal_hold import require_no_hold
 from core.chart.risks.items import open_item, risk_items
-from core.domain.dates import long_date
+from core.domain.dates import counted, long_date, require_possible
+from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Measure
+from core.vault.tables import Client, Measure
 
 
 @dataclass(frozen=True)
@@ -84,30 +84,65 @@ class Trend:
         return least is not None and change >= least
 
 
-def add_sittings(db: Db, client_id: str, sittings: Sequence[Sitting]) -> int:
-    """Adds the sittings that the record does not already hold, and returns how many were new."""
-    known = {s for trend in trends_of(db, [client_id])[client_id] for s in trend.sittings.values()}
-    new = [sitting for sitting in dict.fromkeys(sittings) if sitting not in known]
-    for sitting in new:
-        add_sitting(db, client_id, sitting)
+class Corrects(Refusal):
+    def __init__(self, old: Sitting, new: Sitting, count: int) -> None:
+        more = f", and {counted(count - 1, 'more score')} would change" if count > 1 else ""
+        super().__init__(
+            f"The record has {old.summary} on {long_date(old.day)}, where this has "
+            f"{new.summary}{more}; say whether to replace it."
+        )
+
+
+def add_sittings(
+    db: Db, client_id: str, sittings: Sequence[Sitting], *, correcting: bool = False
+) -> int:
+    """Adds the sittings that the record does not already hold, and returns how many were new.
+
+    One that differs from the record's for its day replaces it, but only if `correcting`.
+    """
+    held: dict[tuple[str, date], dict[str, Sitting]] = {}
+    for trend in trends_of(db, [client_id])[client_id]:
+        for row_id, old in trend.sittings.items():
+            held.setdefault((old.instrument, old.day), {})[row_id] = old
+    new = {
+        sitting: same_day
+        for sitting in sittings
+        for same_day in [held.get((sitting.instrument, sitting.day), {})]
+        if not any(old.holds(sitting) for old in same_day.values())
+    }
+    changes = [(old, sitting) for sitting, same_day in new.items() for old in same_day.values()]
+    if changes and not correcting:
+        raise Corrects(*changes[0], len(changes))
+    for sitting, same_day in new.items():
+        for row_id in same_day:
+            remove_sitting(db, row_id)
+        was_flagged = any(old.risk_answer == sitting.risk_answer for old in same_day.values())
+        add_sitting(db, client_id, sitting, is_flagged=was_flagged)
     return len(new)
 
 
-def add_sitting(db: Db, client_id: str, sitting: Sitting, session_id: str | None = None) -> str:
+def add_sitting(
+    db: Db,
+    client_id: str,
+    sitting: Sitting,
+    session_id: str | None = None,
+    *,
+    is_flagged: bool = False,
+) -> str:
     """Saves one sitting of a questionnaire, and returns its id.
 
-    PHQ-9 item 9 above zero opens a risk item, whatever the total, unless its session has one.
+    PHQ-9 item 9 above zero opens a risk item, whatever the total, unless its session has one or
+    the answer `is_flagged` already.
     """
+    require_possible(sitting.day, "A score", fetch(db, Client, client_id).birth_date)
     db.add(row := Measure(client_id=client_id, **asdict(sitting)))
     instrument = INSTRUMENTS[sitting.instrument]
-    if sitting.risk_answer and instrument.risk_item:
-        own = (
-            risk
-            for risk in risk_items(db, client_id)
-            if session_id and risk.session_id == session_id
-        )
+    if sitting.risk_answer and instrument.risk_item and not is_flagged:
+        own = risk_items(db, client_id) if session_id else []
         if not any(
-            risk.kind == "suicide" and not (risk.past or risk.is_false_alarm) for risk in own
+            (risk.session_id, risk.kind) == (session_id, "suicide")
+            and not (risk.past or risk.is_false_alarm)
+            for risk in own
         ):
             asked = instrument.items[instrument.risk_item - 1]
             answer = ANSWERS[sitting.risk_answer].lower()
@@ -117,9 +152,7 @@ def add_sitting(db: Db, client_id: str, sitting: Sitting, session_id: str | None
 
 
 def remove_sitting(db: Db, measure_id: str) -> None:
-    measure = fetch(db, Measure, measure_id)
-    require_no_hold(db, measure.client_id)
-    db.delete(measure)
+    db.delete(fetch(db, Measure, measure_id))
 
 
 def trends_of(db: Db, client_ids: Sequence[str]) -> dict[str, list[Trend]]:

@@ -4,13 +4,13 @@ from sqlmodel import col, select
 
 from core.domain.document import Kind, Origin
 from core.vault.database import Db
-from core.vault.tables import Document
+from core.vault.tables import STANDS, Document
 
 
 def safety_plan_of(db: Db, client_id: str) -> dict[str, list[str]]:
     """The latest plan's entries by heading; empty while it holds only the contacts offered."""
     own = select(Document).where(Document.client_id == client_id, Document.kind == Kind.SAFETY_PLAN)
-    latest = db.exec(own.order_by(col(Document.day).desc(), col(Document.id).desc())).first()
+    latest = db.exec(own.where(STANDS).order_by(col(Document.id).desc())).first()
     if latest is None:
         return {}
     content = latest.content

@@ -6,13 +6,12 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.chart.facts import following
-from core.chart.legal_hold import require_no_hold
 from core.chart.memory_units import forget_units
 from core.chart.sessions.record import fingerprint, require_sound, set_kind, transcript_of
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, Status
 from core.vault.database import Db, fetch
-from core.vault.tables import Finding, RiskItem, Session, TechniqueUse
+from core.vault.tables import Client, Document, Finding, RiskItem, Session, TechniqueUse
 
 
 def correct_session(
@@ -25,15 +24,18 @@ def correct_session(
     session, transcript = fetch(db, Session, session_id), transcript_of(db, session_id)
     if kind is not None:
         set_kind(session, kind)
-    require_sound(day, turns, session.missed or session.text_dropped)
+    require_sound(
+        fetch(db, Client, session.client_id), day, turns, session.missed or session.text_dropped
+    )
     session.day = day
     following.follow_date(db, session)
     for item in risk_rows(db, session):
         item.day = day
+    drafts = select(Document).where(col(Document.signature).is_(None))
+    for note in db.exec(drafts.where(Document.session_id == session_id)).all():
+        note.day = day
     if tuple(turns) == transcript.turns:
         return
-    if tuple(turns[: len(transcript.turns)]) != transcript.turns:
-        require_no_hold(db, session.client_id)
     transcript.turns, transcript.skills, transcript.bridge = tuple(turns), {}, {}
     transcript.sentences, session.unsorted = (), False
     session.revision += 1

@@ -8,10 +8,17 @@ from datetime import date
 
 from sqlmodel import col, select
 
-from core.domain.dates import long_date
+from core.domain.dates import long_date, require_possible
 from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
-from core.domain.turns import Quote, Span, Turn, require_roles, require_within_limit
+from core.domain.turns import (
+    Quote,
+    Span,
+    Turn,
+    require_roles,
+    require_within_limit,
+    without_left_out,
+)
 from core.domain.vocabulary import ENTRY_KINDS, MISSED, Coverage, Status
 from core.text.english.words import words_of
 from core.vault.database import Db, fetch, value_of
@@ -86,8 +93,7 @@ def add_session(
 
     `kind` is a key of ENTRY_KINDS. `again` saves text that is already in the vault.
     """
-    fetch(db, Client, client_id)
-    require_sound(day, turns, kind == MISSED)
+    require_sound(fetch(db, Client, client_id), day, turns, kind == MISSED)
     if not again:
         _require_new(db, client_id, day, turns)
     session = Session(
@@ -110,9 +116,8 @@ def set_kind(session: Session, kind: str) -> None:
     session.missed, session.contact = kind == MISSED, "" if kind == MISSED else kind
 
 
-def require_sound(day: date, turns: Sequence[Turn], missed: bool) -> None:
-    if day > date.today():
-        raise Refusal("A session cannot be dated in the future.")
+def require_sound(client: Client, day: date, turns: Sequence[Turn], missed: bool) -> None:
+    require_possible(day, "A session", client.birth_date)
     if not (turns or missed):
         raise Refusal("Type or import something for this session, or mark it as missed.")
     require_roles(turns)
@@ -121,7 +126,7 @@ def require_sound(day: date, turns: Sequence[Turn], missed: bool) -> None:
 
 def fingerprint(turns: Sequence[Turn]) -> str:
     """A hash of the turns' words, which is the same however the file was saved."""
-    words = words_of(" ".join(turn.text for turn in turns))
+    words = words_of(" ".join(turn.text for turn in without_left_out(turns)))
     return hashlib.sha256(" ".join(words).encode()).hexdigest()
 
 

@@ -1,5 +1,6 @@
 """Cases as TOML files: those that ship, and those that supervisors share."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,9 @@ from core.practice.cases.consistency import faults_in
 from core.text import files
 
 _MAX_MEGABYTES = 2
+# The parser's memory grows with the square of a key's parts.
+_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?:\.{_PART}){{20}}")
 
 
 @cache
@@ -33,10 +37,14 @@ def find_case(id_or_file: str) -> Case:
 
 def read_case(file: Path) -> Case:
     text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
+    if _DEEP_KEY.search(text):
+        raise Refusal("That is not a case file: it has a key of more than 20 dotted parts.")
     try:
         fields = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise Refusal(f"That is not a case file: {error}.") from None
+    except RecursionError:
+        raise Refusal("That is not a case file: its lists are nested too deeply.") from None
     return consistent(case_from(fields))
 
 

@@ -46,7 +46,7 @@ def screen(turns: Sequence[Turn], classifier: Classifier) -> Screening:
     require_roles(turns)
     everything = _classify(list(passages_of(turns)), classifier)
     reads = [read for read in everything if read.scores.english]
-    screening = Screening(_coverage(everything))
+    screening = Screening(_coverage([r for r in everything if r.placed.role is not Role.LEFT_OUT]))
     if screening.coverage is Coverage.OTHER_LANGUAGE:
         return screening
     about_client = [read for read in reads if read.placed.role in (Role.CLIENT, Role.RECAP)]
@@ -75,7 +75,19 @@ def distortions_in(thoughts: Sequence[Span], classifier: Classifier) -> list[Dis
 
 def _classify(passages: list[PlacedPassage], classifier: Classifier) -> list[_Read]:
     scores = classifier.classify([placed.passage for placed in passages])
-    return [_Read(*pair) for pair in zip(passages, scores, strict=True)]
+    return [_Read(p, _past_lead(s, p.lead)) for p, s in zip(passages, scores, strict=True)]
+
+
+def _past_lead(scores: Scores, lead: str) -> Scores:
+    """The scores with their evidence placed in the passage's own words."""
+    if not lead:
+        return scores
+    shift = len(lead) + 1
+    evidence = {
+        name: [replace(t, start=t.start - shift, end=t.end - shift) for t in tokens]
+        for name, tokens in scores.evidence.items()
+    }
+    return replace(scores, evidence=evidence)
 
 
 def _coverage(reads: list[_Read]) -> Coverage:
@@ -112,7 +124,7 @@ def _find_distortions(reads: list[_Read], classifier: Classifier, screening: Scr
 
 def _distortion_flags(read: _Read, classifier: Classifier) -> Iterator[DistortionFlag]:
     runs = evidence_runs(read.placed.span.quote, read.scores.evidence["distortion"])
-    thoughts = [replace(read.placed, span=read.within(run)) for run in runs]
+    thoughts = [replace(read.placed, span=read.within(run), lead="") for run in runs]
     # Two thoughts in one passage may differ in type, so each is then read alone.
     typed = _classify(thoughts, classifier) if runs[1:] else [_Read(thoughts[0], read.scores)]
     for place, thought in enumerate(typed):
@@ -146,7 +158,8 @@ def _sentences_on_risk(reads: list[_Read]) -> list[PlacedPassage]:
     return [
         replace(read.placed, span=read.within((start, end)))
         for read in reads
-        if read.placed.role is Role.RECAP and (found := sentences(read.placed.span.quote))[1:]
+        if read.placed.role in (Role.RECAP, Role.LEFT_OUT)
+        and (found := sentences(read.placed.span.quote))[1:]
         for start, end in found
         if names_risk(read.placed.span.quote[start:end])
     ]
@@ -165,14 +178,21 @@ def _find_risks(reads: list[_Read], screening: Screening) -> None:
             for flag in (_risk_flag(read, kind, past=is_past) for kind in kinds):
                 same = (s for s in screening.risks if (s.kind, s.past) == (flag.kind, flag.past))
                 if not any(flag.span.overlaps(seen.span) for seen in same):
+                    screening.risks = [s for s in screening.risks if not _leads_to(s, flag, read)]
                     screening.risks.append(flag)
+
+
+def _leads_to(earlier: RiskFlag, flag: RiskFlag, read: _Read) -> bool:
+    """Whether an earlier flag is only the start of this one's sentence."""
+    is_alike = (earlier.kind, earlier.past) == (flag.kind, flag.past)
+    return is_alike and read.placed.lead.endswith(earlier.span.quote)
 
 
 def _risk_flag(read: _Read, kind: str, *, past: bool) -> RiskFlag:
     text = read.placed.span.quote
     runs = evidence_runs(text, read.scores.evidence["risk"])
     # Whole sentences, so that a quote never loses a "not" or a "years ago".
-    span = read.within(whole_sentences(text, min(runs)[0], max(runs)[1]))
+    span = read.within(whole_sentences(text, 0 if read.placed.lead else min(runs)[0], max(runs)[1]))
     span = span if any(map(str.isalnum, span.quote)) else read.placed.span
     return RiskFlag(span, kind, past, past or read.scores.labels["current"][kind] >= LIKELY)
 

@@ -22,6 +22,10 @@ GRAMMAR = _listed("""a an the and or but so that this these those it its of to i
     just really very quite actually basically literally like kind sort well yeah yes okay ok oh um
     uh know mean guess thing things stuff something what which who when where how why because
     also too all some any get got go going up out one lot bit little much more even still""")
+_BACKCHANNEL = re.compile(
+    r"(?:\W*+(?:[mh]{2,}|u[hm]+|huh|a+h+a?|oh|ok(?:ay)?|ye(?:s|p|ah)|right|sure|i see|go on"
+    r"|take your time|nods)\b){1,4}\W*"
+)
 _CONTRACTIONS = (
     (r"\bcan(?:'t|not)\b", "can not"),
     (r"\bwon't\b", "will not"),
@@ -47,6 +51,11 @@ def words_of(text: str) -> list[str]:
 def keywords(text: str) -> tuple[str, ...]:
     plain = GRAMMAR | NEGATIONS | FRAMES | OTHER_PEOPLE | SELF
     return tuple(dict.fromkeys(word for word in words_of(text) if word not in plain))
+
+
+def is_backchannel(text: str) -> bool:
+    """Whether the words only show that someone is listening, as "Mm-hm" does."""
+    return _BACKCHANNEL.fullmatch(text.casefold()) is not None
 
 
 def names(text: str) -> set[str]:

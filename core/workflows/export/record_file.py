@@ -1,83 +1,114 @@
 """One client's whole record as a JSON file, which imports again without loss."""
 
+import hashlib
 import json
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
 from core.chart.clients import Details, require_distinct
 from core.chart.techniques import technique_list
+from core.domain import ids
 from core.domain.errors import Refusal, refusing
-from core.domain.instruments import INSTRUMENTS
-from core.domain.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, Role
+from core.domain.vocabulary import Role
 from core.text import files
+from core.vault import erased, sealing
 from core.vault.database import Db, fetch, value_of
 from core.vault.errors import TooNew
 from core.vault.tables import (
+    CLIENT_TABLES,
+    SESSION_TABLES,
+    Addendum,
     Client,
-    ClientPart,
-    Finding,
+    Document,
+    GuidedCourse,
     Measure,
     PrivateNote,
-    RiskItem,
+    Retraction,
     Session,
-    SessionPart,
     Technique,
     TechniqueUse,
-    Transcript,
 )
+from core.workflows.export.record_checks import DAMAGED, Rows, require_sound
 
 FORMAT, VERSION = "thoughtline-record", 2
-# In the order of their definition, which puts owners first. A new table cannot be left out.
-CLIENT_TABLES, SESSION_TABLES = ClientPart.__subclasses__(), SessionPart.__subclasses__()
 _TABLES: tuple[type[SQLModel], ...] = (Technique, Client, *CLIENT_TABLES, *SESSION_TABLES)
 # A transcript with its statements takes about a megabyte.
 _MAX_MEGABYTES = 1000
-_DAMAGED = "That file is not a Thoughtline client record, or it is damaged."
+
+
+class Sealed(Refusal):
+    def __init__(self) -> None:
+        super().__init__("That record is sealed; give its passphrase with --password-file.")
 
 
 def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -> bytes:
+    """The record as JSON. Retracted documents go only with the private notes."""
     sessions = select(Session.id).where(Session.client_id == client_id)
-    rows: dict[type[SQLModel], Sequence[SQLModel]] = {Client: [fetch(db, Client, client_id)]}
+    rows: Rows = {Client: [fetch(db, Client, client_id)]}
     for own in CLIENT_TABLES:
-        rows[own] = db.exec(select(own).where(own.client_id == client_id).order_by(own.id)).all()
+        rows[own] = [*db.exec(select(own).where(own.client_id == client_id).order_by(own.id))]
     for part in SESSION_TABLES:
         query = select(part).where(col(part.session_id).in_(sessions)).order_by(part.id)
-        rows[part] = db.exec(query).all() if with_private_notes or part is not PrivateNote else []
+        rows[part] = [*db.exec(query)]
     used = select(TechniqueUse.technique).where(col(TechniqueUse.session_id).in_(sessions))
-    rows[Technique] = db.exec(select(Technique).where(col(Technique.key).in_(used))).all()
+    rows[Technique] = [*db.exec(select(Technique).where(col(Technique.key).in_(used)))]
+    if not with_private_notes:
+        retracted = {row.document_id for row in rows[Retraction]}
+        rows[Document] = [row for row in rows[Document] if row.id not in retracted]
+        rows[Addendum] = [row for row in rows[Addendum] if row.document_id not in retracted]
+        rows[PrivateNote], rows[Retraction] = [], []
+    rows[GuidedCourse] = [row for row in rows[GuidedCourse] if not row.rehearsal]
     tables = {
-        table.__tablename__: [row.model_dump(mode="json") for row in rows[table]]
+        str(table.__tablename__): [row.model_dump(mode="json") for row in rows[table]]
         for table in _TABLES
     }
-    record = {"format": FORMAT, "version": VERSION, "tables": tables}
+    record = {"format": FORMAT, "version": VERSION, "tables": tables, "signed": _digest(tables)}
     return json.dumps(record, ensure_ascii=False, indent=1, sort_keys=True).encode()
 
 
-def import_record(db: Db, file: Path) -> str:
-    """Adds the client in a record file to the vault, and returns the client's id."""
+def sealed(record: bytes, passphrase: str) -> bytes:
+    return sealing.sealed(record, passphrase, FORMAT, VERSION)
+
+
+def read_record(file: Path, passphrase: str = "") -> Rows:
+    """The rows in a record file, checked as if each had been entered by hand."""
     text = files.decode(files.read_bytes(file, _MAX_MEGABYTES))
-    with refusing(_DAMAGED):
+    with refusing(DAMAGED):
         record = json.loads(text)
-        if record["format"] == FORMAT and record["version"] > VERSION:
+        if record["format"] != FORMAT:
+            raise Refusal(DAMAGED)
+        if record["version"] > VERSION:
             raise TooNew
-        if record["format"] == FORMAT and record["version"] == 1:
-            _from_format_one(record["tables"])
-        if record["format"] != FORMAT or len(record["tables"]) != len(_TABLES):
-            raise Refusal(_DAMAGED)
-        rows: dict[type[SQLModel], list[Any]] = {
-            table: [table.model_validate(row) for row in record["tables"][table.__tablename__]]
-            for table in _TABLES
-        }
-        (client,) = rows[Client]
-    _require_whole(rows, client.id, {*technique_list(db), *(t.key for t in rows[Technique])})
+        if "sealed" in record:
+            if not passphrase:
+                raise Sealed
+            record = json.loads(sealing.unsealed(record, passphrase))
+        tables = record["tables"]
+        if record["version"] == 1:
+            _from_format_one(tables)
+        elif record["signed"] != _digest(tables):
+            raise Refusal("A signed document in that record has been altered since its export.")
+        if len(tables) != len(_TABLES):
+            raise Refusal(DAMAGED)
+        rows = {table: _rows_of(table, tables[table.__tablename__]) for table in _TABLES}
+        require_sound(rows)
+    return rows
+
+
+def add_record(db: Db, rows: Rows) -> str:
+    """Adds the client that a record file holds, and returns the client's id."""
+    (client,) = rows[Client]
     if db.get(Client, client.id):
         raise Refusal("This client is already in the vault.")
-    require_distinct(db, value_of(Details, client))
-    rows[Technique] = [row for row in rows[Technique] if not db.get(Technique, row.key)]
+    require_distinct(db, value_of(Details, client), someone_else=True)
+    known = {*technique_list(db), *(row.key for row in rows[Technique])}
+    if any(row.technique not in known for row in rows[TechniqueUse]):
+        raise Refusal(DAMAGED)
+    rows = rows | {Technique: [row for row in rows[Technique] if not db.get(Technique, row.key)]}
     try:
         for table in _TABLES:
             db.add_all(rows[table])
@@ -86,12 +117,29 @@ def import_record(db: Db, file: Path) -> str:
         raise Refusal(
             "Part of this record is already in the vault, under another client."
         ) from None
+    erased.pardon(db, [row.id for table in (Client, Session, Measure) for row in rows[table]])
+    ids.continue_after(row.id for table in _TABLES[1:] for row in rows[table])
+    if client.legal_hold and not client.held_from:
+        client.held_from = ids.new_id()
     return str(client.id)
 
 
+def _rows_of(table: type[SQLModel], listed: list[Any]) -> list[Any]:
+    try:
+        return [table.model_validate(row) for row in listed]
+    except ValidationError as error:
+        raise Refusal.of_field(f"damaged record's {table.__tablename__} table", error) from None
+
+
+def _digest(tables: dict[str, list[dict[str, Any]]]) -> str:
+    """A checksum of all that is signed, which shows whether any of it was edited."""
+    signed = [row for name in sorted(tables) for row in tables[name] if row.get("signature")]
+    return hashlib.sha256(json.dumps(signed, sort_keys=True).encode()).hexdigest()
+
+
 def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
-    """Upgrades the tables of a version 1 file in place, as the vault's second migration does."""
-    tables["decision"] = []
+    """Upgrades the tables of a version 1 file in place, as the vault's migrations do."""
+    tables["decision"], tables["retraction"] = [], []
     with_recaps = {
         transcript["session_id"]
         for transcript in tables["transcript"]
@@ -99,22 +147,3 @@ def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
     }
     for session in tables["session"]:
         session["unsorted"] = session["id"] in with_recaps
-
-
-def _require_whole(
-    rows: dict[type[SQLModel], list[Any]], client_id: str, techniques: set[str]
-) -> None:
-    """Refuses the rows unless all belong to this one client and use terms that the app knows."""
-    sessions = sorted(session.id for session in rows[Session])
-    whole = (
-        all(row.client_id == client_id for table in CLIENT_TABLES for row in rows[table])
-        and {row.session_id for table in SESSION_TABLES for row in rows[table]} <= {*sessions}
-        and sorted(row.session_id for row in rows[Transcript]) == sessions
-        and {row.contact for row in rows[Session]} <= ENTRY_KINDS.keys()
-        and {row.type for row in rows[Finding]} <= DISTORTIONS.keys()
-        and {row.kind for row in rows[RiskItem]} <= RISK_KINDS.keys()
-        and {row.instrument for row in rows[Measure]} <= INSTRUMENTS.keys()
-        and {row.technique for row in rows[TechniqueUse]} <= techniques
-    )
-    if not whole:
-        raise Refusal(_DAMAGED)

@@ -6,14 +6,15 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from core.chart.clients import ClientView, Details, add_client, change_client
+from core.chart.clients import ClientView, Details, NearMatch, add_client, change_client
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
-from core.text.sheets import AmbiguousDates, days_come_first, parse_date
+from core.text.written_dates import typed_day
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import Label
-from desktop.shared.widgets.fields import Appointment, Choice, Line, Lines, Tick
+from desktop.shared.widgets.date_fields import Appointment
+from desktop.shared.widgets.fields import Choice, Line, Lines, Tick
 from desktop.shared.widgets.kept_form import KeptForm
 
 _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
@@ -51,7 +52,14 @@ class DetailsForm(KeptForm):
         }
         self._goals = self.add("Goals", Lines("\n".join(known.goals), "One on each line"))
         self._next = self.add("Next appointment", Appointment(known.next_appointment))
-        self.offer("Save", self._save)
+        self._someone_else = Tick("This is someone else")
+        self.offer("Save", self._save, self._someone_else)
+        self._someone_else.hide()
+
+    def complain(self, error: BaseException) -> None:
+        if isinstance(error, NearMatch):
+            self._someone_else.show()
+        super().complain(error)
 
     def _save(self) -> Job[Any]:
         if not self._suggestions.value():
@@ -65,16 +73,16 @@ class DetailsForm(KeptForm):
             next_appointment=self._next.moment(),
             **{key: line.value() for key, line in self._texts.items()},
         )
+        other = self._someone_else.isChecked()
         if self._client:
-            return self.backend.change(change_client, self._client.id, details)
-        return self.backend.change(add_client, details).then(self, self.added.emit)
+            return self.backend.change(change_client, self._client.id, details, someone_else=other)
+        return self.backend.change(add_client, details, someone_else=other).then(
+            self, self.added.emit
+        )
 
 
 def _birth_date(typed: str) -> date | None:
-    try:
-        day = parse_date(typed, days_come_first([typed], None))
-    except AmbiguousDates:
-        day = None
-    if typed and (day is None or str(day.year) not in typed):
-        raise Refusal("Write the birth date with its month in letters and its year in full.")
+    day = typed_day(typed, date.today()) if typed else None
+    if day and str(day.year) not in typed:
+        raise Refusal("Write the birth date with its year in full.")
     return day

@@ -16,6 +16,10 @@ _SIGNING = (
     "Signing makes every entry your own, and locks the document. After that you "
     "can only add dated addenda."
 )
+_RETRACTING = (
+    "The document stays in the vault, marked as entered in error with your reason, and prints "
+    "nowhere. This cannot be undone."
+)
 _STALE = "The record has changed since this was drafted."
 
 
@@ -27,6 +31,27 @@ def signing_form(parent: QWidget, backend: Backend, document: DocumentView) -> N
 
     backend.saving.emit()
     backend.ask(editing.unassessed_risks, document.id).then(parent, ask)
+
+
+def retraction_form(parent: QWidget, backend: Backend, document: DocumentView) -> None:
+    def ask(chosen: Settings) -> None:
+        client_id = document.client.id
+        form = KeptForm(
+            parent, backend, "Retract", _RETRACTING, client_id=client_id, subject=document.id
+        )
+        fields = (
+            form.add("Reason", Lines()),
+            form.add("Your name", Line(chosen.clinician_name)),
+            form.add("Your role", Line(chosen.clinician_role)),
+        )
+
+        def retract() -> Job[None]:
+            reason, name, role = (field.value() for field in fields)
+            return backend.change(editing.retract, document.id, reason, name, role)
+
+        form.offer("Retract", retract, kind="danger")
+
+    backend.ask(settings.load).then(parent, ask)
 
 
 class _Signing(KeptForm):
@@ -66,10 +91,12 @@ class _Signing(KeptForm):
         signer = (self._name.value(), self._role.value())
         if self._document.signature:
             return self.backend.change(editing.add_addendum, document_id, text, *signer)
-        return self.backend.change(
-            editing.sign,
-            document_id,
-            *signer,
-            risk_assessment=text,
-            unassessed=self._anyway.isChecked(),
-        )
+        backend, anyway = self.backend, self._anyway.isChecked()
+
+        def sign() -> None:
+            backend.saves.require_saved(document_id)
+            backend.vault.run(
+                editing.sign, document_id, *signer, risk_assessment=text, unassessed=anyway
+            )
+
+        return backend.alter(sign)

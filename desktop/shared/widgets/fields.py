@@ -1,21 +1,17 @@
 """Form fields. Each can give its value as text and take it back, so that any form can be kept."""
 
 from collections.abc import Callable, Mapping
-from datetime import date, datetime
 from itertools import compress
 from typing import Protocol
 
-from PySide6.QtCore import QDate, QDateTime, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDateEdit,
-    QDateTimeEdit,
     QLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
-    QWidget,
 )
 
 from core.domain.errors import Refusal
@@ -142,62 +138,6 @@ class Ticks(QListWidget):
 
     def on_edit(self, callback: Callable[[], object]) -> None:
         self.itemChanged.connect(lambda _: callback())
-
-
-class Day(QDateEdit):
-    def __init__(self, day: date) -> None:
-        super().__init__()
-        self.setCalendarPopup(True)
-        self.setDisplayFormat("d MMM yyyy")
-        self.setMinimumWidth(150)
-        self.set_value(day.isoformat())
-
-    def day(self) -> date:
-        return date.fromisoformat(self.value())
-
-    def value(self) -> str:
-        return self.date().toString(Qt.DateFormat.ISODate)
-
-    def set_value(self, value: str) -> None:
-        self.setDate(QDate.fromString(value, Qt.DateFormat.ISODate))
-
-    def on_edit(self, callback: Callable[[], object]) -> None:
-        self.dateChanged.connect(lambda _: callback())
-
-
-class Appointment(QWidget):
-    """A field for a date and time, or none."""
-
-    def __init__(self, moment: datetime | None) -> None:
-        super().__init__()
-        self._booked, self._when = (
-            Tick("Booked"),
-            QDateTimeEdit(QDate.currentDate().startOfDay().addSecs(9 * 3600)),
-        )
-        self._when.setCalendarPopup(True)
-        self._when.setDisplayFormat("d MMM yyyy, HH:mm")
-        self._when.setAccessibleName("Date and time of the next appointment")
-        self._when.setEnabled(False)
-        self._booked.toggled.connect(self._when.setEnabled)
-        self.setLayout(row(self._booked, (self._when, 1)))
-        self.set_value(moment.isoformat() if moment else "")
-
-    def moment(self) -> datetime | None:
-        return datetime.fromisoformat(self.value()) if self.value() else None
-
-    def value(self) -> str:
-        if not self._booked.isChecked():
-            return ""
-        return self._when.dateTime().toString("yyyy-MM-ddTHH:mm:00")
-
-    def set_value(self, value: str) -> None:
-        self._booked.set_value(value)
-        if value:
-            self._when.setDateTime(QDateTime.fromString(value, Qt.DateFormat.ISODate))
-
-    def on_edit(self, callback: Callable[[], object]) -> None:
-        self._booked.on_edit(callback)
-        self._when.dateTimeChanged.connect(lambda _: callback())
 
 
 def labelled(label: str, field: Line | Lines | Choice) -> QLayout:

@@ -1,6 +1,7 @@
 """A dialog of fields that shows a refusal in place."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 from core.domain.errors import Refusal, plain_message
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, column, row
-from desktop.shared.widgets.fields import Field
+from desktop.shared.widgets.fields import Field, Lines
 
 F = TypeVar("F", bound=QWidget)
 T = TypeVar("T")
@@ -105,3 +106,9 @@ def inform(parent: QWidget, title: str, about: str, body: Part = None) -> None:
     form = Form(parent, title, about)
     form.cancel.hide()
     form.offer("Close", lambda: form.accept(), body=body)
+
+
+def list_files(parent: QWidget, title: str, none: str, some: str, files: list[Path]) -> None:
+    """Shows the files under `some` or, if there are no files, says `none`."""
+    listed = Lines("\n".join(map(str, files)), "Files", rows=8) if files else None
+    inform(parent, title, some if files else none, listed)

@@ -8,7 +8,8 @@ from core.vault import unsaved
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.autosave import Autosave
-from desktop.shared.widgets.fields import Day, Field
+from desktop.shared.widgets.date_fields import Day
+from desktop.shared.widgets.fields import Field
 
 
 class Keeper(QObject):
@@ -45,9 +46,10 @@ class Keeper(QObject):
 
     def discard(self) -> Job[None]:
         self._autosave.cancel()
-        return self._backend.ask(unsaved.discard, self.key)
+        return self._backend.saves.keep(unsaved.keep, self.key, self._client_id, {})
 
     def _restore(self, values: dict[str, str]) -> None:
+        values = self._backend.saves.latest(values, unsaved.keep, self.key, self._client_id)
         if self._is_worth_restoring(values) and self._fields and not self._typed:
             for name, field in self._fields.items():
                 if name in values:
@@ -66,4 +68,4 @@ class Keeper(QObject):
         """
         values = {name: field.value() for name, field in (self._fields or {}).items()}
         changed = dict(values.items() - self._offered.items())
-        self._backend.ask(unsaved.keep, self.key, self._client_id, changed)
+        self._backend.saves.keep(unsaved.keep, self.key, self._client_id, changed)

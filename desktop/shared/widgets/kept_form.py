@@ -31,12 +31,10 @@ class KeptForm(Form):
     ) -> None:
         """Keeps the typing by title, client and `subject`: the id of whatever is being edited."""
         super().__init__(parent, title, about, width=width)
-        self.backend = backend
+        self.backend, self._client_id = backend, client_id
         self._keeper = keeper = Keeper(self, backend, f"{title}/{client_id}/{subject}", client_id)
         keeper.edited.connect(lambda: self.cancel.setText("Discard"))
-        keeper.restored.connect(
-            lambda: self.problem.say("This is what you had typed and not saved.")
-        )
+        keeper.restored.connect(self.restored)
         self.cancel.clicked.connect(keeper.discard)
         self.accepted.connect(keeper.discard)
         self.rejected.connect(keeper.flush)
@@ -45,7 +43,10 @@ class KeptForm(Form):
         super().showEvent(event)
         self._keeper.watch(self.fields)
 
+    def restored(self) -> None:
+        self.problem.say("This is what you had typed and not saved.")
+
     def set_aside(self) -> Callable[[], object]:
         """Closes the form but keeps its typing, until what this returns is called."""
         self.reject()
-        return partial(self.backend.ask, unsaved.discard, self._keeper.key)
+        return partial(self.backend.saves.keep, unsaved.keep, self._keeper.key, self._client_id, {})

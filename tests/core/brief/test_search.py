@@ -1,4 +1,5 @@
 from core.brief.search import search
+from core.text.english.sentences import sentences
 from tests.support.records import Records
 
 RECAP = (
@@ -23,3 +24,15 @@ def test_with_no_model_search_finds_by_spelling(records, vault):
     (hit,) = vault.run(search, client_id, "MARTA", None)
     assert RECAP[hit.span.start : hit.span.end] == "Argued with Marta, her older sibling."
     assert vault.run(search, client_id, "(.* OR 1", None) == []
+
+
+def test_a_long_turn_is_cut_into_sentences_once_however_often_the_word_comes(
+    records, vault, monkeypatch
+):
+    client_id, cut = records.client(suggestions=False), []
+    records.session(
+        client_id, "T: Well?\nC: " + "I sleep in fits. " * 2000 + "I sleep by the door."
+    )
+    monkeypatch.setattr("core.brief.search.sentences", lambda t: cut.append(t) or sentences(t))
+    (hit,) = vault.run(search, client_id, "sleep door", None)
+    assert (hit.span.quote, len(cut)) == ("I sleep by the door.", 1)

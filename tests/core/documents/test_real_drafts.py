@@ -4,12 +4,12 @@ import pytest
 
 from core.documents.templates import BUILT_IN_NOTES
 from core.reading.school import recommend_with
+from core.text.transcripts.reading import read_text
 from desktop.cli.recap_commands import Draftable, draft_of
-from tests.support.records import turns
 
 
 def entries(text, document, toolkit):
-    sections = draft_of(turns(text), Draftable(document), toolkit)["sections"]
+    sections = draft_of(read_text(text), Draftable(document), toolkit)["sections"]
     return {
         section["title"]: " ".join(e["text"] for e in section["entries"]) for section in sections
     }

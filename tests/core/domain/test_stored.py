@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from core.domain import stored
 from core.domain.versions import Versioned
 
-# A line for each version. It may gain a field that has a default, and never loses or changes one.
+# A line for each version. It may gain a term, or a field with a default, and never loses one.
 PINNED = Path(__file__).with_name("shapes.jsonl")
 SHAPES = {name: kind for name, kind in vars(stored).items() if get_origin(kind) is Annotated}
 

@@ -122,7 +122,7 @@ def test_a_real_session_needs_consent_and_its_copy_goes_with_the_client(records)
     )
     assert ("Zo" in packet.model_dump_json(), packet.question) == (False, "Is Ms [Name 2] safe?")
     run(reviews.note_sent, packet, session_id)
-    run(erasure.erase_client, records.vault.location, client_id)
+    erasure.erase_client(records.vault, client_id)
     assert run(reviews.reviews) == {}
     with pytest.raises(Refusal, match="has been deleted"):
         run(reviews.take_in, packet.model_copy(update={"reply": Reply()}))

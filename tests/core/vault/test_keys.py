@@ -6,11 +6,13 @@ from contextlib import closing
 import pytest
 
 from core.domain.errors import Refusal
-from core.vault import keys, passphrases
-from core.vault.errors import InUse, TooNew, WrongSecret
+from core.text import files
+from core.vault import backup_file, keys, passphrases, restoring
+from core.vault.errors import Damaged, InUse, TooNew, WrongSecret
 from core.vault.location import Location
 from core.vault.vault import Vault
 from core.workflows.caseload import client_names
+from tests.support.decrypted import key_of
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 
@@ -28,22 +30,72 @@ def test_only_the_two_secrets_open_it_however_they_are_typed(location):
     assert not opens(location, PASSPHRASE.upper())
 
 
-def test_a_new_passphrase_replaces_the_old_and_keeps_the_records(records, vault, location):
+NEW_PASSPHRASE, NEW_KEY = "another passphrase", passphrases.new_recovery_key()
+
+
+def test_new_secrets_replace_the_old_and_keep_the_records(records, vault, location):
     records.client("Ana")
     with pytest.raises(WrongSecret):
-        vault.change_passphrase("a wrong guess", "another passphrase")
-    vault.change_passphrase(RECOVERY_KEY, "another passphrase")
+        vault.change_secrets("a wrong guess", NEW_PASSPHRASE, NEW_KEY)
+    vault.change_secrets(RECOVERY_KEY, NEW_PASSPHRASE, NEW_KEY)
+    records.client("Bo")
     vault.close()
-    assert not opens(location, PASSPHRASE)
-    with closing(Vault.open(location, "another passphrase")) as again:
-        assert [*again.run(client_names).values()] == ["Ana"]
+    assert [opens(location, each) for each in (PASSPHRASE, RECOVERY_KEY, NEW_KEY)] == [0, 0, 1]
+    with closing(Vault.open(location, NEW_PASSPHRASE)) as again:
+        assert [*again.run(client_names).values()] == ["Ana", "Bo"]
 
 
-def test_a_new_recovery_key_replaces_the_old(vault, location):
-    vault.change_recovery_key(PASSPHRASE, new := passphrases.new_recovery_key())
+def test_the_passphrase_can_be_kept_with_a_new_recovery_key(vault, location):
+    vault.change_secrets(PASSPHRASE, None, NEW_KEY)
     vault.close()
-    assert opens(location, new)
-    assert not opens(location, RECOVERY_KEY)
+    assert [opens(location, each) for each in (PASSPHRASE, RECOVERY_KEY, NEW_KEY)] == [1, 0, 1]
+
+
+def test_an_old_secret_opens_no_copy_that_the_app_manages(managed, tmp_path):
+    old_key = key_of(managed.vault.location)
+    assert managed.vault.change_secrets(PASSPHRASE, NEW_PASSPHRASE, NEW_KEY) == [managed.own]
+    new_key = key_of(managed.vault.location, NEW_PASSPHRASE)
+    assert len(managed.copies()) == managed.count
+    for copy in managed.copies():
+        with backup_file.unpacked(copy, Location(tmp_path)) as unpacked:
+            assert key_of(unpacked, NEW_PASSPHRASE) == new_key
+            backup_file.require_opens(unpacked, new_key)
+            with pytest.raises(Damaged):
+                backup_file.require_opens(unpacked, old_key)
+
+
+def test_a_disk_that_was_away_is_brought_up_to_date_when_it_is_back(managed, tmp_path):
+    away = managed.second.rename(tmp_path / "away")
+    assert managed.second in managed.vault.change_secrets(PASSPHRASE, NEW_PASSPHRASE, NEW_KEY)
+    managed.vault.close()
+    away.rename(managed.second)
+    assert opens(managed.vault.location, NEW_PASSPHRASE)
+    for backup in managed.second.iterdir():
+        with pytest.raises(WrongSecret):
+            restoring.restore(backup, Location(tmp_path / "new"), PASSPHRASE)
+
+
+def test_a_restore_says_when_it_brings_old_secrets_back(managed):
+    managed.vault.change_secrets(PASSPHRASE, NEW_PASSPHRASE, NEW_KEY)
+    managed.vault.close()
+    (remark,) = restoring.restore(managed.own, managed.vault.location, PASSPHRASE).remarks
+    assert "only with the passphrase and recovery key that this backup had" in remark
+
+
+def test_a_secret_in_a_file_is_the_one_that_is_typed(tmp_path):
+    secret = "QZ$7ñxkPwa€"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        (tmp_path / "secret").write_text(f"{secret}\r\nignored", encoding, newline="")
+        assert files.first_line(tmp_path / "secret") == secret
+    (tmp_path / "secret").write_text(secret, "cp1252")
+    with pytest.raises(Refusal, match="UTF-8"):
+        files.first_line(tmp_path / "secret")
+
+
+def test_a_vault_whose_passphrase_file_was_once_misread_still_opens(tmp_path):
+    secret = "QZ$7ñxkPwa!"
+    Vault.create(Location(tmp_path), secret.encode().decode("cp1252"), RECOVERY_KEY).close()
+    assert opens(Location(tmp_path), secret)
 
 
 def test_the_header_states_its_version_and_its_stretching(location):

@@ -19,18 +19,19 @@ from core.rating.rubrics import rubrics
 from core.supervision import reviews
 from core.supervision.hours import hours_log
 from core.supervision.review_file import unsealed
-from core.vault import backups, schema
+from core.vault import restoring, schema
+from core.vault.database import connected
 from core.vault.errors import TooNew, UpgradeFailed
 from core.vault.location import Location
-from core.vault.tables import Decision
+from core.vault.tables import CLIENT_TABLES, SESSION_TABLES, Decision, Retraction
 from core.vault.vault import Vault
 from core.workflows.export.record_file import (
-    CLIENT_TABLES,
-    SESSION_TABLES,
+    add_record,
     export_record,
-    import_record,
+    read_record,
 )
 from tests.support.crashes import with_next_migration
+from tests.support.decrypted import decrypted, key_of
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 FROZEN = Path(__file__).parent / "frozen" / "1"
@@ -50,7 +51,7 @@ def test_an_upgrade_backs_up_first_and_an_older_app_then_refuses(location, tmp_p
     with pytest.raises(TooNew):
         Vault.open(location, PASSPHRASE)
     assert location.latest_backup().name.startswith("before-upgrade")
-    backups.restore(location.latest_backup(), location, PASSPHRASE)
+    restoring.restore(location.latest_backup(), location, PASSPHRASE)
     Vault.open(location, PASSPHRASE).close()
 
 
@@ -65,7 +66,7 @@ def require_whole(vault):
     assert (note.signature.name, note.addenda[0].text) == ("A. Clinician", "Phoned the doctor.")
     assert vault.run(statements_of, client_id)
     record = vault.run(export_record, client_id, with_private_notes=True).decode()
-    in_format_one = {*CLIENT_TABLES, *SESSION_TABLES} - {Decision}
+    in_format_one = {*CLIENT_TABLES, *SESSION_TABLES} - {Decision, Retraction}
     assert not any(f'"{table.__tablename__}": []' in record for table in in_format_one)
 
 
@@ -121,12 +122,24 @@ def test_a_migration_that_loses_or_orphans_rows_is_undone(tmp_path, monkeypatch,
 
 
 def test_the_frozen_backup_restores(tmp_path):
-    backups.restore(FROZEN / "backup.thoughtline", Location(tmp_path / "vault"), RECOVERY_KEY)
+    restoring.restore(FROZEN / "backup.thoughtline", Location(tmp_path / "vault"), RECOVERY_KEY)
     with closing(Vault.open(Location(tmp_path / "vault"), PASSPHRASE)) as vault:
         require_whole(vault)
         require_practice_whole(vault)
 
 
 def test_the_frozen_client_record_imports(vault):
-    vault.run(import_record, FROZEN / "record.json")
+    vault.run(add_record, read_record(FROZEN / "record.json"))
     require_whole(vault)
+
+
+def test_a_format_one_vault_with_a_form_for_a_deleted_session_opens_without_it(tmp_path):
+    location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
+    with connected(location.database, key_of(location)) as engine, engine.begin() as connection:
+        connection.exec_driver_sql(
+            "INSERT INTO unsavedform SELECT 'Correct the session/' || id || '/gone', id, "
+            """'{"text": "xyzzy"}' FROM client LIMIT 1"""
+        )
+    with closing(Vault.open(location, PASSPHRASE)) as vault:
+        require_whole(vault)
+    assert b"xyzzy" not in decrypted(location)

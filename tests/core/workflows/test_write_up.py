@@ -7,7 +7,6 @@ import pytest
 from core.chart.clients import change_client
 from core.chart.facts.decided import sentences_of
 from core.chart.homework import homework_of
-from core.chart.legal_hold import set_legal_hold
 from core.chart.risks.items import risk_items
 from core.chart.sessions import corrections
 from core.chart.sessions.record import sessions_of
@@ -19,10 +18,11 @@ from core.domain.facts import NewTask, Score
 from core.domain.vocabulary import Outcome, Status
 from core.reading.analysis import analyse
 from core.vault import settings
+from core.vault.legal_hold import set_legal_hold
 from core.vault.tables import Session
 from core.workflows import session_removal, write_up
 from core.workflows.erasure import drop_session_text, erase_client
-from core.workflows.export.record_file import export_record, import_record
+from core.workflows.export.record_file import add_record, export_record, read_record
 from core.workflows.write_up import Decide, Move, Unsaved
 from tests.support.records import days_ago, turns
 from tests.support.write_ups import Course
@@ -333,7 +333,7 @@ def test_a_recap_from_format_one_is_sorted_but_not_screened_again(course, record
     record = json.loads(course.run(export_record, course.client_id)) | {"version": 1}
     del record["tables"]["decision"]
     (tmp_path / "old.json").write_text(json.dumps(record))
-    course.run(erase_client, records.vault.location, course.client_id)
-    records.read(course.run(import_record, tmp_path / "old.json"))
+    erase_client(records.vault, course.client_id)
+    records.read(course.run(add_record, read_record(tmp_path / "old.json")))
     assert course.run(sentences_of, session_id)[0].kind == "ideation"
     assert course.run(risk_items, course.client_id) == []

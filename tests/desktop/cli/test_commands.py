@@ -71,7 +71,9 @@ def test_with_no_models_the_record_and_every_pdf_still_work(in_vault):
     assert "already saved" in in_vault(*importing, "--therapist-speaker", "Ana")[2]
     for document in Exportable:
         assert (
-            in_vault("export", "--client", "Zoë", "--document", document, "--pdf", "out.pdf")[0]
+            in_vault(
+                "export", "--client", "Zoë", "--document", document, "--pdf", "out.pdf", "--force"
+            )[0]
             == 0
         )
         assert "Zoë" in pdf_text(Path("out.pdf").read_bytes())
@@ -171,7 +173,9 @@ def test_a_call_on_the_day_of_a_session_has_a_note_of_its_own(in_vault):
         Path(name).write_text(f"Words of the {name}.")
         assert in_vault("import", name, *day, *options)[0] == 0
     for options, words in (((), "Session 1"), (("--entry", "2"), "Phone call")):
-        in_vault("export", *day, "--document", "progress-note", "--pdf", "out.pdf", *options)
+        in_vault(
+            "export", *day, "--document", "progress-note", "--pdf", "out.pdf", "--force", *options
+        )
         assert words in pdf_text(Path("out.pdf").read_bytes())
 
 
@@ -184,3 +188,93 @@ def test_the_app_runs_without_the_training_package():
     finished = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert len(finished.stdout.splitlines()) == 12
     assert (finished.returncode, "Training needs the source" in finished.stderr) == (1, True)
+
+
+def test_no_command_replaces_a_file_unless_told_to(in_vault):
+    in_vault("init")
+    in_vault("client", "add", "Zoë", "--suggestions", "off")
+    for command in (
+        ("export", "--client", "Zoë", "--document", "brief", "--pdf"),
+        ("client", "export", "Zoë"),
+        ("backup",),
+    ):
+        Path("mine").write_text("mine")
+        status, _, message = in_vault(*command, "mine")
+        assert (status, "--force" in message, Path("mine").read_text()) == (1, True, "mine")
+        assert in_vault(*command, "v/records.db", "--force")[0] == 1
+        assert in_vault(*command, "mine", "--force")[0] == 0
+        assert Path("mine").read_bytes() != b"mine"
+
+
+def test_scores_take_the_same_mapping_as_options(in_vault):
+    in_vault("init")
+    in_vault("client", "add", "Zoë", "--suggestions", "off")
+    Path("s.csv").write_text("Seen,Ref,Nerves,Fee\n2026-03-14,K301,8,60\n2026-03-15,K442,20,60")
+    importing = ("import-scores", "s.csv", "--client", "Zoë", "--column", "Nerves=gad7")
+    assert in_vault(*importing, "--dry-run")[1][0]["people"] == {
+        "K301": "not sure",
+        "K442": "not sure",
+    }
+    assert "--whose" in in_vault(*importing)[2]
+    _, (result,), _ = in_vault(*importing, "--whose", "K301")
+    assert (result["added"], result["rows_for_others"], result["left_out"]) == (1, 1, ["Fee"])
+    Path("s.csv").write_text("Seen,Ref,Nerves,Fee\n2026-03-14,K301,18,60")
+    again = ("import-scores", "s.csv", "--client", "Zoë", "--whose", "K301")
+    assert "--replace" in in_vault(*again)[2]
+    assert in_vault(*again, "--replace")[1][0]["added"] == 1
+
+
+def test_doubts_about_who_spoke_are_asked_and_settled_by_options(cli, in_vault):
+    in_vault("init")
+    in_vault("client", "add", "Zoë", "--suggestions", "off")
+    importing = ("import", "s.txt", "--client", "Zoë", "--date", "2026-03-14", "--again")
+    for text, doubt, settling, roles in (
+        (
+            "T: Well?\nClient 1: I slept.\nClient 2: I did not.",
+            "whose chart",
+            ["--client-speaker", "client 2"],
+            "therapist other client",
+        ),
+        (
+            "T: Well?\nC: Low.\nT: How low?\nVery.\nT: I see.",
+            "--unnamed",
+            ["--unnamed", "client"],
+            "therapist client therapist client therapist",
+        ),
+        (
+            "T: Well?\nC: Mal.\nMei: I am low.",
+            "--interpreter",
+            ["--interpreter", "Mei"],
+            "therapist client client",
+        ),
+        ("Do you sleep?\nI do not.\nWhy?", "--recap", ["--recap"], "recap"),
+    ):
+        Path("s.txt").write_text(text)
+        assert doubt in in_vault(*importing)[2]
+        assert in_vault(*importing, *settling)[0] == 0
+        assert [t["role"] for t in cli("read", "s.txt", *settling)[1][0]["turns"]] == roles.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "T: Well?\nC: Last week I tried to\nT: Mm-hm.\nC: hang\nT: Mm.\nC: myself.",
+            "I tried to hang myself",
+        ),
+        (
+            "Summary\nHe plans to kill himself.\n\nTranscript\nT: Well?\nC: Fine.",
+            "left out: “He plans",
+        ),
+        (
+            "Therapist: Well?\nClient: Je veux me tuer.\nInterpreter: I want to kill myself.",
+            "(suicide): “I want",
+        ),
+    ],
+)
+def test_a_disclosure_is_found_however_the_file_holds_it(cli, real_home, text, words):
+    Path("s.txt").write_text(text)
+    _, (drafted,), _ = cli("draft", "s.txt", "--document", "soap")
+    entries = (entry["text"] for each in drafted["sections"] for entry in each["entries"])
+    (risk,) = (text for text in entries if text.startswith("Risk"))
+    assert words in risk

@@ -168,7 +168,7 @@ def test_a_third_voice_is_not_given_to_the_client():
 
 
 def test_a_machine_summary_is_set_aside_in_view():
-    assert "Zoë Li described wanting to give up." in read_text(NAMED["meet"]).set_aside
+    assert "Zoë Li described wanting to give up." in read_text(NAMED["meet"]).left_out
 
 
 def test_unnamed_cues_stay_apart_with_no_role():
@@ -204,7 +204,7 @@ def test_one_name_settles_two_speakers():
         (b'{"segments": [{"te', "JSON"),
         (b'// exported\n{"segments": []}', "JSON"),
         (bytes(range(256)), "readable text"),
-        (b"WEBVTT\n\n00:01.000 --> 00:02.000\nHi.\n\nI want to die.", "no time line"),
+        (b"{\\rtf1 He has {\\strike no} plan.}", "struck"),
         (b"word " * (MAX_WORDS + 1), "200,000 words"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -249,15 +249,3 @@ def test_stray_control_codes_do_not_turn_text_into_another_encoding(tmp_path, pa
         f"T: {ASKED}{padding}\n\x1b[32mC: Hard.\x1b[0m\n", encoding="utf-8"
     )
     assert spoken(read_file(tmp_path / "file")) == [("T", ASKED), ("C", "Hard.")]
-
-
-def test_words_typed_with_track_changes_on_are_read_in_a_table(tmp_path):
-    document = docx.Document()
-    name, words = document.add_table(1, 2).rows[0].cells
-    name.text, paragraph = "Client", words.paragraphs[0]
-    _, inserted, _ = (paragraph.add_run(text) for text in ("I am ", "not ", "safe."))
-    tracked = docx.oxml.OxmlElement("w:ins")
-    inserted._r.addprevious(tracked)
-    tracked.append(inserted._r)
-    document.save(tmp_path / "session.docx")
-    assert read_file(tmp_path / "session.docx").turns[0].text.endswith("I am not safe.")

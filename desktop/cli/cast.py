@@ -1,0 +1,99 @@
+"""The options that say who is who in a transcript, for every command that reads one."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from core.domain.errors import Refusal
+from core.domain.turns import has_speech, speakers, with_roles
+from core.domain.vocabulary import Role
+from core.text.transcripts.reading import Reading, read_file
+from core.text.transcripts.speakers import role_of
+
+
+def _names(flag: str, meaning: str) -> Any:
+    return typer.Option(flag, metavar="NAME", help=meaning)
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Who the user says is who. Each field is an option."""
+
+    clients: Annotated[list[str] | None, _names("--client-speaker", "Who the client is.")] = None
+    therapists: Annotated[
+        list[str] | None, _names("--therapist-speaker", "Who the therapist is.")
+    ] = None
+    others: Annotated[list[str] | None, _names("--other-speaker", "Anyone else present.")] = None
+    interpreters: Annotated[list[str] | None, _names("--interpreter", "Who interprets.")] = None
+    unnamed: Annotated[
+        Literal["client", "therapist", "other"] | None,
+        typer.Option("--unnamed", help="Whose the speech with no speaker is."),
+    ] = None
+    is_recap: Annotated[bool, typer.Option("--recap", help="It is your own note.")] = False
+
+    def reading_of(self, file: Path) -> Reading:
+        """The file's turns, with roles given to the named speakers. Some may still be unknown."""
+        if {*map(str.casefold, self.clients or ())} & {*map(str.casefold, self.therapists or ())}:
+            raise Refusal("The client and the therapist cannot be the same speaker.")
+        reading = read_file(file, as_note=self.is_recap)
+        if not has_speech(reading.turns):
+            return reading
+        present = {speaker.casefold(): speaker for speaker in speakers(reading.turns)}
+        is_settled = all(turn.role for turn in reading.turns)
+
+        def here(names: list[str] | None) -> list[str]:
+            # One command may cover several files, of which only some use these names.
+            return [name for name in names or () if name.casefold() in present or not is_settled]
+
+        partners = [name for name in present if role_of(name, present) is Role.CLIENT]
+        named = dict.fromkeys(partners if here(self.clients) and not is_settled else (), Role.OTHER)
+        named |= {"": Role(self.unnamed)} if self.unnamed else {}
+        lists = {
+            Role.CLIENT: self.clients,
+            Role.THERAPIST: self.therapists,
+            Role.OTHER: self.others,
+        }
+        named |= {name.casefold(): role for role, names in lists.items() for name in here(names)}
+        return replace(reading, turns=with_roles(reading.turns, named, here(self.interpreters)))
+
+    def known_reading(self, file: Path) -> Reading:
+        """The file's turns, or a refusal that says how to settle those with no role."""
+        reading = self.reading_of(file)
+        unknown = {turn.speaker for turn in reading.turns if turn.role is None}
+        if not unknown:
+            return reading
+        if len(speakers(reading.turns)) < 2:
+            raise Refusal(
+                "This file does not tell its speakers apart; import it in the window to set roles, "
+                "or give --recap if it is your own note."
+            )
+        if sum(role_of(name, {"t"}) is Role.CLIENT for name in unknown) > 1:
+            raise Refusal("Several clients speak; say whose chart this is with --client-speaker.")
+        if unknown == {""}:
+            raise Refusal(
+                "Some speech has no speaker; say whose it is with --unnamed, or import the file in "
+                "the window."
+            )
+        raise Refusal(
+            "Some speakers have no role; name them with --client-speaker, --therapist-speaker, "
+            "--other-speaker or --interpreter."
+        )
+
+
+def with_cast(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of a Cast, in place of its first parameter."""
+    _, *own = inspect.signature(command).parameters.values()
+    options = inspect.signature(Cast).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(Cast(**{field.name: given.pop(field.name) for field in fields(Cast)}), **given)
+
+    run.__signature__ = inspect.Signature([*own, *options])  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in (*own, *options)}
+    return run
