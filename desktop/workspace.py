@@ -71,7 +71,7 @@ class Workspace(QWidget):
             change_secrets(self, self.backend, self._opened.recovery_key)
         if self._opened.wants_models:
             self.go_to("Settings")
-            self.settings.models.get_starter()
+            self.settings.models.get_recommended()
 
     def go_to(self, title: str) -> None:
         self._show(getattr(self, title.lower()))

@@ -18,11 +18,14 @@ class Adapter:
         with safetensors.safe_open(file, "numpy") as opened:
             self.tasks: list[str] = opened.metadata()["tasks"].split()
 
-    def applied(self, name: str, weight: NDArray[np.float32]) -> NDArray[np.float32]:
+    def applied(
+        self, name: str, weight: NDArray[np.float32], start: int = 0
+    ) -> NDArray[np.float32]:
+        """The weight's rows, which begin at `start`, with the adapter's change added."""
         if f"{name}.up" not in self._tensors:
             return weight
         up, down = (self._tensors[f"{name}.{part}"].astype(np.float32) for part in ("up", "down"))
-        merged: NDArray[np.float32] = weight + up @ down
+        merged: NDArray[np.float32] = weight + up[start : start + len(weight)] @ down
         return merged
 
 

@@ -1,23 +1,23 @@
 """The models that the app can fetch, each from its own publisher."""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
+
+import psutil
 
 import assets
 from models.adapter import ADAPTER_FILE
 from models.errors import ModelError
 
 GB = 10**9
-_ENCODER_FILES = (
-    "1_Pooling/config.json",
-    "config.json",
-    "modules.json",
-    "sentence_bert_config.json",
-    "special_tokens_map.json",
-    "tokenizer.json",
-    "tokenizer_config.json",
-)
+Quantisation = Literal["Q8_0", "Q4_0", "Q4_K_M"]
+_FILES = assets.toml("model_files.toml")
+# A computer sold with 8 GB reports less, since its firmware and graphics keep some.
+_MEMORY_FOR_STANDARD = 7 * GB
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,27 @@ class Entry:
     form: Literal["encoder", "safetensors", "gguf"]
     repository: str
     revision: str
-    weights: str
+    # Each file's name, and its SHA-256.
+    files: Mapping[str, str] = field(hash=False)
     download_bytes: int
     memory_bytes: int
-    sha256: str | None = None
-    small_files: tuple[str, ...] = ()
     licence: str = "Apache-2.0"
+    # What a safetensors checkpoint is converted to, and the room that this takes.
+    quantisation: Quantisation = "Q8_0"
+    converted_bytes: int = 0
     # Ships with the app, and is folded into the weights as they are installed.
     adapter: Path | None = None
+
+    @property
+    def is_writer(self) -> bool:
+        return self.form != "encoder"
+
+    @cached_property
+    def recipe(self) -> str:
+        """A digest of all that the installed model is made from."""
+        parts = " ".join([*self.files.values(), self.quantisation]).encode()
+        adapter = self.adapter.read_bytes() if self.adapter else b""
+        return hashlib.sha256(parts + adapter).hexdigest()[:16]
 
 
 ENCODER = Entry(
@@ -45,11 +58,9 @@ ENCODER = Entry(
     form="encoder",
     repository="sentence-transformers/all-mpnet-base-v2",
     revision="e8c3b32edf5434bc2275fc9bab85f82640a19130",
-    weights="model.safetensors",
-    download_bytes=437_971_872,
+    files=_FILES["encoder"],
+    download_bytes=438_439_658,
     memory_bytes=int(1.2 * GB),
-    sha256="78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
-    small_files=_ENCODER_FILES,
 )
 SMALL_ENCODER = Entry(
     id="small-encoder",
@@ -58,11 +69,20 @@ SMALL_ENCODER = Entry(
     form="encoder",
     repository="sentence-transformers/all-MiniLM-L12-v2",
     revision="a50ef00143b4d5391434df20ae11632588ac25be",
-    weights="model.safetensors",
-    download_bytes=133_466_304,
+    files=_FILES["small-encoder"],
+    download_bytes=133_934_222,
     memory_bytes=int(0.4 * GB),
-    sha256="d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
-    small_files=_ENCODER_FILES,
+)
+CHECKER = Entry(
+    id="checker",
+    title="nli-deberta-v3-small",
+    purpose="Checks that a written line is supported by the session.",
+    form="encoder",
+    repository="cross-encoder/nli-deberta-v3-small",
+    revision="fa2804872c3b4bd748f38c0185cc85775361e735",
+    files=_FILES["checker"],
+    download_bytes=576_265_169,
+    memory_bytes=int(0.8 * GB),
 )
 STARTER = Entry(
     id="starter",
@@ -71,12 +91,24 @@ STARTER = Entry(
     form="safetensors",
     repository="HuggingFaceTB/SmolLM2-360M-Instruct",
     revision="a10cc1512eabd3dde888204e902eca88bddb4951",
-    weights="model.safetensors",
-    download_bytes=723_674_912,
+    files=_FILES["starter"],
+    download_bytes=725_784_078,
     memory_bytes=int(0.7 * GB),
-    sha256="e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e",
-    small_files=("config.json", "tokenizer.json", "tokenizer_config.json"),
+    converted_bytes=int(0.4 * GB),
     adapter=assets.path("weights", "wording", ADAPTER_FILE),
+)
+STANDARD = Entry(
+    id="standard",
+    title="SmolLM3-3B",
+    purpose="The standard wording model, which writes notes from a transcript.",
+    form="safetensors",
+    repository="HuggingFaceTB/SmolLM3-3B",
+    revision="fcdab600285a1a9288ed2b08a38e2499bb9cca79",
+    files=_FILES["standard"],
+    download_bytes=6_167_528_600,
+    memory_bytes=4 * GB,
+    quantisation="Q4_0",
+    converted_bytes=2 * GB,
 )
 QWEN_4B = Entry(
     id="qwen3-4b",
@@ -84,8 +116,8 @@ QWEN_4B = Entry(
     purpose="A wording model for most laptops. Not measured by us.",
     form="gguf",
     repository="Qwen/Qwen3-4B-GGUF",
-    revision="main",
-    weights="Qwen3-4B-Q4_K_M.gguf",
+    revision="bc640142c66e1fdd12af0bd68f40445458f3869b",
+    files=_FILES["qwen3-4b"],
     download_bytes=int(2.5 * GB),
     memory_bytes=4 * GB,
 )
@@ -95,13 +127,13 @@ QWEN_14B = Entry(
     purpose="A wording model for larger computers. Not measured by us.",
     form="gguf",
     repository="Qwen/Qwen3-14B-GGUF",
-    revision="main",
-    weights="Qwen3-14B-Q4_K_M.gguf",
+    revision="530227a7d994db8eca5ab5ced2fb692b614357fd",
+    files=_FILES["qwen3-14b"],
     download_bytes=9 * GB,
     memory_bytes=11 * GB,
 )
 ENCODERS = (ENCODER, SMALL_ENCODER)
-CATALOG = (*ENCODERS, STARTER, QWEN_4B, QWEN_14B)
+CATALOG = (*ENCODERS, CHECKER, STARTER, STANDARD, QWEN_4B, QWEN_14B)
 
 
 def find(model_id: str) -> Entry:
@@ -112,7 +144,11 @@ def find(model_id: str) -> Entry:
     raise ModelError(f"The catalog has no model “{model_id}”; choose from {known}.")
 
 
-def recommended(total_memory_bytes: int) -> Entry:
-    """The largest wording model that leaves half the memory for everything else."""
-    fitting = (e for e in (QWEN_14B, QWEN_4B) if e.memory_bytes * 2 <= total_memory_bytes)
-    return next(fitting, STARTER)
+def recommended(total_memory_bytes: int | None = None) -> Entry:
+    """The best measured wording model for this much memory; by default, this computer's."""
+    memory = total_memory_bytes or psutil.virtual_memory().total
+    return STANDARD if memory >= _MEMORY_FOR_STANDARD else STARTER
+
+
+def download_size(entries: Iterable[Entry]) -> str:
+    return f"{sum(entry.download_bytes for entry in entries) / GB:.1f} GB"

@@ -22,9 +22,9 @@ datas = [
 ]
 # The model processes, and the encoders' architectures, are loaded by name.
 hidden = [
-    *("models.encoders", "models.llama", "models.gguf_export", "PySide6.QtSvg"),
+    *("models.encoders", "models.llama", "models.gguf_export", "models.gguf_join", "PySide6.QtSvg"),
     *collect_submodules("sentence_transformers"),
-    *(name for kind in ("auto", "bert", "mpnet") for name in collect_submodules(f"transformers.models.{kind}")),
+    *(name for kind in ("auto", "bert", "deberta_v2", "mpnet") for name in collect_submodules(f"transformers.models.{kind}")),
 ]
 
 analysis = Analysis(

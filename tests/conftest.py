@@ -28,6 +28,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Read before any test moves the home folder. The real models are kept here between runs.
 _INSTALLED = ModelStore()
+_REAL_MODELS = ("encoder", "small-encoder", "checker", "starter.gguf")
 
 
 def pytest_collection_modifyitems(items):
@@ -46,10 +47,10 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
-    """The real encoders and the starter, unchecked, in a store of their own."""
+    """The real encoders, the checker and the starter, unchecked, in a store of their own."""
     _INSTALLED.get(catalog.STARTER, quietly)
     store = ModelStore(tmp_path_factory.mktemp("models"))
-    for name in ("encoder", "small-encoder", "starter.gguf"):
+    for name in _REAL_MODELS:
         (store.folder / name).symlink_to(_INSTALLED.folder / name)
     store.use("starter")
     return store
@@ -59,7 +60,7 @@ def installed(tmp_path_factory):
 def real_home(installed, home):
     """Puts the real models where the app looks for them."""
     (home / "models").mkdir(parents=True)
-    for name in ("encoder", "small-encoder", "starter.gguf"):
+    for name in _REAL_MODELS:
         (home / "models" / name).symlink_to(installed.folder / name)
     ModelStore().use("starter")
     return home

@@ -5,7 +5,6 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-import psutil
 import typer
 
 from core.domain.errors import Refusal
@@ -19,13 +18,12 @@ from models.store import ModelStore
 app = typer.Typer()
 models_app = typer.Typer(help="Install and check models.")
 app.add_typer(models_app, name="models")
-_CHECK_IT = "Run “thoughtline models check” to see which tasks the model earns."
 
 
 @models_app.command("list")
 def list_models() -> None:
     """Print the catalog, and any model added from a file."""
-    store, best = ModelStore(), catalog.recommended(psutil.virtual_memory().total)
+    store, best = ModelStore(), catalog.recommended()
     current = store.current_writer()
     shown = ("id", "title", "purpose", "licence", "download_bytes", "memory_bytes")
     rows = {entry.id: {name: getattr(entry, name) for name in shown} for entry in catalog.CATALOG}
@@ -39,31 +37,43 @@ def list_models() -> None:
 
 
 @models_app.command()
-def get(model: Annotated[str, typer.Argument(metavar="ID")] = catalog.STARTER.id) -> None:
-    """Download a model from its publisher, with the reading models if they are missing."""
-    download(catalog.find(model), ModelStore())
-    emit({"id": model, "installed": True})
-    if catalog.find(model) not in catalog.ENCODERS:
-        tell(_CHECK_IT)
+def get(
+    model: Annotated[
+        str | None, typer.Argument(metavar="ID", help="Default: the one for this computer.")
+    ] = None,
+) -> None:
+    """Download a model from its publisher, with the models that it needs."""
+    entry, store = catalog.find(model) if model else catalog.recommended(), ModelStore()
+    download(entry, store)
+    emit({"id": entry.id, "installed": True})
+    if entry.is_writer:
+        _advise(store)
 
 
 def download(entry: catalog.Entry, store: ModelStore) -> None:
-    missing = [wanted for wanted in {*catalog.ENCODERS, entry} if not store.has(wanted.id)]
-    if missing:
-        size = sum(wanted.download_bytes for wanted in missing) / catalog.GB
-        tell(f"Downloading {size:.1f} GB from the model hub. No records are sent.")
-        with showing_progress() as progress:
-            store.get(entry, progress)
+    if missing := store.missing(entry):
+        size = catalog.download_size(missing)
+        tell(f"Downloading {size} from the model hub. No records are sent.")
+    with showing_progress() as progress:
+        store.get(entry, progress)
+
+
+def _advise(store: ModelStore) -> None:
+    if store.writers() and not store.has(catalog.CHECKER.id):
+        tell("Written lines need the checker too; run “thoughtline models get checker”.")
+    if store.needs_check():
+        tell("Run “thoughtline models check” to see which tasks the model earns.")
 
 
 @models_app.command()
 def add(source: Annotated[Path, typer.Argument(metavar="FILE|FOLDER")]) -> None:
-    """Copy in a GGUF file or a model pack, with no network."""
+    """Copy in a GGUF file, a model pack or a publisher's checkpoint, with no network."""
+    store = ModelStore()
     with showing_progress() as progress:
-        added = ModelStore().add(source, progress)
+        added = store.add(source, progress)
     for model_id in added:
         emit({"id": model_id, "installed": True})
-    tell(_CHECK_IT)
+    _advise(store)
 
 
 @models_app.command()

@@ -111,6 +111,5 @@ def _needing_source() -> Iterator[None]:
 def _base(run: Path, base: Path | None) -> Path:
     if base is None:
         with showing_progress() as progress:
-            for name in (*STARTER.small_files, STARTER.weights):
-                download(STARTER, name, run / "base", progress)
+            download(STARTER, run / "base", progress)
     return base or run / "base"

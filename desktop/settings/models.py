@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import psutil
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
@@ -51,8 +50,8 @@ class ModelsTab(Screen):
             bool(self._store.current_writer()) and not self.progress.running
         )
 
-    def get_starter(self) -> None:
-        self._install(partial(self._store.get, catalog.STARTER))
+    def get_recommended(self) -> None:
+        self._install(partial(self._store.get, catalog.recommended()))
 
     def _find_device(self) -> None:
         """Shows what the wording model runs on: only when asked, as it means loading the model."""
@@ -97,11 +96,10 @@ class ModelsTab(Screen):
             content.setEnabled(not self.progress.running)
 
     def _catalog_row(self, entry: catalog.Entry) -> QLayout:
-        best = entry is catalog.recommended(psutil.virtual_memory().total)
-        size, memory = entry.download_bytes / catalog.GB, entry.memory_bytes / catalog.GB
+        best = entry is catalog.recommended()
+        size, memory = catalog.download_size([entry]), entry.memory_bytes / catalog.GB
         facts = (
-            f"{entry.purpose} {size:.1f} GB to download · needs {memory:g} GB of "
-            f"memory · {entry.licence}"
+            f"{entry.purpose} {size} to download · needs {memory:g} GB of memory · {entry.licence}"
         )
         title = f"{entry.title}  (recommended for this computer)" if best else entry.title
         return self._row(entry.id, title, facts)
@@ -120,7 +118,10 @@ class ModelsTab(Screen):
 
     def _check_card(self, result: CheckResult | None) -> QWidget:
         about = "A wording model is used only for the tasks at which it beats the built-in way."
-        if result:
+        gguf = self._store.current_writer()
+        if result and gguf and not self._store.own_check(gguf):
+            about += " These scores came with the app."
+        elif result:
             reads, writes = round(result.speed.reading), round(result.speed.writing)
             about += f" This one reads {reads} and writes {writes} tokens a second."
         scores = {score.task: score for score in result.tasks} if result else {}
@@ -135,7 +136,7 @@ class ModelsTab(Screen):
             )
         table = grid(("", "With the model", "Built-in", "Used"), lines, (3, 2, 2, 2))
         button = Button("Check the model", self._check)
-        button.setEnabled(self._store.current_writer() is not None)
+        button.setEnabled(gguf is not None)
         return card("Model check", Label(about, "muted"), table, action=button)
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[], object] = tuple) -> None:
@@ -147,7 +148,7 @@ class ModelsTab(Screen):
         self.refresh()
 
     def _install(self, work: Callable[[Progress], object]) -> None:
-        self._run(work, self._offer_check)
+        self._run(work, self._after_installing)
 
     def _add(self, source: Path) -> None:
         def add(progress: Progress) -> None:
@@ -163,9 +164,12 @@ class ModelsTab(Screen):
             lambda: self.backend.said.emit(f"Saved the models to {folder}"),
         )
 
-    def _offer_check(self) -> None:
+    def _after_installing(self) -> None:
         self.installed.emit()
-        if self._store.current_writer() and self._store.can_read():
+        self.backend.chores.run(self._store.needs_check).then(self, self._offer_check)
+
+    def _offer_check(self, is_needed: bool) -> None:
+        if is_needed and self._store.can_read():
             form = Form(
                 self,
                 "Check the model now?",

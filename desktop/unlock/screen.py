@@ -22,6 +22,7 @@ from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.pickers import pick_file, pick_folder
 from desktop.unlock import opening
 from desktop.unlock.opening import Opened
+from models import catalog
 
 
 class UnlockScreen(QWidget):
@@ -111,7 +112,8 @@ class UnlockScreen(QWidget):
     def _confirm_recovery_key(self, passphrase: str) -> None:
         key, typed = passphrases.new_recovery_key(), Line(hint="Type the recovery key")
         samples = Tick("Add three fictional sample clients", True)
-        models = Tick("Download the models for suggestions and risk screening (1.3 GB)")
+        size = catalog.download_size([*catalog.ENCODERS, catalog.CHECKER, catalog.recommended()])
+        models = Tick(f"Download the models for notes and risk screening ({size})")
 
         folder = Line(hint="Second folder for backups")
         folder.setReadOnly(True)

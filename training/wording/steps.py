@@ -12,8 +12,8 @@ from core.tasks.toolkit import LocalToolkit
 from core.vault import safe_files
 from models.adapter import ADAPTER_FILE, TASKS_FILE
 from models.catalog import STARTER
+from models.preparing import convert
 from models.processes import WriterProcess
-from models.store import convert
 from training import EXAMPLES
 from training.retrain import run_trainer
 from training.wording import corpus
