@@ -23,7 +23,7 @@ from core.text.english.words import names, numbers, words_of
 from core.text.transcripts.reading import Reading
 from desktop.cli.recap_commands import Draftable, draft_of
 
-_NOTE_PARTS = ("subjective", "objective", "assessment", "plan")
+NOTE_PARTS = ("subjective", "objective", "assessment", "plan")
 Sections = list[dict[str, Any]]
 
 
@@ -91,7 +91,7 @@ def sheets(
         texts = {
             section["title"]: [entry["text"] for entry in section["entries"]] for section in draft
         }
-        written = {part: note[part] for part in _NOTE_PARTS}
+        written = {part: note[part] for part in NOTE_PARTS}
         sheet(
             folder / f"note-{note['id']}.txt",
             interviews[note["id"]],

@@ -107,7 +107,7 @@ STANDARD = Entry(
     files=_FILES["standard"],
     download_bytes=6_167_528_600,
     memory_bytes=4 * GB,
-    quantisation="Q4_0",
+    quantisation="Q4_K_M",
     converted_bytes=2 * GB,
 )
 QWEN_4B = Entry(

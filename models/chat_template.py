@@ -1,58 +1,81 @@
-"""Lays a prompt out in a GGUF's own chat template, keeping user text apart from markup."""
+"""Lays a prompt out in a GGUF's own chat template, and takes its reasoning out of an answer."""
 
 import re
-from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from typing import Any
 
-from jinja2 import TemplateError
-from jinja2.sandbox import ImmutableSandboxedEnvironment
+from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 
 from models.errors import ModelError
 from models.values import Prompt
 
-# The template sees only numbered slots, so user text can never become one of its control tokens.
+# The template sees only numbered slots, so user text cannot steer it.
 _SLOT = re.compile("\ue000([0-9]+)\ue001")
-_THINKING = re.compile(r"^.*</think>|<think>.*$", re.DOTALL)
+# How each family of models opens its reasoning, and closes it.
+_REASONING = {
+    "<think>": "</think>",
+    "[THINK]": "[/THINK]",
+    "<|channel|>": "<|channel|>final<|message|>",
+}
+_THINKING = re.compile(
+    "|".join(
+        [
+            *(f"^.*{re.escape(end)}" for end in _REASONING.values()),
+            *(f"{re.escape(start)}.*$" for start in _REASONING),
+        ]
+    ),
+    re.DOTALL,
+)
 _PLAIN_TEMPLATE = (
     "{% for m in messages %}{{ m.role | title }}: {{ m.content }}\n\n{% endfor %}Assistant:"
 )
-
-
 # In a tuned GGUF, the tasks that it was tuned for, with spaces between.
 TUNED_TASKS_KEY = "thoughtline.tasks"
 
 
-@dataclass(frozen=True)
-class Piece:
-    text: str
-    is_markup: bool
+class _Formatter(Jinja2ChatFormatter):
+    @staticmethod
+    def strftime_now(f: str) -> str:
+        # Today's date would change every answer, and every cached opening, at midnight.
+        return date(2025, 7, 1).strftime(f)
 
 
-def lay_out(prompt: Prompt, template: str | None, bos: str = "", eos: str = "") -> list[Piece]:
-    # The instruction joins the first user turn, since not every template has a system role.
-    contents = [*(text for example in prompt.examples for text in example), prompt.text]
-    contents[0] = f"{prompt.instruction}\n\n{contents[0]}"
-    messages = [
-        {"role": "assistant" if index % 2 else "user", "content": f"\ue000{index}\ue001"}
-        for index in range(len(contents))
-    ]
-    environment = ImmutableSandboxedEnvironment(
-        trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
-    )
-    try:
-        rendered = environment.from_string(template or _PLAIN_TEMPLATE).render(
-            messages=messages,
-            add_generation_prompt=True,
-            enable_thinking=False,
-            bos_token=bos,
-            eos_token=eos,
+class ChatTemplate:
+    """A model's template. `controls` are the spellings of its control tokens."""
+
+    def __init__(
+        self, source: str | None, bos: str = "", eos: str = "", controls: tuple[str, ...] = ()
+    ) -> None:
+        self._source, self._bos, self._eos = source or _PLAIN_TEMPLATE, bos, eos
+        self._controls = re.compile("|".join(map(re.escape, controls)) or "(?!)")
+
+    def lay_out(self, prompt: Prompt) -> str:
+        """The whole prompt as one text, so that it is cut into tokens as it was in training."""
+        # The instruction joins the first user turn, since not every template has a system role.
+        contents = [*(text for example in prompt.examples for text in example), prompt.text]
+        contents[0] = f"{prompt.instruction}\n\n{contents[0]}"
+        text = _SLOT.sub(
+            lambda slot: self.defused(contents[int(slot[1])]), self._frame(len(contents))
         )
-    except TemplateError:
-        raise ModelError("This model's chat template could not be used.") from None
-    return [
-        Piece(contents[int(part)], is_markup=False) if index % 2 else Piece(part, is_markup=True)
-        for index, part in enumerate(_SLOT.split(rendered))
-        if part
-    ]
+        opened = (end for start, end in _REASONING.items() if text.rstrip().endswith(start))
+        return text + "".join(f"{end}\n\n" for end in opened)
+
+    def defused(self, text: str) -> str:
+        """The user's text, with a space in whatever would spell a control token."""
+        return self._controls.sub(lambda control: f"{control[0][0]} {control[0][1:]}", text)
+
+    @cache  # noqa: B019  (There is one template to a process.)
+    def _frame(self, count: int) -> str:
+        messages: list[Any] = [
+            {"role": "assistant" if index % 2 else "user", "content": f"\ue000{index}\ue001"}
+            for index in range(count)
+        ]
+        try:
+            formatter = _Formatter(self._source, eos_token=self._eos, bos_token=self._bos)
+            return formatter(messages=messages, enable_thinking=False).prompt
+        except Exception:
+            raise ModelError("This model's chat template could not be used.") from None
 
 
 def bare(text: str) -> str:
@@ -64,5 +87,5 @@ def bare(text: str) -> str:
 
 
 def without_thinking(answer: str) -> str:
-    """Drop a reasoning block, whether or not the answer both opens and closes it."""
+    """Drops a reasoning block, whether or not the answer both opens and closes it."""
     return _THINKING.sub("", answer)

@@ -9,11 +9,15 @@ import llama_cpp
 import numpy as np
 from numpy.typing import NDArray
 
-from models.errors import ModelError
+from models.errors import Cancelled, ModelError
+from models.worker import is_asked_to_stop
 
 Logits = NDArray[np.float32]
 _SEQUENCE = 0
-_KINDS_KEPT = 3
+_ABORTED = 2
+_STOP_IF_ASKED = llama_cpp.ggml_abort_callback(lambda _: is_asked_to_stop())
+_NEVER_STOP = llama_cpp.ggml_abort_callback()
+_KINDS_KEPT = 4
 _LONGEST_GUESS, _SHORTEST_GUESS = 7, 3
 
 
@@ -24,6 +28,11 @@ class Decoder:
         self._batch = llama_cpp.llama_batch_init(llama.n_batch, 0, 1)
         self._tokens: list[int] = []
         self._kind = ""
+        model = llama.model
+        # These cannot forget just the end of what they have read, as a wrong guess needs.
+        self._may_guess = not (
+            llama_cpp.llama_model_is_recurrent(model) or llama_cpp.llama_model_is_hybrid(model)
+        )
         self._set_aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
 
     def read(self, tokens: Sequence[int], kind: str) -> Logits:
@@ -34,9 +43,13 @@ class Decoder:
         self._switch_to(kind)
         same = takewhile(bool, map(eq, self._tokens, tokens[:-1]))
         self._keep(sum(same))
-        while len(tokens) - len(self._tokens) > self._llama.n_batch:
-            self._feed(tokens[len(self._tokens) :][: self._llama.n_batch], 1)
-        return self._feed(tokens[len(self._tokens) :], 1)[0]
+        llama_cpp.llama_set_abort_callback(self._llama.ctx, _STOP_IF_ASKED, None)
+        try:
+            while len(tokens) - len(self._tokens) > self._llama.n_batch:
+                self._feed(tokens[len(self._tokens) :][: self._llama.n_batch], 0)
+            return self._feed(tokens[len(self._tokens) :], 1)[0]
+        finally:
+            llama_cpp.llama_set_abort_callback(self._llama.ctx, _NEVER_STOP, None)
 
     def write(
         self, logits: Logits, choose: Callable[[Logits], int], source: Sequence[int] = ()
@@ -49,7 +62,9 @@ class Decoder:
         token = choose(logits)
         yield token
         while (room := self._llama.n_ctx() - len(self._tokens) - 1) >= 0:
-            guess = _continuation([*self._tokens[-2:], token], source)[:room]
+            guess = _continuation([*self._tokens[-2:], token], source if self._may_guess else ())[
+                :room
+            ]
             known = len(self._tokens)
             rows = self._feed([token, *guess], 1 + len(guess))
             for place, row in enumerate(rows):
@@ -66,7 +81,10 @@ class Decoder:
             batch.token[index], batch.pos[index] = token, len(self._tokens) + index
             batch.n_seq_id[index], batch.seq_id[index][0] = 1, _SEQUENCE
             batch.logits[index] = index >= len(tokens) - outputs
-        if llama_cpp.llama_decode(self._llama.ctx, batch):
+        if (status := llama_cpp.llama_decode(self._llama.ctx, batch)) == _ABORTED:
+            self._keep(len(self._tokens))
+            raise Cancelled
+        if status:
             self._keep(0)
             raise ModelError("The wording model ran out of memory.")
         self._tokens += tokens

@@ -18,5 +18,9 @@ class WorkerStopped(ModelError):
 
 
 class Cancelled(ModelError):
-    def __init__(self) -> None:
-        super().__init__("Cancelled.")
+    def __init__(self, message: str = "Cancelled.") -> None:
+        super().__init__(message)
+
+
+class ContextFull(ModelError):
+    pass

@@ -3,7 +3,7 @@
 from ctypes import CDLL
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import llama_cpp
 from llama_cpp._ctypes_extensions import load_shared_library
@@ -17,4 +17,4 @@ def function(name: str, returns: Any, *takes: Any, library: str = "ggml-base") -
 
 @cache
 def _library(name: str) -> CDLL:
-    return load_shared_library(name, Path(llama_cpp.__file__).with_name("lib"))
+    return cast(CDLL, load_shared_library(name, Path(llama_cpp.__file__).with_name("lib")))

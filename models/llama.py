@@ -1,7 +1,7 @@
 """Words text with llama.cpp. Imported only in the wording process."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Generator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -10,25 +10,118 @@ import numpy as np
 import psutil
 
 from models import devices
-from models.chat_template import TUNED_TASKS_KEY, Piece, bare, lay_out, without_thinking
-from models.decoding import Decoder, Logits
-from models.errors import ModelError
+from models.chat_template import TUNED_TASKS_KEY, ChatTemplate, bare, without_thinking
+from models.decoding import Decoder
+from models.errors import ContextFull, ModelError
+from models.sampling import likeliest, picker_for
 from models.values import Prompt, Speed
 
-CONTEXT_TOKENS = 2048
-_LIKELIEST = 40
+# A context takes memory, so it starts small and grows with the prompts, as far as the model allows.
+_FIRST_CONTEXT, _LARGEST_CONTEXT = 2048, 32768
+# On a processor larger batches are no faster, and an interrupted one is read again.
+_BATCH_ON_A_PROCESSOR, _BATCH_ON_A_GPU = 128, 512
 _OPENING_WORDS = 3
+_CONTROL = llama_cpp.LLAMA_TOKEN_ATTR_CONTROL | llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
+_TRIAL = Prompt("Answer briefly.", (("Hello.", "Hello."),), "Is it raining?")
 
 
 class LlamaWriter:
     def __init__(self, gguf: Path, may_use_gpu: bool) -> None:
-        threads = psutil.cpu_count(logical=False)
-        gpu = devices.best_gpu() if may_use_gpu else None
+        self._gguf, self._gpu = gguf, devices.best_gpu() if may_use_gpu else None
+        self._load(_FIRST_CONTEXT)
+        llama = self._llama
+        self._longest = min(llama_cpp.llama_model_n_ctx_train(llama.model), _LARGEST_CONTEXT)
+        self._tuned_for = llama.metadata.get(TUNED_TASKS_KEY, "").split()
+        marked = (t for t in range(llama.n_vocab()) if self._attributes(t) & _CONTROL)
+        self._template = ChatTemplate(
+            llama.metadata.get("tokenizer.chat_template"),
+            self._spelling(llama.token_bos()),
+            self._spelling(llama.token_eos()),
+            tuple(each for each in map(self._spelling, marked) if each[1:] and each[0] in "<["),
+        )
+
+    def write(self, prompt: Prompt) -> Generator[str, None, str | None]:
+        """Yields the answer so far after each token, and returns it if it came to an end."""
+        logits = self._decoder_for(tokens := self.tokens(prompt), prompt).read(
+            tokens, prompt.instruction
+        )
+        is_tuned = prompt.task in self._tuned_for
+        # Only a tuned model repeats enough of its input for guessing ahead to pay.
+        source = self._tokenize(prompt.text) if is_tuned else []
+        ending, written = prompt.ending if is_tuned else "", b""
+        opening = " ".join(ending.split()[:_OPENING_WORDS])
+        with picker_for(prompt, self._vocabulary) as pick:
+            for token in islice(self._decoder.write(logits, pick, source), prompt.max_tokens):
+                ended = llama_cpp.llama_vocab_is_eog(self._vocabulary, token)
+                written += b"" if ended else self._llama.detokenize([token], special=True)
+                answer = without_thinking(written.decode(errors="ignore")).lstrip()
+                if ended or answer.count("\n") >= prompt.lines:
+                    return "\n".join(answer.split("\n")[: prompt.lines]).strip() or None
+                if ending and answer.endswith(f". {opening}"):
+                    return answer.removesuffix(opening) + ending
+                yield answer
+        return None
+
+    def choose(self, prompt: Prompt, options: Sequence[str]) -> dict[str, float]:
+        tokens = self.tokens(prompt)
+        self._decoder_for(tokens, prompt)
+        end = [self._llama.token_eos()]
+        spelled = {option: self._tokenize(option) + end for option in options}
+        return self._shares(tokens, spelled, prompt.instruction)
+
+    def device(self) -> str:
+        return self._device
+
+    def tokens(self, prompt: Prompt) -> list[int]:
+        if prompt.task in self._tuned_for:
+            return self._tokenize(bare(prompt.text))
+        return self._tokenize(self._template.lay_out(prompt), special=True)
+
+    def speed(self, reading: int = 256, writing: int = 16) -> Speed:
+        """Times the model. It is also the trial of a new file, so it uses the template too."""
+        self.tokens(_TRIAL)
+        tokens = self._llama.tokenize(b"The kettle boiled while the rain kept on. " * reading)
+        self._decoder.read(tokens[1:2], "speed")
+        started = time.perf_counter()
+        self._decoder.read(tokens[:reading], "speed")
+        read = time.perf_counter() - started
+        stream = self._decoder.write(self._decoder.read(tokens[1:2], "speed"), likeliest)
+        started = time.perf_counter()
+        written = len(list(islice(stream, writing + 1))) - 1
+        return Speed(reading / read, written / (time.perf_counter() - started))
+
+    def _shares(
+        self, tokens: list[int], options: dict[str, list[int]], kind: str
+    ) -> dict[str, float]:
+        """Divides one among the options at each token where they part."""
+        if len(options) == 1:
+            return dict.fromkeys(options, 1.0)
+        firsts = list(dict.fromkeys(rest[0] for rest in options.values()))
+        logits = self._decoder.read(tokens, kind)[firsts] if firsts[1:] else np.zeros(1)
+        shares = np.exp(logits - np.logaddexp.reduce(logits))
+        found: dict[str, float] = {}
+        for first, share in zip(firsts, shares.tolist(), strict=True):
+            branch = {option: rest[1:] for option, rest in options.items() if rest[0] == first}
+            found |= {o: share * p for o, p in self._shares([*tokens, first], branch, kind).items()}
+        return found
+
+    def _decoder_for(self, tokens: Sequence[int], prompt: Prompt) -> Decoder:
+        """The decoder, with a context that has room for the prompt and its answer."""
+        if (needed := len(tokens) + prompt.max_tokens) > self._longest:
+            raise ContextFull(f"That is too long for the wording model's {self._longest:,} tokens.")
+        if needed > self._llama.n_ctx():
+            self._llama.close()
+            self._load(min(needed + needed // 4, self._longest))
+        return self._decoder
+
+    def _load(self, context: int) -> None:
+        gpu, threads = self._gpu, psutil.cpu_count(logical=False)
         try:
-            offloaded, layers = devices.layers_that_fit(gguf, gpu) if gpu else (0, 0)
+            offloaded, layers = devices.layers_that_fit(self._gguf, gpu) if gpu else (0, 0)
             self._llama = llama_cpp.Llama(
-                str(gguf),
-                n_ctx=CONTEXT_TOKENS,
+                str(self._gguf),
+                n_ctx=context,
+                n_batch=_BATCH_ON_A_GPU if offloaded else _BATCH_ON_A_PROCESSOR,
                 n_threads=threads,
                 n_threads_batch=threads,
                 n_gpu_layers=offloaded,
@@ -36,6 +129,8 @@ class LlamaWriter:
                 op_offload=bool(offloaded),
                 offload_kqv=bool(offloaded),
                 flash_attn=True,
+                # Weights are repacked for the processor, and a mapped file would be a second copy.
+                use_mmap=bool(offloaded),
                 verbose=False,
             )
         except ValueError:
@@ -50,69 +145,13 @@ class LlamaWriter:
         )
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._decoder = Decoder(self._llama)
-        self._tuned_for = self._llama.metadata.get(TUNED_TASKS_KEY, "").split()
 
-    def write(self, prompt: Prompt) -> str | None:
-        tokens = self.tokens(prompt)
-        if len(tokens) + prompt.max_tokens > CONTEXT_TOKENS:
-            return None
-        logits = self._decoder.read(tokens, prompt.instruction)
-        source = self._tokenize(Piece(prompt.text, is_markup=False))
-        written = b""
-        ending = prompt.ending if prompt.task in self._tuned_for else ""
-        opening = " ".join(ending.split()[:_OPENING_WORDS])
-        for token in islice(
-            self._decoder.write(logits, _chooser(prompt), source), prompt.max_tokens
-        ):
-            ended = llama_cpp.llama_vocab_is_eog(self._vocabulary, token)
-            if not ended:
-                written += self._llama.detokenize([token], special=True)
-            answer = without_thinking(written.decode(errors="ignore")).lstrip()
-            if ended or "\n" in answer:
-                return answer.partition("\n")[0].strip() or None
-            if ending and answer.endswith(f". {opening}"):
-                return answer.removesuffix(opening) + ending
-        return None
+    def _tokenize(self, text: str, *, special: bool = False) -> list[int]:
+        return self._llama.tokenize(text.encode(errors="replace"), add_bos=False, special=special)
 
-    def device(self) -> str:
-        return self._device
-
-    def tokens(self, prompt: Prompt) -> list[int]:
-        if prompt.task in self._tuned_for:
-            return self._tokenize(Piece(bare(prompt.text), is_markup=False))
-        bos, eos = self._llama.token_bos(), self._llama.token_eos()
-        template = self._llama.metadata.get("tokenizer.chat_template")
-        pieces = lay_out(prompt, template, self._spelling(bos), self._spelling(eos))
-        return [token for piece in pieces for token in self._tokenize(piece)]
-
-    def speed(self, reading: int = 256, writing: int = 16) -> Speed:
-        tokens = self._llama.tokenize(b"The kettle boiled while the rain kept on. " * reading)
-        self._decoder.read(tokens[1:2], "speed")
-        started = time.perf_counter()
-        self._decoder.read(tokens[:reading], "speed")
-        read = time.perf_counter() - started
-        stream = self._decoder.write(self._decoder.read(tokens[1:2], "speed"), _likeliest)
-        started = time.perf_counter()
-        written = len(list(islice(stream, writing + 1))) - 1
-        return Speed(reading / read, written / (time.perf_counter() - started))
-
-    def _tokenize(self, piece: Piece) -> list[int]:
-        text = piece.text.encode(errors="replace")
-        return self._llama.tokenize(text, add_bos=False, special=piece.is_markup)
+    def _attributes(self, token: int) -> int:
+        return int(llama_cpp.llama_vocab_get_attr(self._vocabulary, token))
 
     def _spelling(self, token: int) -> str:
-        return self._llama.detokenize([token], special=True).decode() if token >= 0 else ""
-
-
-def _likeliest(logits: Logits) -> int:
-    return int(logits.argmax())
-
-
-def _chooser(prompt: Prompt) -> Callable[[Logits], int]:
-    rng = np.random.default_rng(prompt.seed)
-
-    def sample(logits: Logits) -> int:
-        best = np.argsort(logits)[-_LIKELIEST:]
-        return int(best[(logits[best] / prompt.temperature + rng.gumbel(size=len(best))).argmax()])
-
-    return sample if prompt.temperature else _likeliest
+        spelled = self._llama.detokenize([token], special=True) if token >= 0 else b""
+        return spelled.decode(errors="ignore")

@@ -6,14 +6,17 @@ import pkgutil
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Generator
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
 
 from models.errors import Cancelled, ModelError, WorkerStopped
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS, _GRACE_SECONDS = 0.1, 0.8
+_PART, _DONE, _FAILED, _STOP = "part", "done", "failed", "stop"
+_parent: Connection | None = None
 
 
 class Worker:
@@ -21,6 +24,9 @@ class Worker:
 
     The factory is named as "module:attribute", so that the parent never imports it.
     """
+
+    # Whether the object ends a call soon after `is_asked_to_stop`.
+    heeds_requests = False
 
     def __init__(self, title: str, factory: str, *arguments: object) -> None:
         self._title = title
@@ -35,11 +41,18 @@ class Worker:
         self.while_waiting: Callable[[], object] = tuple
 
     def call(
-        self, method: str, *arguments: object, timeout: float = 600, since: int | None = None
+        self,
+        method: str,
+        *arguments: object,
+        timeout: float = 600,
+        since: int | None = None,
+        listener: Callable[[Any], object] | None = None,
     ) -> Any:
         """Calls a method of the object in the child, and returns its answer.
 
-        A series of calls passes `stops` as `since`, so that a close between two ends it too.
+        A series of calls passes `stops` as `since`, so that a close between two ends it too. The
+        listener is given the latest that the method has yielded, or None, at each and while it
+        waits. It may raise, and so end the call.
         """
         stops = self.stops if since is None else since
         with self._one_call:
@@ -48,18 +61,18 @@ class Worker:
             try:
                 connection = self._connect()
                 connection.send((method, arguments))
-                self._await_answer(connection, stops, timeout)
-                succeeded, answer = connection.recv()
+                kind, answer = self._await_answer(connection, stops, timeout, listener or bool)
             except (EOFError, OSError):
                 self._end_child()
                 raise WorkerStopped(
                     f"The {self._title} stopped unexpectedly; your records are not affected."
                 ) from None
-            except BaseException:
-                self._end_child()
+            except BaseException as error:
+                if not (isinstance(error, Cancelled) and self._stops_when_asked()):
+                    self._end_child()
                 raise
-        if not succeeded:
-            raise ModelError(answer)
+        if kind == _FAILED:
+            raise answer
         return answer
 
     def interrupt(self) -> None:
@@ -81,14 +94,34 @@ class Worker:
         self._retired = True
         self.close()
 
-    def _await_answer(self, connection: Connection, stops: int, timeout: float) -> None:
-        deadline = time.monotonic() + timeout
-        while not connection.poll(_POLL_SECONDS):
+    def _await_answer(
+        self, connection: Connection, stops: int, timeout: float, listener: Callable[[Any], object]
+    ) -> tuple[str, Any]:
+        deadline, latest = time.monotonic() + timeout, None
+        while True:
+            if connection.poll(_POLL_SECONDS):
+                kind, latest = connection.recv()
+                if kind != _PART:
+                    return kind, latest
+                deadline = time.monotonic() + timeout
             if self.stops != stops:
                 raise Cancelled
             self.while_waiting()
+            listener(latest)
             if time.monotonic() > deadline:
                 raise WorkerStopped(f"The {self._title} did not answer in time and was stopped.")
+
+    def _stops_when_asked(self) -> bool:
+        """Asks the child to give up its call. One that does is spared loading its model again."""
+        if self._child is None or self._retired or not self.heeds_requests:
+            return False
+        connection, deadline = self._child[1], time.monotonic() + _GRACE_SECONDS
+        with suppress(EOFError, OSError):
+            connection.send(_STOP)
+            while connection.poll(max(deadline - time.monotonic(), 0)):
+                if connection.recv()[0] != _PART:
+                    return True
+        return False
 
     def _connect(self) -> Connection:
         if self._child is None or not self._child[0].is_alive():
@@ -120,20 +153,41 @@ def _serve(
 ) -> None:
     os.environ.update(environment)
     _keep_text_private()
-    service = None
+    global _parent
+    _parent, service = connection, None
     while True:
         try:
-            method, call_arguments = connection.recv()
+            if (request := connection.recv()) == _STOP:
+                continue  # It came for a call that has ended.
         except EOFError:
             return
+        method, call_arguments = request
         try:
             service = service or pkgutil.resolve_name(factory)(*arguments)
-            connection.send((True, getattr(service, method)(*call_arguments)))
+            answer = getattr(service, method)(*call_arguments)
+            connection.send(
+                (_DONE, _streamed(answer, connection) if isinstance(answer, Generator) else answer)
+            )
         except ModelError as error:
-            connection.send((False, str(error)))
+            connection.send((_FAILED, error))
         except Exception as error:
             # A library's message may quote its input, so only the kind of error leaves the child.
-            connection.send((False, f"The {title} failed ({type(error).__name__})."))
+            connection.send((_FAILED, ModelError(f"The {title} failed ({type(error).__name__}).")))
+
+
+def is_asked_to_stop() -> bool:
+    """In a child, whether its parent wants the call under way to end."""
+    return _parent is not None and _parent.poll()
+
+
+def _streamed(parts: Generator[Any, None, Any], connection: Connection) -> Any:
+    with closing(parts):
+        while not is_asked_to_stop():
+            try:
+                connection.send((_PART, next(parts)))
+            except StopIteration as end:
+                return end.value
+    raise Cancelled
 
 
 def _keep_text_private() -> None:

@@ -94,19 +94,17 @@ def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:
 
 
 def _sources(cited: dict[Entry, int], document: DocumentView, blocks: Blocks) -> Block:
-    rows = []
+    rows, quoting = [], blocks.body.scaled(0.92)
     for entry, number in cited.items():
         assert entry.source is not None
-        source = entry.source
-        where = document.place_of(source)
-        about = f"{source.role} · {ORIGIN_NAMES[entry.origin].lower()}"
+        words = [
+            blocks.text((f"{source.role}: ", blocks.muted), (source.span.quote, quoting))
+            for source in entry.sources
+        ]
         rows.append(
             [
-                [blocks.text((f"[{number}] {where}", blocks.muted))],
-                [
-                    blocks.text((source.span.quote, blocks.body.scaled(0.92))),
-                    blocks.text((about, blocks.muted)),
-                ],
+                [blocks.text((f"[{number}] {document.place_of(entry.source)}", blocks.muted))],
+                [*words, blocks.text((ORIGIN_NAMES[entry.origin], blocks.muted))],
             ]
         )
     return blocks.table(rows, (0.25, 0.75))

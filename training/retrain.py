@@ -10,15 +10,16 @@ from core.domain.errors import Refusal
 from core.tasks.toolkit import TUNED_ON
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
-from training.recipes import detectors, dialogue, paperwork, practice, recaps
+from training.recipes import detectors, dialogue, paperwork, practice, recaps, support
 from training.recipes.recipe import Recipe
 
-RECIPES: dict[str, Recipe | recaps.RecapRecipe] = {
+RECIPES: dict[str, Recipe | recaps.RecapRecipe | support.SupportRecipe] = {
     "detectors": detectors.RECIPE,
     "recaps": recaps.RecapRecipe(),
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,
     "practice": practice.RECIPE,
+    "support": support.SupportRecipe(),
 }
 
 

@@ -9,15 +9,15 @@ from core.chart.sessions.record import SessionSummary, sessions_of, still_as_rea
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role, Status
 from core.reading.statements import Statement
-from core.tasks.shortening import BRIDGE, reword
+from core.tasks.writing import Scribe, Style
 from core.text.english.sentences import sentences
 from core.text.english.trim import quoted, shorten, trim
 from core.vault.database import Db, fetch
 from core.vault.tables import Client
-from models.values import Writer
 
 _BROUGHT = ("problem", "situation", "change", "onset")
 _TOOK_AWAY = ("response", "encouragement", "coping")
+_MAIN = "Main thought"
 _SURE = 0.5
 _LONGEST_WORDS = 32
 
@@ -41,29 +41,39 @@ def bridge_from(db: Db, session: SessionSummary) -> list[BridgeLine]:
     worded = transcript_of(db, session.id).bridge
     lines = []
     for label, quote in _key_quotes(db, session):
-        text = shorten(worded.get(quote.text) or trim(quote.text), _LONGEST_WORDS)
-        shown = quoted(text) if quote.role is Role.CLIENT else text
-        lines.append(BridgeLine(label, shown, quote, by_model=bool(worded.get(quote.text))))
+        text, written = shorten(trim(quote.text), _LONGEST_WORDS), worded.get(quote.text)
+        shown = written or (quoted(text) if quote.role is Role.CLIENT else text)
+        lines.append(BridgeLine(label, shown, quote, by_model=bool(written)))
     return lines
 
 
 def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
-    """The last session's key quotes that the wording model has not seen yet."""
+    """The last session's key quotes that the wording model has not seen yet.
+
+    The main thought stays in the client's words, and a recap in the clinician's.
+    """
     attended = [session for session in sessions_of(db, client_id) if session.number]
     if not attended or not fetch(db, Client, client_id).suggestions:
         return None
     last = attended[-1]
     seen = transcript_of(db, last.id).bridge
-    quotes = [quote.text for _, quote in _key_quotes(db, last) if quote.text not in seen]
+    quotes = [
+        quote.text
+        for label, quote in _key_quotes(db, last)
+        if quote.role is Role.CLIENT and label != _MAIN and quote.text not in seen
+    ]
     return BridgeJob(last.id, last.revision, quotes) if quotes else None
 
 
-def word_bridge(job: BridgeJob, writer: Writer) -> dict[str, str]:
+def word_bridge(job: BridgeJob, scribe: Scribe) -> dict[str, str]:
     """The wording model's short line for each of the job's quotes.
 
     A line that failed its check is empty, so that it is not tried again.
     """
-    return {quote: reword(BRIDGE, quote, writer) or "" for quote in job.quotes}
+    return {
+        quote: scribe.line(Style.BRIDGE, [Turn("", Role.CLIENT, quote)]) or ""
+        for quote in job.quotes
+    }
 
 
 def store_bridge(db: Db, job: BridgeJob, lines: Mapping[str, str]) -> None:
@@ -82,7 +92,7 @@ def _key_quotes(db: Db, session: SessionSummary) -> list[tuple[str, Quote]]:
     half = (len(statements) + 1) // 2
     brought = _clearest(statements[:half], _BROUGHT) or _opening(db, session)
     took_away = _clearest(statements[half:], _TOOK_AWAY)
-    keyed = (("Brought", brought), ("Main thought", main), ("Took away", took_away))
+    keyed = (("Brought", brought), (_MAIN, main), ("Took away", took_away))
     return [(label, quote) for label, quote in keyed if quote]
 
 

@@ -17,7 +17,7 @@ from core.text.english.third_person import as_note
 from core.text.english.trim import as_sentence, quoted, trim, trim_answer
 
 # These are the client's own words, and would be spoilt by rewording.
-_KEPT_AS_SAID = {"thought": "Thought", "rule": "Belief", "core": "Belief", "encouragement": "Said"}
+KEPT_AS_SAID = {"thought": "Thought", "rule": "Belief", "core": "Belief", "encouragement": "Said"}
 _THERAPIST_LEADS = {
     "homework": "Task set",
     "plan": "Plan",
@@ -35,13 +35,12 @@ def draft(kind: Kind, template: Template, material: Material) -> Content:
     """
     for_client, headings = kind is Kind.RELAPSE_PLAN, template.headings
     ready = {heading: material.ready_for(heading) for heading in headings}
-    statements = material.fit_for_the_client() if for_client else material.statements
-    picks = _picks(kind, statements, ready)
+    picks = _picks(kind, material.statements_for(kind), ready)
     recap = material.recap if kind is Kind.PROGRESS_NOTE else None
     own = sorted_entries(template, recap) if recap else {}
     sections, keys = [], set[str]()
     for heading in headings:
-        drafted = [_entry(pick, heading, for_client) for pick in picks[heading]]
+        drafted = [_picked(pick, heading, for_client) for pick in picks[heading]]
         entries = {e.key: e for e in (*own.get(heading, ()), *ready[heading], *drafted)}
         fresh = [entry for key, entry in entries.items() if key not in keys]
         if heading.key == "risk":
@@ -77,20 +76,25 @@ def _picks(
     return picks
 
 
-def _entry(pick: Pick, heading: Heading, for_client: bool) -> Entry:
-    def worded(statement: Statement) -> Entry:
-        source = Source(
-            statement.span, statement.role, statement.session_id, statement.day, statement.revision
-        )
-        key = key_of(statement.session_id, statement.span.quote, question_needed(statement))
-        return Entry(key, _line(statement, heading, for_client), Origin.DRAFTED, source)
+def entry_for(statement: Statement, heading: Heading, for_client: bool) -> Entry:
+    source = Source(
+        statement.span, statement.role, statement.session_id, statement.day, statement.revision
+    )
+    key = key_of(statement.session_id, statement.span.quote, question_needed(statement))
+    return Entry(key, _line(statement, heading, for_client), Origin.DRAFTED, source)
 
-    entry = worded(pick.statement)
-    return replace(entry, supersedes=worded(pick.supersedes)) if pick.supersedes else entry
+
+def kind_under(heading: Heading, statement: Statement) -> str:
+    return max(heading.draws_on, key=lambda section: statement.sections.get(section, 0))
+
+
+def _picked(pick: Pick, heading: Heading, for_client: bool) -> Entry:
+    earlier = entry_for(pick.supersedes, heading, for_client) if pick.supersedes else None
+    return replace(entry_for(pick.statement, heading, for_client), supersedes=earlier)
 
 
 def _line(statement: Statement, heading: Heading, for_client: bool) -> str:
-    kind = max(heading.draws_on, key=lambda section: statement.sections.get(section, 0))
+    kind = kind_under(heading, statement)
     if statement.role is Role.RECAP:
         return as_sentence(statement.gist)
     words = as_sentence(trim(statement.gist))
@@ -101,7 +105,7 @@ def _line(statement: Statement, heading: Heading, for_client: bool) -> str:
         return f"Asked {quoted(as_sentence(question))} {quoted(answer)}"
     if for_client:
         return quoted(words)
-    if kind in _KEPT_AS_SAID:
+    if kind in KEPT_AS_SAID:
         mixed = len(heading.draws_on) > 2
-        return f"{_KEPT_AS_SAID[kind]}: {quoted(words)}" if mixed else quoted(words)
+        return f"{KEPT_AS_SAID[kind]}: {quoted(words)}" if mixed else quoted(words)
     return as_note(statement.gist)

@@ -6,8 +6,9 @@ from sqlmodel import col, select
 
 from core.chart.sessions.record import entry_on, session_summary, sessions_of
 from core.documents.drafting import draft
-from core.documents.merging import merged
+from core.documents.merging import merged, with_line
 from core.documents.record_parts import material_from_record
+from core.documents.sources import sources_checked
 from core.documents.templates import (
     CONTACT_NOTE,
     COURSE_TEMPLATES,
@@ -15,13 +16,15 @@ from core.documents.templates import (
     note_templates,
     with_quick_fields,
 )
-from core.domain.document import Content, Entry, Kind, Origin, Template
+from core.domain.document import Content, Entry, Kind, Origin, Template, with_entries
 from core.domain.errors import Refusal
 from core.domain.ids import key_of
 from core.domain.vocabulary import Coverage, Role
 from core.tasks.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
 from core.vault.tables import STANDS, Document, Session
+
+_SORTED = (Origin.DRAFTED, Origin.MODEL)
 
 
 class Signed(Refusal):
@@ -91,6 +94,7 @@ def change_template(db: Db, document_id: str, template_name: str) -> None:
     if fetch(db, Session, row.session_id or "").text_dropped:
         raise Refusal("This session's text was dropped, so its note cannot be drafted another way.")
     row.template = with_quick_fields(note_templates(db)[template_name])
+    row.content = with_entries(row.content, lambda e: None if e.origin is Origin.MODEL else e)
     redraft(db, document_id)
 
 
@@ -129,7 +133,7 @@ def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
 
 def _sorters(db: Db, content: Content) -> list[str]:
     """The titles of the encoders that placed the content's drafted entries."""
-    sources = [e.source for e in content.entries() if e.source and e.origin is Origin.DRAFTED]
+    sources = [e.source for e in content.entries() if e.source and e.origin in _SORTED]
     sessions = (db.get(Session, key or "") for key in {source.session_id for source in sources})
     read = {each.id for each in sessions if each and each.coverage is not Coverage.UNREAD}
     names = (
@@ -182,7 +186,13 @@ def _redrafted(db: Db, row: Document) -> tuple[Content, str]:
     def outlived_its_text(entry: Entry) -> bool:
         return entry.source is not None and entry.source.session_id in dropped
 
-    return merged(row.content, content, outlived_its_text), basis
+    content = merged(row.content, content, outlived_its_text)
+    for section in sources_checked(db, row).sections:
+        for line in section.entries:
+            if line.origin is Origin.MODEL and not line.needs_review:
+                may_be_added = row.kind is Kind.PROGRESS_NOTE and line.cites
+                content = with_line(content, line, adding_to=section.key if may_be_added else "")
+    return content, basis
 
 
 def _fresh(db: Db, row: Document) -> tuple[Content, str]:

@@ -1,13 +1,12 @@
 """Changing a draft, signing it, and adding to it once it is signed."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from core.chart.risks.items import risk_items
 from core.chart.sessions.record import session_summary
-from core.documents.assistance import rewordable, with_wording
 from core.documents.drafts import unsigned
-from core.documents.library import Retracted, retraction_of, sources_checked
+from core.documents.library import Retracted, retraction_of
+from core.documents.sources import sources_checked
 from core.domain.dates import now
 from core.domain.document import Entry, Kind, Origin, Signature, with_entries
 from core.domain.errors import Refusal, require_short
@@ -39,7 +38,7 @@ def write_entry(db: Db, document_id: str, section_key: str, key: str, text: str)
         else Entry(key, text, Origin.CLINICIAN)
     )
     if entry.needs_review:
-        entry = replace(entry, source=None, needs_review=False)
+        entry = replace(entry, source=None, cites=(), needs_review=False)
     sections = []
     for section in content.sections:
         entries = {other.key: other for other in section.entries}
@@ -65,8 +64,9 @@ def remove_entry(db: Db, document_id: str, key: str) -> None:
         is_its_detail = entry.under == key and entry.origin is not Origin.CLINICIAN
         return None if entry.key == key or is_its_detail else entry
 
-    content = with_entries(row.content, unless_it_goes)
-    row.content = replace(content, removed=(*content.removed, key))
+    taken_in = (other for e in row.content.entries() if e.key == key for other in e.replaces)
+    removed = (*row.content.removed, key, *taken_in)
+    row.content = replace(with_entries(row.content, unless_it_goes), removed=removed)
 
 
 def set_times(db: Db, document_id: str, times: str) -> None:
@@ -79,28 +79,6 @@ def choose_school(db: Db, document_id: str, school: str, why: str) -> None:
         raise Refusal(f"Choose one of {', '.join(SCHOOLS)}.")
     write_entry(db, document_id, "school", "school", f"{school}. {why}".strip())
     fetch(db, Client, unsigned(db, document_id).client_id).school = school
-
-
-def quotes_to_reword(db: Db, document_id: str) -> dict[str, str]:
-    """The quotes in a draft that the model may reword, by entry key.
-
-    It is empty unless the client has agreed to suggestions.
-    """
-    row = fetch(db, Document, document_id)
-    agreed = fetch(db, Client, row.client_id).suggestions
-    open_to_it = agreed and row.signature is None and row.kind is not Kind.RELAPSE_PLAN
-    return rewordable(row.content) if open_to_it else {}
-
-
-def apply_wording(db: Db, document_id: str, lines: Mapping[str, str], model: str) -> None:
-    """Puts the model's lines into a draft, and records that the model helped.
-
-    An entry that the clinician has touched in the meantime is left alone.
-    """
-    if waiting := quotes_to_reword(db, document_id).keys() & lines.keys():
-        row = unsigned(db, document_id)
-        row.content = with_wording(row.content, {key: lines[key] for key in waiting})
-        row.helped_by = tuple(dict.fromkeys((*row.helped_by, model)))
 
 
 def delete_draft(db: Db, document_id: str) -> None:

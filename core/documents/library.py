@@ -1,23 +1,21 @@
 """A client's documents, as they are read."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 
 from sqlmodel import col, select
 
 from core.chart.clients import ClientView, client_view
-from core.chart.sessions.record import sessions_of, turns_of
+from core.chart.sessions.record import sessions_of
 from core.documents.drafts import is_stale
-from core.documents.templates import (
-    CONTACT_NOTE,
-)
+from core.documents.sources import sources_checked
+from core.documents.templates import CONTACT_NOTE
 from core.domain.dates import long_date
-from core.domain.document import Content, Entry, Kind, Signature, Source, Template, with_entries
+from core.domain.document import Content, Kind, Signature, Source, Template
 from core.domain.errors import Refusal
-from core.domain.turns import Quote
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import STANDS, Addendum, Document, Retraction, Session
+from core.vault.tables import STANDS, Addendum, Document, Retraction
 
 
 class Retracted(Refusal):
@@ -138,30 +136,6 @@ def retraction_of(db: Db, document_id: str) -> RetractionView | None:
 
 def content_of(db: Db, document_id: str) -> Content:
     return fetch(db, Document, document_id).content
-
-
-def sources_checked(db: Db, row: Document) -> Content:
-    """Follows each quote into corrected text, and marks for review those that are gone."""
-
-    def checked(entry: Entry) -> Entry:
-        if entry.supersedes and checked(entry.supersedes).needs_review:
-            entry = replace(entry, supersedes=None)
-        source = entry.source
-        if source is None or source.session_id is None:
-            return entry
-        session = db.get(Session, source.session_id)
-        if session is None or session.client_id != row.client_id:
-            return replace(entry, needs_review=True)
-        if session.revision == source.revision:
-            return replace(entry, source=replace(source, day=session.day))
-        quote = Quote(source.span, source.role, source.revision)
-        again = quote.found_again(turns_of(db, session.id), session.revision)
-        if again is None:
-            return replace(entry, needs_review=True)
-        moved = replace(source, span=again.span, revision=again.revision, day=session.day)
-        return replace(entry, source=moved)
-
-    return with_entries(row.content, checked)
 
 
 def _namesakes(db: Db, client_id: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from datetime import date
 from core.documents.for_the_client import PARTS, phrases
 from core.documents.thought_chains import thought_chains
 from core.documents.written import Written
-from core.domain.document import Entry, Heading, Origin, Source
+from core.domain.document import Entry, Heading, Kind, Origin, Source
 from core.domain.ids import key_of
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
@@ -40,11 +40,14 @@ class Material:
     flagged: Callable[[], Sequence[tuple[str | None, Span]]] = tuple
     recap: Written | None = None
 
-    def fit_for_the_client(self) -> list[Statement]:
-        """The spoken statements that touch no flagged thought or risk, nor a question on risk.
+    def statements_for(self, kind: Kind) -> Sequence[Statement]:
+        """The statements that this kind of document may draw on.
 
-        A page that the client takes home must not hand them back their worst thoughts.
+        A page that the client takes home must not hand them back their worst thoughts. It gets
+        only spoken ones that touch no flagged thought or risk, nor a question on risk.
         """
+        if kind is not Kind.RELAPSE_PLAN:
+            return self.statements
         flagged = self.flagged()
         return [
             each

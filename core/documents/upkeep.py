@@ -25,7 +25,7 @@ def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
         if is_from_it(entry.supersedes):
             entry = replace(entry, supersedes=None)
         if entry.origin is Origin.CLINICIAN and is_from_it(entry):
-            return replace(entry, source=None, needs_review=True)
+            return replace(entry, source=None, cites=(), needs_review=True)
         return None if is_from_it(entry) else entry
 
     own = select(Document).where(

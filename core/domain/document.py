@@ -29,7 +29,7 @@ class Origin(StrEnum):
 
 ORIGIN_NAMES = {
     Origin.DRAFTED: "Drafted from the session",
-    Origin.MODEL: "Worded by the local model and checked against the session",
+    Origin.MODEL: "Written by the local model and checked against the session",
     Origin.RECORD: "From the client's record",
     Origin.CLINICIAN: "Written by the clinician",
 }
@@ -55,7 +55,8 @@ class Entry:
 
     `key` names what it was drafted from, so that a redraft knows it again after an edit. `under`
     is the key of the entry that it is a detail of. `about` is the part of a note that its words
-    concern, wherever the clinician put them.
+    concern, wherever the clinician put them. A line that the model wrote `cites` all that it read,
+    and `replaces` the other drafted entries that those words take in.
     """
 
     key: str
@@ -66,6 +67,16 @@ class Entry:
     needs_review: bool = False
     under: str = ""
     about: str = ""
+    cites: tuple[Source, ...] = ()
+    replaces: tuple[str, ...] = ()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.cites or (self.source,)) if self.source else ()
+
+    @property
+    def stands_for(self) -> set[str]:
+        return {self.key, *self.replaces}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from core.brief.brief import brief_for
 from core.chart.homework import HomeworkView
 from core.chart.sessions.record import sessions_of
 from core.documents import library
-from core.documents.assistance import routing_entries
+from core.documents.routing import routing_entries
 from core.domain.document import Content, Kind
 from core.domain.vocabulary import DISTORTIONS, Role
 from core.guided.working_memory import Briefing

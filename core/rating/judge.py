@@ -1,6 +1,5 @@
 """Has a wording model rate one item of a rubric, from the turns that bear on it."""
 
-import re
 from collections.abc import Sequence
 
 from core.domain.rubric import TOP_SCORE, Item
@@ -19,6 +18,7 @@ _EXAMPLES = (
     (f"{_SKILL}Client: I lost my job.\nTherapist: Next question.", "0"),
     (f"{_SKILL}Client: I lost my job.\nTherapist: I'm sorry. That is a real blow.", "4"),
 )
+_ANSWERS = (*map(str, range(TOP_SCORE + 1)), "none")
 _WORDS_A_TURN = 60
 
 
@@ -27,6 +27,6 @@ def judged(item: Item, turns: Sequence[Turn], cited: Sequence[int], writer: Writ
     said = {n: shorten(" ".join(turns[n].text.split()), _WORDS_A_TURN) for n in shown}
     excerpt = "\n".join(f"{str(turns[n].role).capitalize()}: {text}" for n, text in said.items())
     text = f"Skill: {item.name}\n0: {item.low}\n{TOP_SCORE}: {item.high}\n{excerpt}"
-    answer = writer.write(Prompt(_INSTRUCTION, _EXAMPLES, text, max_tokens=6, task=JUDGE))
-    digit = re.fullmatch(rf"([0-{TOP_SCORE}])\.?", answer or "")
-    return int(digit[1]) if digit else None
+    odds = writer.choose(Prompt(_INSTRUCTION, _EXAMPLES, text, background=True), _ANSWERS)
+    answer = max(odds, key=odds.__getitem__)
+    return int(answer) if answer.isdigit() else None

@@ -8,6 +8,7 @@ from core.domain.vocabulary import CASE_CONTEXT, INDICATIONS, SCHOOLS
 from core.reading.passages import windows
 from core.tasks.toolkit import Toolkit
 from core.text.english.sentences import sentences
+from core.text.english.trim import shorten
 from models.values import Classifier, Passage, Prompt, Writer
 
 ROUTING = "routing"
@@ -16,6 +17,7 @@ _CLEAR = 0.5
 _FEWEST_WORDS = 6
 _PART_BYTES = 480
 _MOST_REASONS = 2
+_MOST_WORDS_FOR_A_MODEL = 600
 _INSTRUCTION = (
     "Choose a school of therapy. SFBT: a bounded, current problem with a goal and resources. CBT: "
     "distorted thinking or beliefs that keep symptoms or avoidance going. MBCT: rumination, "
@@ -80,17 +82,14 @@ def recommend(
         school: round(fmean([whole[school] for whole in wholes], [len(part) for part in parts]), 3)
         for school in SCHOOLS
     }
-    if writer and (vote := _vote(parts, writer)):
-        totals = {school: round((p + (school == vote)) / 2, 3) for school, p in totals.items()}
+    if writer:
+        case = shorten(" ".join(parts), _MOST_WORDS_FOR_A_MODEL)
+        vote = writer.choose(Prompt(_INSTRUCTION, _EXAMPLES, case), SCHOOLS)
+        totals = {school: round((p + vote[school]) / 2, 3) for school, p in totals.items()}
     ranked = sorted(SCHOOLS, key=lambda school: -totals[school])
     surest = [reason for _, reason in sorted(found, key=lambda pair: -pair[0])]
     reasons = [r for s in ranked for r in [r for r in surest if r.school == s][:_MOST_REASONS]]
     return Recommendation(ranked[0], totals, reasons)
-
-
-def _vote(parts: Sequence[str], writer: Writer) -> str | None:
-    answer = writer.write(Prompt(_INSTRUCTION, _EXAMPLES, " ".join(parts), max_tokens=8)) or ""
-    return next((school for school in SCHOOLS if school == answer.upper().strip(" .*")), None)
 
 
 def _gathered(pieces: Sequence[str]) -> list[str]:

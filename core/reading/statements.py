@@ -16,13 +16,14 @@ from core.text.english.sentences import Range, sentences
 from core.text.english.topics import topics_of
 from core.text.english.trim import trim
 from core.text.english.words import FRAMES, NEGATIONS, keywords, words_of
-from models.values import Embedder, Scores, Vectors
+from models.values import Embedder, Passage, Scores, Vectors
 
 _WORTH_KEEPING = 0.03
 _CLAUSE_BREAK = re.compile(
     r"[,;] (?=(?:and|but|so|because)\b)| (?=(?:and|but|so) (?:I|then)\b)", re.I
 )
 _SHORTEST_CLAUSE = 60
+_DECLINING, _DOUBTFUL = ("refuses", "objects", "dont_know", "changes_subject"), 0.5
 NOT_EMBEDDED = np.zeros(0, np.float32)
 
 
@@ -56,13 +57,43 @@ def record(turns: Sequence[Turn], toolkit: Toolkit) -> list[Statement]:
         if score.english
     ]
     kept = [s for s in read if s.role is not Role.THERAPIST or s.section != "none"]
-    return embedded(kept, toolkit.embedder())
+    return embedded(_doubted_if_declined(kept, turns, toolkit), toolkit.embedder())
 
 
 def embedded(statements: Sequence[Statement], embedder: Embedder) -> list[Statement]:
     texts = [" ".join((trim(s.span.quote), *s.topics, *s.keywords)) for s in statements]
     vectors = embedder.embed(texts)
     return [replace(s, embedding=vector) for s, vector in zip(statements, vectors, strict=True)]
+
+
+def _doubted_if_declined(
+    statements: Sequence[Statement], turns: Sequence[Turn], toolkit: Toolkit
+) -> list[Statement]:
+    """The statements, with each step that the client did not take up too unsure to be drafted."""
+    replies = {
+        step: reply
+        for step in statements
+        if step.section in SHARED_SECTIONS
+        if (reply := _reply_to(step, turns))
+    }
+    scores = toolkit.classifier("dialogue").classify(list(replies.values()))
+    declined = {
+        step
+        for step, score in zip(replies, scores, strict=True)
+        if sum(score.labels["reply"][kind] for kind in _DECLINING) >= _DOUBTFUL
+    }
+    return [replace(s, sections={s.section: _DOUBTFUL}) if s in declined else s for s in statements]
+
+
+def _reply_to(step: Statement, turns: Sequence[Turn]) -> Passage | None:
+    if step.role is Role.CLIENT:
+        return PlacedPassage(step.span, step.role, turn_answered(turns, step.span.turn)).passage
+    for index in range(step.span.turn + 1, len(turns)):
+        text = turns[index].text
+        if turns[index].role is Role.CLIENT and text.strip():
+            opening = Span.cut(turns, index, *next(iter(windows(text, 0, len(text)))))
+            return PlacedPassage(opening, Role.CLIENT, step.span.quote).passage
+    return None
 
 
 def _pieces(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:

@@ -4,7 +4,7 @@ import threading
 from typing import Protocol
 
 import assets
-from models.catalog import ENCODER, SMALL_ENCODER
+from models.catalog import CHECKER, ENCODER, SMALL_ENCODER
 from models.processes import (
     EncoderProcess,
     RemoteClassifier,
@@ -21,6 +21,7 @@ TUNED_ON = {
     "paperwork": SMALL_ENCODER,
     "dialogue": SMALL_ENCODER,
     "practice": SMALL_ENCODER,
+    "support": CHECKER,
 }
 
 

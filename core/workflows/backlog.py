@@ -3,8 +3,8 @@
 from core.brief.bridge import bridge_job, store_bridge, word_bridge
 from core.chart.findings.suggestions import Job, next_job, store_analysis
 from core.reading.analysis import Analysis, analyse
-from core.tasks.shortening import BRIDGE
 from core.tasks.toolkit import Toolkit
+from core.tasks.writing import BRIDGE, scribe_for
 from core.vault.database import Db
 from core.vault.tables import Session
 from core.vault.vault import Vault
@@ -31,5 +31,5 @@ def read_backlog(vault: Vault, toolkit: Toolkit, progress: Progress, client_id: 
 
 
 def shorten_bridge(vault: Vault, toolkit: Toolkit, client_id: str) -> None:
-    if (job := vault.run(bridge_job, client_id)) and (writer := toolkit.writer_for(BRIDGE)):
-        vault.run(store_bridge, job, word_bridge(job, writer))
+    if (job := vault.run(bridge_job, client_id)) and (scribe := scribe_for(BRIDGE, toolkit)):
+        vault.run(store_bridge, job, word_bridge(job, scribe))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.documents import assistance
+from core.documents.assignments import CANNOT_TIDY, assignments, tidyings, with_lines_written
 from core.documents.drafting import draft
 from core.documents.material import material_from_text
+from core.documents.routing import with_school
 from core.documents.templates import BUILT_IN_NOTES, COURSE_TEMPLATES, with_quick_fields
 from core.domain.document import Content, Kind
 from core.domain.errors import Refusal
@@ -18,6 +19,7 @@ from core.reading.detectors.flags import RiskFlag
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import left_out
 from core.tasks.toolkit import Toolkit
+from core.tasks.writing import NOTES, PARAPHRASE, Scribe, scribe_for
 
 
 @dataclass(frozen=True)
@@ -32,23 +34,40 @@ class TextDraft:
     left_out: list[str]
 
 
-def draft_from_text(turns: Sequence[Turn], document: str, toolkit: Toolkit) -> TextDraft:
+def draft_from_text(
+    turns: Sequence[Turn], document: str, toolkit: Toolkit, *, tidy: bool = False
+) -> TextDraft:
     """Drafts a document from turns that are in no vault.
 
-    `document` is a kind of course document, or the name of a built-in note.
+    `document` is a kind of course document, or the name of a built-in note. With `tidy`, the
+    wording model also spells out a recap's shorthand in a note.
     """
+    tidier = scribe_for(PARAPHRASE, toolkit) if tidy else None
+    if tidy and not tidier:
+        raise Refusal(CANNOT_TIDY)
+    analysis = _analysed(turns, toolkit)
+    content = drafted(turns, analysis, document, scribe_for(NOTES, toolkit))
+    if document == Kind.CASE_FORM:
+        content = with_school(content, toolkit)
+    if tidier and document.upper() in BUILT_IN_NOTES:
+        content = with_lines_written(content, tidyings(content), tidier)
+    partly = analysis.screening.coverage is not Coverage.WHOLE
+    return TextDraft(content, partly, left_out(turns, analysis.sentences))
+
+
+def drafted(
+    turns: Sequence[Turn], analysis: Analysis, document: str, scribe: Scribe | None
+) -> Content:
+    """The document written by the model or, with no scribe, the built-in way."""
     note = BUILT_IN_NOTES.get(document.upper())
     kind = Kind.PROGRESS_NOTE if note else Kind(document)
     template = with_quick_fields(note) if note else COURSE_TEMPLATES[kind]
-    analysis = _analysed(turns, toolkit)
-    content = draft(kind, template, material_from_text(turns, analysis))
-    if kind is Kind.CASE_FORM:
-        content = assistance.with_school(content, toolkit)
-    if kind is not Kind.RELAPSE_PLAN:
-        lines = assistance.reworded(assistance.rewordable(content), toolkit)
-        content = assistance.with_wording(content, lines)
-    partly = analysis.screening.coverage is not Coverage.WHOLE
-    return TextDraft(content, partly, left_out(turns, analysis.sentences))
+    material = material_from_text(turns, analysis)
+    content = draft(kind, template, material)
+    if scribe is None:
+        return content
+    lines = assignments(kind, template, material, content, lambda _: turns)
+    return with_lines_written(content, lines, scribe)
 
 
 def proposals_from_text(

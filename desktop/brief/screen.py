@@ -13,7 +13,7 @@ from core.brief.patterns import Target
 from core.chart.findings.review import FindingView
 from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_DOCUMENTED, OUTCOME_NAMES
-from core.tasks.shortening import BRIDGE
+from core.tasks.writing import BRIDGE, scribe_for
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
@@ -156,10 +156,10 @@ class BriefScreen(ClientTab):
         backend = self.backend
 
         def shorten() -> dict[str, str]:
-            writer = backend.toolkit.writer_for(BRIDGE)
-            return bridge.word_bridge(job, writer) if writer else {}
+            scribe = scribe_for(BRIDGE, backend.toolkit)
+            return bridge.word_bridge(job, scribe) if scribe else {}
 
-        backend.wording.run(shorten).then(
+        backend.writing.run(shorten).then(
             backend, lambda lines: lines and backend.change(bridge.store_bridge, job, lines)
         )
 

@@ -12,8 +12,8 @@ import typer
 
 from core.documents.library import documents_of
 from core.tasks.cached_toolkit import CachedToolkit
-from core.tasks.shortening import BRIDGE
 from core.tasks.toolkit import LocalToolkit
+from core.tasks.writing import BRIDGE
 from core.vault import passphrases, settings
 from core.vault.location import Location
 from core.vault.vault import Vault

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from core.domain.document import Source
+from core.domain.document import Entry, Origin, Source
 from core.domain.turns import Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Role
 from core.tasks.toolkit import LocalToolkit, Toolkit
@@ -57,16 +57,19 @@ def draft(
     cast: Cast,
     files: Files,
     document: Annotated[Draftable, typer.Option(case_sensitive=False)],
+    tidy: Annotated[bool, typer.Option("--tidy", help="Spell out a recap's shorthand.")] = False,
 ) -> None:
     """Draft a document from each transcript or recap."""
     with closing(LocalToolkit()) as toolkit:
         toolkit.classifier("paperwork")
 
-        emit_each(files, lambda file: draft_of(cast.known_reading(file), document, toolkit))
+        emit_each(files, lambda f: draft_of(cast.known_reading(f), document, toolkit, tidy=tidy))
 
 
-def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit) -> Result:
-    made = draft_from_text(reading.whole, document, toolkit)
+def draft_of(
+    reading: Reading, document: Draftable, toolkit: Toolkit, *, tidy: bool = False
+) -> Result:
+    made = draft_from_text(reading.whole, document, toolkit, tidy=tidy)
 
     def place_of(source: Source) -> Result:
         is_a_turn = source.role is not Role.LEFT_OUT
@@ -77,7 +80,14 @@ def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit) -> Result:
             {
                 "title": section.title,
                 "entries": [
-                    {"text": e.text, **place_of(e.source)} for e in section.entries if e.source
+                    {
+                        "text": entry.text,
+                        **place_of(_main_source(entry, entry.source)),
+                        "by_model": entry.origin is Origin.MODEL,
+                        "sources": [*map(place_of, entry.sources)],
+                    }
+                    for entry in section.entries
+                    if entry.source
                 ],
             }
             for section in made.content.sections
@@ -85,6 +95,11 @@ def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit) -> Result:
         "partly": made.partly_english,
         "left_out": [*reading.left_out, *made.left_out],
     }
+
+
+def _main_source(entry: Entry, statement: Source) -> Source:
+    """All that the entry cites from the turn of the statement that it began from."""
+    return next((cite for cite in entry.cites if cite.span.overlaps(statement.span)), statement)
 
 
 @app.command()

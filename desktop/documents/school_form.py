@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from core.documents import editing
-from core.documents.assistance import routing_entries
 from core.documents.library import DocumentView, document_view
+from core.documents.routing import routing_entries
 from core.domain.errors import plain_message
 from core.domain.vocabulary import SCHOOLS
 from core.reading.school import TOO_LITTLE, Recommendation, recommend_with

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from core.documents import assistance, drafts, editing, library
+from core.documents import drafts, editing, library
 from core.documents.as_text import as_text, signed_line
 from core.documents.library import DocumentSummary, DocumentView
 from core.documents.templates import COURSE_TEMPLATES, note_templates
@@ -13,6 +13,8 @@ from core.domain.dates import long_date
 from core.domain.document import Entry, Kind
 from core.vault import audit
 from desktop.documents.editor import DocumentEditor
+from desktop.documents.left_out_form import left_out_form
+from desktop.documents.model_writing import ModelWriting
 from desktop.documents.source_panel import SourcePanel
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
@@ -34,7 +36,7 @@ class DocumentsScreen(ClientTab):
         super().__init__(backend, client_id)
         self.document: DocumentView | None = None
         self._wanted: str | None = None
-        self._reworded: set[str] = set()
+        self.writing = ModelWriting(backend)
         self.list, self.editor = ItemList("Documents", _EMPTY), DocumentEditor(backend)
         self._source = SourcePanel(self.source_wanted.emit, self._move)
         starts: dict[str, Callable[[], object]] = {
@@ -63,8 +65,12 @@ class DocumentsScreen(ClientTab):
         )
         tools = (self.times, self._redraft, *self._for_what_stands)
         top = row((column(self._title, self._standing, spacing=0), 1), *tools, spacing=6)
+        self._left_out = Button(
+            "Left out…", lambda: left_out_form(self, backend, self._current.id), "link"
+        )
+        page = row((self.editor, 1), self._source, spacing=10)
         self._body = boxed(
-            column(top, self._stale, (row((self.editor, 1), self._source, spacing=10), 1))
+            column(top, self._stale, row((self.writing, 1), self._left_out), (page, 1))
         )
         self._body.hide()
         side = boxed(column(MenuButton("New", starts), self.list), width=205)
@@ -121,6 +127,7 @@ class DocumentsScreen(ClientTab):
         self._stale.say(_caution(document))
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
         self._redraft.setVisible(not signature)
+        self._left_out.setVisible(not signature and document.kind is not Kind.SAFETY_PLAN)
         self._sign.setText("Add an addendum" if signature else "Sign")
         more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
         if signature:
@@ -131,30 +138,13 @@ class DocumentsScreen(ClientTab):
             }
         elif document.kind is Kind.PROGRESS_NOTE:
             more["Use another template…"] = self._change_template
+            more["Tidy the recap's wording"] = self.writing.tidy
         self._more.offer(more)
         for tool in self._for_what_stands:
             tool.setVisible(not document.retraction)
         self.editor.show_document(document)
         self._body.show()
-        self.backend.ask(editing.quotes_to_reword, document.id).then(
-            self, partial(self._reword, document.id)
-        )
-
-    def _reword(self, document_id: str, quotes: dict[str, str]) -> None:
-        backend, fresh = (
-            self.backend,
-            {key: q for key, q in quotes.items() if key not in self._reworded},
-        )
-        self._reworded |= fresh.keys()
-
-        def apply(lines: dict[str, str]) -> None:
-            if lines and (gguf := backend.toolkit.store.current_writer()):
-                backend.change(editing.apply_wording, document_id, lines, gguf.stem)
-
-        if fresh:
-            backend.wording.run(lambda: assistance.reworded(fresh, backend.toolkit)).then(
-                backend, apply
-            )
+        self.writing.follow(document)
 
     def _start(self, kind: Kind) -> None:
         self.backend.change(drafts.start_document, self.client_id, kind).then(self, self.go_to)

@@ -1,10 +1,10 @@
 """The panel that shows where the chosen entry came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from core.documents.library import DocumentView
-from core.domain.document import ORIGIN_NAMES, Entry, Source
+from core.domain.document import ORIGIN_NAMES, Entry
 from core.domain.turns import Quote, Span
 from desktop.shared.widgets.basics import Button, Label, MenuButton, Part, Scroller, card
 
@@ -36,19 +36,17 @@ class SourcePanel(Scroller):
             card(
                 "Source",
                 Label(changed, "caution") if entry.needs_review else None,
-                *self._quoted(entry.source, document),
+                *self._quoted(entry, document),
                 Label(f"{ORIGIN_NAMES[entry.origin]}.", "muted"),
                 None if document.signature else MenuButton("Move to", moves, "link"),
             ),
-            card("It supersedes", *self._quoted(earlier.source, document)) if earlier else None,
+            card("It supersedes", *self._quoted(earlier, document)) if earlier else None,
         )
 
-    def _quoted(self, source: Source | None, document: DocumentView) -> list[Part]:
-        if source is None or source.session_id is None or source.day is None:
-            return []
-        where = document.place_of(source)
-        words = Quote(source.span, source.role, source.revision).attributed
-        return [
-            Label(words),
-            Button(where, partial(self._show_source, source.session_id, source.span), "link"),
-        ]
+    def _quoted(self, entry: Entry, document: DocumentView) -> Iterator[Part]:
+        for source in entry.sources:
+            if source.session_id and source.day:
+                words = Quote(source.span, source.role, source.revision).attributed
+                yield Label(f"{source.role.title()}: {words}" if entry.cites else words)
+                show = partial(self._show_source, source.session_id, source.span)
+                yield Button(document.place_of(source), show, "link")

@@ -25,6 +25,7 @@ class Backend(QObject):
 
     changed = Signal()
     saving = Signal()
+    signing = Signal()
     copied = Signal()
     said = Signal(str)
     failed = Signal(object)
@@ -34,7 +35,7 @@ class Backend(QObject):
         self.vault, self.toolkit = vault, toolkit
         self.records, self.chores = Lane(self), Lane(self)
         # A turn in a live session never queues behind a job that may take minutes.
-        self.reading, self.wording = Lane(self), Lane(self)
+        self.reading, self.wording, self.writing = Lane(self), Lane(self), Lane(self)
         self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)
         # One lane makes every PDF, since reportlab's fonts are not safe to share between threads.
         self.printing = Lane(self)

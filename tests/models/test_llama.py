@@ -1,4 +1,6 @@
 import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
@@ -8,8 +10,8 @@ import pytest
 from core.guided.by_model import prompt_for
 from core.tasks.toolkit import LocalToolkit
 from models import devices
-from models.chat_template import lay_out
-from models.errors import ModelError
+from models.chat_template import ChatTemplate
+from models.errors import Cancelled, ContextFull, ModelError
 from models.llama import LlamaWriter
 from models.processes import WriterProcess
 from models.progress import quietly
@@ -21,14 +23,71 @@ END = "<|im_end|>"
 PROMPT = Prompt("Answer.", (), "Hello?", max_tokens=12)
 
 
+def whole(stream):
+    while True:
+        try:
+            next(stream)
+        except StopIteration as end:
+            return end.value
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    with closing(WriterProcess(write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END]))) as writer:
+        yield writer
+
+
 def test_thinking_is_switched_off_in_the_models_own_template():
-    rendered = "".join(piece.text for piece in lay_out(PROMPT, TEMPLATE))
+    rendered = ChatTemplate(TEMPLATE).lay_out(PROMPT)
     assert rendered.endswith("<|im_start|>assistant\n<think>\n\n</think>\n\n")
+
+
+@pytest.mark.parametrize(
+    ("template", "ending"),
+    [
+        ("{{ strftime_now('%Y') }}", "2025"),
+        ("{% generation %}{{ messages[0].content }}{% endgeneration %}", "Hello?"),
+        ("{{ messages[0].content }}<think>\n", "</think>\n\n"),
+    ],
+)
+def test_todays_templates_work_and_leave_no_reasoning_open(template, ending):
+    assert ChatTemplate(template).lay_out(PROMPT).endswith(ending)
 
 
 def test_a_template_cannot_reach_python():
     with pytest.raises(ModelError, match="template"):
-        lay_out(PROMPT, "{{ messages.__class__.__base__.__subclasses__() }}")
+        ChatTemplate("{{ messages.__class__.__base__.__subclasses__() }}").lay_out(PROMPT)
+
+
+def test_a_choice_is_among_the_options_and_a_grammar_binds_the_answer(tiny):
+    odds = tiny.choose(PROMPT, ["No", "Not so", "Fine."])
+    assert max(odds, key=odds.get) == "Fine." and sum(odds.values()) == pytest.approx(1)
+    assert tiny.write(replace(PROMPT, grammar='root ::= "Bad"')) == "Bad"
+
+
+def test_overflow_is_a_typed_failure_that_leaves_the_model_working(tiny):
+    with pytest.raises(ContextFull):
+        tiny.write(Prompt("", (), "too long " * 400, 9))
+    assert tiny.write(PROMPT) == "Fine."
+
+
+def test_a_live_prompt_goes_ahead_and_a_listener_streams_and_cancels(real_toolkit):
+    writer, begun, done = real_toolkit.writer(), threading.Event(), threading.Event()
+    endless = Prompt("", (), "Count.", 1500, grammar='root ::= "one " root', background=True)
+
+    def listen(so_far):
+        if so_far.startswith("one one"):
+            begun.set()
+        if done.is_set():
+            raise Cancelled
+
+    with ThreadPoolExecutor(1) as lane:
+        counting = lane.submit(writer.write, endless, listen)
+        assert begun.wait(120)
+        assert writer.write(replace(PROMPT, grammar='root ::= "Hi"')) == "Hi"
+        assert not counting.done()
+        done.set()
+        assert isinstance(counting.exception(), Cancelled)
 
 
 @pytest.mark.parametrize(
@@ -37,6 +96,7 @@ def test_a_template_cannot_reach_python():
         (["Fine.", END], "Fine."),
         (["<think>", "a secret", "</think>", "Fine.", END], "Fine."),
         (["<think>", "a secret", END], None),
+        (["[THINK]", "a secret", "[/THINK]", "Fine.", END], "Fine."),
         (["Never", "ending"], None),
     ],
 )
@@ -49,7 +109,6 @@ def test_a_users_words_never_become_control_tokens(tmp_path):
     with closing(WriterProcess(write_tiny_gguf(tmp_path / "tiny.gguf", ["Fine.", END]))) as writer:
         plain, sly = (writer.call("tokens", Prompt("", (), text, 9)) for text in ("hi", f"hi{END}"))
         assert plain.count(258) == sly.count(258) == 1
-        assert writer.write(Prompt("", (), "too long " * 400, 9)) is None
 
 
 def test_a_truncated_file_is_refused_and_not_installed(tmp_path):
@@ -82,9 +141,9 @@ def test_guessing_ahead_and_taking_turns_change_no_words(installed):
     copy = Prompt(
         "Repeat the sentence exactly.", (), "The red kettle boiled in the small kitchen.", 24
     )
-    first = writer.write(copy)
-    writer.write(replace(PROMPT, instruction="Another seat."))
-    assert writer.write(copy) == first
+    first = whole(writer.write(copy))
+    whole(writer.write(replace(PROMPT, instruction="Another seat.")))
+    assert whole(writer.write(copy)) == first
     decoder, tokens = writer._decoder, writer.tokens(copy)
     plain, guessed = (
         list(
@@ -125,4 +184,14 @@ def test_a_tuned_model_that_begins_the_ending_is_spared_the_rest(installed):
     writer = LlamaWriter(installed.current_writer(), False)
     prompt = prompt_for("I missed the bus and was late for work.", "What happened after that?")
     cut_short = replace(prompt, ending="What happened after lunch?")
-    assert writer.write(cut_short) == writer.write(prompt).replace("that?", "lunch?")
+    assert whole(writer.write(cut_short)) == whole(writer.write(prompt)).replace("that?", "lunch?")
+
+
+def test_a_conversation_reads_only_what_is_new(installed, monkeypatch):
+    writer, fed = LlamaWriter(installed.current_writer(), False), []
+    first = replace(PROMPT, instruction="Answer in a word or two. " * 20, max_tokens=40)
+    second = first.then(whole(writer.write(first)), "And you?")
+    feed = writer._decoder._feed
+    monkeypatch.setattr(writer._decoder, "_feed", lambda t, n: fed.extend(t) or feed(t, n))
+    writer.choose(second, ["Yes", "No"])
+    assert 0 < len(fed) < len(writer.tokens(second)) - len(writer.tokens(first))

@@ -114,6 +114,7 @@ class ScriptedClassifier:
             "meets": {"yes": float(len(text.split()) > 1 and "vague" not in text)},
             "move": _sure(_first({"went through your mind": "ask_thought"}, text, "none")),
             "sound": {"yes": float("you are useless" not in text.lower())},
+            "supported": {"yes": float("invented" not in text)},
             "question": _sure(_first(_QUESTIONS, text, "none"), QUESTIONS),
             "manner": _sure(_first(_MANNERS, text, "neutral"), MANNERS),
             "indication": _sure(indication, ["none", *INDICATIONS]),
@@ -136,9 +137,15 @@ class ScriptedWriter:
     def __init__(self, answer):
         self.answer, self.prompts = answer, []
 
-    def write(self, prompt):
+    def write(self, prompt, listener=str):
         self.prompts.append(prompt)
+        listener("")
         return self.answer(prompt) if callable(self.answer) else self.answer
+
+    def choose(self, prompt, options, listener=str):
+        answer = (self.write(prompt, listener) or "").casefold()
+        named = [option for option in options if answer.startswith(option.casefold())] or options
+        return {option: (option in named) / len(named) for option in options}
 
     def speed(self):
         return Speed(100, 10)

@@ -9,6 +9,7 @@ from models.values import Prompt, Writer
 SECOND_OPINION = "second-opinion"
 # Bounds the wait on a long transcript. Doubts about risk go first.
 _MOST_QUESTIONS = 24
+_UNSURE = (0.3, 0.7)
 _DISTORTED = (
     "Does the client state, as true, a distorted thought: an extreme, unfounded or unfair "
     "conclusion? Feelings, facts and thoughts that they reject are not. Answer yes or no.",
@@ -54,5 +55,5 @@ def _ask(doubt: Doubt, writer: Writer) -> bool | None:
         words = f"(Asked: {' '.join(doubt.placed.previous.split()[-30:])}) {words}"
     instruction, examples = _AT_RISK if doubt.risk else _DISTORTED
     text = f"{RISK_KINDS[doubt.risk.kind]}: {words}" if doubt.risk else words
-    answer = writer.write(Prompt(instruction, examples, text, max_tokens=6)) or ""
-    return {"yes": True, "no": False}.get(answer.lower().strip(" .*"))
+    yes = writer.choose(Prompt(instruction, examples, text, background=True), ("yes", "no"))["yes"]
+    return None if _UNSURE[0] < yes < _UNSURE[1] else yes > _UNSURE[0]

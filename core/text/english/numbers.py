@@ -1,7 +1,7 @@
 """Whole numbers, in digits or in words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 _SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -21,6 +21,16 @@ NUMBER = (
     rf"|(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_SMALL[1:10])}))?|{'|'.join(_SMALL)}|nought|nil)\b"
 )
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
+_AMOUNTS = {"once": 1, "twice": 2, "half": 0.5, "thousand": 1000}
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
+    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+# What a writer may fairly put as a number.
+_IMPLIED = {word: value for value, word in enumerate(_ORDINALS, start=1)} | {
+    **dict.fromkeys(("couple", "both", "fortnight", "fortnightly"), 2),
+    **{"scale": 10, "dozen": 12, "half": 30},
+}
+_MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000}
+_DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 OUT_OF_TEN = re.compile(r"(?:out of |/ ?)(?:10|ten)\b", re.IGNORECASE)
 
 
@@ -40,6 +50,26 @@ def number_from(words: str) -> int:
     if words.isdecimal():
         return int(words)
     return min(sum(_VALUES.get(word, 0) for word in re.split("[ -]", words.casefold())), 100)
+
+
+def amounts_in(text: str) -> set[float]:
+    """The amounts that the text gives, but for 1, which is more often "a" or a pronoun."""
+    return {
+        *(float(digits.replace(",", "")) for digits in _DIGITS.findall(text)),
+        *(number.value for number in numbers_in(_DIGITS.sub(" ", text))),
+        *_values_of(text, _AMOUNTS),
+    } - {1}
+
+
+def amounts_implied(text: str) -> set[float]:
+    """The text's amounts, and any other number that a writer could fairly take from it."""
+    given = amounts_in(text)
+    scaled = (amount * times for amount in given for times in _values_of(text, _MULTIPLES))
+    return {*given, *scaled, *_values_of(text, _IMPLIED)}
+
+
+def _values_of(text: str, words: Mapping[str, float]) -> list[float]:
+    return [words[word] for word in re.findall("[a-z]+", text.casefold()) if word in words]
 
 
 def lone_rating(text: str) -> int | None:

@@ -20,34 +20,14 @@ from core.reading import school
 from core.reading.detectors.screen import screen
 from core.reading.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.reading.passages import THERAPISTS_CONTEXT
-from core.tasks.shortening import BRIDGE, PARAPHRASE, reword
 from core.tasks.task import Task, Trial
 from core.tasks.toolkit import Toolkit
-from core.text.english.stemming import stems
-from core.text.english.third_person import as_note
-from core.text.english.trim import trim
-from core.text.english.words import keywords, words_of
+from core.tasks.writing import BRIDGE, NOTES, PARAPHRASE
+from core.text.english.words import keywords
 from core.text.transcripts.reading import read_text
+from core.workflows.model_check import writing_checks
 from core.workflows.model_check.labelled import Labelled, read_labelled
 from models.values import Passage, Writer
-
-_SHORT_LINE_WORDS = {BRIDGE: 14, PARAPHRASE: 18}
-
-
-def _shortening(task: str, toolkit: Toolkit) -> Iterator[Trial]:
-    """The trials for a shortening task. A pass is a short line that keeps the key words."""
-
-    def trial(quote: str, key_words: str, writer: Writer | None) -> bool:
-        built_in = trim(quote) if task == BRIDGE else as_note(quote)
-        line = (writer and reword(task, quote, writer)) or built_in
-        kept = {*stems(words_of(line))}
-        short = len(line.split()) <= _SHORT_LINE_WORDS[task]
-        return short and kept >= {*stems(words_of(key_words))}
-
-    for line in assets.path("checks", f"{task}.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            _, quote, key_words = (column.strip() for column in line.split("|"))
-            yield partial(trial, quote, key_words)
 
 
 def _second_opinion(toolkit: Toolkit) -> Iterator[Trial]:
@@ -112,9 +92,10 @@ def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
 
 
 TASKS = {
-    BRIDGE: Task("Bridge lines in the brief", partial(_shortening, BRIDGE)),
+    NOTES: Task("Writing documents from speech", writing_checks.notes),
+    BRIDGE: Task("Bridge lines in the brief", writing_checks.bridge),
     SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
-    PARAPHRASE: Task("Rewording entries in documents", partial(_shortening, PARAPHRASE)),
+    PARAPHRASE: Task("Tidying a recap", writing_checks.tidying),
     school.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
     JUDGE: Task("Rating a session", _rubric),

@@ -29,6 +29,7 @@ def signing_form(parent: QWidget, backend: Backend, document: DocumentView) -> N
             parent, lambda chosen: _Signing(parent, backend, document, chosen, risks)
         )
 
+    backend.signing.emit()
     backend.saving.emit()
     backend.ask(editing.unassessed_risks, document.id).then(parent, ask)
 

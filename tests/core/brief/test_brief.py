@@ -7,7 +7,7 @@ from core.chart.risks import items
 from core.chart.sessions import record
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Outcome
-from core.tasks.shortening import BRIDGE
+from core.tasks.writing import BRIDGE
 from core.workflows.backlog import shorten_bridge
 from core.workflows.caseload import caseload
 from tests.support.records import days_ago
@@ -85,9 +85,9 @@ def test_homework_waits_until_it_is_reviewed(records, vault):
 @pytest.mark.parametrize(
     ("answer", "shown", "by_model"),
     [
-        ("I am not any good at the job", "“I am not any good at the job”", True),
-        ("I am good at the job", "“I am not, any good at the whole job and I am useless”", False),
-        (None, "“I am not, any good at the whole job and I am useless”", False),
+        ("Client sleeps four hours.", "Client sleeps four hours.", True),
+        ("Client sleeps six hours.", "“I only sleep four hours a night”", False),
+        (None, "“I only sleep four hours a night”", False),
     ],
 )
 def test_a_bridge_line_that_fails_its_check_gives_way_to_the_quote(
@@ -95,11 +95,13 @@ def test_a_bridge_line_that_fails_its_check_gives_way_to_the_quote(
 ):
     toolkit.earned[BRIDGE] = writer = ScriptedWriter(answer)
     client_id = records.client()
-    records.finding(records.session(client_id, f"T: Go on.\nC: {THOUGHT}"), THOUGHT)
+    said = f"T: Go on.\nC: um, I only sleep four hours a night\nT: And?\nC: {THOUGHT}"
+    records.finding(records.session(client_id, said), THOUGHT)
     for _ in range(2):
         shorten_bridge(vault, toolkit, client_id)
-    (line,) = records.brief(client_id).bridge
+    line, thought = records.brief(client_id).bridge
     assert (line.text, line.by_model, len(writer.prompts)) == (shown, by_model, 1)
+    assert thought.text == "“I am not, any good at the whole job and I am useless”"
 
 
 def test_the_caseload_puts_today_first_and_searches_without_accents(records, vault):

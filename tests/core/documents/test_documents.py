@@ -5,17 +5,15 @@ from sqlalchemy.exc import IntegrityError
 from core.chart.sessions import corrections
 from core.chart.sessions.record import set_private_note
 from core.chart.techniques import Use, record_use
-from core.documents import assistance, drafts, editing, templates
+from core.documents import drafts, editing, templates
 from core.documents.as_text import as_text
-from core.domain.document import Kind, Origin
+from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Emotion
-from core.tasks.shortening import PARAPHRASE
 from core.vault import settings
 from core.workflows import session_removal
 from tests.support import scripted
 from tests.support.records import days_ago, turns
-from tests.support.scripted import ScriptedWriter
 
 SESSION = (
     "T: So you can't sleep because of your neighbour Raj?\n"
@@ -199,28 +197,6 @@ def test_a_copied_template_can_be_the_default(records, vault, session_id):
         "Goals addressed",
     ]
     assert records.entries(note, "Next") and not records.entries(note, "Free")
-
-
-@pytest.mark.parametrize(
-    ("line", "origin"),
-    [
-        ("Their flatmate ruins their sleep.", Origin.MODEL),
-        ("Their flatmate Sam ruins their sleep.", Origin.DRAFTED),
-    ],
-)
-def test_a_models_wording_is_used_only_if_it_is_faithful(
-    records, vault, toolkit, client_id, line, origin
-):
-    toolkit.earned[PARAPHRASE] = ScriptedWriter(line)
-    note = vault.run(
-        drafts.start_note,
-        records.session(client_id, "Client: My flatmate just completely ruins my sleep."),
-    )
-    lines = assistance.reworded(vault.run(editing.quotes_to_reword, note), toolkit)
-    vault.run(editing.apply_wording, note, lines, "some-model")
-    vault.run(drafts.redraft, note)
-    assert entry_with(records, note, "flatmate").origin is origin
-    assert ("some-model" in records.document(note).helped_by) == (origin is Origin.MODEL)
 
 
 def test_a_notes_set_phrase_gives_the_presenting_problem(records, vault):

@@ -1,7 +1,6 @@
 import pytest
 
 from core.text.english import risk_words
-from core.text.english.faithful import is_faithful
 from core.text.english.feelings import feeling_in
 from core.text.english.negation import denials
 from core.text.english.numbers import lone_rating
@@ -41,20 +40,6 @@ def test_an_answer_has_one_rating_or_none(answer, rating):
 
 
 @pytest.mark.parametrize(
-    ("source", "line"),
-    [
-        ("I walked to the shop on Monday", "Walks to the shop on Monday"),
-        ("I feel hopeful about the job", "Feels hopeless about the job"),
-        ("I am dependent on diazepam", "Is dependable on diazepam"),
-        ("I have a personality problem", "Has a personal problem"),
-        ("I cut the grass on Sunday", "Cut themselves on Sunday"),
-    ],
-)
-def test_a_line_with_a_different_word_is_not_faithful(source, line):
-    assert not is_faithful(source, line)
-
-
-@pytest.mark.parametrize(
     ("kind", "question"),
     [
         ("suicide", "Do you ever want to die?"),
@@ -72,10 +57,6 @@ def test_the_looser_lists_of_the_lexicon_know_a_plain_question_about_risk(kind, 
 )
 def test_the_record_never_takes_an_everyday_question_for_one_about_suicide(question):
     assert not risk_words.names_suicide(question)
-
-
-def test_a_line_may_make_a_verb_agree_with_the_client():
-    assert is_faithful("I try to relax and I miss the gym", "Tries to relax and misses the gym")
 
 
 def test_a_verb_of_another_subject_is_left_as_it_is():

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.text.english.faithful import is_faithful
 from core.text.english.feelings import feeling_in
 from core.text.english.third_person import as_note
 from core.text.english.trim import trim
@@ -47,30 +46,6 @@ def test_trimming(spoken, trimmed):
 )
 def test_the_third_person_is_used_only_where_it_is_safe(spoken, note):
     assert as_note(spoken) == note
-
-
-SOURCE = "um, I thought my sister Ana was not really coming for two whole weeks"
-
-
-def test_a_line_that_only_leaves_words_out_is_faithful():
-    assert is_faithful(SOURCE, "Thought their sister Ana was not coming for two weeks.")
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Thought their sister Ana was coming for two weeks.",
-        "Thought their sister Ana is not coming for two weeks.",
-        "Thought their sister Ana was not coming for three weeks.",
-        "Thought their sister Eva was not coming for two weeks.",
-        "Their sister Ana was not coming for two weeks.",
-        "Ana thought their sister was not coming for two weeks.",
-        "Thought their sister Ana was not coming for two weeks and was upset.",
-        "",
-    ],
-)
-def test_a_change_of_negation_tense_number_name_frame_or_speaker_is_not(line):
-    assert not is_faithful(SOURCE, line)
 
 
 WORDS = "I I'm my not never don't um, so, like, you know, two 10 Ana sleep the and was".split()

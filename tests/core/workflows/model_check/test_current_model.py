@@ -4,8 +4,8 @@ import pytest
 
 import assets
 from core.reading.analysis import screen_fully
-from core.tasks.shortening import BRIDGE
 from core.tasks.toolkit import LocalToolkit
+from core.tasks.writing import BRIDGE
 from core.workflows.model_check.current_model import check, check_current_model
 from core.workflows.model_check.labelled import read_labelled
 from models.errors import Cancelled, WorkerStopped
@@ -32,12 +32,17 @@ def test_a_model_that_beats_the_built_in_way_earns_that_task_alone(toolkit):
     ]
 
 
+@pytest.fixture
+def checker(toolkit, monkeypatch):
+    monkeypatch.setattr(LocalToolkit, "classifier", staticmethod(toolkit.classifier))
+
+
 def undecided(scores):
     scores.labels["school"] = {"CBT": 0.4, "SFBT": 0.3, "MBCT": 0.3}
     return scores
 
 
-def test_the_result_switches_tasks_on_and_off_for_a_real_gguf(tmp_path):
+def test_the_result_switches_tasks_on_and_off_for_a_real_gguf(tmp_path, checker):
     ModelStore().add(write_tiny_gguf(tmp_path / "tiny.gguf", ["Nonsense.", "<|im_end|>"]), quietly)
     with closing(LocalToolkit()) as toolkit:
         assert toolkit.writer_for(BRIDGE) is None
@@ -48,7 +53,7 @@ def test_the_result_switches_tasks_on_and_off_for_a_real_gguf(tmp_path):
         assert toolkit.writer_for(BRIDGE) is None
 
 
-def test_a_cancelled_check_records_nothing(tmp_path):
+def test_a_cancelled_check_records_nothing(tmp_path, checker):
     def cancel_part_way(step, done, total):
         if done == 3:
             raise Cancelled

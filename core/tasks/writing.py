@@ -1,0 +1,90 @@
+"""Has the wording model write a line from a few turns. No line leaves here unchecked."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import takewhile
+
+import assets
+from core.domain.turns import Turn
+from core.tasks.support import SUPPORT, fault_in, spoken
+from core.tasks.toolkit import Toolkit
+from core.text.english.pronouns import HE, SELF, SHE
+from core.text.english.risk_words import names_risk
+from core.text.english.sentences import sentences
+from core.text.english.trim import trim
+from core.text.english.words import words_of
+from models.errors import ContextFull, ModelMissing
+from models.values import Classifier, Listener, Prompt, Writer
+
+# The tasks that a model can earn.
+NOTES, BRIDGE, PARAPHRASE = "notes", "bridge", "paraphrase"
+_ASSET = assets.toml("writing.toml")
+_MOST_TOKENS = 72
+
+
+class Style(StrEnum):
+    REPORT = "report"
+    INTERVENTION = "intervention"
+    PLAN = "plan"
+    PLAIN = "plain"
+    BRIDGE = "bridge"
+    TIDY = "tidy"
+
+
+@dataclass(frozen=True)
+class Scribe:
+    """A wording model, and the checker that reads all that it writes."""
+
+    writer: Writer
+    checker: Classifier
+
+    def line(self, style: Style, cited: Sequence[Turn], listener: Listener = str) -> str | None:
+        """The model's sentences up to the first that fails a check; None if there are none."""
+        answer = ""
+        with suppress(ContextFull):
+            answer = self.writer.write(_prompt(style, cited), listener) or ""
+        written = (answer[start:end] for start, end in sentences(answer))
+        return " ".join(takewhile(lambda each: self._passes(each, cited), written)) or None
+
+    def agreement(self, cited: Sequence[Turn], listener: Listener = str) -> float:
+        """How sure the model is that a next step was agreed in these turns."""
+        return self.writer.choose(_prompt("agreement", cited), ("Yes", "No"), listener)["Yes"]
+
+    def _passes(self, sentence: str, cited: Sequence[Turn]) -> bool:
+        return not (
+            names_risk(sentence)
+            or not SELF.isdisjoint(words_of(sentence))
+            or _guesses_a_gender(sentence, cited)
+            or fault_in(sentence, cited, self.checker)
+        )
+
+
+def scribe_for(task: str, toolkit: Toolkit) -> Scribe | None:
+    """The wording model with its checker, if both are installed and it has earned the task."""
+    writer = toolkit.writer_for(task)
+    with suppress(ModelMissing):
+        return Scribe(writer, toolkit.classifier(SUPPORT)) if writer else None
+    return None
+
+
+def _prompt(style: str, cited: Sequence[Turn]) -> Prompt:
+    plan = _ASSET["styles"][style]
+    brief = _ASSET["briefs"][plan["brief"]]
+    said = spoken([replace(turn, text=trim(turn.text) or turn.text) for turn in cited])
+    openings = " | ".join(f'"{opening} "' for opening in plan.get("openings", ()))
+    return Prompt(
+        brief["instruction"],
+        tuple(map(tuple, brief["examples"])),
+        f"{said}\n{plan['ask']}" if "ask" in plan else said,
+        _MOST_TOKENS,
+        grammar=f"root ::= ({openings}) [^\\n]+" if openings else "",
+        background=True,
+    )
+
+
+def _guesses_a_gender(sentence: str, cited: Sequence[Turn]) -> bool:
+    """Whether the line has a "he" or "she" that nobody used. It is mostly a guess at the client."""
+    written, said = {*words_of(sentence)}, {*words_of(spoken(cited))}
+    return any(written & {*person} and not said & {*person} for person in (HE, SHE))
