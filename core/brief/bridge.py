@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from core.chart.findings.review import findings_of
 from core.chart.memory_units import statements_of
+from core.chart.risks.items import risk_items
 from core.chart.sessions.record import SessionSummary, sessions_of, still_as_read, transcript_of
 from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role, Status
 from core.reading.statements import Statement
 from core.tasks.writing import Scribe, Style
+from core.text.english.risk_words import names_risk
 from core.text.english.sentences import sentences
 from core.text.english.trim import quoted, shorten, trim
 from core.vault.database import Db, fetch
@@ -42,16 +44,14 @@ def bridge_from(db: Db, session: SessionSummary) -> list[BridgeLine]:
     lines = []
     for label, quote in _key_quotes(db, session):
         text, written = shorten(trim(quote.text), _LONGEST_WORDS), worded.get(quote.text)
+        written = written if written and _may_be_reworded(db, session, label, quote) else None
         shown = written or (quoted(text) if quote.role is Role.CLIENT else text)
         lines.append(BridgeLine(label, shown, quote, by_model=bool(written)))
     return lines
 
 
 def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
-    """The last session's key quotes that the wording model has not seen yet.
-
-    The main thought stays in the client's words, and a recap in the clinician's.
-    """
+    """The last session's key quotes that the wording model has not seen yet."""
     attended = [session for session in sessions_of(db, client_id) if session.number]
     if not attended or not fetch(db, Client, client_id).suggestions:
         return None
@@ -60,7 +60,7 @@ def bridge_job(db: Db, client_id: str) -> BridgeJob | None:
     quotes = [
         quote.text
         for label, quote in _key_quotes(db, last)
-        if quote.role is Role.CLIENT and label != _MAIN and quote.text not in seen
+        if quote.text not in seen and _may_be_reworded(db, last, label, quote)
     ]
     return BridgeJob(last.id, last.revision, quotes) if quotes else None
 
@@ -80,6 +80,14 @@ def store_bridge(db: Db, job: BridgeJob, lines: Mapping[str, str]) -> None:
     if still_as_read(db, job.session_id, job.revision):
         transcript = transcript_of(db, job.session_id)
         transcript.bridge = {**transcript.bridge, **lines}
+
+
+def _may_be_reworded(db: Db, session: SessionSummary, label: str, quote: Quote) -> bool:
+    """The main thought and any risk stay in the client's words, and a recap in the clinician's."""
+    if quote.role is not Role.CLIENT or label == _MAIN or names_risk(quote.text):
+        return False
+    items = (item for item in risk_items(db, session.client_id) if item.session_id == session.id)
+    return not any(quote.span.overlaps(said.span) for item in items for said in item.quotes)
 
 
 def _key_quotes(db: Db, session: SessionSummary) -> list[tuple[str, Quote]]:

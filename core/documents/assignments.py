@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
-from core.documents.drafting import KEPT_AS_SAID, entry_for, kind_under
+from core.documents.drafting import KEPT_AS_SAID, entry_for, kind_under, statement_source
 from core.documents.excerpts import excerpt_around
 from core.documents.material import Material
 from core.documents.merging import with_line
@@ -72,7 +73,7 @@ def with_lines_written(content: Content, lines: Sequence[Assignment], scribe: Sc
     return content
 
 
-def tidyings(content: Content) -> list[Assignment]:
+def tidyings(content: Content, material: Material) -> list[Assignment]:
     """A line for each of a recap's sentences that stands as it was typed, unless it is on risk."""
     return [
         Assignment(entry, Style.TIDY)
@@ -82,7 +83,7 @@ def tidyings(content: Content) -> list[Assignment]:
         and entry.source
         and entry.source.role is Role.RECAP
         and {section.key, entry.about}.isdisjoint((Place.RISK, DISCLOSURE))
-        and not names_risk(entry.source.span.quote)
+        and material.may_be_reworded(entry.source, Kind.PROGRESS_NOTE)
         and len(entry.source.span.quote.split()) <= _LONGEST_TO_TIDY
     ]
 
@@ -93,8 +94,7 @@ class _Planner:
         self._for_client = kind is Kind.RELAPSE_PLAN
         self._statements = {(s.session_id, s.span): s for s in material.statements}
         self._ready = {entry.key for part in material.parts.values() for entry in part}
-        self._risks = [s for entry in material.parts.get("risk", ()) for s in entry.sources]
-        self._flagged = material.flagged() if kind is not Kind.PROGRESS_NOTE else ()
+        self._may_read = partial(material.may_be_reworded, kind=kind)
 
     def under(self, heading: Heading, spare: Sequence[Statement]) -> Iterator[Assignment]:
         entries = (
@@ -127,7 +127,7 @@ class _Planner:
             or heading.key == "risk"
             or kind in KEPT_AS_SAID
             or names_risk(statement.question)
-            or not self._is_safe(statement.session_id, statement.span)
+            or not self._may_read(statement_source(statement))
         ):
             return None
         if self._for_client:
@@ -135,13 +135,6 @@ class _Planner:
         if kind in SHARED_SECTIONS:
             return Style.PLAN
         return Style.REPORT if statement.role is Role.CLIENT else Style.INTERVENTION
-
-    def _is_safe(self, session_id: str | None, span: Span) -> bool:
-        """Whether the model may read these words. It writes nothing about risk."""
-        risks = ((source.session_id, source.span) for source in self._risks)
-        return not names_risk(span.quote) and not any(
-            key == session_id and span.overlaps(other) for key, other in (*risks, *self._flagged)
-        )
 
     def _cites(self, entry: Entry, style: Style, made: Sequence[Entry]) -> tuple[Source, ...]:
         source = entry.source
@@ -151,7 +144,7 @@ class _Planner:
 
         def may_read(span: Span) -> bool:
             is_new = turns[span.turn].role is not source.role or not any(map(span.overlaps, read))
-            return is_new and self._is_safe(source.session_id, span)
+            return is_new and self._may_read(replace(source, span=span))
 
         spans = excerpt_around(source.span, turns, may_read, with_reply=style is Style.PLAN)
         return tuple(replace(source, span=s, role=turns[s.turn].role or source.role) for s in spans)

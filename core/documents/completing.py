@@ -6,9 +6,8 @@ from functools import cache
 from core.chart.sessions.record import turns_of
 from core.documents.assignments import Assignment, assignments, tidyings
 from core.documents.drafting import draft, entry_for
-from core.documents.drafts import unsigned
+from core.documents.drafts import material_of, unsigned
 from core.documents.merging import with_added, with_line
-from core.documents.record_parts import material_from_record
 from core.documents.selection import passed_over
 from core.documents.sources import sources_checked
 from core.domain.document import Entry, Kind, Origin
@@ -29,7 +28,7 @@ def lines_to_write(db: Db, document_id: str) -> list[Assignment]:
     row = fetch(db, Document, document_id)
     if not _is_open_to_the_model(db, row):
         return []
-    material = material_from_record(db, row.client_id, row.session_id, row.template)
+    material = material_of(db, row)
     drafted = draft(row.kind, row.template, material)
     turns = cache(lambda session_id: turns_of(db, session_id))
     return [
@@ -41,10 +40,9 @@ def lines_to_write(db: Db, document_id: str) -> list[Assignment]:
 
 def lines_to_tidy(db: Db, document_id: str) -> list[Assignment]:
     row = fetch(db, Document, document_id)
-    is_a_note = row.kind is Kind.PROGRESS_NOTE
-    return (
-        tidyings(sources_checked(db, row)) if is_a_note and _is_open_to_the_model(db, row) else []
-    )
+    if row.kind is not Kind.PROGRESS_NOTE or not _is_open_to_the_model(db, row):
+        return []
+    return tidyings(sources_checked(db, row), material_of(db, row))
 
 
 def put_line(db: Db, document_id: str, line: Entry, adding_to: str, model: str) -> None:
@@ -60,16 +58,21 @@ def put_line(db: Db, document_id: str, line: Entry, adding_to: str, model: str) 
 
 
 def left_out(db: Db, document_id: str) -> list[LeftOut]:
-    """What was said that would fit a heading, but is in none of the draft's entries."""
+    """What was said that would fit a heading, but is not in the draft, or was taken out."""
     row = unsigned(db, document_id)
-    material = material_from_record(db, row.client_id, row.session_id, row.template)
+    material = material_of(db, row)
     headings = [heading for heading in row.template.headings if heading.draws_on]
     # What the model only read beside its statement may not be in its line.
     taken = [replace(entry, cites=()) for entry in sources_checked(db, row).entries()]
     found = passed_over(headings, material.statements_for(row.kind), taken)
-    found.sort(key=lambda each: headings.index(each[0]))
-    for_client = row.kind is Kind.RELAPSE_PLAN
-    return [LeftOut(h.key, h.title, entry_for(statement, h, for_client)) for h, statement in found]
+    offered = [(h.key, entry_for(said, h, row.kind is Kind.RELAPSE_PLAN)) for h, said in found]
+    gone = {*row.content.removed} - {entry.key for entry in taken}
+    sections = draft(row.kind, row.template, material).sections
+    offered += [(s.key, e) for s in sections for e in s.entries if e.key in gone and e.source]
+    distinct = {entry.key: (key, entry) for key, entry in offered}.values()
+    return [
+        LeftOut(s.key, s.title, entry) for s in sections for key, entry in distinct if key == s.key
+    ]
 
 
 def bring_in(db: Db, document_id: str, chosen: LeftOut) -> None:

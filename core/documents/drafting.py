@@ -77,11 +77,14 @@ def _picks(
 
 
 def entry_for(statement: Statement, heading: Heading, for_client: bool) -> Entry:
-    source = Source(
-        statement.span, statement.role, statement.session_id, statement.day, statement.revision
-    )
     key = key_of(statement.session_id, statement.span.quote, question_needed(statement))
-    return Entry(key, _line(statement, heading, for_client), Origin.DRAFTED, source)
+    return Entry(
+        key, _line(statement, heading, for_client), Origin.DRAFTED, statement_source(statement)
+    )
+
+
+def statement_source(said: Statement) -> Source:
+    return Source(said.span, said.role, said.session_id, said.day, said.revision)
 
 
 def kind_under(heading: Heading, statement: Statement) -> str:

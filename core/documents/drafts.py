@@ -6,6 +6,7 @@ from sqlmodel import col, select
 
 from core.chart.sessions.record import entry_on, session_summary, sessions_of
 from core.documents.drafting import draft
+from core.documents.material import Material
 from core.documents.merging import merged, with_line
 from core.documents.record_parts import material_from_record
 from core.documents.sources import sources_checked
@@ -115,7 +116,7 @@ def redraft(db: Db, document_id: str) -> None:
 
 
 def is_stale(db: Db, row: Document) -> bool:
-    return row.signature is None and _fresh(db, row)[1] != row.basis
+    return row.signature is None and _fresh(db, row, material_of(db, row))[1] != row.basis
 
 
 def unsigned(db: Db, document_id: str) -> Document:
@@ -179,7 +180,8 @@ def _add(db: Db, row: Document) -> str:
 
 
 def _redrafted(db: Db, row: Document) -> tuple[Content, str]:
-    content, basis = _fresh(db, row)
+    material = material_of(db, row)
+    content, basis = _fresh(db, row, material)
     own = select(Session.id).where(Session.client_id == row.client_id, Session.text_dropped)
     dropped = set(db.exec(own))
 
@@ -189,15 +191,19 @@ def _redrafted(db: Db, row: Document) -> tuple[Content, str]:
     content = merged(row.content, content, outlived_its_text)
     for section in sources_checked(db, row).sections:
         for line in section.entries:
-            if line.origin is Origin.MODEL and not line.needs_review:
+            is_sound = line.origin is Origin.MODEL and not line.needs_review
+            if is_sound and material.still_supports(line, row.kind):
                 may_be_added = row.kind is Kind.PROGRESS_NOTE and line.cites
                 content = with_line(content, line, adding_to=section.key if may_be_added else "")
     return content, basis
 
 
-def _fresh(db: Db, row: Document) -> tuple[Content, str]:
+def material_of(db: Db, row: Document) -> Material:
+    return material_from_record(db, row.client_id, row.session_id, row.template)
+
+
+def _fresh(db: Db, row: Document, material: Material) -> tuple[Content, str]:
     """A new draft, and a digest of all that it rests on."""
-    material = material_from_record(db, row.client_id, row.session_id, row.template)
     content = draft(row.kind, row.template, material)
     own = select(Session).where(Session.client_id == row.client_id).order_by(col(Session.id))
     sessions = db.exec(own.where(Session.id == row.session_id) if row.session_id else own)

@@ -9,7 +9,7 @@ from core.text.english.sentences import sentences
 from core.text.english.words import is_backchannel
 
 _SPEECH_WORDS, _QUESTION_WORDS, _REPLY_WORDS = 60, 45, 30
-_SHORT_ANSWER_WORDS = 12
+_SHORT_ANSWER_WORDS, _SCALE_WORDS = 12, 80
 _FURTHEST_SENTENCE = 3
 _OTHER = {Role.CLIENT: Role.THERAPIST, Role.THERAPIST: Role.CLIENT}
 
@@ -37,9 +37,12 @@ def excerpt_around(
     chosen = [seed, *own]
     if role is Role.CLIENT:
         rest = [span for span in before if span not in own and not is_backchannel(span.quote)]
-        leans_on_it = with_reply or _length(chosen) < _SHORT_ANSWER_WORDS
-        asked = _within(_QUESTION_WORDS, run_of(_OTHER[role], rest)[: 2 if leans_on_it else 1])
-        chosen += asked if leans_on_it or any(s.quote.endswith("?") for s in asked) else ()
+        asking = run_of(_OTHER[role], rest)
+        if _length(chosen) < _SHORT_ANSWER_WORDS:
+            # "A six." says nothing without the scale, which takes a few sentences to set out.
+            chosen += _within(_SCALE_WORDS, asking)
+        elif with_reply or (asking and asking[0].quote.endswith("?")):
+            chosen += _within(_QUESTION_WORDS, asking[: 2 if with_reply else 1])
     elif with_reply:
         rest = [span for span in after if span not in own]
         chosen += _within(_REPLY_WORDS, run_of(_OTHER[role], rest))

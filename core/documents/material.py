@@ -25,19 +25,22 @@ _SKILL_LINES = {
     "affirmation": "Affirmed the client's efforts.",
 }
 _FEWEST_USES = 2
+# Words, each with the id of its session.
+Flagged = Sequence[tuple[str | None, Span]]
 
 
 @dataclass
 class Material:
     """The statements and ready-made entries that one document is drafted from.
 
-    `parts` is by name, as templates give it after an "@". `flagged` finds each distortion and risk,
-    with the id of its session; only a page for the client needs them. A note has a `recap`.
+    `parts` is by name, as templates give it after an "@". `thoughts` and `risks` find the flagged
+    words, which few drafts need. A note has a `recap`.
     """
 
     statements: Sequence[Statement]
     parts: dict[str, list[Entry]] = field(default_factory=dict)
-    flagged: Callable[[], Sequence[tuple[str | None, Span]]] = tuple
+    thoughts: Callable[[], Flagged] = tuple
+    risks: Callable[[], Flagged] = tuple
     recap: Written | None = None
 
     def statements_for(self, kind: Kind) -> Sequence[Statement]:
@@ -48,18 +51,42 @@ class Material:
         """
         if kind is not Kind.RELAPSE_PLAN:
             return self.statements
-        flagged = self.flagged()
         return [
             each
             for each in self.statements
             if each.role is not Role.RECAP
             and not names_risk(each.question)
-            and not any(key == each.session_id and each.span.overlaps(s) for key, s in flagged)
+            and not _touches(each.session_id, each.span, self.thoughts(), self.risks())
         ]
+
+    def may_be_reworded(self, source: Source, kind: Kind) -> bool:
+        """Whether the wording model may read these words. It writes nothing about risk.
+
+        Only a note on speech may take in a flagged thought, since it quotes those as well.
+        """
+        is_heard_for_a_note = kind is Kind.PROGRESS_NOTE and source.role is not Role.RECAP
+        thoughts = () if is_heard_for_a_note else self.thoughts()
+        flagged = _touches(source.session_id, source.span, thoughts, self.risks())
+        return not (flagged or names_risk(source.span.quote))
+
+    def still_supports(self, line: Entry, kind: Kind) -> bool:
+        """Whether the model could write this line today, after what the clinician has decided."""
+        own = line.source
+        is_offered = own is not None and (
+            own.role is Role.RECAP
+            or any((s.session_id, s.span) == (own.session_id, own.span) for s in self.statements)
+        )
+        return is_offered and all(self.may_be_reworded(source, kind) for source in line.sources)
 
     def ready_for(self, heading: Heading) -> list[Entry]:
         names = (name[1:] for name in heading.draws_on if name.startswith("@"))
         return [entry for name in names for entry in self.parts.get(name, ())]
+
+
+def _touches(session_id: str | None, span: Span, *flagged: Flagged) -> bool:
+    return any(
+        key == session_id and span.overlaps(other) for each in flagged for key, other in each
+    )
 
 
 def from_record(text: str, *identity: object, source: Source | None = None) -> Entry:
@@ -147,8 +174,7 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
                 drafted(line, bare(span)) for line, span in skill_lines(turns, screening.skills)
             ],
         },
-        lambda: [
-            (None, f.span) for flags in (screening.distortions, screening.risks) for f in flags
-        ],
+        lambda: [(None, flag.span) for flag in screening.distortions],
+        lambda: [(None, flag.span) for flag in screening.risks],
         recap,
     )

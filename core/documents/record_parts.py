@@ -1,7 +1,7 @@
 """Entries drawn from what the clinician has confirmed in a client's record."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from core.chart.findings.review import FindingView, findings_of, grouped
 from core.chart.homework import homework_of
@@ -10,12 +10,12 @@ from core.chart.risks.items import risk_items
 from core.chart.sessions.record import transcript_of
 from core.chart.techniques import technique_list
 from core.documents import for_the_client, material, relapse_parts, risk_parts
-from core.documents.material import Material, from_record, source_of
+from core.documents.material import Flagged, Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
 from core.domain.dates import counted, long_date
 from core.domain.document import Entry, Template
-from core.domain.turns import Quote, Span
+from core.domain.turns import Quote
 from core.domain.vocabulary import OUTCOME_NAMES, Role, Status
 from core.reading.statements import Statement
 from core.text.english.trim import as_sentence
@@ -31,7 +31,8 @@ def material_from_record(
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
     recap = scope.recaps[0] if session_id and scope.recaps else None
     statements = [s for s in statements_of(db, client_id, session_id) if not _is_entered(s, scope)]
-    return Material(statements, parts, lambda: _flagged(scope), recap)
+    thoughts, risks = (cache(partial(find, scope)) for find in (_flagged_thoughts, _flagged_risks))
+    return Material(statements, parts, thoughts, risks, recap)
 
 
 def _is_entered(statement: Statement, scope: Scope) -> bool:
@@ -43,13 +44,14 @@ def _is_entered(statement: Statement, scope: Scope) -> bool:
     )
 
 
-def _flagged(scope: Scope) -> list[tuple[str | None, Span]]:
+def _flagged_thoughts(scope: Scope) -> Flagged:
     findings = findings_of(scope.db, scope.client_id, scope.session_id)
-    risks = risk_items(scope.db, scope.client_id)
-    return [
-        *((f.session_id, f.quote.span) for f in findings if f.status != Status.DISMISSED),
-        *((item.session_id, quote.span) for item in risks for quote in item.quotes),
-    ]
+    return [(f.session_id, f.quote.span) for f in findings if f.status != Status.DISMISSED]
+
+
+def _flagged_risks(scope: Scope) -> Flagged:
+    items = risk_items(scope.db, scope.client_id)
+    return [(item.session_id, quote.span) for item in items for quote in item.quotes]
 
 
 def _history(scope: Scope) -> Iterator[Entry]:

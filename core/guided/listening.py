@@ -16,9 +16,10 @@ from core.reading.detectors.screen import screen
 from core.reading.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
 from core.reading.statements import Statement, record
 from core.tasks.toolkit import Toolkit
+from core.text.english.negation import denials
 from core.text.english.risk_words import names_suicide
 from core.text.english.trim import trim
-from core.text.english.words import numbers
+from core.text.english.words import numbers, words_of
 from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
@@ -139,7 +140,9 @@ def _facts(
     for s in statements:
         hopeful = s.section in ("response", "change", "coping")
         enough = _SURE_OF_INSIGHT if hopeful or s.section in _THOUGHTS else _SURE_OF_SECTION
-        if s.sections.get(s.section, 0) >= enough and s.keywords and not (hopeful and flag):
+        # "I've not done much" tells of the week's change too, and must not be praised.
+        doubtful = flag or (s.section == "change" and denials(words_of(s.gist)))
+        if s.sections.get(s.section, 0) >= enough and s.keywords and not (hopeful and doubtful):
             facts[s.section] = trim(s.gist).rstrip(".")
     facts.pop("none", None)
     thought = flag.span.quote if flag else next((facts[k] for k in _THOUGHTS if k in facts), "")

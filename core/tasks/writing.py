@@ -1,5 +1,6 @@
 """Has the wording model write a line from a few turns. No line leaves here unchecked."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from models.values import Classifier, Listener, Prompt, Writer
 # The tasks that a model can earn.
 NOTES, BRIDGE, PARAPHRASE = "notes", "bridge", "paraphrase"
 _ASSET = assets.toml("writing.toml")
+_GLOSS = re.compile(rf", (?:{'|'.join(_ASSET['glosses'])})\b[^.]*(?=\.)")
 _MOST_TOKENS = 72
 
 
@@ -41,12 +43,16 @@ class Scribe:
     checker: Classifier
 
     def line(self, style: Style, cited: Sequence[Turn], listener: Listener = str) -> str | None:
-        """The model's sentences up to the first that fails a check; None if there are none."""
+        """The model's sentences up to the first that fails a check; None if there are none.
+
+        A clinician's own sentence is tidied whole or not at all.
+        """
         answer = ""
         with suppress(ContextFull):
-            answer = self.writer.write(_prompt(style, cited), listener) or ""
-        written = (answer[start:end] for start, end in sentences(answer))
-        return " ".join(takewhile(lambda each: self._passes(each, cited), written)) or None
+            answer = _GLOSS.sub("", self.writer.write(_prompt(style, cited), listener) or "")
+        written = [answer[start:end] for start, end in sentences(answer)]
+        passed = list(takewhile(lambda each: self._passes(each, cited), written))
+        return None if style is Style.TIDY and passed != written else " ".join(passed) or None
 
     def agreement(self, cited: Sequence[Turn], listener: Listener = str) -> float:
         """How sure the model is that a next step was agreed in these turns."""

@@ -1,11 +1,13 @@
 """Erases a client, or the text of their sessions."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from sqlmodel import col, select
 
 from core.chart.memory_units import forget_units
 from core.chart.sessions.record import transcript_of
+from core.domain.document import with_entries
 from core.vault import audit, copies, erased, schema
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
@@ -27,6 +29,9 @@ def drop_session_text(db: Db, client_id: str) -> None:
             decision.outlived_text = True
         for review in db.exec(select(Review).where(Review.session_id == session.id)).all():
             db.delete(review)
+    unsigned = select(Document).where(col(Document.signature).is_(None))
+    for draft in db.exec(unsigned.where(Document.client_id == client_id)).all():
+        draft.content = with_entries(draft.content, lambda entry: replace(entry, cites=()))
     audit.log(db, Action.ERASE, "session text", client_id)
 
 

@@ -50,7 +50,9 @@ def draft_from_text(
     if document == Kind.CASE_FORM:
         content = with_school(content, toolkit)
     if tidier and document.upper() in BUILT_IN_NOTES:
-        content = with_lines_written(content, tidyings(content), tidier)
+        content = with_lines_written(
+            content, tidyings(content, material_from_text(turns, analysis)), tidier
+        )
     partly = analysis.screening.coverage is not Coverage.WHOLE
     return TextDraft(content, partly, left_out(turns, analysis.sentences))
 

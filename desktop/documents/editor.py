@@ -37,6 +37,9 @@ class DocumentEditor(Scroller):
         self._outline: object = None
         self._focus_next = ""
 
+    def key_in_use(self) -> str:
+        return next((key for key, edit in self.edits.items() if edit.hasFocus()), "")
+
     def show_document(self, document: DocumentView) -> None:
         """Shows the document, rebuilding only if more than the user's own typing has changed."""
         entries = list(document.content.entries())
@@ -47,7 +50,7 @@ class DocumentEditor(Scroller):
                 for s in document.content.sections
             ],
         )
-        typing = next((key for key, edit in self.edits.items() if edit.hasFocus()), "")
+        typing = self.key_in_use()
         edited = typing if typing and self.edits[typing].document().isModified() else ""
         if outline == self._outline and all(
             e.key == edited or e.text == self.edits[e.key].toPlainText() for e in entries
@@ -57,6 +60,8 @@ class DocumentEditor(Scroller):
             return
         self._backend.saving.emit()
         typed = self.edits.get(edited)
+        cursor = self.edits[typing].textCursor() if typing and not self._focus_next else None
+        selection = (cursor.anchor(), cursor.position()) if cursor is not None else None
         self._outline, self.edits = outline, {}
         sections = (self._section(document, section) for section in document.content.sections)
         addenda = (
@@ -69,7 +74,12 @@ class DocumentEditor(Scroller):
                 edit.setPlainText(typed.toPlainText())
                 edit.document().setModified(True)
             edit.setFocus()
-            edit.moveCursor(edit.textCursor().MoveOperation.End)
+            end = edit.document().characterCount() - 1
+            anchor, position = selection or (end, end)
+            cursor = edit.textCursor()
+            cursor.setPosition(min(anchor, end))
+            cursor.setPosition(min(position, end), cursor.MoveMode.KeepAnchor)
+            edit.setTextCursor(cursor)
             self._focus_next = ""
 
     def _section(self, document: DocumentView, section: Section) -> QLayout:

@@ -1,7 +1,10 @@
 """Has the wording model write a draft's lines, one at a time, and says which way was used."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeVar
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from core.documents import completing
@@ -16,67 +19,81 @@ from desktop.shared.widgets.basics import Button, Label, row
 from models.errors import Cancelled
 from models.progress import Progress
 
+T = TypeVar("T")
+
 
 class ModelWriting(QWidget):
-    def __init__(self, backend: Backend) -> None:
+    """Lines land only while the draft is in view, so that none is signed unseen."""
+
+    def __init__(self, backend: Backend, key_in_use: Callable[[], str]) -> None:
         super().__init__()
-        self._backend = backend
+        self._backend, self._key_in_use = backend, key_in_use
         self._document: DocumentView | None = None
-        self._job: Job[Entry | None] | Job[Scribe | None] | Job[list[Assignment]] | None = None
+        self._job: Job[Any] | None = None
+        self._task, self._stopped, self._has_model = NOTES, False, False
         self._waiting: list[Assignment] = []
-        self._tried: set[tuple[str, Assignment]] = set()
-        self._stopped = False
+        self._passed: set[tuple[str, Assignment]] = set()
         self.way, self.toggle = Label(kind="muted"), Button("Stop", self._stop_or_resume, "link")
         self.setLayout(row((self.way, 1), self.toggle))
-        # Nothing may change between the clinician's reading of a draft and their signature.
         backend.signing.connect(self.stop)
 
     def follow(self, document: DocumentView) -> None:
         if self._document is None or self._document.id != document.id:
-            self.stop()
-            self._stopped = False
+            self._pause()
+            self._task, self._stopped = NOTES, False
         self._document = document
-        if not (self._job or self._stopped or document.signature):
-            self._start(NOTES)
+        if self.isVisible() and not (self._job or self._stopped or document.signature):
+            self._start(self._task)
         self._describe()
 
     def tidy(self) -> None:
-        self.stop()
-        self._stopped = False
         self._start(PARAPHRASE)
 
     def stop(self) -> None:
+        self._stopped = self._stopped or self._job is not None
+        self._pause()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._pause()
+
+    def _pause(self) -> None:
         if self._job:
             self._job.cancel()
-        self._job, self._stopped = None, True
+        self._job, self._waiting = None, []
         self._describe()
 
     def _stop_or_resume(self) -> None:
         if self._job:
             self.stop()
         else:
-            self._stopped = False
-            self._start(NOTES)
+            self._start(self._task)
+
+    def _wait_for(self, job: Job[T], then: Callable[[T], object]) -> None:
+        self._job = job.then(self, then).otherwise(self, self._give_up)
 
     def _start(self, task: str) -> None:
         assert self._document is not None
-        backend, document_id, self._waiting = self._backend, self._document.id, []
+        backend, document_id = self._backend, self._document.id
+        self._task, self._stopped = task, False
+        self._pause()
 
         def plan(scribe: Scribe | None) -> None:
-            self._job = None
+            self._job, self._has_model = None, scribe is not None
             if scribe:
                 wanted = completing.lines_to_write if task == NOTES else completing.lines_to_tidy
-                self._job = backend.ask(wanted, document_id).then(self, partial(begin, scribe))
+                self._wait_for(backend.ask(wanted, document_id), partial(begin, scribe))
             elif task == PARAPHRASE:
+                self._task = NOTES
                 backend.said.emit(CANNOT_TIDY)
 
         def begin(scribe: Scribe, lines: list[Assignment]) -> None:
-            self._waiting = [each for each in lines if (document_id, each) not in self._tried]
+            self._waiting = [each for each in lines if (document_id, each) not in self._passed]
             if task == PARAPHRASE and not self._waiting:
                 backend.said.emit("There is nothing here that the model may tidy.")
             self._write_next(document_id, scribe)
 
-        self._job = backend.writing.run(lambda: scribe_for(task, backend.toolkit)).then(self, plan)
+        self._wait_for(backend.writing.run(lambda: scribe_for(task, backend.toolkit)), plan)
 
     def _write_next(self, document_id: str, scribe: Scribe) -> None:
         backend = self._backend
@@ -85,18 +102,20 @@ class ModelWriting(QWidget):
             return assignment.written(scribe, lambda _: progress("", 0, 0))
 
         def put(line: Entry | None) -> None:
-            self._tried.add((document_id, self._waiting.pop(0)))
-            if line and (gguf := backend.toolkit.store.current_writer()):
-                backend.change(
-                    completing.put_line, document_id, line, assignment.adding_to, gguf.stem
-                )
+            gguf = backend.toolkit.store.current_writer()
+            if line and gguf and self._key_in_use() not in line.stands_for:
+                adding_to = assignment.adding_to
+                backend.change(completing.put_line, document_id, line, adding_to, gguf.stem)
+            else:
+                self._passed.add((document_id, assignment))
+            self._waiting.pop(0)
             self._write_next(document_id, scribe)
 
-        self._job = None
         if self._waiting:
             assignment = self._waiting[0]
-            job = backend.writing.run_stoppable(write)
-            self._job = job.then(self, put).otherwise(self, self._give_up)
+            self._wait_for(backend.writing.run_stoppable(write), put)
+        else:
+            self._job, self._task = None, NOTES
         self._describe()
 
     def _give_up(self, error: BaseException) -> None:
@@ -111,9 +130,9 @@ class ModelWriting(QWidget):
         way = "Drafted the built-in way." if Origin.DRAFTED in origins else ""
         if written := origins.count(Origin.MODEL):
             way = f"{counted(written, 'line')} written by the local model, and checked."
-        unfinished = bool(self._waiting) and not self._document.signature
-        if unfinished and self._job:
+        if self._waiting:
             way += f" The model is writing: {len(self._waiting)} to go."
+        may_resume = self._stopped and self._has_model and not self._document.signature
         self.way.say(way.strip())
-        self.toggle.setText("Stop" if self._job else "Write the rest")
-        self.toggle.setVisible(unfinished)
+        self.toggle.setText("Stop" if self._waiting else "Write the rest")
+        self.toggle.setVisible(bool(self._waiting) or may_resume)

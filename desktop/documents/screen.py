@@ -36,8 +36,8 @@ class DocumentsScreen(ClientTab):
         super().__init__(backend, client_id)
         self.document: DocumentView | None = None
         self._wanted: str | None = None
-        self.writing = ModelWriting(backend)
         self.list, self.editor = ItemList("Documents", _EMPTY), DocumentEditor(backend)
+        self.writing = ModelWriting(backend, self.editor.key_in_use)
         self._source = SourcePanel(self.source_wanted.emit, self._move)
         starts: dict[str, Callable[[], object]] = {
             "Progress note for the last session": self._start_note

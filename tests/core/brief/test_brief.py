@@ -120,3 +120,11 @@ def test_the_caseload_puts_today_first_and_searches_without_accents(records, vau
     )
     assert [row.name for row in vault.run(caseload, date.today(), "INES").rows] == ["Inês"]
     assert vault.run(caseload, date.today(), "%").rows == []
+
+
+def test_the_bridge_gives_a_risk_in_the_clients_own_words(records, vault, toolkit):
+    toolkit.earned[BRIDGE] = writer = ScriptedWriter("Client sleeps badly.")
+    client_id = records.client()
+    records.session(client_id, "T: Go on.\nC: I sleep so badly at night that I hear voices.")
+    shorten_bridge(vault, toolkit, client_id)
+    assert writer.prompts == [] and "hear voices" in records.brief(client_id).bridge[0].text

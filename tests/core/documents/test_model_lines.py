@@ -2,14 +2,16 @@ import random
 
 import pytest
 
+from core.chart.risks import items
 from core.chart.sessions import corrections
 from core.documents import completing, drafts, editing
 from core.documents.excerpts import excerpt_around
 from core.domain.document import Kind, Origin
-from core.domain.turns import Span, Turn
+from core.domain.turns import Quote, Span, Turn
 from core.domain.vocabulary import Role
 from core.tasks.writing import Scribe
 from core.text.english.sentences import sentences
+from core.workflows import erasure
 from tests.support.records import days_ago, turns
 from tests.support.scripted import ScriptedClassifier, ScriptedWriter
 
@@ -145,7 +147,9 @@ def test_a_correction_to_any_cited_words_returns_the_line_to_review(
 def test_the_model_never_reads_a_disclosure_or_a_client_who_declined(records, vault, write):
     said = "T: Go on.\nC: I sleep four hours a night.\nT: Mm-hm.\nC: I want to end my life."
     for agreed in (True, False):
-        session_id = records.session(records.client(str(agreed), suggestions=agreed), said)
+        session_id = records.session(
+            records.client(str(agreed), suggestions=agreed), f"{said} {agreed}"
+        )
         write(vault.run(drafts.start_note, session_id), writer := answering())
         assert bool(writer.prompts) == agreed
         assert not any("my life" in prompt.text for prompt in writer.prompts)
@@ -189,3 +193,38 @@ def test_an_excerpt_is_verbatim_and_holds_its_seed_and_nothing_forbidden(seed):
     for span in excerpt:
         assert talk[span.turn].text[span.start : span.end] == span.quote
         assert "secret" not in span.quote and talk[span.turn].role is not Role.OTHER
+
+
+def test_the_models_own_reading_is_cut_from_a_line(records, note, write):
+    write(note, answering("Client sleeps four hours, indicating insomnia. They are a nurse."))
+    assert records.entries(note, "Subjective") == ["Client sleeps four hours. They are a nurse."]
+
+
+def test_a_line_goes_when_words_that_it_cites_are_flagged_as_a_risk(
+    records, vault, session_id, note, write
+):
+    write(note)
+    asked = Quote(Span.cut(turns(SESSION), 0, 0, 19), Role.THERAPIST, 1)
+    client_id = records.document(note).client.id
+    vault.run(items.open_item, client_id, "suicide", "", session_id=session_id, quote=asked)
+    vault.run(drafts.redraft, note)
+    assert REPORT not in records.entries(note, "Subjective")
+
+
+def test_a_sentence_is_tidied_whole_or_not_at_all(records, vault, write):
+    note = vault.run(
+        drafts.start_note, records.session(records.client(), "Cl sleeps 4 hrs, tired.")
+    )
+    write(
+        note, answering("Client sleeps 4 hours. It is invented."), wanted=completing.lines_to_tidy
+    )
+    assert [entry.text for entry in entries(records, note)] == ["Cl sleeps 4 hrs, tired."]
+
+
+def test_dropping_the_text_drops_what_a_draft_cited_around_its_quotes(
+    records, vault, session_id, note, write
+):
+    write(note)
+    vault.run(erasure.drop_session_text, records.document(note).client.id)
+    vault.run(drafts.redraft, note)
+    assert [(e.text, e.cites) for e in entries(records, note)] == [(REPORT, ()), (PLAN, ())]

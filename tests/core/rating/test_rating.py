@@ -57,10 +57,10 @@ def test_too_little_is_not_enough_evidence_and_never_a_good_score(toolkit, text)
     assert ({item.score for item in rating.items}, rating.total) == ({None}, 0)
 
 
-def test_a_judge_that_earned_it_rates_each_item_alone_and_junk_is_ignored(toolkit):
+def test_a_judge_that_earned_it_rates_each_item_alone_and_may_decline(toolkit):
     observed = scores(WORK, toolkit, "general")
     judge = toolkit.earned[JUDGE] = ScriptedWriter(
-        lambda p: "1" if "Skill: Listening" in p.text else "9!"
+        lambda p: "1" if "Skill: Listening" in p.text else "none"
     )
     assert scores(WORK, toolkit, "general") == observed | {"Listening": 1}
     assert [prompt.text.count("Skill:") for prompt in judge.prompts] == [1] * len(observed)
