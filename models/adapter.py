@@ -8,8 +8,8 @@ import safetensors
 import safetensors.numpy
 from numpy.typing import NDArray
 
-# What a tuning run leaves: an adapter, or a whole checkpoint and a list of its tasks.
-ADAPTER_FILE, TASKS_FILE = "adapter.safetensors", "tasks.txt"
+# A tuning run leaves an adapter, or a whole checkpoint and this list of its tasks.
+TASKS_FILE = "tasks.txt"
 
 
 class Adapter:

@@ -10,10 +10,10 @@ from typing import Literal
 import psutil
 
 import assets
-from models.adapter import ADAPTER_FILE
 from models.errors import ModelError
 
 GB = 10**9
+ADAPTER_FILE = "adapter.safetensors"
 Quantisation = Literal["Q8_0", "Q4_0", "Q4_K_M"]
 _FILES = assets.toml("model_files.toml")
 # A computer sold with 8 GB reports less, since its firmware and graphics keep some.

@@ -24,7 +24,7 @@ from models.values import Listener
 _SHARE_FILLED = 0.75
 _AGREED, _SURELY_NOT_AGREED = 0.5, 0.1
 _LONGEST_TO_TIDY = 60
-CANNOT_TIDY = "Tidying needs a wording model that has earned it, such as the standard one."
+NOT_EARNED = "This needs a wording model that has earned it, such as the standard one."
 TurnsOf = Callable[[str | None], Sequence[Turn]]
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 
+import assets
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 from core.text.english.negation import denials
@@ -17,10 +18,18 @@ from models.values import Classifier, Passage
 
 SUPPORT = "support"
 SPEAKERS = {Role.CLIENT: "Client", Role.THERAPIST: "Therapist", Role.RECAP: "Note"}
-_SURE = 0.5
+# A true line that is refused costs only a quotation, so the bar is high.
+_SURE = 0.8
 _OF_ANY_NOTE = ("client", "therapist", "reports", "reported")
-_COUNTED_TIME = re.compile(rf"(?:{NUMBER})[ -](?:day|week|month|year)(?![ -]old)", re.IGNORECASE)
-_ANY_TIME = re.compile(r"day|night|week|month|year|\b(?:wk|mo|mth|yr)|/(?:7|52|12)", re.IGNORECASE)
+_COUNTED_TIME = re.compile(
+    rf"(?:{NUMBER})(?: \w+){{0,3}}[ -](?:day|daily|night|week|month|year)(?!s?[ -]old)",
+    re.IGNORECASE,
+)
+_ANY_TIME = re.compile(
+    r"day|daily|morning|evening|night|week|month|year|\b(?:wk|mo|mth|yr)|/(?:7|52|12)",
+    re.IGNORECASE,
+)
+_PEOPLE = {key: {key, *more.split()} for key, more in assets.toml("english", "people.toml").items()}
 _SUBJECT = re.compile(r"(?:The )?(client|therapist) ", re.IGNORECASE)
 
 
@@ -48,7 +57,7 @@ def fault_in(line: str, cited: Sequence[Turn], checker: Classifier) -> Fault | N
 def broken_rule(line: str, cited: Sequence[Turn]) -> Fault | None:
     said = " ".join(turn.text for turn in cited)
     roles = {turn.role for turn in cited}
-    if _adds_a_name(line, said):
+    if _adds_a_name(line, said) or _people_in(line) - _people_in(said):
         return Fault.NAME
     if amounts_in(line) - amounts_implied(said) or _adds_a_unit(line, said):
         return Fault.NUMBER
@@ -69,8 +78,13 @@ def _adds_a_name(line: str, said: str) -> bool:
     )
 
 
+def _people_in(text: str) -> set[str]:
+    words = {word.removesuffix("s") for word in words_of(text)}
+    return {person for person, spellings in _PEOPLE.items() if words & spellings}
+
+
 def _adds_a_unit(line: str, said: str) -> bool:
-    """Whether a number has become a length of time, where none was spoken of."""
+    """Whether a number has gained a length of time or a rate, where none was spoken of."""
     return bool(_COUNTED_TIME.search(line)) and not _ANY_TIME.search(said)
 
 

@@ -14,6 +14,7 @@ from core.tasks.toolkit import Toolkit
 from core.text.english.pronouns import HE, SELF, SHE
 from core.text.english.risk_words import names_risk
 from core.text.english.sentences import sentences
+from core.text.english.stemming import stems
 from core.text.english.trim import trim
 from core.text.english.words import words_of
 from models.errors import ContextFull, ModelMissing
@@ -51,6 +52,8 @@ class Scribe:
         with suppress(ContextFull):
             answer = _GLOSS.sub("", self.writer.write(_prompt(style, cited), listener) or "")
         written = [answer[start:end] for start, end in sentences(answer)]
+        # After a line on the therapist, a "They" could be either person.
+        written = written[:1] if style is Style.INTERVENTION else written
         passed = list(takewhile(lambda each: self._passes(each, cited), written))
         return None if style is Style.TIDY and passed != written else " ".join(passed) or None
 
@@ -62,6 +65,7 @@ class Scribe:
         return not (
             names_risk(sentence)
             or not SELF.isdisjoint(words_of(sentence))
+            or _borrows(sentence, cited)
             or _guesses_a_gender(sentence, cited)
             or fault_in(sentence, cited, self.checker)
         )
@@ -88,6 +92,11 @@ def _prompt(style: str, cited: Sequence[Turn]) -> Prompt:
         grammar=f"root ::= ({openings}) [^\\n]+" if openings else "",
         background=True,
     )
+
+
+def _borrows(sentence: str, cited: Sequence[Turn]) -> bool:
+    written, said = ({*stems(words_of(text))} for text in (sentence, spoken(cited)))
+    return not (written - said).isdisjoint(stems(_ASSET["borrowed"].split()))
 
 
 def _guesses_a_gender(sentence: str, cited: Sequence[Turn]) -> bool:

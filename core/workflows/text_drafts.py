@@ -1,10 +1,10 @@
 """Drafts and proposals for a file that is in no vault, where there is nobody to decide."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.documents.assignments import CANNOT_TIDY, assignments, tidyings, with_lines_written
+from core.documents.assignments import NOT_EARNED, assignments, tidyings, with_lines_written
 from core.documents.drafting import draft
 from core.documents.material import material_from_text
 from core.documents.routing import with_school
@@ -35,21 +35,21 @@ class TextDraft:
 
 
 def draft_from_text(
-    turns: Sequence[Turn], document: str, toolkit: Toolkit, *, tidy: bool = False
+    turns: Sequence[Turn], document: str, toolkit: Toolkit, tasks: Collection[str] = ()
 ) -> TextDraft:
     """Drafts a document from turns that are in no vault.
 
-    `document` is a kind of course document, or the name of a built-in note. With `tidy`, the
-    wording model also spells out a recap's shorthand in a note.
+    `document` is a kind of course document, or the name of a built-in note. `tasks` says whether
+    the wording model is to write from speech, tidy a recap, or both.
     """
-    tidier = scribe_for(PARAPHRASE, toolkit) if tidy else None
-    if tidy and not tidier:
-        raise Refusal(CANNOT_TIDY)
+    scribes = {task: scribe_for(task, toolkit) for task in tasks}
+    if None in scribes.values():
+        raise Refusal(NOT_EARNED)
     analysis = _analysed(turns, toolkit)
-    content = drafted(turns, analysis, document, scribe_for(NOTES, toolkit))
+    content = drafted(turns, analysis, document, scribes.get(NOTES))
     if document == Kind.CASE_FORM:
         content = with_school(content, toolkit)
-    if tidier and document.upper() in BUILT_IN_NOTES:
+    if (tidier := scribes.get(PARAPHRASE)) and document.upper() in BUILT_IN_NOTES:
         content = with_lines_written(
             content, tidyings(content, material_from_text(turns, analysis)), tidier
         )

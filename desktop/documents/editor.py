@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 from core.documents import editing
 from core.documents.as_text import entry_dates, signed_line
 from core.documents.library import DocumentView
-from core.domain.document import Entry, Kind, Section
+from core.domain.document import Entry, Kind, Origin, Section
 from core.domain.ids import new_id
 from desktop.documents.entry_edit import EntryEdit
 from desktop.documents.school_form import school_form
@@ -120,6 +120,7 @@ class DocumentEditor(Scroller):
         edit.entered.connect(lambda: self.entry_chosen.emit(edit.entry))
         self.edits[entry.key] = edit
         day = entry_dates(entry, document.kind).partition(";")[0]
+        day = " · ".join(filter(None, ["model" if entry.origin is Origin.MODEL else "", day]))
         note = (
             Label("source changed", "caution", wrap=False)
             if entry.needs_review

@@ -8,10 +8,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from core.documents import completing
-from core.documents.assignments import CANNOT_TIDY, Assignment
+from core.documents.assignments import NOT_EARNED, Assignment
 from core.documents.library import DocumentView
 from core.domain.dates import counted
 from core.domain.document import Entry, Origin
+from core.domain.vocabulary import Role
 from core.tasks.writing import NOTES, PARAPHRASE, Scribe, scribe_for
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -23,7 +24,10 @@ T = TypeVar("T")
 
 
 class ModelWriting(QWidget):
-    """Lines land only while the draft is in view, so that none is signed unseen."""
+    """The model writes only when asked, since its lines are less faithful than quotes.
+
+    They land only while the draft is in view, so that none is signed unseen.
+    """
 
     def __init__(self, backend: Backend, key_in_use: Callable[[], str]) -> None:
         super().__init__()
@@ -40,7 +44,9 @@ class ModelWriting(QWidget):
     def follow(self, document: DocumentView) -> None:
         if self._document is None or self._document.id != document.id:
             self._pause()
-            self._task, self._stopped = NOTES, False
+            self._task, self._stopped = NOTES, True
+            toolkit = self._backend.toolkit
+            self._backend.writing.run(lambda: scribe_for(NOTES, toolkit)).then(self, self._offer)
         self._document = document
         if self.isVisible() and not (self._job or self._stopped or document.signature):
             self._start(self._task)
@@ -56,6 +62,10 @@ class ModelWriting(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self._pause()
+
+    def _offer(self, scribe: Scribe | None) -> None:
+        self._has_model = scribe is not None
+        self._describe()
 
     def _pause(self) -> None:
         if self._job:
@@ -79,13 +89,13 @@ class ModelWriting(QWidget):
         self._pause()
 
         def plan(scribe: Scribe | None) -> None:
-            self._job, self._has_model = None, scribe is not None
+            self._job = None
             if scribe:
                 wanted = completing.lines_to_write if task == NOTES else completing.lines_to_tidy
                 self._wait_for(backend.ask(wanted, document_id), partial(begin, scribe))
             elif task == PARAPHRASE:
-                self._task = NOTES
-                backend.said.emit(CANNOT_TIDY)
+                self._task, self._stopped = NOTES, True
+                backend.said.emit(NOT_EARNED)
 
         def begin(scribe: Scribe, lines: list[Assignment]) -> None:
             self._waiting = [each for each in lines if (document_id, each) not in self._passed]
@@ -115,7 +125,7 @@ class ModelWriting(QWidget):
             assignment = self._waiting[0]
             self._wait_for(backend.writing.run_stoppable(write), put)
         else:
-            self._job, self._task = None, NOTES
+            self._job, self._task, self._stopped = None, NOTES, self._task == PARAPHRASE
         self._describe()
 
     def _give_up(self, error: BaseException) -> None:
@@ -129,10 +139,13 @@ class ModelWriting(QWidget):
         origins = [entry.origin for entry in self._document.content.entries()]
         way = "Drafted the built-in way." if Origin.DRAFTED in origins else ""
         if written := origins.count(Origin.MODEL):
-            way = f"{counted(written, 'line')} written by the local model, and checked."
+            way = f"{counted(written, 'line')} written by the local model. Read each against its source."
         if self._waiting:
             way += f" The model is writing: {len(self._waiting)} to go."
-        may_resume = self._stopped and self._has_model and not self._document.signature
+        sources = (entry.source for entry in self._document.content.entries())
+        has_work = self._task == PARAPHRASE or any(s and s.role is Role.CLIENT for s in sources)
+        is_open = self._document.client.details.suggestions and not self._document.signature
+        may_resume = self._stopped and self._has_model and has_work and is_open
         self.way.say(way.strip())
-        self.toggle.setText("Stop" if self._waiting else "Write the rest")
+        self.toggle.setText("Stop" if self._waiting else "Write with the local model")
         self.toggle.setVisible(bool(self._waiting) or may_resume)

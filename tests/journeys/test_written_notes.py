@@ -28,6 +28,8 @@ def with_model(app, scripted_models, monkeypatch, tmp_path):
 
 def test_a_note_is_written_traced_completed_and_signed(app, with_model):
     app.menu("New", "Progress note for the last session")
+    assert with_model.prompts == [] and "Drafted the built-in way" in app.text()
+    app.press("Write with the local model")
     assert LINE in app.text() and "1 line written by the local model" in app.text()
     assert "keep a diary" not in app.text().lower()
     next(iter(app.page.documents.editor.edits.values())).entered.emit()
@@ -47,7 +49,8 @@ def test_a_note_is_written_traced_completed_and_signed(app, with_model):
 def test_the_built_in_draft_shows_at_once_and_signing_stops_the_model(app, with_model, qtbot):
     answer, may_answer = with_model.answer, threading.Event()
     with_model.answer = lambda prompt: may_answer.wait(60) and answer(prompt)
-    app.page.documents._start_note()
+    app.menu("New", "Progress note for the last session")
+    app.button("Write with the local model").click()
     qtbot.waitUntil(lambda: "The model is writing" in app.text(), timeout=60_000)
     assert "Only sleeps four hours a night." in app.text()
     app.button("Sign").click()
@@ -55,5 +58,5 @@ def test_the_built_in_draft_shows_at_once_and_signing_stops_the_model(app, with_
     app.settle()
     app.press("Cancel")
     assert LINE not in app.text()
-    app.press("Write the rest")
+    app.press("Write with the local model")
     assert LINE in app.text()

@@ -64,6 +64,7 @@ def use_every_feature(app, marker, exports):
     app.tab("Brief")
     app.export("Export as PDF", exports / "brief.pdf")
     app.menu("Record", "Export the whole record…")
+    app.press("Save it unencrypted, so that anyone can read it")
     app.press("Save…")
     app.choose_file(exports / "record.json")
 

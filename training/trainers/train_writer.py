@@ -17,7 +17,8 @@ from datasets import Dataset
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.trainer_utils import get_last_checkpoint
 
-from models.adapter import ADAPTER_FILE, TASKS_FILE, save_adapter
+from models.adapter import TASKS_FILE, save_adapter
+from models.catalog import ADAPTER_FILE
 from models.chat_template import bare
 
 RANK, SCALE = 16, 2

@@ -10,8 +10,8 @@ from core.domain.errors import Refusal, refusing
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
 from core.vault import safe_files
-from models.adapter import ADAPTER_FILE, TASKS_FILE
-from models.catalog import STARTER
+from models.adapter import TASKS_FILE
+from models.catalog import ADAPTER_FILE, STARTER
 from models.preparing import convert
 from models.processes import WriterProcess
 from training import EXAMPLES

@@ -78,6 +78,7 @@ def test_neighbouring_statements_become_one_line_that_cites_them_and_lasts(
         "Client says that she sleeps badly.",
         "Client denies suicidal thoughts.",
         "I only sleep four hours.",
+        "Client has a worry about sleep.",
         None,
     ],
 )

@@ -50,6 +50,7 @@ def test_a_planted_fault_is_caught_and_its_true_twin_passes(real_toolkit, fault)
     [
         ("Client has not seen their sister Ana for 25 days.", None),
         ("Client has not seen their sister Eva for 25 days.", Fault.NAME),
+        ("Client has not seen their mother Ana for 25 days.", Fault.NAME),
         ("Client has not seen their sister Ana for 5 days.", Fault.NUMBER),
         ("Client has seen their sister Ana.", Fault.NEGATION),
         ("Therapist has not seen Ana.", Fault.SPEAKER),
@@ -63,3 +64,4 @@ def test_the_rules_need_no_model(line, fault):
 def test_a_rating_does_not_become_a_length_of_time():
     said = turns("T: Why a five, and not a four?\nC: Because of my son.")
     assert broken_rule("Client has a five-year plan.", said) is Fault.NUMBER
+    assert broken_rule("Client has five drinks a day.", said) is Fault.NUMBER

@@ -101,10 +101,12 @@ def test_analyze_draft_and_route_with_the_real_models(cli, real_home):
     assert (len(found["ranking"]), found["risks"][0]["kind"]) == (11, "suicide")
     assert all(flag["quote"] in texts[0] for flag in found["distortions"] + found["risks"])
     _, (drafted,), _ = cli("draft", "named.txt", "--document", "soap", "--client-speaker", "Bo")
+    source = {"quote": "I can't sleep more than four hours a night.", "turn": 1}
     assert drafted["sections"][0]["entries"][0] == {
         "text": "Can't sleep more than four hours a night.",
-        "quote": "I can't sleep more than four hours a night.",
-        "turn": 1,
+        **source,
+        "by_model": False,
+        "sources": [source],
     }
     assert cli("route", "in.jsonl")[1][2]["school"] is None
 
