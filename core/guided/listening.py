@@ -24,6 +24,8 @@ from models.values import Classifier, Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
 _SURE_OF_THOUGHT, _SURE_OF_INSIGHT, _SURE_IN_A_LONG_TURN = 0.45, 0.8, 0.97
+# Any "you" passes its word check, and a lonely client must not be told not to lean.
+_SURE_OF_DEPENDENCY = 0.7
 _LONG_TURN_WORDS = 45
 _RECALLS = 0.6
 _THOUGHTS = ("thought", "rule", "core")
@@ -117,7 +119,8 @@ def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) ->
     # In a long, wandering turn a stray phrase easily looks like one.
     enough = _SURE_OF_BOUNDARY if len(text.split()) <= _LONG_TURN_WORDS else _SURE_IN_A_LONG_TURN
     for boundary in BOUNDARIES:
-        if _ABOUT[boundary].search(text) and any(each[boundary] >= enough for each in odds[:-1]):
+        sure = max(enough, _SURE_OF_DEPENDENCY) if boundary == "dependency" else enough
+        if _ABOUT[boundary].search(text) and any(each[boundary] >= sure for each in odds[:-1]):
             return boundary
     kind = max(odds[-1], key=odds[-1].__getitem__)
     if kind == "parting" and not _LEAVING.search(text):
