@@ -139,7 +139,7 @@ class ModelWriting(QWidget):
         origins = [entry.origin for entry in self._document.content.entries()]
         way = "Drafted the built-in way." if Origin.DRAFTED in origins else ""
         if written := origins.count(Origin.MODEL):
-            way = f"{counted(written, 'line')} written by the local model. Read each against its source."
+            way = f"{counted(written, 'line')} written by the local model. Check the sources."
         if self._waiting:
             way += f" The model is writing: {len(self._waiting)} to go."
         sources = (entry.source for entry in self._document.content.entries())
