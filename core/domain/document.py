@@ -92,7 +92,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Content:
-    """A document's sections. `removed` holds the keys of entries that the clinician took out."""
+    """A document's sections. `removed` holds the keys of entries that were taken out."""
 
     sections: tuple[Section, ...]
     removed: tuple[str, ...] = ()

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 
-import assets
 from core.chart.clients import Details
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
+from core.text.english.words import is_ordinary
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:…\n\"“(]|--)[\s\"”’)]*$")
@@ -60,7 +59,7 @@ def _may_be_a_name(match: re.Match[str]) -> bool:
         return True
     if word.casefold() in _EITHER:
         return not _BEFORE_A_PRONOUN.match(match.string, match.end())
-    return word.casefold() not in _ordinary_words()
+    return not is_ordinary(word)
 
 
 def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
@@ -98,9 +97,3 @@ def _spelling(word: str) -> str:
         return re.escape(word)  # These scripts put no spaces between words.
     everyday = word[0].isupper() and word.casefold() in _EITHER
     return rf"(?<![^\W_])(?{'' if everyday else 'i'}:{re.escape(word)})(?![^\W_])"
-
-
-@cache
-def _ordinary_words() -> frozenset[str]:
-    """Everyday words, which are not taken for a name just because they open a sentence."""
-    return frozenset(assets.path("english", "ordinary_words.txt").read_text("utf-8").split())

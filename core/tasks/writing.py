@@ -1,11 +1,14 @@
-"""Has the wording model write a line from a few turns. No line leaves here unchecked."""
+"""Has the wording model write a line from a few turns. No line leaves here unchecked.
+
+The model cleans up a client's words in the first person, and code reports them. Asked to report
+them itself, a small model guesses who "he" is, and joins facts with causes that nobody gave.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import takewhile
 
 import assets
 from core.domain.turns import Turn
@@ -13,10 +16,11 @@ from core.tasks.support import SUPPORT, fault_in, spoken
 from core.tasks.toolkit import Toolkit
 from core.text.english.pronouns import HE, SELF, SHE
 from core.text.english.risk_words import names_risk
+from core.text.english.second_person import addressed
 from core.text.english.sentences import sentences
-from core.text.english.stemming import stems
-from core.text.english.trim import trim
-from core.text.english.words import words_of
+from core.text.english.third_person import reported
+from core.text.english.trim import as_sentence, trim
+from core.text.english.words import keywords, words_of
 from models.errors import ContextFull, ModelMissing
 from models.values import Classifier, Listener, Prompt, Writer
 
@@ -24,7 +28,8 @@ from models.values import Classifier, Listener, Prompt, Writer
 NOTES, BRIDGE, PARAPHRASE = "notes", "bridge", "paraphrase"
 _ASSET = assets.toml("writing.toml")
 _GLOSS = re.compile(rf", (?:{'|'.join(_ASSET['glosses'])})\b[^.]*(?=\.)")
-_MOST_TOKENS = 72
+_MOST_TOKENS = 80
+_FEWEST_KEYWORDS = 2
 
 
 class Style(StrEnum):
@@ -34,6 +39,15 @@ class Style(StrEnum):
     PLAIN = "plain"
     BRIDGE = "bridge"
     TIDY = "tidy"
+
+
+_IN_ITS_PERSON: dict[Style, Callable[[str], str]] = {
+    Style.REPORT: reported,
+    Style.PLAN: lambda sentence: reported(sentence).partition(" will ")[2],
+    Style.BRIDGE: reported,
+    Style.PLAIN: addressed,
+    Style.INTERVENTION: str,
+}
 
 
 @dataclass(frozen=True)
@@ -52,10 +66,16 @@ class Scribe:
         with suppress(ContextFull):
             answer = _GLOSS.sub("", self.writer.write(_prompt(style, cited), listener) or "")
         written = [answer[start:end] for start, end in sentences(answer)]
-        # After a line on the therapist, a "They" could be either person.
-        written = written[:1] if style is Style.INTERVENTION else written
-        passed = list(takewhile(lambda each: self._passes(each, cited), written))
-        return None if style is Style.TIDY and passed != written else " ".join(passed) or None
+        if style is Style.TIDY:
+            return answer if written and all(self._passes(s, cited) for s in written) else None
+        telling = [trim(s) for s in written if len(keywords(s)) >= _FEWEST_KEYWORDS]
+        leads, line = _ASSET["styles"][style]["leads"], []
+        for lead, clause in zip(leads, map(_IN_ITS_PERSON[style], telling), strict=False):
+            # The checker reads each sentence alone, so each gets the lead that says who spoke.
+            if not (clause and self._passes(as_sentence(leads[0] + clause), cited)):
+                break
+            line.append(as_sentence(lead + clause))
+        return " ".join(line) or None
 
     def agreement(self, cited: Sequence[Turn], listener: Listener = str) -> float:
         """How sure the model is that a next step was agreed in these turns."""
@@ -65,7 +85,6 @@ class Scribe:
         return not (
             names_risk(sentence)
             or not SELF.isdisjoint(words_of(sentence))
-            or _borrows(sentence, cited)
             or _guesses_a_gender(sentence, cited)
             or fault_in(sentence, cited, self.checker)
         )
@@ -83,20 +102,14 @@ def _prompt(style: str, cited: Sequence[Turn]) -> Prompt:
     plan = _ASSET["styles"][style]
     brief = _ASSET["briefs"][plan["brief"]]
     said = spoken([replace(turn, text=trim(turn.text) or turn.text) for turn in cited])
-    openings = " | ".join(f'"{opening} "' for opening in plan.get("openings", ()))
     return Prompt(
         brief["instruction"],
         tuple(map(tuple, brief["examples"])),
         f"{said}\n{plan['ask']}" if "ask" in plan else said,
         _MOST_TOKENS,
-        grammar=f"root ::= ({openings}) [^\\n]+" if openings else "",
+        grammar=f'root ::= "{plan["opening"]} " [^\\n]+' if "opening" in plan else "",
         background=True,
     )
-
-
-def _borrows(sentence: str, cited: Sequence[Turn]) -> bool:
-    written, said = ({*stems(words_of(text))} for text in (sentence, spoken(cited)))
-    return not (written - said).isdisjoint(stems(_ASSET["borrowed"].split()))
 
 
 def _guesses_a_gender(sentence: str, cited: Sequence[Turn]) -> bool:

@@ -1,6 +1,6 @@
 """Drafts and proposals for a file that is in no vault, where there is nobody to decide."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -35,21 +35,26 @@ class TextDraft:
 
 
 def draft_from_text(
-    turns: Sequence[Turn], document: str, toolkit: Toolkit, tasks: Collection[str] = ()
+    turns: Sequence[Turn],
+    document: str,
+    toolkit: Toolkit,
+    *,
+    built_in: bool = False,
+    tidy: bool = False,
 ) -> TextDraft:
     """Drafts a document from turns that are in no vault.
 
-    `document` is a kind of course document, or the name of a built-in note. `tasks` says whether
-    the wording model is to write from speech, tidy a recap, or both.
+    `document` is a kind of course document, or the name of a built-in note. A wording model
+    that has earned it writes speech up, unless the `built_in` way is asked for.
     """
-    scribes = {task: scribe_for(task, toolkit) for task in tasks}
-    if None in scribes.values():
+    tidier = scribe_for(PARAPHRASE, toolkit) if tidy else None
+    if tidy and not tidier:
         raise Refusal(NOT_EARNED)
     analysis = _analysed(turns, toolkit)
-    content = drafted(turns, analysis, document, scribes.get(NOTES))
+    content = drafted(turns, analysis, document, None if built_in else scribe_for(NOTES, toolkit))
     if document == Kind.CASE_FORM:
         content = with_school(content, toolkit)
-    if (tidier := scribes.get(PARAPHRASE)) and document.upper() in BUILT_IN_NOTES:
+    if tidier and document.upper() in BUILT_IN_NOTES:
         content = with_lines_written(
             content, tidyings(content, material_from_text(turns, analysis)), tidier
         )

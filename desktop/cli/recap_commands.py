@@ -14,7 +14,6 @@ from core.domain.document import Entry, Origin, Source
 from core.domain.turns import Turn
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Role
 from core.tasks.toolkit import LocalToolkit, Toolkit
-from core.tasks.writing import NOTES, PARAPHRASE
 from core.text.transcripts.reading import Reading
 from core.workflows.text_drafts import draft_from_text, proposals_from_text
 from desktop.cli.cast import Cast, with_cast
@@ -58,21 +57,22 @@ def draft(
     cast: Cast,
     files: Files,
     document: Annotated[Draftable, typer.Option(case_sensitive=False)],
-    write: Annotated[bool, typer.Option("--write", help="Write speech up by model.")] = False,
+    built_in: Annotated[bool, typer.Option("--built-in", help="Use no wording model.")] = False,
     tidy: Annotated[bool, typer.Option("--tidy", help="Spell out a recap's shorthand.")] = False,
 ) -> None:
     """Draft a document from each transcript or recap."""
-    tasks = [task for task, wanted in ((NOTES, write), (PARAPHRASE, tidy)) if wanted]
     with closing(LocalToolkit()) as toolkit:
         toolkit.classifier("paperwork")
 
-        emit_each(files, lambda f: draft_of(cast.known_reading(f), document, toolkit, tasks))
+        def drafted(file: Path) -> Result:
+            reading = cast.known_reading(file)
+            return draft_of(reading, document, toolkit, built_in=built_in, tidy=tidy)
+
+        emit_each(files, drafted)
 
 
-def draft_of(
-    reading: Reading, document: Draftable, toolkit: Toolkit, tasks: Sequence[str] = ()
-) -> Result:
-    made = draft_from_text(reading.whole, document, toolkit, tasks)
+def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit, **ways: bool) -> Result:
+    made = draft_from_text(reading.whole, document, toolkit, **ways)
 
     def place_of(source: Source) -> Result:
         is_a_turn = source.role is not Role.LEFT_OUT

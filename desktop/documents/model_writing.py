@@ -12,7 +12,6 @@ from core.documents.assignments import NOT_EARNED, Assignment
 from core.documents.library import DocumentView
 from core.domain.dates import counted
 from core.domain.document import Entry, Origin
-from core.domain.vocabulary import Role
 from core.tasks.writing import NOTES, PARAPHRASE, Scribe, scribe_for
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -24,19 +23,18 @@ T = TypeVar("T")
 
 
 class ModelWriting(QWidget):
-    """The model writes only when asked, since its lines are less faithful than quotes.
-
-    They land only while the draft is in view, so that none is signed unseen.
-    """
+    """The model's lines land only while the draft is in view, so that none is signed unseen."""
 
     def __init__(self, backend: Backend, key_in_use: Callable[[], str]) -> None:
         super().__init__()
         self._backend, self._key_in_use = backend, key_in_use
         self._document: DocumentView | None = None
         self._job: Job[Any] | None = None
-        self._task, self._stopped, self._has_model = NOTES, False, False
+        self._task, self._stopped = NOTES, False
         self._waiting: list[Assignment] = []
         self._passed: set[tuple[str, Assignment]] = set()
+        # The built-in entries that the model has had its turn at.
+        self._seen: set[str] = set()
         self.way, self.toggle = Label(kind="muted"), Button("Stop", self._stop_or_resume, "link")
         self.setLayout(row((self.way, 1), self.toggle))
         backend.signing.connect(self.stop)
@@ -44,11 +42,10 @@ class ModelWriting(QWidget):
     def follow(self, document: DocumentView) -> None:
         if self._document is None or self._document.id != document.id:
             self._pause()
-            self._task, self._stopped = NOTES, True
-            toolkit = self._backend.toolkit
-            self._backend.writing.run(lambda: scribe_for(NOTES, toolkit)).then(self, self._offer)
+            self._task, self._stopped, self._seen = NOTES, False, set()
         self._document = document
-        if self.isVisible() and not (self._job or self._stopped or document.signature):
+        is_free = self.isVisible() and not (self._job or self._stopped or document.signature)
+        if is_free and not self._built_in_keys() <= self._seen:
             self._start(self._task)
         self._describe()
 
@@ -63,13 +60,14 @@ class ModelWriting(QWidget):
         if not event.spontaneous():
             self._pause()
 
-    def _offer(self, scribe: Scribe | None) -> None:
-        self._has_model = scribe is not None
-        self._describe()
+    def _built_in_keys(self) -> set[str]:
+        entries = self._document.content.entries() if self._document else ()
+        return {entry.key for entry in entries if entry.origin is Origin.DRAFTED}
 
     def _pause(self) -> None:
         if self._job:
             self._job.cancel()
+            self._seen = set()
         self._job, self._waiting = None, []
         self._describe()
 
@@ -87,6 +85,7 @@ class ModelWriting(QWidget):
         backend, document_id = self._backend, self._document.id
         self._task, self._stopped = task, False
         self._pause()
+        self._seen = self._built_in_keys() if task == NOTES else self._seen
 
         def plan(scribe: Scribe | None) -> None:
             self._job = None
@@ -94,7 +93,7 @@ class ModelWriting(QWidget):
                 wanted = completing.lines_to_write if task == NOTES else completing.lines_to_tidy
                 self._wait_for(backend.ask(wanted, document_id), partial(begin, scribe))
             elif task == PARAPHRASE:
-                self._task, self._stopped = NOTES, True
+                self._task = NOTES
                 backend.said.emit(NOT_EARNED)
 
         def begin(scribe: Scribe, lines: list[Assignment]) -> None:
@@ -125,7 +124,7 @@ class ModelWriting(QWidget):
             assignment = self._waiting[0]
             self._wait_for(backend.writing.run_stoppable(write), put)
         else:
-            self._job, self._task, self._stopped = None, NOTES, self._task == PARAPHRASE
+            self._job, self._task = None, NOTES
         self._describe()
 
     def _give_up(self, error: BaseException) -> None:
@@ -142,10 +141,8 @@ class ModelWriting(QWidget):
             way = f"{counted(written, 'line')} written by the local model. Check the sources."
         if self._waiting:
             way += f" The model is writing: {len(self._waiting)} to go."
-        sources = (entry.source for entry in self._document.content.entries())
-        has_work = self._task == PARAPHRASE or any(s and s.role is Role.CLIENT for s in sources)
-        is_open = self._document.client.details.suggestions and not self._document.signature
-        may_resume = self._stopped and self._has_model and has_work and is_open
         self.way.say(way.strip())
-        self.toggle.setText("Stop" if self._waiting else "Write with the local model")
-        self.toggle.setVisible(bool(self._waiting) or may_resume)
+        self.toggle.setText("Stop" if self._waiting else "Let the model go on")
+        self.toggle.setVisible(
+            not self._document.signature and bool(self._waiting or self._stopped)
+        )

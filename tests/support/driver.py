@@ -62,10 +62,11 @@ class Driver:
         self.button(text).click()
         self.settle()
 
-    def menu(self, button, action):
+    def menu(self, button, action, *, settle=True):
         menus = (b.menu() for b in self.visible(MenuButton) if b.text().strip() == button)
         next(a for menu in menus for a in menu.actions() if a.text() == action).trigger()
-        self.settle()
+        if settle:
+            self.settle()
 
     def field(self, name):
         found = [

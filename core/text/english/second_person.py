@@ -4,7 +4,7 @@ import re
 
 from core.text.english.pronouns import WE, YOU, any_of, turned
 from core.text.english.trim import trim
-from core.text.english.words import keywords
+from core.text.english.words import keywords, words_of
 
 _FEWEST_WORDS, _MOST_WORDS = 4, 16
 # With any of these the pronouns may be someone else's, or the words a judgement and not a fact.
@@ -23,3 +23,8 @@ def said_back(statement: str) -> str:
     if not fits or _UNSAFE.search(first) or not re.match(r"(?:I|My)\b", first):
         return ""
     return turned(first, YOU).replace("'", "’")
+
+
+def addressed(sentence: str) -> str:
+    """A first-person sentence said to its speaker, or nothing if it has a "you" or "we"."""
+    return "" if {*YOU, *WE} & {*words_of(sentence)} else turned(sentence, YOU)

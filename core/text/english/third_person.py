@@ -4,7 +4,7 @@ import re
 
 from core.text.english.pronouns import ADVERBS, SELF, THEY, WE, YOU, any_of, turned
 from core.text.english.trim import as_sentence, quoted, trim
-from core.text.english.words import words_of
+from core.text.english.words import is_ordinary, words_of
 
 # With any of these, "I" or "they" might be someone else, so the words stay a quotation.
 _UNSAFE = re.compile(
@@ -49,6 +49,33 @@ def as_note(words: str) -> str:
         return quoted(as_sentence(spoken))
     line = line or f"Says {spoken[0].lower()}{spoken[1:]}"
     return as_sentence(turned(line, THEY))
+
+
+def reported(sentence: str) -> str:
+    """A first-person sentence as a clause to follow "says that"; empty if that could mislead."""
+    words = {*words_of(sentence)}
+    if words & {*YOU} or re.search(r"[\"“”?]", sentence):
+        return ""
+    clause = sentence
+    if (first := words_of(sentence)[0]) != "i" and is_ordinary(first):
+        clause = sentence[0].lower() + sentence[1:]
+    if words & {*THEY} and words & {*SELF, *WE}:
+        return "" if words & {*WE} else _about_the_client(clause)
+    for own, other in zip(WE, THEY, strict=True):
+        clause = re.sub(rf"\b(?!(?-i:US)\b){own}\b", other, clause, flags=re.IGNORECASE)
+    return turned(clause, THEY)
+
+
+def _about_the_client(clause: str) -> str:
+    """The clause with its speaker named, since it has another "they" in it."""
+    before, *parts = re.split(r"\b(?=I\b)", clause)
+    predicates = [_without_subject(part) for part in parts]
+    if None in predicates:
+        return ""
+    clause = before + "".join(f"the client {predicate}" for predicate in predicates)
+    for own, other in (("me", "the client"), ("my|mine", "the client's"), ("myself", "themselves")):
+        clause = re.sub(rf"\b(?:{own})\b", other, clause)
+    return clause
 
 
 def _without_subject(spoken: str) -> str | None:

@@ -11,6 +11,7 @@ _STEPS = (
         re.compile(r"\[(?:unintelligible|inaudible|crosstalk|laugh|chuckle|sigh|pause)[^]]*]", _I),
         "",
     ),
+    (re.compile(r"(?:^|(?<=[.?!] ))(?:U[mh]+|[HM]m+(?:-hmm)?)\.(?: |$)"), ""),
     (
         re.compile(
             r"(?:, )?(?<![\w-])(?:[Uu][mh]+|[Ee]rm?|[Aa]h|(?<!\d )[HhMm]m+(?:-hmm)?)(?![\w-]),?"
@@ -25,7 +26,7 @@ _STEPS = (
         "",
     ),
     # "I-I", "th-the" and "to the, to the", but neither "so-so" nor "had had".
-    (re.compile(r"\b(?!(?:so|no|re|de|co|fifty)-)([^\W\d]+)(?:-{1,2} ?)(?=\1)", _I), ""),
+    (re.compile(r"\b(?!(?:so|no|re|de|co|fifty)-)([^\W\d]+(?:['’]\w+)?)-{1,2} ?(?=\1)", _I), ""),
     (re.compile(rf"\b{_NOT_A_STUTTER}((?:[^\W\d][\w'’]*[ ,-]+){{1,4}}?)(?=\1)", _I), ""),
     (
         re.compile(

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
+import assets
 from core.text.english.numbers import NUMBER_WORDS
 from core.text.english.pronouns import OTHER_PEOPLE, SELF
 
@@ -62,6 +64,16 @@ def names(text: str) -> set[str]:
     """Capitalised words that do not open a sentence."""
     found = re.findall(r"(?<![.?!:“\"‘] )(?<![“\"‘])(?<!^)\b[^\W\d_]{2,}", text)
     return {word.casefold() for word in found if word[0].isupper()} - GRAMMAR - SELF
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is an everyday word, and so no name just because it opens a sentence."""
+    return word.casefold() in _ordinary_words()
+
+
+@cache
+def _ordinary_words() -> frozenset[str]:
+    return _listed(assets.path("english", "ordinary_words.txt").read_text("utf-8"))
 
 
 def numbers(text: str) -> set[str]:

@@ -20,12 +20,12 @@ SESSION = (
     "C: Um, I only sleep four hours a night. I work as a nurse on a cancer ward.\n"
     "T: For homework, keep a diary of bedtimes and waking times.\nC: Yes, I can."
 )
-REPORT = "Client sleeps four hours and is a nurse."
+REPORT = "Client reports that they sleep four hours and they are a nurse."
 PLAN = "Client agreed to keep a diary."
 
 
-def answering(report=REPORT, agreed="Yes"):
-    by_last_word = {"Report:": report, "Plan:": PLAN, "agreed?": agreed}
+def answering(report="I sleep four hours and I am a nurse.", agreed="Yes"):
+    by_last_word = {"Clean:": report, "Step:": "I will keep a diary.", "agreed?": agreed}
     return ScriptedWriter(lambda prompt: by_last_word.get(prompt.text.split()[-1], report))
 
 
@@ -73,12 +73,12 @@ def test_neighbouring_statements_become_one_line_that_cites_them_and_lasts(
 @pytest.mark.parametrize(
     "line",
     [
-        "Client sleeps nine hours.",
-        "Client has an invented illness.",
-        "Client says that she sleeps badly.",
-        "Client denies suicidal thoughts.",
-        "I only sleep four hours.",
-        "Client has a worry about sleep.",
+        "I sleep nine hours.",
+        "I have an invented illness.",
+        "She only sleeps four hours.",
+        "I have no suicidal thoughts.",
+        "You only sleep four hours.",
+        "Oh, yeah.",
         None,
     ],
 )
@@ -90,7 +90,7 @@ def test_a_line_that_fails_a_check_leaves_the_built_in_entries(records, note, wr
 
 def test_a_plan_is_not_written_unless_the_model_first_finds_it_agreed(records, vault, note, write):
     write(note, writer := answering(agreed="No"))
-    assert not any(prompt.text.endswith("Plan:") for prompt in writer.prompts)
+    assert not any(prompt.text.endswith("Step:") for prompt in writer.prompts)
     vault.run(drafts.redraft, note)
     assert records.entries(note, "Plan") == []
     assert "Plan" in [each.section_title for each in vault.run(completing.left_out, note)]
@@ -197,8 +197,10 @@ def test_an_excerpt_is_verbatim_and_holds_its_seed_and_nothing_forbidden(seed):
 
 
 def test_the_models_own_reading_is_cut_from_a_line(records, note, write):
-    write(note, answering("Client sleeps four hours, indicating insomnia. They are a nurse."))
-    assert records.entries(note, "Subjective") == ["Client sleeps four hours. They are a nurse."]
+    write(note, answering("I sleep four hours, indicating insomnia. I work as a nurse."))
+    assert records.entries(note, "Subjective") == [
+        "Client reports that they sleep four hours. They add that they work as a nurse."
+    ]
 
 
 def test_a_line_goes_when_words_that_it_cites_are_flagged_as_a_risk(

@@ -5,6 +5,8 @@ from core.text.english.feelings import feeling_in
 from core.text.english.negation import denials
 from core.text.english.numbers import lone_rating
 from core.text.english.pronouns import THEY, YOU, turned
+from core.text.english.third_person import reported
+from core.text.english.trim import trim
 from core.text.english.words import words_of
 
 
@@ -65,3 +67,29 @@ def test_a_verb_of_another_subject_is_left_as_it_is():
 
 def test_a_negation_does_not_reach_past_a_new_subject():
     assert feeling_in("I don't know why I'm scared") == "scared"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "clause"),
+    [
+        ("I'm not ready, but my wife is.", "they are not ready, but their wife is."),
+        ("We're behind on our rent in the US.", "they're behind on their rent in the US."),
+        ("Oscar wakes me.", "Oscar wakes them."),
+        ("They want me to sell my car.", "they want the client to sell the client's car."),
+        ("I don't trust them.", "the client doesn't trust them."),
+        ("I ring them and talk.", ""),
+        ("They say that we argue.", ""),
+        ("You brought up cancer.", ""),
+        ("Why do I bother?", ""),
+    ],
+)
+def test_a_sentence_is_reported_only_where_it_stays_clear_who_is_who(sentence, clause):
+    assert reported(sentence) == clause
+
+
+@pytest.mark.parametrize(
+    ("said", "trimmed"),
+    [("It's-it's hard.", "It's hard."), ("Mm. That was hard. Um.", "That was hard.")],
+)
+def test_a_stutter_or_a_filler_leaves_no_trace(said, trimmed):
+    assert trim(said).casefold() == trimmed.casefold()
