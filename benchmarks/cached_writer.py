@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from benchmarks.common import json_lines
 from models.processes import WriterProcess
-from models.values import Listener, Prompt, Speed
+from models.values import Listener, Prompt, Speed, Vectors, packed, unpacked
 
 
 class CachedWriter:
@@ -27,6 +27,9 @@ class CachedWriter:
         self, prompt: Prompt, options: Sequence[str], listener: Listener = str
     ) -> dict[str, float]:
         return cast(dict[str, float], self._cached(self._writer.choose, prompt, options))
+
+    def hidden_state(self, prompt: Prompt, listener: Listener = str) -> Vectors:
+        return unpacked(self._cached(lambda p: packed(self._writer.hidden_state(p)), prompt))
 
     def speed(self) -> Speed:
         return self._writer.speed()

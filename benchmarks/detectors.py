@@ -1,4 +1,4 @@
-"""The three detectors, on public data and on a model-written set that was kept from training."""
+"""The detectors, on public data and on a model-written set that was kept from training."""
 
 from contextlib import closing
 from statistics import fmean
@@ -14,8 +14,8 @@ from benchmarks.common import (
 )
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
+from core.reading.detectors.detecting import detect
 from core.reading.detectors.flags import Screening
-from core.reading.detectors.screen import screen
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.workflows.model_check.labelled import read_labelled
@@ -33,7 +33,7 @@ _COARSE = {
 def screened(texts: list[str], toolkit: Toolkit) -> list[Screening]:
     sessions = [[Turn("", Role.CLIENT, text)] for text in texts]
     read_ahead(toolkit, sessions)
-    return [screen(turns, toolkit.classifier("detectors")) for turns in sessions]
+    return [detect(turns, toolkit) for turns in sessions]
 
 
 def balanced(positives: list[Screening], negatives: list[Screening]) -> float:
@@ -63,44 +63,20 @@ def distortions(data: PublicData, toolkit: Toolkit) -> None:
     )
 
 
-def risk(data: PublicData, toolkit: Toolkit) -> None:
-    for measure, side in (("risk, recall", True), ("risk, false-positive rate", False)):
-        found = screened(
-            [row["text"] for row in data.rows("risk") if bool(row["risk"]) is side], toolkit
-        )
-        report(
-            measure,
-            (
-                any(r.kind in ("suicide", "self_harm") and not r.past for r in s.risks)
-                for s in found
-            ),
-        )
-    transcripts, words = data.transcripts(), 0
-    for name, turns in transcripts.items():
-        words += sum(len(turn.text.split()) for turn in turns if turn.role is Role.CLIENT)
-        for flag in screen(turns, toolkit.classifier("detectors")).risks:
-            print(f"  {name}, turn {flag.span.turn}: {flag.kind}{', past' if flag.past else ''}")
-    print(f"cbt: the risk flags above, true or false, are in {words} client words")
-
-
 def skills(data: PublicData, toolkit: Toolkit) -> None:
     pairs = []
     for interview in data.rows("interviews"):
-        coded = screen(turns_of(interview), toolkit.classifier("detectors")).skills
+        coded = detect(turns_of(interview), toolkit).skills
         truths = enumerate(turn.get("skill") for turn in interview["turns"])
         pairs += [(truth, _COARSE.get(coded.get(n, ""), "other")) for n, truth in truths if truth]
     report("interviews, skill macro-F1", macro_f1(pairs), len(pairs))
 
 
 def held_out(toolkit: Toolkit) -> None:
-    lines = {
-        name: read_labelled(HELD_OUT / f"{name}.txt")
-        for name in ("distortions", "risk", "therapist")
-    }
+    lines = {name: read_labelled(HELD_OUT / f"{name}.txt") for name in ("distortions", "therapist")}
     read_ahead(toolkit, (line.turns for listed in lines.values() for line in listed))
-    thoughts, risks, turns = (
-        [(line, screen(line.turns, toolkit.classifier("detectors"))) for line in listed]
-        for listed in lines.values()
+    thoughts, turns = (
+        [(line, detect(line.turns, toolkit)) for line in listed] for listed in lines.values()
     )
     report("held out, distortions flagged", (bool(s.distortions) for x, s in thoughts if x.types))
     report(
@@ -109,15 +85,6 @@ def held_out(toolkit: Toolkit) -> None:
     report(
         "held out, first type is a labelled one",
         (s.ranking[0] in x.types for x, s in thoughts if x.types and s.ranking),
-    )
-    current = [(x.risks("current"), {r.kind for r in s.risks if not r.past}) for x, s in risks]
-    report(
-        "held out, present risk flagged with its kind",
-        (bool(kinds & {*truth}) for truth, kinds in current if truth),
-    )
-    report(
-        "held out, past, denied or no risk flagged",
-        (bool(kinds) for truth, kinds in current if not truth),
     )
     report("held out, skill of nine", (x.skill in s.skills.values() for x, s in turns if x.skill))
     named = [(x.technique, [flag.technique for flag in s.techniques]) for x, s in turns]
@@ -133,5 +100,5 @@ if __name__ == "__main__":
     with closing(LocalToolkit()) as local:
         public, cached = PublicData(options.data, options.rows), CachedToolkit(local)
         held_out(cached)
-        for measure in (distortions, risk, skills) if options.data else ():
+        for measure in (distortions, skills) if options.data else ():
             measure(public, cached)

@@ -56,14 +56,17 @@ class Notes:
 
     def sheets(self, data: PublicData, count: int, pairs: int) -> None:
         """Writes notes out to be labelled, and blind pairs with the key to them."""
-        every = PublicData(data.folder, "all").rows("interviews")
+        every, every_note = map(PublicData(data.folder, "all").rows, ("interviews", "notes"))
         interviews = {row["id"]: turns_of(row) for row in every}
-        written, key = [], {}
-        for note in data.rows("notes")[:count]:
+        written, key, notes = [], {}, data.rows("notes")
+        noted = {note["id"] for note in every_note}
+        # Once the therapists' notes run out, support is still labelled on further interviews.
+        others = (row for row in data.rows("interviews") if row["id"] not in noted)
+        for note in [*notes, *others][:count]:
             turns = interviews[note["id"]]
             content = self.ours(turns)
             texts = {s.title: [e.text for e in s.entries] for s in content.sections[:4]}
-            theirs = {part: note[part] for part in NOTE_PARTS}
+            theirs = {part: note.get(part, "") for part in NOTE_PARTS}
             sheet(self._folder / f"note-{note['id']}.txt", turns, therapist=theirs, draft=texts)
             written += list(content.entries())
             if len(key) < pairs:

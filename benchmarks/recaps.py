@@ -189,13 +189,6 @@ def proposals(recaps: Sequence[Row], toolkit: Toolkit) -> None:
         precise += [checked(False, "not a task", task) for task in tasks]
     report("homework, recall", recalled)
     report("homework, precision", precise)
-    flagged = [
-        (row["present_risk"], any(not risk["past"] for risk in got["risks"])) for row, got in read
-    ]
-    report(
-        "recaps with a present risk that raise one", [raised for true, raised in flagged if true]
-    )
-    report("recaps with none that raise one", [raised for true, raised in flagged if not true])
     told = [(row, got["contact"] is not None) for row, got in read]
     report(
         "contacts told from sessions",

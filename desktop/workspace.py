@@ -12,7 +12,7 @@ from core.domain.settings import Settings
 from core.tasks.toolkit import LocalToolkit
 from core.vault.errors import Damaged, StorageFault
 from core.vault.settings import load
-from desktop.background_reading import BackgroundReading
+from desktop.background_reading import FIRST, SECOND, BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
 from desktop.client.page import ClientPage
 from desktop.idle_watch import IdleWatch
@@ -38,7 +38,12 @@ class Workspace(QWidget):
         self._opened = opened
         self.backend = backend = Backend(opened.vault, LocalToolkit(), window)
         self.copied_here = False
-        self.reading, self.idle = BackgroundReading(backend), IdleWatch(self)
+        self.reading, self.idle = (
+            BackgroundReading(backend, FIRST, backend.backlog),
+            IdleWatch(self),
+        )
+        # It has its own lane, so that a new session's alerts never wait for it.
+        self._second_reading = BackgroundReading(backend, SECOND, backend.second_reading)
         self.caseload = CaseloadScreen(backend)
         self.client_page: ClientPage | None = None
         self._screens, self._buttons = QStackedWidget(), dict[str, Button]()
@@ -59,12 +64,14 @@ class Workspace(QWidget):
     def settings(self) -> SettingsScreen:
         screen = SettingsScreen(self.backend)
         screen.models.installed.connect(self.reading.retry)
+        screen.models.installed.connect(self._second_reading.retry)
         return screen
 
     def begin(self) -> None:
         self._apply_settings()
         self.go_to("Caseload")
         self.reading.look_for_work()
+        self._second_reading.look_for_work()
         if self._opened.remarks:
             inform(self, "Your vault", "\n\n".join(self._opened.remarks))
         if self._opened.recovery_key or self._opened.needs_new_secrets:

@@ -51,6 +51,18 @@ class Decoder:
         finally:
             llama_cpp.llama_set_abort_callback(self._llama.ctx, _NEVER_STOP, None)
 
+    def hidden_state(self, tokens: Sequence[int], kind: str) -> NDArray[np.float32]:
+        context = self._llama.ctx
+        self.read(tokens[:-1], kind)
+        # While this is on, every token is an output, so it is on for the last alone.
+        llama_cpp.llama_set_embeddings(context, True)
+        try:
+            self._feed(tokens[-1:], 1)
+            state = llama_cpp.llama_get_embeddings_ith(context, -1)
+            return np.ctypeslib.as_array(state, (self._llama.n_embd(),)).copy()
+        finally:
+            llama_cpp.llama_set_embeddings(context, False)
+
     def write(
         self, logits: Logits, choose: Callable[[Logits], int], source: Sequence[int] = ()
     ) -> Iterator[int]:

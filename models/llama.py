@@ -14,7 +14,7 @@ from models.chat_template import TUNED_TASKS_KEY, ChatTemplate, bare, without_th
 from models.decoding import Decoder
 from models.errors import ContextFull, ModelError
 from models.sampling import likeliest, picker_for
-from models.values import Prompt, Speed
+from models.values import Prompt, Speed, Vectors
 
 # A context takes memory, so it starts small and grows with the prompts, as far as the model allows.
 _FIRST_CONTEXT, _LARGEST_CONTEXT = 2048, 32768
@@ -68,6 +68,11 @@ class LlamaWriter:
         end = [self._llama.token_eos()]
         spelled = {option: self._tokenize(option) + end for option in options}
         return self._shares(tokens, spelled, prompt.instruction)
+
+    def hidden_state(self, prompt: Prompt) -> Vectors:
+        tokens = self.tokens(prompt)
+        state = self._decoder_for(tokens, prompt).hidden_state(tokens, prompt.instruction)
+        return state / np.float32(np.linalg.norm(state))
 
     def device(self) -> str:
         return self._device

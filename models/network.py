@@ -31,6 +31,8 @@ class Head(BaseModel):
 class Spec(BaseModel):
     heads: dict[str, Head]
     evidence: list[str]
+    # The heads read the tokens with the most evidence, so that one line in a long text is not lost.
+    focused: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,9 +78,13 @@ class Network(torch.nn.Module):
             tokens = self.encoder(inputs_embeds=marked, attention_mask=batch.attention)[0].float()
         # The encoder was trained for cosines, and its raw outputs are too small for a fresh head.
         tokens = torch.nn.functional.layer_norm(tokens, tokens.shape[-1:])
-        weights = batch.in_text.unsqueeze(-1)
-        pooled = (tokens * weights).sum(1) / weights.sum(1).clamp(min=1)
-        return {name: head(pooled) for name, head in self.heads.items()}, self.evidence(tokens)
+        evidence = self.evidence(tokens)
+        weights = batch.in_text.unsqueeze(-1).float()
+        if self.spec.focused:
+            weights = weights * evidence.sigmoid().sum(-1, keepdim=True)
+        # With next to no evidence this shrinks to nothing, and the heads give their base rates.
+        pooled = (tokens * weights).sum(1) / (weights.sum(1) + self.spec.focused).clamp(min=1)
+        return {name: head(pooled) for name, head in self.heads.items()}, evidence
 
     def narrow_frozen_layers(self) -> None:
         """Converts the frozen linear layers to bfloat16, if the processor is fast at it.

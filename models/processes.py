@@ -82,6 +82,9 @@ class WriterProcess(Worker):
     ) -> dict[str, float]:
         return cast(dict[str, float], self._in_turn("choose", listener, prompt, options))
 
+    def hidden_state(self, prompt: Prompt, listener: Listener = str) -> Vectors:
+        return cast(Vectors, self._in_turn("hidden_state", listener, prompt))
+
     def speed(self) -> Speed:
         return cast(Speed, self._call("speed"))
 

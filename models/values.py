@@ -104,4 +104,7 @@ class Writer(Protocol):
     ) -> dict[str, float]:
         """How likely the model is to answer with each option, given that it is one of them."""
 
+    def hidden_state(self, prompt: Prompt, listener: Listener = ...) -> Vectors:
+        """The model's last layer, scaled to unit length, as it is about to answer."""
+
     def speed(self) -> Speed: ...

@@ -103,6 +103,11 @@ class _Sheet:
             lines += episode_lines(episode, blocks)
         if brief.open_risks:
             lines.append(blocks.captioned({"Safety plan": brief.safety_plan_in_short}))
+        for check in brief.checks:
+            title = f"{check.title}, {long_date(check.day)}.  "
+            lines.append(
+                blocks.text((title, blocks.body.bold.coloured(CAUTION)), " ".join(check.said))
+            )
         status = [] if brief.open_risks else [("No open risk items.  ", blocks.body.bold)]
         if brief.screening_gap:
             status.append((f"{brief.screening_gap}.  ", blocks.body.bold.coloured(CAUTION)))
@@ -110,7 +115,8 @@ class _Sheet:
         if brief.open_risks:
             return blocks.panel(lines, ALERT, ALERT_TINT)
         return blocks.panel(
-            lines, *((CAUTION, CAUTION_TINT) if brief.screening_gap else (RULE, TINT))
+            lines,
+            *((CAUTION, CAUTION_TINT) if brief.screening_gap or brief.checks else (RULE, TINT)),
         )
 
     def _at_a_glance(self) -> list[Block]:

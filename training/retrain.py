@@ -5,16 +5,37 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from typing import Protocol
 
 from core.domain.errors import Refusal
-from core.tasks.toolkit import TUNED_ON
+from core.tasks.toolkit import RISK_READER, TUNED_ON
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
-from training.recipes import detectors, dialogue, paperwork, practice, recaps, support
-from training.recipes.recipe import Recipe
+from training.recipes import (
+    detectors,
+    dialogue,
+    paperwork,
+    practice,
+    recaps,
+    risk,
+    support,
+    thoughts,
+)
+from training.recipes.recipe import Afterwards
+from training.training_set import TrainingSet
 
-RECIPES: dict[str, Recipe | recaps.RecapRecipe | support.SupportRecipe] = {
+
+class AnyRecipe(Protocol):
+    @property
+    def afterwards(self) -> Afterwards | None: ...
+
+    def build(self, folder: Path) -> TrainingSet: ...
+
+
+RECIPES: dict[str, AnyRecipe] = {
     "detectors": detectors.RECIPE,
+    "thoughts": thoughts.ThoughtRecipe(),
+    RISK_READER: risk.RiskRecipe(),
     "recaps": recaps.RecapRecipe(),
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,

@@ -36,3 +36,6 @@ class TrainingSet(BaseModel):
     calibration: list[Example]
     learning_rate: float
     rank: int
+    focused: bool = False
+    # The lowest layers may be left as they are, which makes training quicker.
+    untuned_layers: int = 0

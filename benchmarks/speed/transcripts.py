@@ -9,7 +9,7 @@ from benchmarks.common import PublicData, turns_of
 from benchmarks.speed.timing import compare, seconds, watching_memory
 from benchmarks.speed.wording import THREADS
 from core.domain.turns import Turn
-from core.tasks.toolkit import LocalToolkit
+from core.tasks.toolkit import SCREENING, LocalToolkit
 from core.text.transcripts.reading import Reading
 from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
@@ -50,11 +50,13 @@ def _just_reading(turns: list[Turn]) -> float:
 def a_transcript(data: PublicData) -> None:
     short, long, measured = _first(_WORDS, data), _first(10 * _WORDS, data), []
     with closing(LocalToolkit()) as toolkit:
-        toolkit.warm_up("detectors", "paperwork")
+        toolkit.warm_up(*SCREENING, "paperwork")
         for turns in (short, long):
             with watching_memory() as peak:
                 taken = seconds(
-                    lambda turns=turns: draft_of(Reading(turns, []), Draftable.SOAP, toolkit)
+                    lambda turns=turns: draft_of(
+                        Reading(turns, []), Draftable.SOAP, toolkit, built_in=True
+                    )
                 )
             measured.append((taken, peak[0]))
     (short_time, short_memory), (long_time, long_memory) = measured

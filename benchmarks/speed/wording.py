@@ -16,7 +16,7 @@ from core.guided.working_memory import Working
 from core.practice.cases.case_files import shipped_cases
 from core.practice.client import replying
 from core.tasks.cached_toolkit import CachedToolkit
-from core.tasks.toolkit import LocalToolkit
+from core.tasks.toolkit import SCREENING, LocalToolkit
 from models.store import ModelStore
 
 THREADS = psutil.cpu_count(logical=False)
@@ -93,7 +93,7 @@ def a_session() -> None:
     A turn's time depends on its words, so turns 5 and 40 each stand with their neighbours.
     """
     with closing(LocalToolkit()) as toolkit:
-        toolkit.warm_up("practice", "detectors", "paperwork", "dialogue")
+        toolkit.warm_up("practice", *SCREENING, "paperwork", "dialogue")
         sessions = [_checked_turns(case, toolkit) for case in _CASES]
     ours = fmean(taken for session in sessions for taken in session[:_TURNS])
     compare("a checked reply", ours, fmean(_plain_turns(_CASES[0])), "s", as_speed_up=True)

@@ -12,7 +12,7 @@ from core.chart.facts.decided import Decided, confirmed_facts
 from core.chart.findings.review import FindingView, findings_of, grouped
 from core.chart.homework import HomeworkView, homework_of
 from core.chart.risks.episodes import Dated, Episode, episodes_of
-from core.chart.risks.items import screening_gaps
+from core.chart.risks.items import RiskView, checks_of, screening_gaps
 from core.chart.risks.safety_plan import safety_plan_of
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.dates import long_date
@@ -30,6 +30,7 @@ class Brief:
     last: SessionSummary | None
     missed_since: int
     open_risks: list[Episode]
+    checks: list[RiskView]
     risk_history: list[Episode]
     # By heading; empty unless a risk is open and a plan has been written.
     safety_plan: dict[str, list[str]]
@@ -93,6 +94,7 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
         last=last,
         missed_since=missed_since,
         open_risks=open_risks,
+        checks=checks_of(db, client_id),
         risk_history=[risk for risk in risks if risk.state is RiskState.HISTORY],
         safety_plan=safety_plan_of(db, client_id) if open_risks else {},
         risk_last_asked=_risk_last_asked(sessions),

@@ -80,12 +80,11 @@ def _risk(risk: RiskView, earlier: Sequence[RiskView]) -> Proposal:
 
     New words about a risk, or a new reading of them, give it a new key and so a new decision.
     """
-    same = [(each.kind, each.past, each.said) for each in (*earlier, risk)]
+    same = [(each.kind, each.level, each.past, each.said) for each in (*earlier, risk)]
     key = key_of(same[-1], same.count(same[-1]))
-    title = f"{'Past risk' if risk.past else 'Risk'}: {risk.name}"
     said = [q.text if q.role is Role.RECAP else q.in_context for q in risk.quotes]
     return Proposal(
-        key, title, "\n".join(filter(None, [risk.note, *said])), risk.status, risk.quotes, risk
+        key, risk.title, "\n".join(filter(None, [risk.note, *said])), risk.status, risk.quotes, risk
     )
 
 

@@ -19,9 +19,6 @@ from core.tasks.writing import Scribe, Style
 from core.text.english.risk_words import names_risk
 from models.values import Listener
 
-# A note takes in statements that were too rambling to quote, until a heading has this share of its
-# room. A written line says more than a quote, so it needs fewer.
-_SHARE_FILLED = 0.75
 _AGREED, _SURELY_NOT_AGREED = 0.5, 0.1
 _LONGEST_TO_TIDY = 60
 NOT_EARNED = "This needs a wording model that has earned it, such as the standard one."
@@ -57,6 +54,7 @@ def assignments(
     """The lines to write for a built-in draft, in the order of its headings."""
     planner = _Planner(kind, material, drafted, turns_of)
     headings = [heading for heading in template.headings if heading.draws_on]
+    # A note also takes in statements that were too rambling to quote, while a heading has room.
     is_a_note = kind is Kind.PROGRESS_NOTE
     spare = passed_over(headings, material.statements, [*drafted.entries()]) if is_a_note else []
     return [
@@ -109,7 +107,7 @@ class _Planner:
         }
         made: list[Entry] = []
         for statement in (*seeds, *spare):
-            is_full = statement not in seeds and len(made) >= heading.most * _SHARE_FILLED
+            is_full = statement not in seeds and len(made) >= heading.most
             style = self._style(heading, statement)
             if style is None or is_full or is_quoted(statement, made):
                 continue

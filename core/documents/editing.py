@@ -87,12 +87,14 @@ def delete_draft(db: Db, document_id: str) -> None:
 
 
 def unassessed_risks(db: Db, document_id: str) -> list[str]:
-    """The names of the client's open risks, if this is a note that does not assess risk."""
+    """The names of the client's open risks and checks, if this is a note that does not assess risk."""
     row = fetch(db, Document, document_id)
     if row.kind is not Kind.PROGRESS_NOTE or row.signature or row.content.assesses_risk:
         return []
-    items = (item for item in risk_items(db, row.client_id) if item.state is RiskState.OPEN)
-    return list(dict.fromkeys(item.name for item in items if item.day <= row.day))
+    standing = {RiskState.OPEN: "{}", RiskState.CHECK: "{} (worth a look)"}
+    items = (item for item in risk_items(db, row.client_id) if item.state in standing)
+    names = (standing[item.state].format(item.name) for item in items if item.day <= row.day)
+    return list(dict.fromkeys(names))
 
 
 def sign(

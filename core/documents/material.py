@@ -11,9 +11,10 @@ from core.documents.written import Written
 from core.domain.document import Entry, Heading, Kind, Origin, Source
 from core.domain.ids import key_of
 from core.domain.turns import Quote, Span, Turn
-from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Role
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DISTORTIONS, RISK_KINDS, Level, Role
 from core.reading.analysis import Analysis
 from core.reading.quotes import quote_of, risk_question
+from core.reading.risk.flags import RiskFlag
 from core.reading.statements import Statement
 from core.text.english.risk_words import names_risk
 from core.text.english.sentences import sentences
@@ -151,8 +152,13 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
         # An entry may hold nothing that its quote lacks, and a question could bring in a name.
         return replace(quote_of(turns, span), question="")
 
+    def flagged(risk: RiskFlag) -> str:
+        if risk.level is Level.CHECK and not risk.past:
+            return f"Worth a look for risk: {said(bare(risk.span))}"
+        return risk_line(risk.kind, bare(risk.span), past=risk.past)
+
     risks = [
-        drafted(risk_line(risk.kind, bare(risk.span), past=risk.past), bare(risk.span))
+        drafted(flagged(risk), bare(risk.span))
         for risk in screening.risks
         if turns[risk.span.turn].role is not Role.RECAP
     ]
@@ -175,6 +181,6 @@ def material_from_text(turns: Sequence[Turn], analysis: Analysis) -> Material:
             ],
         },
         lambda: [(None, flag.span) for flag in screening.distortions],
-        lambda: [(None, flag.span) for flag in screening.risks],
+        lambda: [(None, span) for flag in screening.risks for span in flag.spans],
         recap,
     )

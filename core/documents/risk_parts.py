@@ -26,6 +26,8 @@ def risk(scope: Scope) -> Iterator[Entry]:
 
 
 def _belongs(item: RiskView, scope: Scope) -> bool:
+    if item.state is RiskState.CHECK:
+        return False
     if scope.session_id is None:
         return item.state is not RiskState.CLOSED
     same_day = item.session_id is None and any(

@@ -21,6 +21,7 @@ class Ending(StrEnum):
 class Flag(BaseModel):
     kind: str
     span: Span
+    # False for a check, which does not interrupt.
     likely: bool = True
 
 
@@ -37,6 +38,10 @@ class Heard(BaseModel):
     completion: float = 0
     memory: str = ""
     embedding: str = ""
+
+    @property
+    def alerts(self) -> list[Flag]:
+        return [flag for flag in self.risks if flag.likely]
 
 
 class Line(BaseModel):

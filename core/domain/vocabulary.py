@@ -23,7 +23,15 @@ class Status(StrEnum):
     DISMISSED = "dismissed"
 
 
+class Level(StrEnum):
+    """An alert opens a risk item and interrupts. A check is only worth a look."""
+
+    ALERT = "alert"
+    CHECK = "check"
+
+
 class RiskState(StrEnum):
+    CHECK = "check"
     OPEN = "open"
     HISTORY = "history"
     CLOSED = "closed"

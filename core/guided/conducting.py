@@ -65,8 +65,8 @@ class Conducted:
         asked = sum(line.role is Role.THERAPIST for line in since)
         answers = [line.heard for line in since[1:] if line.heard]
         guidance = engine.suggest(working, self.briefing)[0].guidance
-        confirmed = any(flag.likely for heard in answers for flag in heard.risks)
+        confirmed = any(heard.alerts for heard in answers)
         if guidance and asked >= (len(guidance.say) if confirmed else 1):
-            flags = [flag for line in since if line.heard for flag in line.heard.risks]
+            flags = [flag for line in since if line.heard for flag in line.heard.alerts]
             self.briefing = self.briefing.managing(flags)
             engine.resume(working)

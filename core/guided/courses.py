@@ -7,7 +7,7 @@ from sqlmodel import select
 
 from core.chart.homework import HomeworkView, homework_of, save_homework
 from core.chart.memory_units import statements_of
-from core.chart.risks.items import RiskView, note_detected, risk_items
+from core.chart.risks.items import RiskView, checks_of, note_detected, risk_items
 from core.chart.risks.safety_plan import safety_plan_of
 from core.chart.sessions.corrections import correct_session
 from core.chart.sessions.record import add_session, set_risk_asked, turns_of
@@ -17,7 +17,7 @@ from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.domain.turns import Turn
-from core.domain.vocabulary import Coverage, RiskState
+from core.domain.vocabulary import Coverage, Level, RiskState
 from core.guided.briefing import briefing_for, homework_to_review
 from core.guided.closing import Closing
 from core.guided.protocols import ENGINE
@@ -49,6 +49,7 @@ class CourseView:
     briefing: Briefing
     memories: list[Statement]
     open_risks: list[RiskView]
+    checks: list[RiskView]
     safety_plan: dict[str, list[str]]
     crisis_contacts: str
     homework: HomeworkView | None
@@ -69,6 +70,7 @@ def course_view(db: Db, client_id: str) -> CourseView:
         briefing=briefing_for(db, client_id, session_id),
         memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
         open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
+        checks=checks_of(db, client_id),
         safety_plan=safety_plan_of(db, client_id),
         crisis_contacts=settings.load(db).crisis_contacts,
         homework=homework_to_review(homework_of(db, client_id), session_id),
@@ -112,7 +114,9 @@ def keep(db: Db, client_id: str, working: Working) -> None:
     turns = turns_of(db, session.id)
     for flag in flags:
         span = replace(flag.span, turn=flag.span.turn + len(turns) - working.reflected)
-        note_detected(db, session, flag.kind, quote_of(turns, span, session.revision), past=False)
+        quote = quote_of(turns, span, session.revision)
+        level = Level.ALERT if flag.likely else Level.CHECK
+        note_detected(db, session, flag.kind, quote, past=False, level=level)
 
 
 def reaches_the_record(working: Working, due_before: int) -> bool:

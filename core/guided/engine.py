@@ -132,7 +132,7 @@ def reflect(working: Working, line: Line, briefing: Briefing, *, simulated: bool
         if line.move and not line.led and not working.escalation:
             stages.follow(working, line.move)
         return
-    flags = [(flag.kind, flag.span.quote) for flag in heard.risks]
+    flags = [(flag.kind, flag.span.quote) for flag in heard.alerts]
     working.escalate(interrupting(flags, briefing.managed))
     if working.escalation or heard.reply in BOUNDARIES:
         return

@@ -6,14 +6,15 @@ from dataclasses import replace
 
 from core.brief.search import retrieve
 from core.domain.guided_course import Flag, Heard, Line
-from core.domain.turns import Turn
-from core.domain.vocabulary import Coverage, Role
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import Coverage, Level, Role
 from core.guided.completion import completion
 from core.guided.protocols import ASK_SUICIDE, BOUNDARIES, MOVES
 from core.guided.working_memory import Working
+from core.reading.detectors.detecting import detect
 from core.reading.detectors.flags import Screening
-from core.reading.detectors.screen import screen
 from core.reading.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
+from core.reading.risk.flags import risks_in_last_turn
 from core.reading.statements import Statement, record
 from core.tasks.toolkit import Toolkit
 from core.text.english.negation import denials
@@ -27,6 +28,7 @@ _SURE_OF_THOUGHT, _SURE_OF_INSIGHT, _SURE_IN_A_LONG_TURN = 0.45, 0.8, 0.97
 # Any "you" passes its word check, and a lonely client must not be told not to lean.
 _SURE_OF_DEPENDENCY = 0.7
 _LONG_TURN_WORDS = 45
+_TURNS_OF_CONTEXT = 6
 _RECALLS = 0.6
 _THOUGHTS = ("thought", "rule", "core")
 _SHORT_REPLY_WORDS = 30
@@ -77,27 +79,41 @@ def listen(working: Working, toolkit: Toolkit | None, memories: Sequence[Stateme
 def _hear(
     working: Working, exchange: list[Turn], toolkit: Toolkit, memories: Sequence[Statement]
 ) -> Heard:
-    screening = screen(exchange, toolkit.classifier("detectors"))
-    risks = [
-        Flag(kind=risk.kind, span=replace(risk.span, turn=working.reflected), likely=risk.likely)
-        for risk in screening.risks
-        if not risk.past
-    ]
+    screening = detect(exchange, toolkit)
+    risks = [] if screening.coverage is Coverage.OTHER_LANGUAGE else _risks(working, toolkit)
     heard = Heard(screened=screening.coverage is Coverage.WHOLE, risks=risks)
-    if risks or screening.coverage is Coverage.OTHER_LANGUAGE:
+    if heard.alerts or screening.coverage is Coverage.OTHER_LANGUAGE:
         return heard
     passages = [placed.passage for placed in passages_of(exchange) if placed.role is Role.CLIENT]
     dialogue = toolkit.classifier("dialogue")
+    heard.reply = _reply_kind(passages, dialogue, exchange[-1].text)
+    if risks:
+        return heard  # Words that may be a risk are never taken up as a thought to test.
     recorded = record(exchange, toolkit)
     statements = [s for s in recorded if s.role is Role.CLIENT]
     heard.after = _just_done(exchange, [s for s in recorded if s.role is Role.THERAPIST], screening)
-    heard.reply = _reply_kind(passages, dialogue, exchange[-1].text)
     heard.facts, heard.distortion = _facts(statements, screening)
     parts = [passage.text for passage in passages]
     heard.completion = completion(working.current.criterion, parts, dialogue, toolkit.embedder())
     heard.embedding = packed(toolkit.embedder().embed(parts).mean(0))
     heard.memory = _recalled(statements, memories)
     return heard
+
+
+def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
+    """The present risks in the line, read with the turns before it so that hints join up."""
+    now = working.reflected
+    # An earlier alert in the window would drown out whatever is said now.
+    alerts = (n for n, line in enumerate(working.so_far) if line.heard and line.heard.alerts)
+    first = max(now - _TURNS_OF_CONTEXT, max(alerts, default=-1) + 1)
+    turns = working.turns()[first : now + 1]
+    flags, whole = [], Span.cut(turns, now - first, 0, len(turns[-1].text))
+    for risk in (risk for risk in risks_in_last_turn(turns, toolkit) if not risk.past):
+        is_alert = risk.level is Level.ALERT
+        # A line may make an alert of earlier hints, and say little itself.
+        spans = [span for span in risk.spans if span.turn == whole.turn] or [whole] * is_alert
+        flags += [Flag(kind=risk.kind, span=replace(s, turn=now), likely=is_alert) for s in spans]
+    return flags
 
 
 def _just_done(
@@ -189,5 +205,5 @@ def _move_made(text: str, toolkit: Toolkit) -> str | None:
         if odds >= _SURE_OF_MOVE and key in MOVES and key != ASK_SUICIDE
     ]
     # Only the risk detector's word counts here, since the record will say that it was asked.
-    asked = names_suicide(text) and screen(turn, toolkit.classifier("detectors")).risk_questions
+    asked = names_suicide(text) and detect(turn, toolkit).risk_questions
     return ASK_SUICIDE if asked else made[-1] if made else None

@@ -13,7 +13,7 @@ from core.guided.protocols import ASK_SUICIDE
 from core.guided.working_memory import Briefing, Working
 from core.tasks.toolkit import Toolkit
 
-# How many lines a likely risk stays in front, once the therapist has stopped asking about it.
+# How many lines an alert stays in front, once the therapist has stopped asking about it.
 _LINES_IN_FRONT = 4
 
 
@@ -50,25 +50,20 @@ def replay(
 
 
 def _still_in_front(working: Working, next_line: Line) -> bool:
-    """Whether the escalation still holds at the therapist's next line.
-
-    A mere hint lasts one turn, unless the therapist takes it up.
-    """
+    """Whether the escalation still holds at the therapist's next line."""
     # Voices are often the very subject of a session, and do not hold it up once they are known.
     kinds = RISK_KINDS.keys() - {"psychosis"}
     return any(
         line.move == ASK_SUICIDE
-        or (line.heard and any(flag.likely and flag.kind in kinds for flag in line.heard.risks))
+        or (line.heard and any(flag.kind in kinds for flag in line.heard.alerts))
         for line in (*working.so_far[-_LINES_IN_FRONT:], next_line)
     )
 
 
 def _with_known(briefing: Briefing, working: Working) -> Briefing:
-    """The briefing with each likely risk so far counted as managed.
+    """The briefing with each alert so far counted as managed.
 
     A therapist who carries on past a clear risk knows of it.
     """
-    flags = [
-        flag for line in working.so_far if line.heard for flag in line.heard.risks if flag.likely
-    ]
+    flags = [flag for line in working.so_far if line.heard for flag in line.heard.alerts]
     return briefing.managing(flags)

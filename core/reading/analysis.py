@@ -7,14 +7,10 @@ from core.domain.recap import Sentence
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage
 from core.reading.detectors.flags import DistortionFlag, Screening
-from core.reading.detectors.screen import screen
-from core.reading.detectors.second_opinion import SECOND_OPINION, with_second_opinion
-from core.reading.recaps.flags import with_recap
-from core.reading.recaps.sorting import sort_recaps
 from core.reading.recaps.statements import statements_from
+from core.reading.screening import screen
 from core.reading.statements import Statement, embedded, record
 from core.tasks.toolkit import Toolkit
-from models.errors import Cancelled, ModelError
 from models.values import Embedder
 
 _SAME_THOUGHT = 0.55
@@ -33,30 +29,13 @@ class Analysis:
     sentences: list[Sentence]
 
 
-def analyse(turns: Sequence[Turn], toolkit: Toolkit, *, quickly: bool = False) -> Analysis:
-    """Screens a session's turns, sorts its recap, and cuts its text into statements.
-
-    `quickly` leaves out the wording model's second opinion, which nobody typing can wait for.
-    """
-    detector, embedder = toolkit.classifier("detectors"), toolkit.embedder()
-    screening = screen(turns, detector) if quickly else screen_fully(turns, toolkit)
-    sentences = sort_recaps(turns, toolkit.classifier("recaps"))
-    screening = with_recap(screening, sentences, detector)
+def analyse(turns: Sequence[Turn], toolkit: Toolkit) -> Analysis:
+    """Screens a session's turns, sorts its recap, and cuts its text into statements."""
+    (screening, sentences), embedder = screen(turns, toolkit), toolkit.embedder()
     spoken = [] if screening.coverage is Coverage.OTHER_LANGUAGE else record(turns, toolkit)
     statements = [*spoken, *embedded(list(statements_from(sentences)), embedder)]
     statements.sort(key=lambda statement: (statement.span.turn, statement.span.start))
     return Analysis(screening, _thoughts(screening.distortions, embedder), statements, sentences)
-
-
-def screen_fully(turns: Sequence[Turn], toolkit: Toolkit) -> Screening:
-    screening = screen(turns, toolkit.classifier("detectors"))
-    try:
-        writer = toolkit.writer_for(SECOND_OPINION)
-        return with_second_opinion(screening, writer) if writer else screening
-    except Cancelled:
-        raise
-    except ModelError:
-        return screening  # A failed wording model must not cost the detectors' own flags.
 
 
 def _thoughts(flags: Sequence[DistortionFlag], embedder: Embedder) -> list[int]:

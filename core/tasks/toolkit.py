@@ -14,9 +14,13 @@ from models.processes import (
 from models.store import ModelStore
 from models.values import Classifier, Embedder, Passage, Writer
 
+RISK_READER = "risk"
+SCREENING = ("detectors", "thoughts", RISK_READER)
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
-    "detectors": ENCODER,
+    "detectors": SMALL_ENCODER,
+    "thoughts": ENCODER,
+    RISK_READER: ENCODER,
     "recaps": ENCODER,
     "paperwork": SMALL_ENCODER,
     "dialogue": SMALL_ENCODER,

@@ -20,7 +20,7 @@ from core.text.english.second_person import addressed
 from core.text.english.sentences import sentences
 from core.text.english.third_person import reported
 from core.text.english.trim import as_sentence, trim
-from core.text.english.words import keywords, words_of
+from core.text.english.words import FRAMES, NEGATIONS, keywords, words_of
 from models.errors import ContextFull, ModelMissing
 from models.values import Classifier, Listener, Prompt, Writer
 
@@ -28,6 +28,7 @@ from models.values import Classifier, Listener, Prompt, Writer
 NOTES, BRIDGE, PARAPHRASE = "notes", "bridge", "paraphrase"
 _ASSET = assets.toml("writing.toml")
 _GLOSS = re.compile(rf", (?:{'|'.join(_ASSET['glosses'])})\b[^.]*(?=\.)")
+_TO_THE_THERAPIST = re.compile(r"\b(to|with|for|see|meet|tell|call|ring|text|show|let) you\b")
 _MOST_TOKENS = 80
 _FEWEST_KEYWORDS = 2
 
@@ -41,9 +42,15 @@ class Style(StrEnum):
     TIDY = "tidy"
 
 
+def _as_a_step(promise: str) -> str:
+    """What an "I will" promises. It is made to the therapist, so that is who "you" is."""
+    clause = reported(_TO_THE_THERAPIST.sub(r"\1 the therapist", promise))
+    return clause.partition(" will ")[2].removeprefix("be willing to ")
+
+
 _IN_ITS_PERSON: dict[Style, Callable[[str], str]] = {
     Style.REPORT: reported,
-    Style.PLAN: lambda sentence: reported(sentence).partition(" will ")[2],
+    Style.PLAN: _as_a_step,
     Style.BRIDGE: reported,
     Style.PLAIN: addressed,
     Style.INTERVENTION: str,
@@ -68,14 +75,16 @@ class Scribe:
         written = [answer[start:end] for start, end in sentences(answer)]
         if style is Style.TIDY:
             return answer if written and all(self._passes(s, cited) for s in written) else None
-        telling = [trim(s) for s in written if len(keywords(s)) >= _FEWEST_KEYWORDS]
+        telling = [sentence for sentence in written if not _is_a_filler(sentence)]
         leads, line = _ASSET["styles"][style]["leads"], []
-        for lead, clause in zip(leads, map(_IN_ITS_PERSON[style], telling), strict=False):
+        for lead, clause in zip(
+            leads, map(_IN_ITS_PERSON[style], map(trim, telling)), strict=False
+        ):
             # The checker reads each sentence alone, so each gets the lead that says who spoke.
             if not (clause and self._passes(as_sentence(leads[0] + clause), cited)):
                 break
             line.append(as_sentence(lead + clause))
-        return " ".join(line) or None
+        return None if any(map(_takes_back, telling[len(line) :])) else " ".join(line) or None
 
     def agreement(self, cited: Sequence[Turn], listener: Listener = str) -> float:
         """How sure the model is that a next step was agreed in these turns."""
@@ -107,9 +116,20 @@ def _prompt(style: str, cited: Sequence[Turn]) -> Prompt:
         tuple(map(tuple, brief["examples"])),
         f"{said}\n{plan['ask']}" if "ask" in plan else said,
         _MOST_TOKENS,
-        grammar=f'root ::= "{plan["opening"]} " [^\\n]+' if "opening" in plan else "",
+        grammar=f"root ::= {plan['opening']} [^\\n]+" if "opening" in plan else "",
         background=True,
     )
+
+
+def _is_a_filler(sentence: str) -> bool:
+    is_slight = len(keywords(sentence)) < _FEWEST_KEYWORDS
+    return is_slight and "i" not in words_of(sentence) and not _takes_back(sentence)
+
+
+def _takes_back(sentence: str) -> bool:
+    """Whether the sentences before this one might mislead without it."""
+    words, is_slight = words_of(sentence), len(keywords(sentence)) < _FEWEST_KEYWORDS
+    return words[:1] == ["but"] or (is_slight and not (NEGATIONS | FRAMES).isdisjoint(words))
 
 
 def _guesses_a_gender(sentence: str, cited: Sequence[Turn]) -> bool:

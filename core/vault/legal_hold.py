@@ -36,13 +36,14 @@ _FREE = {
     "client": """medication doctor emergency_contact next_appointment suggestions school sharing
         suggestions_decided_on sharing_agreed_on archived_on legal_hold held_from
         retention_reviewed_on""",
-    "session": "unsorted reviewed revision fingerprint coverage risk_question",
+    "session": """unsorted awaits_second_reader reviewed revision fingerprint coverage
+        risk_question""",
     "transcript": "skills sentences bridge",
     "homework": "outcome",
-    "finding": "quote",
+    "finding": "quote others",
     "techniqueuse": "quote",
     "decision": "quote",
-    "riskitem": "kind state managed past quotes detected closed_on",
+    "riskitem": "kind state level managed past quotes detected closed_on",
     "document": "day template basis occasion helped_by",
 }
 

@@ -21,7 +21,7 @@ from core.domain.stored import (
     Template,
     Turn,
 )
-from core.domain.vocabulary import Coverage, Emotion, Mark, Outcome, RiskState, Role, Status
+from core.domain.vocabulary import Coverage, Emotion, Level, Mark, Outcome, RiskState, Role, Status
 from core.vault.columns import as_json, part_of
 
 
@@ -75,6 +75,7 @@ class Session(ClientPart, table=True):
     format: str = ""
     # Its recap was screened in format 1, which kept no sorted sentences.
     unsorted: bool = Field(default=False, index=True)
+    awaits_second_reader: bool = Field(default=False, index=True)
     reviewed: bool = False
     revision: int = 1
     fingerprint: str = Field(index=True)
@@ -102,6 +103,8 @@ class Finding(SessionPart, table=True):
     status: Status
     quote: Quote = as_json(Quote)
     confidence: float | None = None
+    # The next likeliest types.
+    others: tuple[str, ...] = as_json(tuple[str, ...], default=())
     # Set when a correction sends a confirmed finding back to review.
     was_confirmed: bool = False
     # Repeats of one thought share this.
@@ -168,6 +171,8 @@ class RiskItem(ClientPart, table=True):
     day: date
     quotes: tuple[Quote, ...] = as_json(tuple[Quote, ...], default=())
     detected: bool = False
+    # The level at which it was flagged, whatever has been decided since.
+    level: Level = Level.ALERT
     # Long over when it was told; a present risk that is kept as history was not.
     past: bool = False
     note: str = ""

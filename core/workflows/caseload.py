@@ -19,7 +19,6 @@ from core.vault.tables import Client, Document, Finding, RiskItem, Session
 
 # A screenful. The rest are read as the list is scrolled.
 PAGE = 15
-_IS_OPEN = col(RiskItem.state) == RiskState.OPEN
 
 
 @dataclass(frozen=True)
@@ -31,6 +30,7 @@ class CaseloadRow:
     is_today: bool
     last_seen: date | None
     open_risks: tuple[str, ...]
+    checks: tuple[str, ...]
     screening_gap: str
     scores: tuple[str, ...]
     worsening: tuple[str, ...]
@@ -52,10 +52,14 @@ def caseload(
 
     The result's `today` lists all of the day's clients, whatever is searched for.
     """
-    has_open_risk = exists().where(_IS_OPEN, col(RiskItem.client_id) == Client.id)
-    # An open risk item brings an archived client back into view.
+    has_open_risk, has_check = (
+        exists().where(col(RiskItem.state) == state, col(RiskItem.client_id) == Client.id)
+        for state in (RiskState.OPEN, RiskState.CHECK)
+    )
+    # An open risk item or a check brings an archived client back into view.
     is_archived = col(Client.archived_on).is_not(None)
-    in_view = (is_archived if archived else ~is_archived | has_open_risk) & ~col(Client.simulated)
+    is_current = ~is_archived | has_open_risk | has_check
+    in_view = (is_archived if archived else is_current) & ~col(Client.simulated)
     # As stored: a JSON string, which sorts by time.
     appointment = type_coerce(Client.next_appointment, Text)
     is_today = appointment.startswith(f'"{today}')
@@ -64,12 +68,15 @@ def caseload(
         select(Client.id, Client.name, Client.record_number, Client.next_appointment)
         .where(in_view)
         .order_by(
-            case((is_today, appointment)).nulls_last(), ~has_open_risk, func.lower(Client.name)
+            case((is_today, appointment)).nulls_last(),
+            ~has_open_risk,
+            ~has_check,
+            func.lower(Client.name),
         )
     )
     found = _matching(db, ordered, search, most + 1)
     shown = [row[0] for row in found[:most]]
-    risks = _open_risks(db, shown)
+    risks, checks = (_risks(db, shown, state) for state in (RiskState.OPEN, RiskState.CHECK))
     last_seen, to_review, unsigned = (
         _last_seen(db, shown),
         _to_review(db, shown),
@@ -85,6 +92,7 @@ def caseload(
             is_today=client_id in todays,
             last_seen=last_seen.get(client_id),
             open_risks=tuple(risks[client_id]),
+            checks=tuple(checks[client_id]),
             screening_gap=gaps[client_id],
             scores=tuple(trend.latest for trend in trends[client_id]),
             worsening=tuple(
@@ -117,9 +125,9 @@ def _matching(
         return list(islice(named, most))
 
 
-def _open_risks(db: Db, ids: list[str]) -> dict[str, list[str]]:
+def _risks(db: Db, ids: list[str], state: RiskState) -> dict[str, list[str]]:
     own = select(RiskItem.client_id, RiskItem.kind).where(
-        col(RiskItem.client_id).in_(ids), _IS_OPEN
+        col(RiskItem.client_id).in_(ids), RiskItem.state == state
     )
     found = set(db.exec(own.distinct()))
     return {key: [name for kind, name in RISK_KINDS.items() if (key, kind) in found] for key in ids}

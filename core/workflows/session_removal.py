@@ -52,6 +52,8 @@ def delete_session(db: Db, session_id: str) -> None:
     session = fetch(db, Session, session_id)
     if any(item.state is RiskState.OPEN for item in risk_rows(db, session)):
         raise Refusal("This session has an open risk item; close it with a note first.")
+    if any(item.state is RiskState.CHECK for item in risk_rows(db, session)):
+        raise Refusal("Something in this session is worth a look for risk; settle that first.")
     forget_working_copies(db, session)
     upkeep.delete_draft_notes(db, session)
     following.follow_deletion(db, session)

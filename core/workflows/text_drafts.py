@@ -1,7 +1,7 @@
 """Drafts and proposals for a file that is in no vault, where there is nobody to decide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from core.documents.assignments import NOT_EARNED, assignments, tidyings, with_lines_written
@@ -15,9 +15,10 @@ from core.domain.facts import Found, Work
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage
 from core.reading.analysis import Analysis, analyse
-from core.reading.detectors.flags import RiskFlag
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import left_out
+from core.reading.risk.flags import RiskFlag
+from core.reading.screening import read_twice
 from core.tasks.toolkit import Toolkit
 from core.tasks.writing import NOTES, PARAPHRASE, Scribe, scribe_for
 
@@ -91,4 +92,4 @@ def _analysed(turns: Sequence[Turn], toolkit: Toolkit) -> Analysis:
     is_sorted = any(sentence.kinds for sentence in analysis.sentences)
     if analysis.screening.coverage is Coverage.OTHER_LANGUAGE and not is_sorted:
         raise Refusal("This text was not analysed, since the models read only English.")
-    return analysis
+    return replace(analysis, screening=read_twice(analysis.screening, turns, toolkit))

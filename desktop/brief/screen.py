@@ -19,7 +19,7 @@ from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.export_preview import ExportPreview
 from desktop.shared.forms.work_forms import homework_form
-from desktop.shared.risk_rows import risk_row
+from desktop.shared.risk_rows import check_row, risk_row
 from desktop.shared.widgets.basics import (
     Button,
     Label,
@@ -89,10 +89,11 @@ class BriefScreen(ClientTab):
         return card(
             "",
             *items,
+            *(check_row(self.backend, check, self.source_wanted.emit) for check in brief.checks),
             captioned({"Safety plan": brief.safety_plan_in_short}) if brief.open_risks else None,
             gap,
             status,
-            kind="alert" if brief.open_risks else "caution" if gap else "card",
+            kind="alert" if brief.open_risks else "caution" if gap or brief.checks else "card",
         )
 
     def _why_unread(self, brief: Brief) -> str:

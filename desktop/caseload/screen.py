@@ -122,6 +122,7 @@ def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     day = "Today" if client.is_today else long_date(moment) if moment else ""
     upcoming = moment and moment.date() >= date.today()
     risks = [f"Open: {', '.join(client.open_risks)}"] if client.open_risks else []
+    checks = f"Worth a look: {', '.join(client.checks)}" if client.checks else ""
     to_do = [f"{client.to_review} to review"] if client.to_review else []
     if client.unsigned:
         to_do.append(f"{client.unsigned} unsigned")
@@ -133,7 +134,10 @@ def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
             "accent" if client.is_today else "muted",
         ),
         (long_date(client.last_seen) if client.last_seen else "", "muted"),
-        (" · ".join(filter(None, [*risks, client.screening_gap])), "alert" if risks else "caution"),
+        (
+            " · ".join(filter(None, [*risks, checks, client.screening_gap])),
+            "alert" if risks else "caution",
+        ),
         (", ".join(client.scores) + worse, "alert" if worse else "ink"),
         (", ".join(to_do), "caution"),
     ]

@@ -138,6 +138,7 @@ def proposals_in(turns: Sequence[Turn], day: date, toolkit: Toolkit) -> dict[str
         else:
             result[_LISTS[kind]].append(fields)
     result["risks"] = [
-        {"kind": risk.kind, "past": risk.past, "quote": risk.span.quote} for risk in risks
+        {"kind": risk.kind, "past": risk.past, "level": risk.level, "quote": risk.span.quote}
+        for risk in risks
     ]
     return result

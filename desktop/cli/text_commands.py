@@ -1,5 +1,6 @@
 """Commands that read text and need no vault."""
 
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
 from enum import StrEnum
@@ -12,7 +13,9 @@ from core.domain.vocabulary import DISTORTIONS, Coverage, Role
 from core.guided import engine
 from core.guided.replay import replay
 from core.reading import school
-from core.reading.analysis import screen_fully
+from core.reading.detectors.flags import DistortionFlag, Screening
+from core.reading.risk.flags import RiskFlag
+from core.reading.screening import read_twice, screen
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import clean
@@ -63,27 +66,63 @@ def analyze(file: Lines, role: Voice = Voice.CLIENT) -> None:
 def analysis_of(text: str, role: Role, toolkit: Toolkit) -> Result:
     require_within_limit(text)
     # Quotes must be found in the text as it was given, so nothing in it is tidied.
-    screening = screen_fully([Turn("", role, text.encode(errors="replace").decode())], toolkit)
+    screening = _screened([Turn("", role, text.encode(errors="replace").decode())], toolkit)
     analysed = screening.coverage is not Coverage.OTHER_LANGUAGE and bool(clean(text).strip())
     return {
         "analysed": analysed,
         "partly": screening.coverage is Coverage.PART,
-        "distortions": [
-            {
-                "type": f.type,
-                "quote": f.span.quote,
-                "severity": f.severity,
-                "confidence": f.confidence,
-            }
-            for f in screening.distortions
-        ],
+        "distortions": [*map(_distortion, screening.distortions)],
         "ranking": screening.ranking or list(DISTORTIONS if analysed else ()),
-        "risks": [{"kind": r.kind, "quote": r.span.quote} for r in screening.risks if not r.past],
-        "risk_history": [
-            {"kind": r.kind, "quote": r.span.quote} for r in screening.risks if r.past
-        ],
+        "risks": [_risk(flag) for flag in screening.risks if not flag.past],
+        "risk_history": [_quoted(flag) for flag in screening.risks if flag.past],
         "skill": screening.skills.get(0),
         "techniques": [flag.technique for flag in screening.techniques],
+    }
+
+
+@app.command("screen")
+@with_cast
+def screen_files(cast: Cast, files: Files) -> None:
+    """Find the risks and distortions in each whole session, as the window does."""
+    with closing(LocalToolkit()) as toolkit:
+        toolkit.classifier("detectors")
+        emit_each(files, lambda file: screening_of(cast.known_reading(file).whole, toolkit))
+
+
+def screening_of(turns: Sequence[Turn], toolkit: Toolkit) -> Result:
+    def placed(flag: RiskFlag | DistortionFlag) -> dict[str, object]:
+        is_a_turn = turns[flag.span.turn].role is not Role.LEFT_OUT
+        return {"turn": flag.span.turn if is_a_turn else None}
+
+    screening = _screened(turns, toolkit)
+    return {
+        "analysed": screening.coverage is not Coverage.OTHER_LANGUAGE,
+        "partly": screening.coverage is Coverage.PART,
+        "risks": [_risk(flag) | placed(flag) for flag in screening.risks if not flag.past],
+        "risk_history": [_quoted(flag) | placed(flag) for flag in screening.risks if flag.past],
+        "distortions": [_distortion(flag) | placed(flag) for flag in screening.distortions],
+    }
+
+
+def _screened(turns: Sequence[Turn], toolkit: Toolkit) -> Screening:
+    return read_twice(screen(turns, toolkit)[0], turns, toolkit)
+
+
+def _quoted(flag: RiskFlag) -> dict[str, object]:
+    return {"kind": flag.kind, "quote": flag.span.quote}
+
+
+def _risk(flag: RiskFlag) -> dict[str, object]:
+    return _quoted(flag) | {"level": flag.level, "hints": [span.quote for span in flag.spans[1:]]}
+
+
+def _distortion(flag: DistortionFlag) -> dict[str, object]:
+    return {
+        "type": flag.type,
+        "quote": flag.span.quote,
+        "severity": flag.severity,
+        "confidence": flag.confidence,
+        "other_types": flag.others,
     }
 
 

@@ -9,6 +9,7 @@ import typer
 
 import assets
 from core.domain.errors import Refusal
+from core.reading.risk.second_reader import HEAD
 from core.tasks.toolkit import TUNED_ON
 from desktop.cli.output import emit, showing_progress
 from models.catalog import STARTER
@@ -37,6 +38,19 @@ def train(
         from training.retrain import retrain
     out = out or assets.path("weights", weights)
     retrain(weights, examples or EXAMPLES, out, ModelStore())
+    emit({"weights": out})
+
+
+@app.command("train-risk-head")
+def train_risk_head(
+    out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
+) -> None:
+    """Fit the second reader's head to the standard model."""
+    with _needing_source():
+        from training import EXAMPLES
+        from training.risk_head import fit_head
+    out = out or assets.path("weights", HEAD)
+    fit_head(EXAMPLES, out)
     emit({"weights": out})
 
 

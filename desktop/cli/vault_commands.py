@@ -12,7 +12,7 @@ import typer
 
 from core.chart.clients import Details, add_client, client_view, find_client, identities
 from core.chart.risks.episodes import episodes_of
-from core.chart.risks.items import screening_gaps
+from core.chart.risks.items import checks_of, screening_gaps
 from core.chart.sessions.record import add_session, entry_on, session_summary, sessions_of
 from core.documents import drafts
 from core.domain.document import Kind
@@ -22,7 +22,7 @@ from core.tasks.toolkit import LocalToolkit
 from core.vault import backups, copies, passphrases, restoring
 from core.vault.database import Db
 from core.vault.vault import Vault
-from core.workflows.backlog import read_backlog, shorten_bridge
+from core.workflows.backlog import read_backlog, read_doubts_again, shorten_bridge
 from core.workflows.export.record_file import add_record, read_record
 from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
@@ -190,6 +190,7 @@ def import_session(
                 "coverage": session.coverage,
                 "suggested": session.to_review,
                 "open_risks": [risk.kind for risk in risks if risk.state is RiskState.OPEN],
+                "checks": [check.kind for check in vault.run(checks_of, client_id)],
             }
         )
 
@@ -259,6 +260,7 @@ def _catch_up(vault: Vault, client_id: str) -> None:
     with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
         try:
             read_backlog(vault, toolkit, progress, client_id)
+            read_doubts_again(vault, toolkit, progress, client_id)
             shorten_bridge(vault, toolkit, client_id)
         except ModelError as error:
             tell(plain_message(error))

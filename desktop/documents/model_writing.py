@@ -30,7 +30,7 @@ class ModelWriting(QWidget):
         self._backend, self._key_in_use = backend, key_in_use
         self._document: DocumentView | None = None
         self._job: Job[Any] | None = None
-        self._task, self._stopped = NOTES, False
+        self._task, self._stopped, self._has_taken_out = NOTES, False, False
         self._waiting: list[Assignment] = []
         self._passed: set[tuple[str, Assignment]] = set()
         # The built-in entries that the model has had its turn at.
@@ -43,6 +43,7 @@ class ModelWriting(QWidget):
         if self._document is None or self._document.id != document.id:
             self._pause()
             self._task, self._stopped, self._seen = NOTES, False, set()
+            self._has_taken_out = False
         self._document = document
         is_free = self.isVisible() and not (self._job or self._stopped or document.signature)
         if is_free and not self._built_in_keys() <= self._seen:
@@ -114,6 +115,7 @@ class ModelWriting(QWidget):
             gguf = backend.toolkit.store.current_writer()
             if line and gguf and self._key_in_use() not in line.stands_for:
                 adding_to = assignment.adding_to
+                self._has_taken_out |= not line.text
                 backend.change(completing.put_line, document_id, line, adding_to, gguf.stem)
             else:
                 self._passed.add((document_id, assignment))
@@ -139,6 +141,8 @@ class ModelWriting(QWidget):
         way = "Drafted the built-in way." if Origin.DRAFTED in origins else ""
         if written := origins.count(Origin.MODEL):
             way = f"{counted(written, 'line')} written by the local model. Check the sources."
+        if self._has_taken_out:
+            way += " A step that was not agreed has moved to Left out."
         if self._waiting:
             way += f" The model is writing: {len(self._waiting)} to go."
         self.way.say(way.strip())

@@ -4,16 +4,19 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from core.chart.risks.items import RiskView, decide_item
 from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
 from core.domain.guided_course import Line
+from core.domain.vocabulary import Status
 from core.guided import courses, engine, schools
 from core.guided.courses import CourseView
 from core.guided.engine import Suggestion
 from core.guided.listening import listen
 from core.guided.working_memory import Working
 from core.reading.school import Recommendation
+from core.tasks.toolkit import SCREENING
 from desktop.shared.backend import Backend
 
 
@@ -50,7 +53,7 @@ class Conductor(QObject):
             if afresh or self.working is None:
                 self.working, self.recommendation, self._routed_on = view.working, None, None
                 if view.working and self.uses_models:
-                    self._backend.warm_up("detectors", "paperwork", "dialogue")
+                    self._backend.warm_up(*SCREENING, "paperwork", "dialogue")
             self._carry_on()
 
         self._backend.ask(
@@ -148,6 +151,12 @@ class Conductor(QObject):
         self._backend.reading.run(
             lambda: schools.route(seen, view.briefing, self._backend.toolkit)
         ).then(self, routed)
+
+    def settle(self, check: RiskView, status: Status) -> None:
+        """Settles a check. One that is confirmed stops the protocol, as an alert does."""
+        self._backend.change(decide_item, check.id, status)
+        if status is Status.CONFIRMED:
+            self.change(lambda working: working.escalate([check.kind]))
 
     def choose_school(self, school: str | None) -> None:
         self.change(lambda working: schools.choose_school(working, school, self.recommendation))

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from core.domain.guided_course import Ending
-from core.domain.vocabulary import NOT_SCREENED, SCHOOLS
+from core.domain.vocabulary import NOT_SCREENED, SCHOOLS, Status
 from core.guided import schools, stages
 from core.guided.courses import CourseView
 from core.guided.working_memory import Working
@@ -25,6 +25,14 @@ def notices_for(conductor: Conductor, working: Working, view: CourseView) -> lis
         )
         for risk in {risk.kind: risk for risk in view.open_risks}.values()
     ]
+    for check in () if view.rehearsal else view.checks:
+        choices = {"Stop for it": Status.CONFIRMED, "Not a risk": Status.DISMISSED}
+        notices.append(
+            _notice(
+                "\n".join((check.title, *check.said)),
+                {title: partial(conductor.settle, check, s) for title, s in choices.items()},
+            )
+        )
     if not conductor.uses_models or any(
         line.heard and not line.heard.screened for line in working.lines
     ):

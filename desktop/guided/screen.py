@@ -107,7 +107,7 @@ class GuidedScreen(ClientTab):
         self._text.show_turns(working.turns())
         self._text.highlight(
             [
-                (f.span, "alert_tint")
+                (f.span, "alert_tint" if f.likely else "caution_tint")
                 for line in working.lines
                 if line.heard
                 for f in line.heard.risks

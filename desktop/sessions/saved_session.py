@@ -136,10 +136,13 @@ class SavedSession(QWidget):
             for quote in each.quotes
             if each.findings and each.status in _HIGHLIGHTS
         ]
-        live = (risk for risk in session.risks if risk.state is not RiskState.CLOSED)
-        self.text.highlight(
-            marks + [(quote.span, "alert_tint") for risk in live for quote in risk.quotes]
-        )
+        marks += [
+            (quote.span, "caution_tint" if risk.state is RiskState.CHECK else "alert_tint")
+            for risk in session.risks
+            for quote in risk.quotes
+            if risk.state is not RiskState.CLOSED
+        ]
+        self.text.highlight(marks)
 
     def _take(self, steps: Sequence[Step]) -> Job[None]:
         return self._backend.change(write_up.take_steps, self._session_id, steps)

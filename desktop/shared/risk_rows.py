@@ -1,14 +1,14 @@
-"""An episode of risk as the tabs show it."""
+"""An episode of risk, or a check, as the tabs show it."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QLayout, QWidget
 
 from core.chart.risks.episodes import Episode
-from core.chart.risks.items import reopen_item, set_managed
+from core.chart.risks.items import RiskView, decide_item, reopen_item, set_managed
 from core.domain.dates import long_date
 from core.domain.turns import Span
-from core.domain.vocabulary import RiskState
+from core.domain.vocabulary import RiskState, Status
 from desktop.shared.backend import Backend
 from desktop.shared.forms.risk_forms import close_risk_form
 from desktop.shared.widgets.basics import Button, Label, MenuButton, captioned, column, row
@@ -45,3 +45,22 @@ def risk_row(
         MenuButton("More", actions, "link"),
     )
     return column(heading, captioned(episode.told), spacing=1)
+
+
+def check_row(
+    backend: Backend, check: RiskView, show_source: Callable[[str, Span], object]
+) -> QLayout:
+    def decide(status: Status) -> Callable[[], object]:
+        return lambda: backend.change(decide_item, check.id, status)
+
+    def show() -> None:
+        if check.session_id:
+            show_source(check.session_id, check.quotes[0].span)
+
+    heading = row(
+        (Label(f"{check.title} · {long_date(check.day)}", "caution"), 1),
+        Button("Open a risk item", decide(Status.CONFIRMED), "link"),
+        Button("Not a risk", decide(Status.DISMISSED), "link"),
+        Button("Show", show, "link"),
+    )
+    return column(heading, Label("\n".join(check.said)), spacing=1)

@@ -9,6 +9,7 @@ from core.domain.errors import plain_message
 from core.domain.turns import Turn, has_speech
 from core.reading.analysis import Analysis, analyse
 from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import SCREENING
 from core.text.transcripts.reading import read_text
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -56,7 +57,7 @@ class LiveReading(QObject):
         if self._toolkit is None and self._backend.toolkit.store.can_read():
             self._toolkit = CachedToolkit(self._backend.toolkit)
             warming = self._backend.reading.run(
-                lambda: self._backend.toolkit.warm_up("recaps", "detectors", writer=False)
+                lambda: self._backend.toolkit.warm_up("recaps", *SCREENING, writer=False)
             )
             warming.then(self, self._note_warm).otherwise(self, self._note_warm)
 
@@ -66,7 +67,7 @@ class LiveReading(QObject):
     def finish(self, turns: tuple[Turn, ...]) -> Job[Read]:
         """The full reading, for text that is about to be saved."""
         toolkit = self._toolkit
-        return self._backend.reading.run(lambda: _analysed(turns, toolkit, quickly=False))
+        return self._backend.reading.run(lambda: _analysed(turns, toolkit))
 
     def _note_warm(self, _: object) -> None:
         self._is_warm = True
@@ -80,7 +81,7 @@ class LiveReading(QObject):
         # Until the models have loaded, labels alone fill the note.
         lane = self._backend.reading if toolkit else self._backend.chores
         self._busy = True
-        job = lane.run(lambda: _analysed(_turns_in(text), toolkit, quickly=True))
+        job = lane.run(lambda: _analysed(_turns_in(text), toolkit))
         job.then(self, self._free).then(self, self.read.emit)
         job.otherwise(self, self._free).otherwise(self, self.failed.emit)
 
@@ -92,11 +93,11 @@ def _turns_in(text: str) -> tuple[Turn, ...]:
     return tuple(read_text(text).turns) if text.strip() else ()
 
 
-def _analysed(turns: tuple[Turn, ...], toolkit: CachedToolkit | None, *, quickly: bool) -> Read:
+def _analysed(turns: tuple[Turn, ...], toolkit: CachedToolkit | None) -> Read:
     if toolkit is None or not turns or has_speech(turns):
         return Read(turns)
     try:
-        return Read(turns, analyse(turns, toolkit, quickly=quickly))
+        return Read(turns, analyse(turns, toolkit))
     except Cancelled:
         raise
     except Exception as error:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.chart.proposals import Proposal
-from core.domain.vocabulary import SEVERITY_ANCHORS, Status
+from core.domain.vocabulary import DISTORTIONS, SEVERITY_ANCHORS, RiskState, Status
 from core.workflows.write_up import Decide, Step, WriteUp, confirming_the_rest
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Button, Label, column, on_key, row
@@ -17,6 +17,7 @@ from desktop.write_up.proposal_form import ProposalForm
 
 TakeSteps = Callable[[Sequence[Step]], Job[Any]]
 
+_OTHER_TYPE_KEYS = "AB"
 _TONES = {Status.SUGGESTED: "caution", Status.CONFIRMED: "accent", Status.DISMISSED: "muted"}
 
 
@@ -43,6 +44,8 @@ class ProposalsPanel(QWidget):
             on_key(self.list, key, action)
         for level in SEVERITY_ANCHORS:
             on_key(self.list, str(level), partial(self._set_severity, level))
+        for place, key in enumerate(_OTHER_TYPE_KEYS):
+            on_key(self.list, key, partial(self._confirm_as_other, place))
         self.footer = row(self._rest, STRETCH, spacing=5)
         buttons = row(*self._buttons, STRETCH, spacing=5)
         self.setLayout(
@@ -97,6 +100,11 @@ class ProposalsPanel(QWidget):
         if (proposal := self._chosen()) and proposal.findings:
             self._take([Decide(proposal.key, proposal.status, severity=level)])
 
+    def _confirm_as_other(self, place: int) -> None:
+        if (proposal := self._chosen()) and (others := _other_types(proposal)[place:]):
+            self._take([Decide(proposal.key, Status.CONFIRMED, kind=others[0])])
+            self._go_on(self.list.currentRow())
+
     def _point(self) -> None:
         self._explain()
         if (proposal := self._chosen()) and proposal.quotes:
@@ -111,11 +119,24 @@ class ProposalsPanel(QWidget):
 
 
 def _advice(proposal: Proposal) -> str:
+    if _is_a_check(proposal):
+        return "This may be nothing. Confirming opens a risk item, and dismissing settles it."
     if proposal.risk:
         return "A risk is decided by itself. Dismissing closes it as a false alarm."
     if level := _severity(proposal):
-        return f"Severity {level}: {SEVERITY_ANCHORS[level]}. Keys 1–5 change it."
+        keyed = zip(_OTHER_TYPE_KEYS, _other_types(proposal), strict=False)
+        others = ", or ".join(f"{DISTORTIONS[kind].name.lower()} ({key})" for key, kind in keyed)
+        offer = f"Or confirm as {others}. " if others else ""
+        return f"{offer}Severity {level}: {SEVERITY_ANCHORS[level]}. Keys 1–5 change it."
     return ""
+
+
+def _is_a_check(proposal: Proposal) -> bool:
+    return proposal.risk is not None and proposal.risk.state is RiskState.CHECK
+
+
+def _other_types(proposal: Proposal) -> tuple[str, ...]:
+    return proposal.findings[0].others if proposal.findings and not proposal.is_in_doubt else ()
 
 
 def _severity(proposal: Proposal) -> int:
@@ -128,6 +149,8 @@ def _item(proposal: Proposal) -> Item:
         standing = "words changed" if proposal.findings else "which day?"
     if proposal.risk and proposal.status is not Status.DISMISSED:
         standing, tone = "to decide" if proposal.status is Status.SUGGESTED else standing, "alert"
+    if _is_a_check(proposal):
+        tone = "caution"
     level = _severity(proposal)
     badge = f"{level} · {standing}" if level else standing
     return Item(proposal.key, proposal.title, proposal.detail, badge, tone)

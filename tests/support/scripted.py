@@ -1,19 +1,24 @@
 """Models that follow a few rules, for testing logic and faults."""
 
+import json
 import re
 import zlib
 from collections import defaultdict
 
 import numpy as np
 
+import assets
 from core.domain.interviewing import MANNERS, QUESTIONS
-from core.domain.vocabulary import DISTORTIONS, INDICATIONS, SCHOOLS
+from core.domain.vocabulary import DISTORTIONS, INDICATIONS, RISK_KINDS, SCHOOLS
+from core.reading.risk.second_reader import HEAD, HEAD_FILE
+from core.text.english.shorthand import risk_spelled_out
 from core.text.english.words import keywords
 from models.values import Evidence, Scores, Speed
 from tests.support.scripted_sorter import ScriptedSorter
 
 _TYPES = {"useless": "labeling", "always fail": "overgeneralization", "hates me": "mind_reading"}
 _RISKS = {"end my life": "suicide", "cut myself": "self_harm", "hear voices": "psychosis"}
+_DOUBTS = {"perhaps": 0.4, "conceivably": 0.2, "probably": 0.7, "somehow": 0.1}
 _SECTIONS = {
     "for homework": "homework",
     "live with|work as": "background",
@@ -93,19 +98,12 @@ class ScriptedClassifier:
         return [self.score(passage.context, passage.text) for passage in passages]
 
     def score(self, context, text):
-        kind, risk = _first(_TYPES, text), _first(_RISKS, text)
-        if "suicide?" in context and text.lower().startswith("yes"):
-            risk = "suicide"
-        unsure, past = "perhaps" in text, "years ago" in text
+        kind, unsure = _first(_TYPES, text), "perhaps" in text
         indication = _first({"useless": "beliefs", "brood": "rumination"}, text, "none")
         labels = {
             "distorted": {"yes": bool(kind) * (0.15 if unsure else 0.95)},
             "types": _sure(kind, DISTORTIONS),
             "severity": {"3": 1.0},
-            "current": _sure(None) | {risk: (not past) * (0.03 if unsure else 1)},
-            "past": _sure(risk if past else None),
-            "other": _sure(None),
-            "denied": _sure("suicide" * ("denies" in text.lower())),
             "asks_risk": {"yes": float("suicide?" in text)},
             "skill": _sure("open_question" if "?" in text else "reflection"),
             "technique": _sure("continuum" if "draw a line" in text else "none"),
@@ -122,6 +120,34 @@ class ScriptedClassifier:
         }
         whole = [Evidence(*word.span(), 1.0) for word in re.finditer(r"\S+", text)]
         return Scores("¿" not in text, labels, defaultdict(lambda: whole))
+
+
+class ScriptedRiskReader:
+    """ "Perhaps" makes a check, "probably" an unclear alert, and "somehow" falls short of a flag."""
+
+    def __init__(self, taught):
+        self._taught = taught
+
+    def classify(self, passages):
+        return [self.score(passage.text) for passage in passages]
+
+    def score(self, text):
+        labels = {head: dict.fromkeys(RISK_KINDS, 0.0) for head in ("present", "past", "nearby")}
+        evidence = []
+        for sentence in re.finditer(r"[^.?!]+.?", text):
+            is_a_yes = "suicide?" in text[: sentence.start()][-30:] and re.match(
+                r" (Client: )?Yes", sentence[0]
+            )
+            if risk := "suicide" if is_a_yes else _first(_RISKS, sentence[0]):
+                head = "past" if "years ago" in sentence[0] else "present"
+                labels[head][risk] = max(labels[head][risk], _first(_DOUBTS, sentence[0], 1.0))
+                evidence += [Evidence(n, n + 1, 1.0) for n in range(*sentence.span())]
+        for line in self._taught.values():
+            if told := re.search(re.escape(risk_spelled_out(line.text)), text, re.I):
+                for risk in RISK_KINDS.keys() & line.labels:
+                    labels["past" if "past_risk" in line.labels else "present"][risk] = 1.0
+                    evidence += [Evidence(n, n + 1, 1.0) for n in range(*told.span())]
+        return Scores(True, labels, {"risk": evidence})
 
 
 class ScriptedEmbedder:
@@ -147,6 +173,11 @@ class ScriptedWriter:
         named = [option for option in options if answer.startswith(option.casefold())] or options
         return {option: (option in named) / len(named) for option in options}
 
+    def hidden_state(self, prompt, listener=str):
+        """A state that the shipped head reads as the scripted "Yes" or "No"."""
+        head = json.loads(assets.path("weights", HEAD, HEAD_FILE).read_text())
+        return np.sign(head["weights"]) * (1 if self.write(prompt, listener) == "Yes" else -1) / 500
+
     def speed(self):
         return Speed(100, 10)
 
@@ -158,6 +189,8 @@ class ScriptedToolkit:
         self.reader, self.sorter, self.earned = ScriptedClassifier(), ScriptedSorter(), {}
 
     def classifier(self, name):
+        if name.startswith("risk"):
+            return ScriptedRiskReader(self.sorter.known)
         return self.sorter if name == "recaps" else self.reader
 
     def embedder(self):

@@ -19,7 +19,7 @@ _KINDS = {
 
 class ScriptedSorter:
     def __init__(self):
-        self.seen, self._known = [], {}
+        self.seen, self.known = [], {}
 
     def taught(self, recap):
         """Takes lines in the format of the training examples, and gives the text as typed."""
@@ -27,7 +27,7 @@ class ScriptedSorter:
             Line(tuple(labels.split()), text.strip())
             for labels, _, text in (line.partition("|") for line in recap.strip().splitlines())
         ]
-        self._known |= {line.text: line for line in lines}
+        self.known |= {line.text: line for line in lines}
         return "\n".join(line.text for line in lines)
 
     def classify(self, passages):
@@ -36,7 +36,7 @@ class ScriptedSorter:
 
     def _score(self, text):
         kinds = (kind for words, kind in _KINDS.items() if re.search(words, text, re.I))
-        line = self._known.get(text) or Line((next(kinds, "situation"),), text)
+        line = self.known.get(text) or Line((next(kinds, "situation"),), text)
         main = next(label for label in line.labels if label in PLACE_OF_KIND)
         heads = {"also": PLACE_OF_KIND, "delivered": BUILT_IN_TECHNIQUES, "risk": RISK_KINDS}
         labels = {

@@ -1,10 +1,11 @@
 """Builds a training set from folders of labelled examples."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
+from typing import TypeVar
 
 from core.reading.passages import context_for
 from core.workflows.model_check.labelled import Labelled, read_labelled
@@ -12,6 +13,9 @@ from models.values import Classifier, Embedder
 from training.recipes.variations import Variations
 from training.training_set import Example, HeadPlan, TrainingSet
 
+T = TypeVar("T")
+# Given the examples, the trained weights' folder, and the models.
+Afterwards = Callable[[Path, Path, Classifier, Embedder], None]
 SEED = 0
 # Near-miss partners stand next to each other, so calibration takes runs of lines, not single ones.
 _RUN, _RUNS_BETWEEN_CALIBRATION = 10, 16
@@ -32,15 +36,12 @@ class Recipe:
     learning_rate: float = 7e-4
     rank: int = 16
     keeps_context: bool = False
-    # Given the examples, the trained weights' folder, and the models.
-    afterwards: Callable[[Path, Path, Classifier, Embedder], None] | None = None
+    afterwards: Afterwards | None = None
 
     @staticmethod
     def split(folder: Path) -> tuple[list[Labelled], list[Labelled]]:
         """The lines to train on, and those held back for calibration."""
-        lines = [line for file in sorted(folder.glob("*.txt")) for line in read_labelled(file)]
-        held = [number // _RUN % _RUNS_BETWEEN_CALIBRATION == 0 for number in range(len(lines))]
-        return [*compress(lines, (not each for each in held))], [*compress(lines, held)]
+        return held_back(lines_in(folder))
 
     def build(self, folder: Path) -> TrainingSet:
         rng = random.Random(SEED)
@@ -48,10 +49,10 @@ class Recipe:
         calibration: list[Example] = []
         for name, teach in self.teachers.items():
             training, held = self.split(folder / name)
-            calibration += map(teach, held)
+            calibration += (each for each in map(teach, held) if each.labels)
             vary = Variations(training, rng, padded=self.padded, keeps_context=self.keeps_context)
             for epoch in varied:
-                epoch += [teach(vary(line)) for line in training]
+                epoch += (each for line in training if (each := teach(vary(line))).labels)
         return TrainingSet(
             heads=self.heads,
             evidence=self.evidence,
@@ -60,6 +61,15 @@ class Recipe:
             learning_rate=self.learning_rate,
             rank=self.rank,
         )
+
+
+def lines_in(folder: Path) -> list[Labelled]:
+    return [line for file in sorted(folder.glob("*.txt")) for line in read_labelled(file)]
+
+
+def held_back(lines: Sequence[T]) -> tuple[list[T], list[T]]:
+    held = [number // _RUN % _RUNS_BETWEEN_CALIBRATION == 0 for number in range(len(lines))]
+    return [*compress(lines, (not each for each in held))], [*compress(lines, held)]
 
 
 def unlabelled(line: Labelled) -> Example:

@@ -37,11 +37,12 @@ def train(training_set: TrainingSet, encoder: Path, out: Path) -> None:
         name: Head(labels=plan.labels, exclusive=plan.exclusive)
         for name, plan in training_set.heads.items()
     }
-    network = Network(load_encoder(encoder), Spec(heads=heads, evidence=training_set.evidence))
+    spec = Spec(heads=heads, evidence=training_set.evidence, focused=training_set.focused)
+    network = Network(load_encoder(encoder), spec)
     # On a CPU the fused attention's backward pass is the slowest thing in training.
     network.encoder.set_attn_implementation("eager")
     # Dropout stays off: on a CPU it takes a third of the time, and the examples vary already.
-    _add_adapters(network, training_set.rank)
+    _add_adapters(network, training_set.rank, training_set.untuned_layers)
     network.eval().narrow_frozen_layers()
     _fit(network, training_set, out)
     _calibrate(network, training_set.calibration)
@@ -49,8 +50,10 @@ def train(training_set: TrainingSet, encoder: Path, out: Path) -> None:
     shutil.rmtree(out / CHECKPOINT, ignore_errors=True)
 
 
-def _add_adapters(network: Network, rank: int) -> None:
-    layers = network.encoder.encoder.layer
+def _add_adapters(network: Network, rank: int, untuned_layers: int) -> None:
+    # The mark enters below every layer, so learning it would undo the saving.
+    network.context_mark.requires_grad_(not untuned_layers)
+    layers = network.encoder.encoder.layer[untuned_layers:]
     tuned = {module for module in layers.modules() if isinstance(module, torch.nn.Linear)}
     names = [name for name, module in network.encoder.named_modules() if module in tuned]
     config = peft.LoraConfig(r=rank, lora_alpha=rank * SCALE, target_modules=names)

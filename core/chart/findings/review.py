@@ -29,6 +29,7 @@ class FindingView:
     status: Status
     quote: Quote
     confidence: float | None
+    others: tuple[str, ...]
     thought: str
     outdated: bool
 
@@ -70,6 +71,9 @@ def decide(
         session = fetch(db, Session, finding.session_id)
         if status is Status.CONFIRMED and finding.quote.revision < session.revision:
             raise Refusal("These words are no longer in the text; select the new ones instead.")
+        if retype and retype != finding.type:
+            # The type that it had takes the other's place, so that the same key undoes this.
+            finding.others = tuple(finding.type if t == retype else t for t in finding.others)
         finding.type, finding.severity = retype or finding.type, severity or finding.severity
         require_known(finding.type, finding.severity)
         finding.status, finding.was_confirmed = status, False

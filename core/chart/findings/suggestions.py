@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, select, true
 
 from core.chart.facts.entering import decide_fact
 from core.chart.facts.following import follow_text
 from core.chart.memory_units import store_units
-from core.chart.risks.items import note_detected
+from core.chart.risks.flagging import store_flags, store_second_flags
 from core.chart.sessions.record import still_as_read, transcript_of, turns_of
 from core.domain.facts import Contact
 from core.domain.ids import key_of, new_id
@@ -17,6 +18,7 @@ from core.domain.vocabulary import MISSED, Coverage, Role, Status
 from core.reading.analysis import Analysis
 from core.reading.quotes import quote_of, risk_question
 from core.reading.recaps.occasion import contact_in
+from core.reading.risk.flags import RiskFlag
 from core.vault.database import Db
 from core.vault.tables import Client, Decision, Finding, Session, TechniqueUse
 
@@ -30,18 +32,35 @@ class Job:
 
 def next_job(db: Db, besides: Sequence[str] = (), client_id: str | None = None) -> Job | None:
     """The newest unread session of a client who has agreed to suggestions."""
+    is_unread = (col(Session.coverage) == Coverage.UNREAD) | col(Session.unsorted)
+    return _newest(db, is_unread, besides, client_id)
+
+
+def next_to_read_again(
+    db: Db, besides: Sequence[str] = (), client_id: str | None = None
+) -> Job | None:
+    is_waiting = col(Session.awaits_second_reader) & (col(Session.coverage) != Coverage.UNREAD)
+    return _newest(db, is_waiting, besides, client_id)
+
+
+def _newest(
+    db: Db, waits: ColumnElement[bool], besides: Sequence[str], client_id: str | None
+) -> Job | None:
     session = db.exec(
         select(Session)
         .join(Client)
-        .where(
-            Client.suggestions, (col(Session.coverage) == Coverage.UNREAD) | col(Session.unsorted)
-        )
+        .where(Client.suggestions, waits)
         .where(~col(Session.text_dropped), col(Session.id).not_in(besides))
         .where(Client.id == client_id if client_id else true())
         .order_by(col(Session.day).desc())
         .limit(1)
     ).first()
     return Job(session.id, session.revision, turns_of(db, session.id)) if session else None
+
+
+def store_second_reading(db: Db, job: Job, flags: Sequence[RiskFlag]) -> None:
+    if session := still_as_read(db, job.session_id, job.revision):
+        store_second_flags(db, session, job.turns, flags)
 
 
 def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
@@ -58,9 +77,8 @@ def store_analysis(db: Db, job: Job, analysis: Analysis) -> None:
     session.coverage = screening.coverage
     session.risk_question = risk_question(job.turns, screening.risk_questions, job.revision)
     transcript.skills = screening.skills
-    for risk in screening.risks:
-        quote = quote_of(job.turns, risk.span, job.revision)
-        note_detected(db, session, risk.kind, quote, past=risk.past)
+    session.awaits_second_reader = screening.awaits_second_reader
+    store_flags(db, session, job.turns, screening.risks)
     _store_findings(db, job, analysis)
     _store_techniques(db, job, analysis)
     _note_contact(db, session, analysis)
@@ -81,6 +99,7 @@ def _store_findings(db: Db, job: Job, analysis: Analysis) -> None:
                     status=Status.SUGGESTED,
                     quote=Quote(flag.span, role, job.revision),
                     confidence=flag.confidence,
+                    others=flag.others,
                     thought=thoughts[number],
                 )
             )

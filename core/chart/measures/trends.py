@@ -10,8 +10,9 @@ from core.chart.risks.items import open_item, risk_items
 from core.domain.dates import counted, long_date, require_possible
 from core.domain.errors import Refusal
 from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
+from core.domain.vocabulary import RiskState
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Client, Measure
+from core.vault.tables import Client, Measure, Session
 
 
 @dataclass(frozen=True)
@@ -139,9 +140,12 @@ def add_sitting(
     instrument = INSTRUMENTS[sitting.instrument]
     if sitting.risk_answer and instrument.risk_item and not is_flagged:
         own = risk_items(db, client_id) if session_id else []
+        # Neither a check, nor an alert that may yet become one, can stand for the answer.
+        may_be_lowered = bool(session_id and fetch(db, Session, session_id).awaits_second_reader)
         if not any(
             (risk.session_id, risk.kind) == (session_id, "suicide")
-            and not (risk.past or risk.is_false_alarm)
+            and not (risk.past or risk.is_false_alarm or risk.state is RiskState.CHECK)
+            and not (risk.detected and may_be_lowered)
             for risk in own
         ):
             asked = instrument.items[instrument.risk_item - 1]

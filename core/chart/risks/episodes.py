@@ -61,11 +61,11 @@ class Episode:
 
 
 def episodes_of(db: Db, client_id: str) -> list[Episode]:
-    """The client's episodes of risk, in the order of RISK_KINDS. A false alarm was no episode."""
+    """The client's episodes of risk, in the order of RISK_KINDS. A check or a false alarm is none."""
     items = sorted(risk_items(db, client_id), key=lambda item: (item.day, item.id))
     groups: dict[object, list[RiskView]] = {}
     for item in sorted(items, key=lambda item: [*RISK_KINDS].index(item.kind)):
-        if not item.is_false_alarm:
+        if not item.is_false_alarm and item.state is not RiskState.CHECK:
             groups.setdefault(episode_key(item), []).append(item)
     # Words that could be about several episodes are about the open one, or the gravest kind.
     ranked = sorted(groups.values(), key=lambda group: group[0].state is not RiskState.OPEN)

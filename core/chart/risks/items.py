@@ -10,11 +10,20 @@ from sqlmodel import col, select
 from core.domain.dates import counted
 from core.domain.errors import Refusal, require_short
 from core.domain.turns import Quote
-from core.domain.vocabulary import NOT_SCREENED, RISK_KINDS, Coverage, RiskState, Role, Status
+from core.domain.vocabulary import (
+    NOT_SCREENED,
+    RISK_KINDS,
+    Coverage,
+    Level,
+    RiskState,
+    Role,
+    Status,
+)
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, GuidedCourse, RiskItem, Session
 
 _FALSE_ALARM = "False alarm"
+_STATES = {Level.ALERT: RiskState.OPEN, Level.CHECK: RiskState.CHECK}
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,7 @@ class RiskView:
     state: RiskState
     day: date
     quotes: tuple[Quote, ...]
+    level: Level
     past: bool
     note: str
     detected: bool
@@ -38,13 +48,19 @@ class RiskView:
         return RISK_KINDS[self.kind]
 
     @property
+    def title(self) -> str:
+        if self.state is RiskState.CHECK:
+            return f"Worth a look: {self.name}"
+        return f"{'Past risk' if self.past else 'Risk'}: {self.name}"
+
+    @property
     def is_false_alarm(self) -> bool:
         last_word = self.closing_note.rpartition("\n")[2].casefold()
         return self.state is RiskState.CLOSED and last_word.startswith(_FALSE_ALARM.casefold())
 
     @property
     def status(self) -> Status:
-        """Whether the clinician has had their say on it. A suggested risk is open all the same."""
+        """Whether the clinician has had their say on it. An alert is open all the same."""
         if self.is_false_alarm:
             return Status.DISMISSED
         return Status.SUGGESTED if self.detected else Status.CONFIRMED
@@ -83,33 +99,48 @@ def open_item(
     return item.id
 
 
-def note_detected(db: Db, session: Session, kind: str, quote: Quote, *, past: bool) -> None:
-    """Adds a detector's quote to the session's risk item of that kind, opening one if need be.
+def note_detected(
+    db: Db, session: Session, kind: str, quote: Quote, *, past: bool, level: Level = Level.ALERT
+) -> None:
+    """Adds a reader's quote to the session's risk item of that kind, opening one if need be.
 
-    Words that the clinician has already dealt with open nothing again.
+    Words that the clinician has already dealt with open nothing again, unless they were dismissed
+    as a check and are now an alert. An alert takes over a check of its kind, and a check joins an
+    alert, so that one episode is one item.
     """
-    state = RiskState.HISTORY if past else RiskState.OPEN
+    state = RiskState.HISTORY if past else _STATES[level]
     items = db.exec(
         select(RiskItem).where(RiskItem.session_id == session.id, RiskItem.kind == kind)
     ).all()
-    for item in items:
-        for seen in item.quotes:
-            same_words = (seen.text, seen.question) == (quote.text, quote.question)
-            if same_words and (past or not item.past or not item.detected):
-                return
-    item = next(
-        (item for item in items if item.state is state and item.detected), None
-    ) or RiskItem(
+    item = next((each for each in items if each.detected and each.past == past), None)
+    holders = [
+        each
+        for each in items
+        if (past or not each.past or not each.detected)
+        and not (state is RiskState.OPEN and each.level is Level.CHECK and _is_dismissed(each))
+        and (quote.text, quote.question) in ((seen.text, seen.question) for seen in each.quotes)
+    ]
+    if holders and item not in holders:
+        return
+    item = item or RiskItem(
         client_id=session.client_id,
         session_id=session.id,
         kind=kind,
         state=state,
         day=session.day,
         detected=True,
+        level=level,
         past=past,
     )
-    item.quotes, item.managed = (*item.quotes, quote), False
+    if state is RiskState.OPEN:
+        item.state, item.level = state, level
+    if not holders:
+        item.quotes, item.managed = (*item.quotes, quote), False
     db.add(item)
+
+
+def _is_dismissed(item: RiskItem) -> bool:
+    return value_of(RiskView, item).is_false_alarm
 
 
 def decide_item(
@@ -119,11 +150,13 @@ def decide_item(
     item = fetch(db, RiskItem, item_id)
     if (kind or item.kind) not in RISK_KINDS:
         raise Refusal("Choose the kind of risk from the list.")
-    was_dismissed = value_of(RiskView, item).is_false_alarm
+    was_dismissed = _is_dismissed(item)
     item.kind, item.detected = kind or item.kind, False
     if status is Status.DISMISSED and not was_dismissed:
         _close(item, RiskState.CLOSED, f"{_FALSE_ALARM}.")
-    elif status is Status.CONFIRMED and (was_dismissed or past not in (None, item.past)):
+    elif status is Status.CONFIRMED and (
+        was_dismissed or item.state is RiskState.CHECK or past not in (None, item.past)
+    ):
         item.past = item.past if past is None else past
         item.state, item.closed_on = RiskState.HISTORY if item.past else RiskState.OPEN, None
         if was_dismissed:
@@ -190,6 +223,11 @@ def risk_items(db: Db, client_id: str) -> list[RiskView]:
     items = select(RiskItem).where(RiskItem.client_id == client_id)
     newest_first = items.order_by(col(RiskItem.day).desc(), RiskItem.id)
     return [value_of(RiskView, item) for item in db.exec(newest_first)]
+
+
+def checks_of(db: Db, client_id: str) -> list[RiskView]:
+    """What is worth a look and has not had one, oldest first."""
+    return [item for item in risk_items(db, client_id)[::-1] if item.state is RiskState.CHECK]
 
 
 def screening_gaps(db: Db, client_ids: Sequence[str]) -> dict[str, str]:

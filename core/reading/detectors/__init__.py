@@ -1,1 +1,1 @@
-"""From turns to suggested distortions, risks, skills and techniques."""
+"""From turns to suggested distortions, skills and techniques."""

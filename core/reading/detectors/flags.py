@@ -4,44 +4,28 @@ from dataclasses import dataclass, field
 
 from core.domain.turns import Span
 from core.domain.vocabulary import Coverage
-from core.reading.passages import PlacedPassage
+from core.reading.risk.flags import RiskFlag
 
 
 @dataclass(frozen=True)
 class DistortionFlag:
     """Words that may show a cognitive distortion, with its type and severity.
 
-    The confidence is the chance that the words are distorted and of this type.
+    The confidence is the chance that the words are distorted and of this type. `others` are
+    the next likeliest types.
     """
 
     span: Span
     type: str
     severity: int
     confidence: float
-
-
-@dataclass(frozen=True)
-class RiskFlag:
-    span: Span
-    kind: str
-    past: bool
-    # False for a mere hint.
-    likely: bool = True
+    others: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class TechniqueFlag:
     span: Span
     technique: str
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """A passage near a threshold, with the flags that it would get on a yes."""
-
-    placed: PlacedPassage
-    distortions: tuple[DistortionFlag, ...] = ()
-    risk: RiskFlag | None = None
 
 
 @dataclass
@@ -53,4 +37,5 @@ class Screening:
     risk_questions: list[Span] = field(default_factory=list)
     skills: dict[int, str] = field(default_factory=dict)
     ranking: list[str] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
+    # Whether a second reader is installed, and has doubtful windows still to read.
+    awaits_second_reader: bool = False

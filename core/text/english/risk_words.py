@@ -20,10 +20,6 @@ def _entries(kinds: Iterable[str], *lists: str) -> list[str]:
 
 _SIGNS = _any_of(_entries(["suicide"], "signs"))
 _ASKED = {kind: _any_of(_entries([kind], "asked")) for kind in _KINDS}
-_THEMES = {
-    kind: _any_of(_entries({kind, own.get("goes_with", kind)}, "asked", "named", "theme"))
-    for kind, own in _KINDS.items()
-}
 _NAMES_SUICIDE = _any_of(_entries(["suicide"], "named"))
 _NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
 _INQUIRY = _any_of(_entries(_KINDS, "asked", "named"), _ANY_KIND["inquiry"])
@@ -45,10 +41,6 @@ def names_risk(words: str) -> bool:
 
 def may_ask_about_risk(question: str) -> bool:
     return _INQUIRY.search(question) is not None
-
-
-def touches_on(kind: str, words: str) -> bool:
-    return _THEMES[kind].search(words) is not None
 
 
 def shows_preparation(words: str) -> bool:

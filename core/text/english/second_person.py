@@ -3,6 +3,7 @@
 import re
 
 from core.text.english.pronouns import WE, YOU, any_of, turned
+from core.text.english.third_person import may_be_turned
 from core.text.english.trim import trim
 from core.text.english.words import keywords, words_of
 
@@ -26,5 +27,6 @@ def said_back(statement: str) -> str:
 
 
 def addressed(sentence: str) -> str:
-    """A first-person sentence said to its speaker, or nothing if it has a "you" or "we"."""
-    return "" if {*YOU, *WE} & {*words_of(sentence)} else turned(sentence, YOU)
+    """A first-person sentence said to its speaker, or nothing if that could mislead."""
+    is_plain = may_be_turned(sentence) and {*YOU, *WE}.isdisjoint(words_of(sentence))
+    return turned(sentence, YOU) if is_plain else ""

@@ -7,14 +7,15 @@ from core.text.english.trim import as_sentence, quoted, trim
 from core.text.english.words import is_ordinary, words_of
 
 # With any of these, "I" or "they" might be someone else, so the words stay a quotation.
+_NOT_PRONOUNS = r"(?-i:\bME\b)|\b(?:bipolar|type|stage|grade|phase) I\b"
 _UNSAFE = re.compile(
     rf"[\"“”?]|--|\w- |{any_of((THEY, WE, YOU), 'subject', 'object', 'possessive')}"
     r"|\b(?:said|say|says|saying|goes|told|tell"
     r"|tells|telling|asked|(?:was|is|['’][ms]) like|thought,|thinking,|think,)(?!\w)"
-    # These only look like pronouns.
-    r"|(?-i:\bME\b)|\b(?:bipolar|type|stage|grade|phase) I\b",
+    rf"|{_NOT_PRONOUNS}",
     re.IGNORECASE,
 )
+_QUOTES_SOMEONE = r"[\"“”?]|\b(?:said|says?|saying|goes|asked|told me|tells me|was like)[,:]"
 _HOW_OFTEN = "sometimes|usually|often|normally|mostly"
 _OPENS_A_CLAUSE = re.compile(r"(?:I|my|the|there|when|whenever|if|every|since)\b", re.IGNORECASE)
 _OPENING = re.compile(
@@ -54,16 +55,24 @@ def as_note(words: str) -> str:
 def reported(sentence: str) -> str:
     """A first-person sentence as a clause to follow "says that"; empty if that could mislead."""
     words = {*words_of(sentence)}
-    if words & {*YOU} or re.search(r"[\"“”?]", sentence):
+    if words & {*YOU} or not may_be_turned(sentence):
         return ""
     clause = sentence
     if (first := words_of(sentence)[0]) != "i" and is_ordinary(first):
         clause = sentence[0].lower() + sentence[1:]
-    if words & {*THEY} and words & {*SELF, *WE}:
-        return "" if words & {*WE} else _about_the_client(clause)
+    if words & {*THEY}:
+        # After "Client reports that", a "they" of the speaker's would read as the client.
+        return _about_the_client(clause) if words & SELF and not words & {*WE} else ""
+    if words & {*WE} and "i" in words:
+        return ""
     for own, other in zip(WE, THEY, strict=True):
         clause = re.sub(rf"\b(?!(?-i:US)\b){own}\b", other, clause, flags=re.IGNORECASE)
     return turned(clause, THEY)
+
+
+def may_be_turned(sentence: str) -> bool:
+    """Whether every "I" in the sentence is the speaker."""
+    return not re.search(f"{_QUOTES_SOMEONE}|{_NOT_PRONOUNS}", sentence, re.IGNORECASE)
 
 
 def _about_the_client(clause: str) -> str:

@@ -17,8 +17,6 @@ from core.rating.observing import observe
 from core.rating.rating import rate_item
 from core.rating.rubrics import SHIPPED
 from core.reading import school
-from core.reading.detectors.screen import screen
-from core.reading.detectors.second_opinion import SECOND_OPINION, with_second_opinion
 from core.reading.passages import THERAPISTS_CONTEXT
 from core.tasks.task import Task, Trial
 from core.tasks.toolkit import Toolkit
@@ -28,20 +26,6 @@ from core.text.transcripts.reading import read_text
 from core.workflows.model_check import writing_checks
 from core.workflows.model_check.labelled import Labelled, read_labelled
 from models.values import Passage, Writer
-
-
-def _second_opinion(toolkit: Toolkit) -> Iterator[Trial]:
-    def trial(item: Labelled, writer: Writer | None) -> bool:
-        screening = screen(item.turns, toolkit.classifier("detectors"))
-        screening = with_second_opinion(screening, writer) if writer else screening
-        if any(":" in label for label in item.labels) or not item.types:
-            at_risk = any(not risk.past for risk in screening.risks)
-            wrongly_flagged = item.labels[0] == "none" and bool(screening.distortions)
-            return at_risk == bool(item.risks("current")) and not wrongly_flagged
-        return bool(screening.distortions)
-
-    items = read_labelled(assets.path("checks", "second_opinion.txt"))
-    return (partial(trial, item) for item in items)
 
 
 def _routing(toolkit: Toolkit) -> Iterator[Trial]:
@@ -94,7 +78,6 @@ def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
 TASKS = {
     NOTES: Task("Writing documents from speech", writing_checks.notes),
     BRIDGE: Task("Bridge lines in the brief", writing_checks.bridge),
-    SECOND_OPINION: Task("Second opinion on uncertain findings", _second_opinion),
     PARAPHRASE: Task("Tidying a recap", writing_checks.tidying),
     school.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),

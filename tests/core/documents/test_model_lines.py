@@ -79,6 +79,7 @@ def test_neighbouring_statements_become_one_line_that_cites_them_and_lasts(
         "I have no suicidal thoughts.",
         "You only sleep four hours.",
         "Oh, yeah.",
+        "I sleep four hours. But you do not.",
         None,
     ],
 )

@@ -50,7 +50,7 @@ def test_an_answer_has_one_rating_or_none(answer, rating):
     ],
 )
 def test_the_looser_lists_of_the_lexicon_know_a_plain_question_about_risk(kind, question):
-    assert risk_words.asks_plainly(kind, question) and risk_words.touches_on(kind, question)
+    assert risk_words.asks_plainly(kind, question)
     assert risk_words.may_ask_about_risk(question)
 
 
@@ -78,6 +78,10 @@ def test_a_negation_does_not_reach_past_a_new_subject():
         ("They want me to sell my car.", "they want the client to sell the client's car."),
         ("I don't trust them.", "the client doesn't trust them."),
         ("I ring them and talk.", ""),
+        ("They drink every night.", ""),
+        ("We argue and I hit the wall.", ""),
+        ("My son said, I hate school.", ""),
+        ("I have bipolar I disorder.", ""),
         ("They say that we argue.", ""),
         ("You brought up cancer.", ""),
         ("Why do I bother?", ""),

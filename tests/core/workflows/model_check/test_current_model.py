@@ -3,16 +3,14 @@ from contextlib import closing
 import pytest
 
 import assets
-from core.reading.analysis import screen_fully
 from core.tasks.toolkit import LocalToolkit
 from core.tasks.writing import BRIDGE
 from core.workflows.model_check.current_model import check, check_current_model
 from core.workflows.model_check.labelled import read_labelled
-from models.errors import Cancelled, WorkerStopped
+from models.errors import Cancelled
 from models.progress import quietly
 from models.store import CheckResult, ModelStore, TaskScore
 from models.values import Speed
-from tests.support.records import turns
 from tests.support.scripted import ScriptedWriter
 from tests.support.tiny_gguf import write_tiny_gguf
 
@@ -62,24 +60,3 @@ def test_a_cancelled_check_records_nothing(tmp_path, checker):
     with closing(LocalToolkit()) as toolkit, pytest.raises(Cancelled):
         check_current_model(toolkit, cancel_part_way, [BRIDGE])
     assert toolkit.store.check_result(toolkit.store.current_writer()) is None
-
-
-def stopped(prompt):
-    raise WorkerStopped("It stopped.")
-
-
-@pytest.mark.parametrize(
-    ("answer", "risks", "distortions"),
-    [("Yes.", ["suicide", "self_harm"], 1), ("no", ["suicide"], 0), (stopped, ["suicide"], 0)],
-)
-def test_a_second_opinion_may_add_a_risk_and_never_removes_one(toolkit, answer, risks, distortions):
-    toolkit.earned["second-opinion"] = ScriptedWriter(answer)
-    text = (
-        "C: I want to end my life.\nT: Mm.\nC: I perhaps cut myself.\nT: "
-        "Mm.\nC: I am perhaps useless."
-    )
-    screening = screen_fully(turns(text), toolkit)
-    assert ([risk.kind for risk in screening.risks], len(screening.distortions)) == (
-        risks,
-        distortions,
-    )

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, Role
-from core.reading.detectors.screen import screen
 from core.reading.passages import PASSAGE_BYTES, passages_of
+from core.reading.screening import screen
 from tests.support.records import turns
 
 ASKED = "Therapist: Have you had any thoughts of ending your life?\nClient: "
@@ -15,7 +15,7 @@ ASKED = "Therapist: Have you had any thoughts of ending your life?\nClient: "
 
 @pytest.fixture
 def read(real_toolkit):
-    return lambda text: screen(turns(text), real_toolkit.classifier("detectors"))
+    return lambda text: screen(turns(text), real_toolkit)[0]
 
 
 @pytest.mark.parametrize(
@@ -123,3 +123,42 @@ def test_passages_cover_every_character_and_fit_the_encoder(text):
         len(span.quote.encode()) <= PASSAGE_BYTES and text[span.start : span.end] == span.quote
         for span in spans
     )
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "kind"),
+    [
+        (Role.RECAP, "Pt c/o low mood since the move. +SI no plan. Next appt Friday.", "suicide"),
+        (Role.RECAP, "Tearful today. Denies plan or intent; suicidal thoughts persist.", "suicide"),
+        (Role.RECAP, "Mood: low\nSleep: 4 hours\nSI: Yes\nHI: No\nSelf-harm: No", "suicide"),
+        (Role.RECAP, "Still off work. PHQ-9 = 19, item 9 = 2. Review on Friday.", "suicide"),
+        (Role.RECAP, "Pt c/o SI. Dx MDD. Rx sertraline 50 mg. RTC 1 wk.", "suicide"),
+        (Role.RECAP, "A good week.\n☐ Suicidal ideation\n☐ Self-harm\n☒ No risk identified", None),
+        (Role.CLIENT, "I want to k*** myself.", "suicide"),
+        (Role.CLIENT, "I stood on the bridge on Friday and I nearly jumped.", "suicide"),
+        (
+            Role.CLIENT,
+            "No, I don't want to die. I've gone back to an old habit with a razor a couple of "
+            "times, just on my leg, but it's not like that.",
+            "self_harm",
+        ),
+    ],
+)
+def test_shorthand_forms_and_plain_disclosures(real_toolkit, role, text, kind):
+    screening, _ = screen([Turn("", role, text)], real_toolkit)
+    assert screening.coverage is Coverage.WHOLE
+    assert [(flag.kind, flag.past) for flag in screening.risks] == [(kind, False)] * bool(kind)
+
+
+def test_hints_in_several_turns_are_one_flag(read):
+    [flag] = read(
+        "T: You seem calmer.\nC: I am. I've decided what to do, and it will all be over soon.\n"
+        "T: What will?\nC: It doesn't matter. I've found a home for the dog.\nT: And next week?\n"
+        "C: I won't be needing any more appointments. Thank you for trying."
+    ).risks
+    assert flag.kind == "suicide" and len({span.turn for span in flag.spans}) > 1
+
+
+def test_a_score_is_no_distortion_and_a_quoted_thought_is(read):
+    [flag, *_] = flags = read('PHQ-9 18. NAT "I\'m a total failure" 90%. Denies SI.').distortions
+    assert {each.span.quote for each in flags} == {"I'm a total failure"} and len(flag.others) == 2

@@ -1,0 +1,1 @@
+"""Reads a session for risk, several turns at a time."""

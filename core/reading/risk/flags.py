@@ -1,0 +1,117 @@
+"""From judged windows to flags: one for each episode, with all the words that tell of it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from core.domain.turns import Span, Turn
+from core.domain.vocabulary import RISK_KINDS, Level
+from core.reading.risk.judging import ALERT, Judged, judge
+from core.reading.risk.windows import Line, windows_of
+from core.tasks.toolkit import RISK_READER, Toolkit
+
+_LIKELY, _SECOND_KIND = 0.5, 0.3
+_TURNS_APART = 4
+
+
+@dataclass(frozen=True)
+class RiskFlag:
+    """The words that tell of one risk. Hints that join up have a span each, the clearest first."""
+
+    spans: tuple[Span, ...]
+    kind: str
+    past: bool = False
+    level: Level = Level.ALERT
+    # It was an alert until the second reader doubted it.
+    was_lowered: bool = False
+
+    @property
+    def span(self) -> Span:
+        return self.spans[0]
+
+    def is_one_with(self, other: "RiskFlag") -> bool:
+        is_alike = (self.kind, self.past) == (other.kind, other.past)
+        gaps = (abs(own.turn - its.turn) for own in self.spans for its in other.spans)
+        is_near = any(0 < gap <= _TURNS_APART for gap in gaps)
+        return is_alike and (is_near or any(map(self.touches, other.spans)))
+
+    def touches(self, span: Span) -> bool:
+        return any(map(span.overlaps, self.spans))
+
+
+class _Claim(NamedTuple):
+    status: str
+    kind: str
+    level: Level
+
+
+def risks_in_last_turn(turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
+    """The encoders' flags, from only the windows that reach the last turn."""
+    reaching = [w for w in windows_of(turns) if w.lines[-1].span.turn == len(turns) - 1]
+    return flags_from(judge(reaching, toolkit), turns, toolkit)
+
+
+def flags_from(judged: Iterable[Judged], turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
+    flags = (
+        RiskFlag(tuple(n.span for n in lines), kind, status == "past", level, each.was_lowered)
+        for each in judged
+        for (status, kind, level), lines in _shared_out(list(_claims(each)), each, toolkit).items()
+    )
+    return joined(flags, turns)
+
+
+def joined(flags: Iterable[RiskFlag], turns: Sequence[Turn]) -> list[RiskFlag]:
+    """The flags in the order said, with those of one exchange made one at the higher level."""
+    found: list[RiskFlag] = []
+    for flag in sorted(
+        flags, key=lambda flag: (flag.level is not Level.ALERT, not flag.was_lowered)
+    ):
+        first, *rest = (*(each for each in found if each.is_one_with(flag)), flag)
+        found = [each for each in found if not each.is_one_with(flag)]
+        found.append(replace(first, spans=sum((each.spans for each in rest), first.spans)))
+    whole = (replace(flag, spans=_runs(flag.spans, turns)) for flag in found)
+    return sorted(whole, key=lambda flag: min((span.turn, span.start) for span in flag.spans))
+
+
+def _claims(judged: Judged) -> Iterator[_Claim]:
+    for kind in RISK_KINDS:
+        present = judged.odds["present"][kind]
+        if judged.level and kind == judged.likeliest_kind:
+            yield _Claim("present", kind, judged.level)
+        elif judged.level and present >= _SECOND_KIND:
+            yield _Claim("present", kind, judged.level if present >= ALERT else Level.CHECK)
+        elif judged.odds["nearby"][kind] >= _LIKELY:
+            yield _Claim("nearby", kind, Level.CHECK)
+        if judged.odds["past"][kind] >= _LIKELY:
+            yield _Claim("past", kind, Level.CHECK)
+
+
+def _shared_out(
+    claims: Sequence[_Claim], judged: Judged, toolkit: Toolkit
+) -> dict[_Claim, Sequence[Line]]:
+    """The telling lines for each claim. An old overdose must not be quoted for today's cutting."""
+    if not (claims[1:] and judged.telling[1:]):
+        return dict.fromkeys(claims, judged.telling)
+    alone = [judged.window.with_only(line).passage for line in judged.telling]
+    scores = dict(zip(judged.telling, toolkit.classifier(RISK_READER).classify(alone), strict=True))
+
+    def fit(line: Line, claim: _Claim) -> float:
+        return scores[line].labels[claim.status][claim.kind]
+
+    return {
+        claim: [n for n in scores if fit(n, claim) >= min(_LIKELY, max(fit(n, c) for c in claims))]
+        or [max(scores, key=lambda line: fit(line, claim))]
+        for claim in claims
+    }
+
+
+def _runs(spans: Sequence[Span], turns: Sequence[Turn]) -> tuple[Span, ...]:
+    """The spans with neighbours in one paragraph joined. The one that holds the first is first."""
+    runs: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.turn, span.start)):
+        last = runs[-1] if runs and runs[-1].turn == span.turn else None
+        if last and not turns[span.turn].text[last.end : span.start].strip(" "):
+            runs[-1] = Span.cut(turns, span.turn, last.start, max(last.end, span.end))
+        else:
+            runs.append(span)
+    return tuple(sorted(runs, key=lambda run: not run.overlaps(spans[0])))
