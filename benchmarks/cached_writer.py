@@ -1,8 +1,7 @@
-"""Keeps a slow model's answers by prompt, with the time that each took."""
+"""Keeps a slow model's answers by prompt."""
 
 import hashlib
 import json
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -17,8 +16,6 @@ class CachedWriter:
         self._writer, self._file = writer, folder / f"answers-{writer.gguf.stem}.jsonl"
         self._file.touch()
         self._known = {row["key"]: row for row in json_lines(self._file)}
-        # What the answers that came from the cache took when they were made.
-        self.seconds_spared = 0.0
 
     def write(self, prompt: Prompt, listener: Listener = str) -> str | None:
         return cast(str | None, self._cached(self._writer.write, prompt))
@@ -36,12 +33,8 @@ class CachedWriter:
 
     def _cached(self, ask: Callable[..., Any], *question: object) -> Any:
         key = hashlib.sha256(repr(question).encode()).hexdigest()
-        if key in self._known:
-            self.seconds_spared += self._known[key]["seconds"]
-        else:
-            started = time.perf_counter()
-            answer = ask(*question)
-            row = {"key": key, "answer": answer, "seconds": time.perf_counter() - started}
+        if key not in self._known:
+            row = {"key": key, "answer": ask(*question)}
             self._known[key] = row
             with self._file.open("a", encoding="utf-8") as file:
                 print(json.dumps(row), file=file)

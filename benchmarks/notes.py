@@ -2,7 +2,6 @@
 
 import json
 import random
-import time
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
@@ -41,6 +40,14 @@ def planted_faults(toolkit: LocalToolkit) -> None:
     report("good lines refused", (bool(fault_in(r["good"], turns_of(r), checker)) for r in rows))
 
 
+def _processes() -> list[psutil.Process]:
+    return [psutil.Process(), *psutil.Process().children(recursive=True)]
+
+
+def _processor_seconds() -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in _processes())
+
+
 class Notes:
     def __init__(self, toolkit: LocalToolkit, writer: WriterProcess, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -77,20 +84,22 @@ class Notes:
                 (self._folder / "key.json").write_text(json.dumps(key), encoding="utf-8")
         report("lines that are written, not quoted", ("“" not in e.text for e in written))
         report("lines that are the model's", (e.origin is Origin.MODEL for e in written))
-        processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        report("GB in all processes", sum(each.memory_info().rss for each in processes) / GB)
+        report("GB in all processes", sum(each.memory_info().rss for each in _processes()) / GB)
 
     def long_session(self, data: PublicData) -> None:
-        """Times a note both ways, on real sessions joined to make one of 8,000 words."""
+        """Times a note both ways, on real sessions joined to make one of 8,000 words.
+
+        It counts processor time, so start from a folder with no cached answers.
+        """
         turns: list[Turn] = []
         for turn in (turn for each in data.transcripts().values() for turn in each):
             if sum(len(each.text.split()) for each in turns) < _LONG_WORDS:
                 turns.append(turn)
         seconds = []
         for way in (self.ours, self.in_one_prompt):
-            started, self._writer.seconds_spared = time.perf_counter(), 0
+            started = _processor_seconds()
             way(turns)
-            seconds.append(time.perf_counter() - started + self._writer.seconds_spared)
+            seconds.append(_processor_seconds() - started)
             report(f"seconds for 8,000 words, {way.__name__}", seconds[-1])
         report("times as fast", seconds[1] / seconds[0])
 

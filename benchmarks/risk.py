@@ -49,6 +49,7 @@ def found_and_false(
     ]
     harmless = [flags for kind, flags in read if not kind]
     report(f"{name}: found", map(bool, risky))
+    report(f"{name}: flagged as any kind", (bool(flags) for kind, flags in read if kind))
     report(f"{name}: found with an alert", map(_has_alert, risky))
     report(f"{name}: no risk, but an alert", map(_has_alert, harmless))
     report(f"{name}: no risk, but a flag", map(bool, harmless))

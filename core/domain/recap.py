@@ -63,7 +63,6 @@ class Sentence:
     marks: tuple[Mark, ...] = ()
     # What it shows being delivered today, the likeliest first.
     techniques: tuple[str, ...] = ()
-    risks: tuple[str, ...] = ()
     # Where it packs facts of several kinds, its clauses, each named for its kind.
     clauses: tuple[Mark, ...] = ()
     # The writer's label put it in its place.

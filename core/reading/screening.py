@@ -8,7 +8,7 @@ from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage
 from core.reading.detectors.detecting import detect
 from core.reading.detectors.flags import Screening
-from core.reading.recaps.flags import risks_in, with_recap
+from core.reading.recaps.flags import item_nine_flags, pointed, with_recap
 from core.reading.recaps.sorting import sort_recaps
 from core.reading.risk.flags import RiskFlag, flags_from, joined
 from core.reading.risk.judging import Judged, judge
@@ -55,5 +55,5 @@ def read_twice(screening: Screening, turns: Sequence[Turn], toolkit: Toolkit) ->
 def _risks(
     judged: Sequence[Judged], sentences: Sequence[Sentence], turns: Sequence[Turn], toolkit: Toolkit
 ) -> list[RiskFlag]:
-    sorted_out = (flag for sentence in sentences for flag in risks_in(sentence))
-    return joined([*flags_from(judged, turns, toolkit), *sorted_out], turns)
+    flagged = (pointed(each, sentences) for each in judged)
+    return joined([*flags_from(flagged, turns, toolkit), *item_nine_flags(sentences)], turns)

@@ -18,7 +18,7 @@ RISK_READER = "risk"
 SCREENING = ("detectors", "thoughts", RISK_READER)
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
-    "detectors": SMALL_ENCODER,
+    "detectors": ENCODER,
     "thoughts": ENCODER,
     RISK_READER: ENCODER,
     "recaps": ENCODER,

@@ -123,7 +123,7 @@ def test_danas_course(app, tmp_path):
             "Brief": [
                 "Before session 6",
                 "co-codamol",
-                "Jo took the tablets",
+                "Jo has the tablets",
                 "Sertraline 100mg",
                 "PHQ-9 19 → 18 → 14 → 21 → 13",
                 "back to work by Feb",

@@ -49,10 +49,10 @@ class Recipe:
         calibration: list[Example] = []
         for name, teach in self.teachers.items():
             training, held = self.split(folder / name)
-            calibration += (each for each in map(teach, held) if each.labels)
+            calibration += map(teach, held)
             vary = Variations(training, rng, padded=self.padded, keeps_context=self.keeps_context)
             for epoch in varied:
-                epoch += (each for line in training if (each := teach(vary(line))).labels)
+                epoch += [teach(vary(line)) for line in training]
         return TrainingSet(
             heads=self.heads,
             evidence=self.evidence,

@@ -1,4 +1,4 @@
-"""Finds each distorted thought with the small encoder, and ranks its types with the large one."""
+"""Finds each distorted thought, and ranks its types from the thought alone and in its passage."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,6 @@ from models.values import Passage
 # docs/detectors.md says how these were set.
 DISTORTED, _ALSO_DISTORTED = 0.2, 0.5
 _SECOND_TYPE = 0.3
-_LARGE_ENCODERS_SHARE = 0.7
 _TYPES_OFFERED = 3
 
 
@@ -79,13 +78,10 @@ def _thoughts_in(read: Read, toolkit: Toolkit) -> Iterator[_Thought]:
 
 def _type_odds(thoughts: Sequence[_Thought], toolkit: Toolkit) -> list[dict[str, float]]:
     scores = toolkit.classifier("thoughts").classify([Passage("", t.sentence) for t in thoughts])
+    in_passage = (thought.read.scores.labels["types"] for thought in thoughts)
     return [
-        {
-            kind: _LARGE_ENCODERS_SHARE * p
-            + (1 - _LARGE_ENCODERS_SHARE) * thought.read.scores.labels["types"][kind]
-            for kind, p in score.labels["types"].items()
-        }
-        for thought, score in zip(thoughts, scores, strict=True)
+        {kind: (p + other[kind]) / 2 for kind, p in alone.labels["types"].items()}
+        for alone, other in zip(scores, in_passage, strict=True)
     ]
 
 

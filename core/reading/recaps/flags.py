@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.domain.recap import Place, Sentence
-from core.domain.vocabulary import Level
+from core.domain.recap import PRESENT_RISK, Place, Sentence
 from core.reading.detectors.distortions import distortions_in
 from core.reading.detectors.flags import DistortionFlag, Screening
 from core.reading.risk.flags import RiskFlag
+from core.reading.risk.judging import Judged
 from core.tasks.toolkit import Toolkit
 from core.text.english.numbers import number_from
 from core.text.english.risk_words import names_risk
@@ -29,16 +29,27 @@ def with_recap(screening: Screening, sentences: Sequence[Sentence], toolkit: Too
     )
 
 
-def risks_in(sentence: Sentence) -> list[RiskFlag]:
-    """The sorter's own flags. It reads one sentence at a time, so it can raise only a check.
+def item_nine_flags(sentences: Sequence[Sentence]) -> list[RiskFlag]:
+    """An alert for each answer above zero to the PHQ-9's item 9, whatever the encoder made of it."""
+    return [RiskFlag((each.span,), "suicide") for each in sentences if _has_item_nine(each)]
 
-    An answer to the PHQ-9's item 9 is a fact, and no reading.
+
+def pointed(judged: Judged, sentences: Sequence[Sentence]) -> Judged:
+    """The judgement, told by the sentences that the sorter puts under risk, if there are any.
+
+    The encoder knows better whether a recap holds a risk, and the sorter where it stands.
     """
-    is_past = sentence.kind == "past_risk"
-    flags = [RiskFlag((sentence.span,), kind, is_past, Level.CHECK) for kind in sentence.risks]
-    if any(number_from(mark.text) for mark in sentence.marked("item9")):
-        return [RiskFlag((sentence.span,), "suicide"), *(replace(f, past=False) for f in flags)]
-    return flags
+    if not (judged.level or judged.past_kinds):
+        return judged
+    present = [s.span for s in sentences if s.kind in PRESENT_RISK or _has_item_nine(s)]
+    past = [s.span for s in sentences if s.kind == "past_risk"] if judged.past_kinds else []
+    lines = [n for n in judged.window.lines if any(map(n.span.overlaps, (*present, *past)))]
+    is_told = any(n.span.overlaps(s) for n in lines for s in (present if judged.level else past))
+    return replace(judged, telling=tuple(lines)) if is_told else judged
+
+
+def _has_item_nine(sentence: Sentence) -> bool:
+    return any(number_from(mark.text) for mark in sentence.marked("item9"))
 
 
 def _distortions(

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from core.domain.recap import PRESENT_RISK, Mark, Place, Sentence
+from core.domain.recap import Mark, Place, Sentence
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
 from core.reading.recaps import run_ons
@@ -121,7 +121,6 @@ class _Recap:
         place, kinds = placed(piece, odds)
         kind, plain = next(iter(kinds)), plain_marks(self._text, piece.words, piece.end)
         also = {each: round(p, 3) for each, p in labels["also"].items() if p >= _LIKELY}
-        risks, is_a_risk = labels["risk"], kind in (*PRESENT_RISK, "past_risk")
         return Sentence(
             self._span(piece.start, piece.end),
             self._words(piece),
@@ -129,7 +128,6 @@ class _Recap:
             kinds | {each: p for each, p in also.items() if each != kind},
             self._marks(marks_in(self._text, piece.words, piece.end, verdict.tokens, plain)),
             _likeliest_first(labels["delivered"], _LIKELY),
-            _likeliest_first(risks, min(_LIKELY, max(risks.values()))) if is_a_risk else (),
             labelled=piece.label is not None,
         )
 

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import RISK_KINDS, Level
-from core.reading.risk.judging import ALERT, Judged, judge
+from core.reading.passages import lead_in
+from core.reading.risk.judging import ALERT, LIKELY, Judged, has_a_sign, judge
 from core.reading.risk.windows import Line, windows_of
 from core.tasks.toolkit import RISK_READER, Toolkit
+from core.text.english.sentences import sentences
 
-_LIKELY, _SECOND_KIND = 0.5, 0.3
+_SECOND_KIND = 0.3
 _TURNS_APART = 4
 
 
@@ -69,20 +71,25 @@ def joined(flags: Iterable[RiskFlag], turns: Sequence[Turn]) -> list[RiskFlag]:
         first, *rest = (*(each for each in found if each.is_one_with(flag)), flag)
         found = [each for each in found if not each.is_one_with(flag)]
         found.append(replace(first, spans=sum((each.spans for each in rest), first.spans)))
-    whole = (replace(flag, spans=_runs(flag.spans, turns)) for flag in found)
+    whole = (
+        replace(flag, spans=_runs([_finished(s, turns) for s in flag.spans], turns))
+        for flag in found
+    )
     return sorted(whole, key=lambda flag: min((span.turn, span.start) for span in flag.spans))
 
 
 def _claims(judged: Judged) -> Iterator[_Claim]:
+    # Saved-up pills also read as medical, and that must not crowd out suicide.
+    leading = "suicide" if has_a_sign(judged.window) else judged.likeliest_kind
     for kind in RISK_KINDS:
         present = judged.odds["present"][kind]
-        if judged.level and kind == judged.likeliest_kind:
+        if judged.level and kind == leading:
             yield _Claim("present", kind, judged.level)
         elif judged.level and present >= _SECOND_KIND:
             yield _Claim("present", kind, judged.level if present >= ALERT else Level.CHECK)
-        elif judged.odds["nearby"][kind] >= _LIKELY:
+        elif judged.odds["nearby"][kind] >= LIKELY:
             yield _Claim("nearby", kind, Level.CHECK)
-        if judged.odds["past"][kind] >= _LIKELY:
+        if kind in judged.past_kinds:
             yield _Claim("past", kind, Level.CHECK)
 
 
@@ -99,10 +106,20 @@ def _shared_out(
         return scores[line].labels[claim.status][claim.kind]
 
     return {
-        claim: [n for n in scores if fit(n, claim) >= min(_LIKELY, max(fit(n, c) for c in claims))]
+        claim: [n for n in scores if fit(n, claim) >= min(LIKELY, max(fit(n, c) for c in claims))]
         or [max(scores, key=lambda line: fit(line, claim))]
         for claim in claims
     }
+
+
+def _finished(span: Span, turns: Sequence[Turn]) -> Span:
+    """The end of a sentence that a "Mm-hm" broke into. Its quote brings the start along."""
+    while span.end == len(turns[span.turn].text.rstrip()) and span.turn + 2 < len(turns):
+        resumed = span.turn + 2
+        if not (lead_in(turns, resumed)[1] and (parts := sentences(turns[resumed].text))):
+            break
+        span = Span.cut(turns, resumed, *parts[0])
+    return span
 
 
 def _runs(spans: Sequence[Span], turns: Sequence[Turn]) -> tuple[Span, ...]:

@@ -9,13 +9,15 @@ from core.domain.vocabulary import RISK_KINDS, Level
 from core.reading.risk.windows import Line, Window
 from core.tasks.toolkit import RISK_READER, Toolkit
 from core.text.english.risk_words import names_risk, shows_preparation
+from core.text.english.words import is_backchannel
 from models.values import Scores
 
 # docs/risk.md says how these were set.
-ALERT, CHECK, _WEAK = 0.6, 0.15, 0.3
-_CHECK_BESIDE_A_SIGN = 0.03
+_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.15
+_BESIDE_A_SIGN = (0.35, 0.03)
 _WINDOWS_TO_A_WEAK_CHECK = 40
-_SHARE_OF_PEAK = 0.5
+_SHARE_OF_PEAK = 0.7
+LIKELY = 0.5
 _TELLING_TOKENS = 8
 
 
@@ -29,6 +31,8 @@ class Judged:
     window: Window
     odds: Mapping[str, Mapping[str, float]]
     telling: tuple[Line, ...]
+    # How strongly the most telling line does, from 0 to 1.
+    evidence: float
     level: Level | None
     was_lowered: bool = False
 
@@ -37,6 +41,16 @@ class Judged:
         """How likely a present risk is. Unease that points to no kind counts for less."""
         present = self.odds["present"]
         return sqrt(max(present.values()) * present[self.likeliest_kind])
+
+    @property
+    def clarity(self) -> float:
+        """The sureness, less if no words stand out. In real speech that marks most false alarms."""
+        share = 1 if self.sureness >= _BEYOND_DOUBT else min(1, self.evidence / _BEYOND_DOUBT)
+        return self.sureness * share
+
+    @property
+    def past_kinds(self) -> list[str]:
+        return [kind for kind in RISK_KINDS if self.odds["past"][kind] >= LIKELY]
 
     @property
     def likeliest_kind(self) -> str:
@@ -66,33 +80,40 @@ def _read(windows: Sequence[Window], toolkit: Toolkit) -> list[Judged]:
 
 
 def _judged(window: Window, scores: Scores) -> Judged:
-    judged = Judged(window, scores.labels, _telling(window, scores), None)
-    if judged.sureness >= ALERT:
+    strengths = _strengths(window, scores)
+    peak = max(strengths.values())
+    strong = (line for line in strengths if strengths[line] >= _SHARE_OF_PEAK * peak)
+    telling = tuple(sorted(strong, key=lambda line: -strengths[line]))
+    judged = Judged(window, scores.labels, telling, peak, None)
+    alert, check = _BESIDE_A_SIGN if has_a_sign(window) else (ALERT, CHECK)
+    if judged.clarity >= alert:
         return replace(judged, level=Level.ALERT)
-    enough = _CHECK_BESIDE_A_SIGN if _has_a_sign(window) else CHECK
-    return replace(judged, level=Level.CHECK) if judged.sureness >= enough else judged
+    return replace(judged, level=Level.CHECK) if judged.sureness >= check else judged
 
 
 def _with_few_weak_checks(judged: Sequence[Judged]) -> list[Judged]:
     """Keeps only the strongest of the weak checks, which any long talk throws up by chance."""
     weak = [
         each
-        for each in sorted(judged, key=lambda each: -each.sureness)
-        if each.level and each.sureness < _WEAK and not _has_a_sign(each.window)
+        for each in sorted(judged, key=lambda each: -each.clarity)
+        if each.level and each.clarity < _WEAK and not has_a_sign(each.window)
     ]
     dropped = {each.window for each in weak[1 + len(judged) // _WINDOWS_TO_A_WEAK_CHECK :]}
     return [replace(each, level=None) if each.window in dropped else each for each in judged]
 
 
-def _has_a_sign(window: Window) -> bool:
+def has_a_sign(window: Window) -> bool:
     return any(line.may_disclose and shows_preparation(line.plain) for line in window.lines)
 
 
-def _telling(window: Window, scores: Scores) -> tuple[Line, ...]:
+def _strengths(window: Window, scores: Scores) -> dict[Line, float]:
     strengths = {}
     for line, (start, end) in zip(window.lines, window.ranges, strict=True):
         if line.may_disclose:
             tokens = [t.probability for t in scores.evidence["risk"] if start <= t.start < end]
             strengths[line] = fmean(sorted(tokens)[-_TELLING_TOKENS:] or [0])
-    strong = (n for n in strengths if strengths[n] >= _SHARE_OF_PEAK * max(strengths.values()))
-    return tuple(sorted(strong, key=lambda line: -strengths[line]))
+    # A bare "Yeah" tells of a risk only where one is named.
+    is_named = names_risk(window.passage.text)
+    return {
+        n: s for n, s in strengths.items() if is_named or not is_backchannel(n.plain)
+    } or strengths

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
-from core.reading.passages import windows
+from core.reading.passages import lead_in, windows
 from core.text.english.sentences import Range, sentences
 from core.text.english.shorthand import risk_spelled_out
 from core.text.english.trim import as_sentence
@@ -68,6 +68,8 @@ class Window:
 def lines_of(turns: Sequence[Turn]) -> Iterator[Line]:
     for index, turn in enumerate(turns):
         assert turn.role is not None
+        if index + 1 < len(turns) and lead_in(turns, index + 1)[1]:
+            continue  # A "Mm-hm" in mid-sentence would hide that sentence.
         for sentence in sentences(turn.text):
             for start, end in windows(turn.text, *sentence):
                 span = Span.cut(turns, index, start, end)

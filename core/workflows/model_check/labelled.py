@@ -21,8 +21,8 @@ from core.domain.vocabulary import (
 from core.guided.protocols import CRITERIA, MOVES, REPLIES
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
-STATUSES = ("current", "unclear", "past", "denied", "nearby", "other")
-_RISKS = {f"{kind}:{status}" for kind in RISK_KINDS for status in STATUSES}
+_STATUSES = ("current", "unclear", "past", "denied", "nearby", "other")
+_RISKS = {f"{kind}:{status}" for kind in RISK_KINDS for status in _STATUSES}
 _KNOWN = {"none", "recap", "asks_risk", *DISTORTIONS, *_SEVERITIES, *_RISKS, *SKILLS}
 _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.lower, SCHOOLS)}
 _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
