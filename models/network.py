@@ -15,6 +15,7 @@ from models.values import Passage
 SPEC_FILE = "heads.json"
 WEIGHTS_FILE = "weights.safetensors"
 MAX_TOKENS = 512
+_SCALE = ".scale"
 
 
 class Head(BaseModel):
@@ -120,6 +121,24 @@ class Network(torch.nn.Module):
                 torch.tensor([[part == 1 for part in e.sequence_ids] for e in group]),
                 torch.tensor([e.offsets for e in group]),
             )
+
+
+def packed(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    """The weights for their file: adapters in one byte each, with a scale for each rank."""
+    small = {}
+    for name, value in weights.items():
+        if name.endswith((".down", ".up")):
+            scale = value.float().abs().amax(int(name.endswith(".down")), keepdim=True) / 127
+            small[name] = (value / scale.clamp(min=1e-12)).round().to(torch.int8)
+            small[name + _SCALE] = scale
+        else:
+            small[name] = value.half()
+    return small
+
+
+def unpacked(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    names = (name for name in stored if not name.endswith(_SCALE))
+    return {name: stored[name].float() * stored.get(name + _SCALE, 1) for name in names}
 
 
 def _has_fast_bfloat16() -> bool:

@@ -59,7 +59,7 @@ def check_row(
 
     heading = row(
         (Label(f"{check.title} · {long_date(check.day)}", "caution"), 1),
-        Button("Open a risk item", decide(Status.CONFIRMED), "link"),
+        Button("It is a risk", decide(Status.CONFIRMED), "link"),
         Button("Not a risk", decide(Status.DISMISSED), "link"),
         Button("Show", show, "link"),
     )

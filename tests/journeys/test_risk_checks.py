@@ -26,7 +26,7 @@ def test_the_second_reader_raises_a_check_in_the_background(app, scripted_models
     scripted_models.earned["second-reader"] = ScriptedWriter("Yes")
     add_session(app, "somehow")
     app.tab("Brief")
-    app.press("Open a risk item")
+    app.press("It is a risk")
     assert "Open risk: Suicide" in app.text() and "Worth a look" not in app.text()
 
 

@@ -85,8 +85,8 @@ def test_homework_waits_until_it_is_reviewed(records, vault):
 @pytest.mark.parametrize(
     ("answer", "shown", "by_model"),
     [
-        ("Client sleeps four hours.", "Client sleeps four hours.", True),
-        ("Client sleeps six hours.", "“I only sleep four hours a night”", False),
+        ("I sleep four hours.", "Client said they sleep four hours.", True),
+        ("I sleep six hours.", "“I only sleep four hours a night”", False),
         (None, "“I only sleep four hours a night”", False),
     ],
 )
