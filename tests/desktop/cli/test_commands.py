@@ -280,3 +280,12 @@ def test_a_disclosure_is_found_however_the_file_holds_it(cli, real_home, text, w
     entries = (entry["text"] for each in drafted["sections"] for entry in each["entries"])
     (risk,) = (text for text in entries if text.startswith("Risk"))
     assert words in risk
+
+
+def test_screen_gives_each_flag_of_a_whole_session_its_level_and_turn(cli, real_home):
+    said = ["I'm a useless idiot.", "I want to kill myself."]
+    Path("s.txt").write_text(f"T: And work?\nC: {said[0]}\nT: Go on.\nC: {said[1]}")
+    _, (screened,), _ = cli("screen", "s.txt")
+    (risk,) = screened["risks"]
+    assert (risk["kind"], risk["level"], risk["turn"]) == ("suicide", "alert", 3)
+    assert (risk["quote"], screened["distortions"][0]["turn"]) == (said[1], 1)
