@@ -87,7 +87,7 @@ def delete_draft(db: Db, document_id: str) -> None:
 
 
 def unassessed_risks(db: Db, document_id: str) -> list[str]:
-    """The names of the client's open risks and checks, if this is a note that does not assess risk."""
+    """The client's open risks and checks, if this is a note that does not assess risk."""
     row = fetch(db, Document, document_id)
     if row.kind is not Kind.PROGRESS_NOTE or row.signature or row.content.assesses_risk:
         return []

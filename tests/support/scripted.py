@@ -123,7 +123,7 @@ class ScriptedClassifier:
 
 
 class ScriptedRiskReader:
-    """ "Perhaps" makes a check, "probably" an unclear alert, and "somehow" falls short of a flag."""
+    """A "perhaps" makes a check, "probably" an unclear alert, and "somehow" no flag."""
 
     def __init__(self, taught):
         self._taught = taught

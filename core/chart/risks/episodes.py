@@ -61,7 +61,7 @@ class Episode:
 
 
 def episodes_of(db: Db, client_id: str) -> list[Episode]:
-    """The client's episodes of risk, in the order of RISK_KINDS. A check or a false alarm is none."""
+    """The client's episodes, in the order of RISK_KINDS. A check or a false alarm is none."""
     items = sorted(risk_items(db, client_id), key=lambda item: (item.day, item.id))
     groups: dict[object, list[RiskView]] = {}
     for item in sorted(items, key=lambda item: [*RISK_KINDS].index(item.kind)):

@@ -30,7 +30,7 @@ def with_recap(screening: Screening, sentences: Sequence[Sentence], toolkit: Too
 
 
 def item_nine_flags(sentences: Sequence[Sentence]) -> list[RiskFlag]:
-    """An alert for each answer above zero to the PHQ-9's item 9, whatever the encoder made of it."""
+    """An alert for each answer above zero to PHQ-9 item 9, whatever the encoder made of it."""
     return [RiskFlag((each.span,), "suicide") for each in sentences if _has_item_nine(each)]
 
 

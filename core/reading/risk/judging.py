@@ -60,8 +60,8 @@ class Judged:
 def judge(windows: Sequence[Window], toolkit: Toolkit) -> list[Judged]:
     """A judgement of each window, and of each line that names a risk in one that raised nothing.
 
-    Such a line is read alone, lest it was lost among the rest. Out of its context it can raise only a
-    check, and only if it would be an alert.
+    Such a line is read alone, lest it was lost among the rest. Out of context it can raise only
+    a check, and only if it would be an alert.
     """
     judged = _with_few_weak_checks(_read(windows, toolkit))
     named = dict.fromkeys(

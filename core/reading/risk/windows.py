@@ -1,4 +1,4 @@
-"""Cuts a session into overlapping windows of several turns, in plain words, with speakers marked."""
+"""Cuts a session into overlapping windows of turns, in plain words, with speakers marked."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
