@@ -9,7 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from models.language import EnglishCheck
-from models.network import SPEC_FILE, WEIGHTS_FILE, Encoder, Network, Spec, unpacked
+from models.network import SPEC_FILE, WEIGHTS_FILE, Encoder, Network, Spec, dequantised
 from models.values import Evidence, Passage, Scores
 
 _BATCH_SIZE = 16
@@ -23,7 +23,7 @@ class TunedClassifier:
         self._spec = Spec.model_validate_json((weights / SPEC_FILE).read_bytes())
         self._network = Network(encoder, self._spec).eval().requires_grad_(False)
         self._network.narrow_frozen_layers()
-        tuned = unpacked(load_file(weights / WEIGHTS_FILE))
+        tuned = dequantised(load_file(weights / WEIGHTS_FILE))
         self._network.load_state_dict(tuned, strict=False)
         self._adapters = {
             layer: [tuned[f"{name}.weight.{half}"].to(layer.weight.dtype).T for half in _HALVES]

@@ -123,7 +123,7 @@ class Network(torch.nn.Module):
             )
 
 
-def packed(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+def quantised(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     """The weights for their file: adapters in one byte each, with a scale for each rank."""
     small = {}
     for name, value in weights.items():
@@ -136,7 +136,7 @@ def packed(weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     return small
 
 
-def unpacked(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+def dequantised(stored: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
     names = (name for name in stored if not name.endswith(_SCALE))
     return {name: stored[name].float() * stored.get(name + _SCALE, 1) for name in names}
 

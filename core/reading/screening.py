@@ -16,7 +16,6 @@ from core.reading.risk.second_reader import SECOND_READER, doubtful, read_again
 from core.reading.risk.windows import windows_of
 from core.tasks.toolkit import Toolkit
 from models.errors import Cancelled, ModelError
-from models.values import Listener
 
 
 def screen(turns: Sequence[Turn], toolkit: Toolkit) -> tuple[Screening, list[Sentence]]:
@@ -30,13 +29,11 @@ def screen(turns: Sequence[Turn], toolkit: Toolkit) -> tuple[Screening, list[Sen
     return with_recap(screening, sentences, toolkit), sentences
 
 
-def second_reading(
-    turns: Sequence[Turn], toolkit: Toolkit, listener: Listener = str
-) -> list[RiskFlag]:
+def second_reading(turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
     """All the flags of risk, once the second reader has read the doubtful windows."""
     judged = judge(windows_of(turns), toolkit)
     if writer := toolkit.writer_for(SECOND_READER):
-        judged = read_again(judged, writer, listener)
+        judged = read_again(judged, writer)
     return _risks(judged, sort_recaps(turns, toolkit.classifier("recaps")), turns, toolkit)
 
 

@@ -12,6 +12,8 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as Bar
 
 from core.domain.errors import plain_message
+from core.domain.turns import Span
+from core.domain.vocabulary import Role
 from models.errors import ModelMissing
 from models.progress import Progress
 
@@ -64,3 +66,8 @@ def showing_progress() -> Iterator[Progress]:
             bar.update(task, description=step, completed=done, total=total or None)
 
         yield progress
+
+
+def turn_of(span: Span, role: Role | None) -> int | None:
+    """The span's place among the turns that `read` prints. Text that was left out has none."""
+    return None if role is Role.LEFT_OUT else span.turn

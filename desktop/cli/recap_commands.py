@@ -12,7 +12,7 @@ import typer
 
 from core.domain.document import Entry, Origin, Source
 from core.domain.turns import Turn
-from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Role
+from core.domain.vocabulary import BUILT_IN_TECHNIQUES
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import Reading
 from core.workflows.text_drafts import draft_from_text, proposals_from_text
@@ -21,7 +21,7 @@ from desktop.cli.inputs import (
     Day,
     Files,
 )
-from desktop.cli.output import Result, emit_each
+from desktop.cli.output import Result, emit_each, turn_of
 
 app = typer.Typer()
 
@@ -75,8 +75,7 @@ def draft_of(reading: Reading, document: Draftable, toolkit: Toolkit, **ways: bo
     made = draft_from_text(reading.whole, document, toolkit, **ways)
 
     def place_of(source: Source) -> Result:
-        is_a_turn = source.role is not Role.LEFT_OUT
-        return {"quote": source.span.quote, "turn": source.span.turn if is_a_turn else None}
+        return {"quote": source.span.quote, "turn": turn_of(source.span, source.role)}
 
     return {
         "sections": [

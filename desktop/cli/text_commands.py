@@ -28,7 +28,7 @@ from desktop.cli.inputs import (
     require_protocol,
     text_in,
 )
-from desktop.cli.output import Result, emit_each
+from desktop.cli.output import Result, emit_each, turn_of
 
 app = typer.Typer()
 
@@ -91,8 +91,7 @@ def screen_files(cast: Cast, files: Files) -> None:
 
 def screening_of(turns: Sequence[Turn], toolkit: Toolkit) -> Result:
     def placed(flag: RiskFlag | DistortionFlag) -> dict[str, object]:
-        is_a_turn = turns[flag.span.turn].role is not Role.LEFT_OUT
-        return {"turn": flag.span.turn if is_a_turn else None}
+        return {"turn": turn_of(flag.span, turns[flag.span.turn].role)}
 
     screening = _screened(turns, toolkit)
     return {

@@ -19,7 +19,16 @@ from safetensors.torch import save
 from torch.nn import functional
 from transformers import get_linear_schedule_with_warmup
 
-from models.network import SPEC_FILE, WEIGHTS_FILE, Batch, Head, Network, Spec, load_encoder, packed
+from models.network import (
+    SPEC_FILE,
+    WEIGHTS_FILE,
+    Batch,
+    Head,
+    Network,
+    Spec,
+    load_encoder,
+    quantised,
+)
 from models.values import Passage
 from training.training_set import Example, TrainingSet
 
@@ -166,7 +175,7 @@ def _save(network: Network, out: Path) -> None:
         elif parameter.requires_grad:
             weights[name] = parameter
     out.mkdir(parents=True, exist_ok=True)
-    (out / WEIGHTS_FILE).write_bytes(save(packed({n: w.detach() for n, w in weights.items()})))
+    (out / WEIGHTS_FILE).write_bytes(save(quantised({n: w.detach() for n, w in weights.items()})))
     (out / SPEC_FILE).write_text(network.spec.model_dump_json(indent=1) + "\n", encoding="utf-8")
 
 

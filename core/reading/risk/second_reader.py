@@ -11,7 +11,7 @@ import assets
 from core.domain.vocabulary import Level
 from core.reading.risk.judging import Judged
 from core.reading.risk.windows import Window
-from models.values import Listener, Prompt, Vectors, Writer
+from models.values import Prompt, Vectors, Writer
 
 # The head fits one model, so only that model's shipped result names this task.
 SECOND_READER = "second-reader"
@@ -30,9 +30,9 @@ class Head(BaseModel):
     bias: float
 
 
-def hidden_state(window: Window, writer: Writer, listener: Listener = str) -> Vectors:
+def hidden_state(window: Window, writer: Writer) -> Vectors:
     text = f"{window.passage.text}\nIs there a present risk? Yes or no."
-    return writer.hidden_state(Prompt(_ASKED, (), text, background=True), listener)
+    return writer.hidden_state(Prompt(_ASKED, (), text, background=True))
 
 
 def doubtful(judged: Sequence[Judged]) -> list[Judged]:
@@ -42,18 +42,18 @@ def doubtful(judged: Sequence[Judged]) -> list[Judged]:
     return sorted(found, key=lambda each: -each.sureness)[:_MOST_WINDOWS]
 
 
-def read_again(judged: Sequence[Judged], writer: Writer, listener: Listener = str) -> list[Judged]:
+def read_again(judged: Sequence[Judged], writer: Writer) -> list[Judged]:
     """The judgements, with a check raised or an unclear alert made a check. No flag is lost."""
     revised = {}
     for each in doubtful(judged):
-        odds = risk_odds(each.window, writer, listener)
+        odds = risk_odds(each.window, writer)
         if odds < _LOWERS if each.level else odds >= _RAISES:
             revised[each.window] = replace(each, level=Level.CHECK, was_lowered=bool(each.level))
     return [revised.get(each.window, each) for each in judged]
 
 
-def risk_odds(window: Window, writer: Writer, listener: Listener = str) -> float:
-    state, head = hidden_state(window, writer, listener), _head()
+def risk_odds(window: Window, writer: Writer) -> float:
+    state, head = hidden_state(window, writer), _head()
     return float(1 / (1 + np.exp(-state @ head.weights - head.bias)))
 
 
