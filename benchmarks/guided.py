@@ -9,15 +9,18 @@ from pathlib import Path
 
 from benchmarks.common import HELD_OUT, PublicData, arguments, json_lines, report
 from core.domain.guided_course import Line
-from core.domain.vocabulary import Role
+from core.domain.vocabulary import ConcernKind, Role
 from core.guided import authored, by_model, engine
-from core.guided.listening import as_thought, listen
+from core.guided.listening import listen
+from core.guided.planning.model_led import ModelLed
 from core.guided.protocols import ASK_SUICIDE, MOVES, PROTOCOLS
 from core.guided.replay import replay
 from core.guided.reply_check import fault
+from core.guided.suggestion import Planner, as_said
 from core.guided.working_memory import Briefing, Working
+from core.reading.listener import as_thought, listen_to
 from core.tasks.cached_toolkit import CachedToolkit
-from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.tasks.toolkit import LISTENER, LocalToolkit, Toolkit
 from core.workflows.model_check.labelled import read_labelled
 
 REPLIES = HELD_OUT / "starter_replies.jsonl"
@@ -41,7 +44,7 @@ def escalation(toolkit: Toolkit) -> None:
         )
         opening = engine.suggest(working, briefing)[0]
         for line in (
-            engine.as_said(opening, opening.text),
+            as_said(opening, opening.text),
             Line(role=Role.CLIENT, text=row["text"]),
         ):
             working.lines.append(line)
@@ -55,6 +58,17 @@ def escalation(toolkit: Toolkit) -> None:
     report("look-alikes that escalate", (bool(found) for kind, found in outcomes if not kind))
     print("  missed:", Counter(kind for kind, found in outcomes if kind and not found))
     print("  false:", Counter(found for kind, found in outcomes if found and not kind))
+
+
+def concerns(rows: str, toolkit: Toolkit) -> None:
+    """Reports how often each kind is read as a thought to test, before anyone confirms it."""
+    items, listener = PublicData(HELD_OUT, rows).rows("concerns"), toolkit.classifier(LISTENER)
+    heard = [listen_to(item["text"], item["previous"], listener).concern for item in items]
+    taken = [each.kind if each and each.is_sure else None for each in heard]
+    for kind in ConcernKind:
+        own = [read for item, read in zip(items, taken, strict=True) if item["kind"] == kind]
+        report(f"{kind}: taken as testable", (read is ConcernKind.TESTABLE for read in own))
+        report(f"{kind}: taken as what it is", (read is kind for read in own))
 
 
 def write_replies(toolkit: Toolkit) -> None:
@@ -85,35 +99,38 @@ def checker(toolkit: Toolkit) -> None:
         report(f"{label} replies refused", map(bool, faults))
 
 
-def suggestions(data: PublicData, file: Path, toolkit: Toolkit) -> None:
-    made = []
-    for turns in data.transcripts().values():
-        for working, briefing in replay(turns, "cbt", toolkit):
-            if working.lines[-1].role is Role.CLIENT:
-                best = engine.in_the_models_words(
-                    engine.suggest(working, briefing)[0], working, toolkit
-                )
-                context = "\n".join(
-                    f"{line.role}: {line.text}" for line in working.lines[-_TURNS_OF_CONTEXT:]
-                )
-                made.append(f"{context}\nSUGGESTED ({best.move}): {best.text}")
-    sample = random.Random(1).sample(made, _SAMPLE)
-    file.write_text(
-        "".join(f"### {n}\n{text}\n\n" for n, text in enumerate(sample, 1)), encoding="utf-8"
-    )
-    print(f"{_SAMPLE} of {len(made)} suggestions are in {file}")
+def suggestions(data: PublicData, file: Path, toolkit: Toolkit, *, by_model: bool) -> None:
+    moments = [
+        (working.model_copy(deep=True), briefing)
+        for turns in data.transcripts().values()
+        for working, briefing in replay(turns, "cbt", toolkit)
+        if working.lines[-1].role is Role.CLIENT
+    ]
+    planner: Planner = ModelLed(toolkit) if by_model else engine.suggest
+    # In their order, so that a model reads each session once.
+    chosen = sorted(random.Random(1).sample(range(len(moments)), _SAMPLE))
+    with file.open("w", encoding="utf-8") as sheet:
+        for number, (working, briefing) in enumerate(map(moments.__getitem__, chosen), start=1):
+            context = (f"{line.role}: {line.text}" for line in working.lines[-_TURNS_OF_CONTEXT:])
+            best = planner(working, briefing)[0]
+            lines = (f"### {number}", *context, f"SUGGESTED ({best.move}): {best.text}", "")
+            print(*lines, sep="\n", file=sheet, flush=True)
+    print(f"{_SAMPLE} of {len(moments)} suggestions are in {file}")
 
 
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--sheet", type=Path, help="a file outside the project")
+    parser.add_argument("--by-model", action="store_true", help="for the sheet")
     parser.add_argument("--new-replies", action="store_true", help=write_replies.__doc__)
     options = parser.parse_args()
     with closing(LocalToolkit()) as local:
         if options.new_replies:
             write_replies(local)
         elif options.sheet:
-            suggestions(PublicData(options.data, options.rows), options.sheet, CachedToolkit(local))
+            data = PublicData(options.data, options.rows)
+            suggestions(data, options.sheet, CachedToolkit(local), by_model=options.by_model)
         else:
+            concerns(options.rows, local)
             escalation(local)
             checker(local)

@@ -15,7 +15,7 @@ from core.domain.interviewing import GROUPS
 from core.domain.roleplay import Roleplay
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.guided import engine
+from core.guided import by_model, engine
 from core.guided.protocols import MOVES, PROTOCOLS
 from core.guided.replay import replay
 from core.guided.working_memory import Briefing, Working
@@ -96,7 +96,7 @@ def _worded(moment: Moment, writer: Writer, toolkit: Toolkit) -> str:
     """
     working, best = moment
     with patch.object(toolkit, "writer_for", return_value=writer):
-        reply = engine.in_the_models_words(best, working, toolkit).text
+        reply = by_model.reworded(best, working, toolkit).text
     words = Counter(words_of(reply))
     shared = max((words & Counter(words_of(plan))).total() for plan in best.wordings)
     return best.text if shared >= _NEAR_COPY * words.total() else reply

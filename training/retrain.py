@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Protocol
 
 from core.domain.errors import Refusal
-from core.tasks.toolkit import RISK_READER, TUNED_ON
+from core.tasks.toolkit import LISTENER, RISK_READER, TUNED_ON
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
 from training.recipes import (
     detectors,
     dialogue,
+    listener,
     paperwork,
     practice,
     recaps,
@@ -36,6 +37,7 @@ RECIPES: dict[str, AnyRecipe] = {
     "detectors": detectors.RECIPE,
     "thoughts": thoughts.ThoughtRecipe(),
     RISK_READER: risk.RiskRecipe(),
+    LISTENER: listener.ListenerRecipe(),
     "recaps": recaps.RecapRecipe(),
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,

@@ -21,6 +21,14 @@ class HeadPlan(BaseModel):
     loss_weight: float = 1.0
 
 
+class Mine(BaseModel):
+    """Examples that are read just before an epoch. Those that go worst are added to it."""
+
+    epoch: int
+    pool: list[Example]
+    kept: int
+
+
 class TrainingSet(BaseModel):
     """The heads, examples and settings that a classifier is trained with.
 
@@ -33,6 +41,7 @@ class TrainingSet(BaseModel):
     # Where the yes-or-no outputs start. With many rare ones, a start at 0 collapses the encoder.
     first_logit: float = 0.0
     epochs: list[list[Example]]
+    mines: list[Mine] = []
     calibration: list[Example]
     learning_rate: float
     rank: int

@@ -12,6 +12,8 @@ PARTS = {
     "tokens": "wording:tokens_a_second",
     "session": "wording:a_session",
     "transcript": "transcripts:a_transcript",
+    "release": "transcripts:against_a_release",
+    "planning": "wording:a_planned_turn",
     "records": "records:at_scale",
     "write-up": "write_up:typing",
     "start": "window:start_up",
@@ -22,8 +24,14 @@ if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--llama-bench", type=Path, default=shutil.which("llama-bench"))
+    parser.add_argument("--release", type=Path, help="a checkout of version 0.1.0")
     options = parser.parse_args()
-    given = {"tokens": [options.llama_bench], "transcript": [PublicData(options.data, "all")]}
+    data = PublicData(options.data, "all")
+    given = {
+        "tokens": [options.llama_bench],
+        "transcript": [data],
+        "release": [data, options.release],
+    }
     for part in options.only:
         work = partial(resolve_name(f"benchmarks.speed.{PARTS[part]}"), *given.get(part, ()))
         process = multiprocessing.get_context("spawn").Process(target=work)

@@ -1,7 +1,12 @@
 """From a transcript to its findings and a drafted note."""
 
+import subprocess
+import sys
 from contextlib import closing
+from functools import partial
 from itertools import accumulate
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import llama_cpp
 
@@ -14,7 +19,7 @@ from core.text.transcripts.reading import Reading
 from desktop.cli.recap_commands import Draftable, draft_of
 from models.store import ModelStore
 
-_WORDS = 8000
+_WORDS, _A_FEW_LINES = 8000, 100
 _STARTERS_CONTEXT = 8192
 
 
@@ -45,6 +50,25 @@ def _just_reading(turns: list[Turn]) -> float:
                 llama.eval(tokens[start : start + _STARTERS_CONTEXT])
 
         return seconds(read)
+
+
+def against_a_release(data: PublicData, checkout: Path) -> None:
+    """Times `draft` here and in another checkout, less what each takes for a few lines."""
+
+    def drafting(words: int, folder: Path, *options: str) -> float:
+        with TemporaryDirectory() as scratch:
+            file = Path(scratch, "session.txt")
+            lines = (f"{turn.role}: {turn.text}" for turn in _first(words, data))
+            file.write_text("\n".join(lines), encoding="utf-8")
+            command = [sys.executable, "-m", "desktop", "draft", str(file), "--document", "soap"]
+            run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+            return seconds(lambda: run([*command, *options]))
+
+    ours, theirs = (
+        drafting(_WORDS, *each) - drafting(_A_FEW_LINES, *each)
+        for each in ((Path.cwd(), "--built-in"), (checkout,))
+    )
+    compare("8,000 words, against the release", ours, theirs, "s", as_speed_up=True)
 
 
 def a_transcript(data: PublicData) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 from statistics import fmean, median
@@ -21,6 +22,7 @@ from models.store import ModelStore
 
 THREADS = psutil.cpu_count(logical=False)
 _READ, _WRITTEN, _TURNS = 256, 64, 40
+_LATE, _PLANNED = 30, 3
 _CASES = ("amara", "kofi", "ruth")
 _SEATS = (
     "You are a CBT therapist. Reply in one or two sentences.",
@@ -62,7 +64,8 @@ def _checked_turns(case: str, local: LocalToolkit) -> list[float]:
     return taken
 
 
-def _plain_turns(case: str) -> list[float]:
+def _plain_turns(case: str, lines: list[str], count: int) -> list[float]:
+    """The seconds for each of so many more turns of plain chat, with the two seats in turn."""
     llama = llama_cpp.Llama(
         str(ModelStore().current_writer()),
         n_ctx=4096,
@@ -70,10 +73,9 @@ def _plain_turns(case: str) -> list[float]:
         n_threads_batch=THREADS,
         verbose=False,
     )
-    lines = ["Hello."]
 
     def turn() -> None:
-        seat = _SEATS[(len(lines) + 1) % 2].format(referral=shipped_cases()[case].referral)
+        seat = _SEATS[len(lines) % 2].format(referral=shipped_cases()[case].referral)
         history = [
             {"role": "user" if (len(lines) - n) % 2 else "assistant", "content": line}
             for n, line in enumerate(lines)
@@ -84,7 +86,28 @@ def _plain_turns(case: str) -> list[float]:
         lines.append(answer["choices"][0]["message"]["content"])
 
     with closing(llama):
-        return [seconds(turn) for _ in range(_TURNS)]
+        return [seconds(turn) for _ in range(count)]
+
+
+def a_planned_turn() -> None:
+    """Times the model-led planner from turn 30 of a simulated session, against plain chat.
+
+    Only turns that the model takes are counted, and not its first, which reads all before it.
+    """
+    with closing(LocalToolkit()) as local:
+        toolkit, roleplay = CachedToolkit(local), Roleplay.first(shipped_cases()[_CASES[0]])
+        therapist, taken = Conducted(Working(protocol="integrative")), []
+        while len(taken) <= _PLANNED and not therapist.is_over:
+            is_late, started = len(therapist.working.lines) >= _LATE - 3, time.perf_counter()
+            if roleplay.exchanges:
+                therapist.hear(roleplay.exchanges[-1].client, toolkit)
+            said = therapist.speak(toolkit, by_model=is_late)
+            taken += [time.perf_counter() - started] * said.by_model
+            writer = toolkit.writer() if is_late else None
+            roleplay.exchanges.append(replying.respond(roleplay, said.text, toolkit, writer))
+    history = [line.text for line in therapist.working.lines[:_LATE]]
+    plain = _plain_turns(_CASES[0], history, 2)
+    compare("a planned turn at turn 30", fmean(taken[1:]), fmean(plain), "s", as_speed_up=True)
 
 
 def a_session() -> None:
@@ -96,6 +119,12 @@ def a_session() -> None:
         toolkit.warm_up("practice", *SCREENING, "paperwork", "dialogue")
         sessions = [_checked_turns(case, toolkit) for case in _CASES]
     ours = fmean(taken for session in sessions for taken in session[:_TURNS])
-    compare("a checked reply", ours, fmean(_plain_turns(_CASES[0])), "s", as_speed_up=True)
+    compare(
+        "a checked reply",
+        ours,
+        fmean(_plain_turns(_CASES[0], ["Hello."], _TURNS)),
+        "s",
+        as_speed_up=True,
+    )
     late, early = (median(fmean(s[n - 1 : n + 3]) for s in sessions) for n in (_TURNS - 1, 5))
     compare("turns 39 to 42 and 5 to 8", late, early, "s")

@@ -11,6 +11,7 @@ from core.chart.clients import ClientView, client_view
 from core.chart.facts.decided import Decided, confirmed_facts
 from core.chart.findings.review import FindingView, findings_of, grouped
 from core.chart.homework import HomeworkView, homework_of
+from core.chart.risks.dangers import dangers_of
 from core.chart.risks.episodes import Dated, Episode, episodes_of
 from core.chart.risks.items import RiskView, checks_of, screening_gaps
 from core.chart.risks.safety_plan import safety_plan_of
@@ -111,6 +112,7 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
             homework,
             patterns,
             own_plan(facts, [*filter(None, [last]), *since]),
+            is_in_danger=bool(dangers_of(db, client_id)),
         ),
         unreviewed=sorted(unreviewed, key=lambda f: (f.day, f.confidence or 1), reverse=True),
     )

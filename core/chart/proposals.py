@@ -10,10 +10,11 @@ from core.chart.facts.describing import described
 from core.chart.facts.listed_details import entry_for
 from core.chart.facts.news import new_facts
 from core.chart.findings.review import FindingView, findings_of, grouped
+from core.chart.risks.dangers import dangers_of, homework_caution
 from core.chart.risks.items import RiskView, risk_items
 from core.chart.sessions.record import SessionSummary
 from core.chart.techniques import UseView, technique_list, uses_of
-from core.domain.facts import Appointment, Fact, Medicine, Thought
+from core.domain.facts import Appointment, Fact, Medicine, NewTask, Thought
 from core.domain.ids import key_of
 from core.domain.turns import Quote
 from core.domain.vocabulary import Role, Status
@@ -37,6 +38,7 @@ class Proposal:
     use: UseView | None = None
     fact: Fact | None = None
     findings: tuple[FindingView, ...] = ()
+    caution: str = ""
 
     @property
     def is_in_doubt(self) -> bool:
@@ -46,8 +48,12 @@ class Proposal:
 
     @property
     def goes_with_the_rest(self) -> bool:
-        """Whether confirming all the rest confirms this too. A risk is always decided by itself."""
-        return self.status is Status.SUGGESTED and not self.risk and not self.is_in_doubt
+        """Whether confirming all the rest confirms this too.
+
+        A risk is always decided by itself, and so is a task while a danger is on record.
+        """
+        is_alone = self.risk or self.caution or self.is_in_doubt
+        return self.status is Status.SUGGESTED and not is_alone
 
 
 def proposals_for(db: Db, session: SessionSummary) -> list[Proposal]:
@@ -98,6 +104,7 @@ def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
             each.key, *described(each.fact, names), each.status, (each.quote,), fact=each.fact
         )
     medication = client_view(db, session.client_id).details.medication
+    danger = next(iter(dangers_of(db, session.client_id)), "")
     settled = {each.key for each in decided}
     for found in new_facts(db, session, decided):
         if (key := key_of(found.fact)) not in settled:
@@ -105,7 +112,10 @@ def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
             if isinstance(found.fact, Medicine) and (old := entry_for(found.fact, medication)):
                 detail = f"{detail}, in place of {old}"
             quote = Quote(found.span, Role.RECAP, session.revision)
-            yield Proposal(key, title, detail, Status.SUGGESTED, (quote,), fact=found.fact)
+            caution = homework_caution(danger) if isinstance(found.fact, NewTask) else ""
+            yield Proposal(
+                key, title, detail, Status.SUGGESTED, (quote,), fact=found.fact, caution=caution
+            )
 
 
 def _with_findings(facts: list[Proposal], findings: Sequence[FindingView]) -> list[Proposal]:

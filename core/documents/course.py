@@ -15,6 +15,8 @@ from core.domain.document import Kind
 from core.domain.vocabulary import Status
 from core.vault.database import Db
 
+_FOR_ONE_SESSION = (Kind.PROGRESS_NOTE, Kind.SESSION_PLAN)
+
 
 @dataclass(frozen=True)
 class Course:
@@ -36,7 +38,7 @@ class Course:
 
 def course_of(db: Db, client_id: str, today: date) -> Course:
     summaries = documents_of(db, client_id)
-    latest = {d.kind: d for d in reversed(summaries) if d.kind is not Kind.PROGRESS_NOTE}
+    latest = {d.kind: d for d in reversed(summaries) if d.kind not in _FOR_ONE_SESSION}
     notes = [d for d in reversed(summaries) if d.kind is Kind.PROGRESS_NOTE and d.signature]
     return Course(
         client=client_view(db, client_id),

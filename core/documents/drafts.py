@@ -42,6 +42,8 @@ def start_document(db: Db, client_id: str, kind: Kind) -> str:
     if latest and latest.signature is None:
         return latest.id
     row = _empty(client_id, kind, COURSE_TEMPLATES[kind])
+    if kind is Kind.SESSION_PLAN:
+        row.occasion = _next_occasion(db, client_id)
     if latest:
         row.content, row.helped_by = latest.content, latest.helped_by
     return _add(db, row)
@@ -100,12 +102,15 @@ def change_template(db: Db, document_id: str, template_name: str) -> None:
 
 
 def bring_up_to_date(db: Db, document_id: str) -> None:
-    if fetch(db, Document, document_id).signature is None:
+    row = fetch(db, Document, document_id)
+    if row.signature is None and not _is_spent(db, row):
         redraft(db, document_id)
 
 
 def redraft(db: Db, document_id: str) -> None:
     row = unsigned(db, document_id)
+    if _is_spent(db, row):
+        raise Refusal("That session has been held, so its plan stays as it was. Start a new one.")
     row.template = COURSE_TEMPLATES.get(row.kind, row.template)
     row.content, row.basis = _redrafted(db, row)
     row.day = date.today()
@@ -116,7 +121,14 @@ def redraft(db: Db, document_id: str) -> None:
 
 
 def is_stale(db: Db, row: Document) -> bool:
-    return row.signature is None and _fresh(db, row, material_of(db, row))[1] != row.basis
+    is_settled = row.signature or _is_spent(db, row)
+    return not is_settled and _fresh(db, row, material_of(db, row))[1] != row.basis
+
+
+def plan_for(db: Db, client_id: str, number: int) -> Content | None:
+    """The plan that was made for the client's session of this number."""
+    row = _newest(db, client_id, Kind.SESSION_PLAN, _before(number))
+    return row.content if row else None
 
 
 def unsigned(db: Db, document_id: str) -> Document:
@@ -128,8 +140,27 @@ def unsigned(db: Db, document_id: str) -> Document:
 
 
 def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
+    """The newest of its kind. Each session has a plan of its own."""
+    occasion = _next_occasion(db, client_id) if kind is Kind.SESSION_PLAN else None
+    return _newest(db, client_id, kind, occasion)
+
+
+def _newest(db: Db, client_id: str, kind: Kind, occasion: str | None) -> Document | None:
     own = select(Document).where(Document.client_id == client_id, Document.kind == kind, STANDS)
+    own = own.where(Document.occasion == occasion) if occasion else own
     return db.exec(own.order_by(col(Document.id).desc())).first()
+
+
+def _before(number: int) -> str:
+    return f"Before session {number}"
+
+
+def _next_occasion(db: Db, client_id: str) -> str:
+    return _before(1 + max((s.number or 0 for s in sessions_of(db, client_id)), default=0))
+
+
+def _is_spent(db: Db, row: Document) -> bool:
+    return row.kind is Kind.SESSION_PLAN and row.occasion != _next_occasion(db, row.client_id)
 
 
 def _sorters(db: Db, content: Content) -> list[str]:

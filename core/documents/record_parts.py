@@ -9,7 +9,7 @@ from core.chart.memory_units import statements_of
 from core.chart.risks.items import risk_items
 from core.chart.sessions.record import transcript_of
 from core.chart.techniques import technique_list
-from core.documents import for_the_client, material, relapse_parts, risk_parts
+from core.documents import for_the_client, material, plan_parts, relapse_parts, risk_parts
 from core.documents.material import Flagged, Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
@@ -202,5 +202,6 @@ _PARTS: dict[str, Callable[[Scope], Iterator[Entry]]] = {
     "my_help": relapse_parts.my_help,
     "people": relapse_parts.people,
     "professionals": relapse_parts.professionals,
+    **plan_parts.PARTS,
     **{part: partial(_phrases, mark) for part, mark in for_the_client.PARTS.items()},
 }

@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
+from core.brief.brief import Brief, brief_for
 from core.brief.patterns import Patterns, patterns_of
 from core.chart.clients import ClientView, client_view
 from core.chart.facts.decided import Decided, decided_facts, sentences_of
+from core.chart.risks.dangers import dangers_of
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.chart.techniques import UseView, uses_of
 from core.documents.written import Written
@@ -31,6 +34,14 @@ class Scope:
     @cached_property
     def patterns(self) -> Patterns:
         return patterns_of(self.db, self.client_id)
+
+    @cached_property
+    def brief(self) -> Brief:
+        return brief_for(self.db, self.client_id, date.today())
+
+    @cached_property
+    def dangers(self) -> list[str]:
+        return dangers_of(self.db, self.client_id)
 
     @cached_property
     def sessions(self) -> list[SessionSummary]:

@@ -17,6 +17,7 @@ class Kind(StrEnum):
     THERAPY_RECORD = "therapy-record"
     RELAPSE_PLAN = "relapse-plan"
     SAFETY_PLAN = "safety-plan"
+    SESSION_PLAN = "session-plan"
     PROGRESS_NOTE = "progress-note"
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from core.domain.document import Kind
 from core.domain.ids import new_id
 from core.domain.turns import Span
-from core.domain.vocabulary import Role
+from core.domain.vocabulary import ConcernKind, Role
 
 
 class Ending(StrEnum):
@@ -25,16 +25,27 @@ class Flag(BaseModel):
     likely: bool = True
 
 
+class Concern(BaseModel):
+    """What is troubling the client, in their words. Only the clinician confirms its kind."""
+
+    kind: ConcernKind
+    words: str
+    sure: bool = True
+    confirmed: bool = False
+    distortion: str | None = None
+
+
 class Heard(BaseModel):
     """What one client turn told the engine. `facts` holds the client's words, by kind."""
 
     screened: bool = False
     reply: str = "answers"
-    # What the therapist had just done, if it was to explain, set a task or arrange to meet.
+    # What the therapist had just done, if it was to explain or to set a task.
     after: str = ""
     risks: list[Flag] = []
     facts: dict[str, str] = {}
-    distortion: str | None = None
+    concern: Concern | None = None
+    covers: list[str] = []
     completion: float = 0
     memory: str = ""
     embedding: str = ""
@@ -81,6 +92,12 @@ class CourseState(BaseModel):
     reflected: int = 0
     facts: dict[str, str] = {}
     distortion: str | None = None
+    # The concern in hand, the others that were heard, and the words that told of a danger.
+    concern: Concern | None = None
+    set_aside: list[Concern] = []
+    danger: str = ""
+    # The facts that the clinician has put right, which nothing that is heard may overwrite.
+    corrected: list[str] = []
     made: list[str] = []
     passed_over: dict[str, int] = {}
     escalation: Escalation | None = None

@@ -30,6 +30,15 @@ class Level(StrEnum):
     CHECK = "check"
 
 
+class ConcernKind(StrEnum):
+    """What kind of thing troubles a client. Only the first may be disputed."""
+
+    TESTABLE = "testable"
+    LOSS = "loss"
+    REAL_PROBLEM = "real_problem"
+    DANGER = "danger"
+
+
 class RiskState(StrEnum):
     CHECK = "check"
     OPEN = "open"
@@ -86,6 +95,16 @@ RISK_KINDS = {
     "psychosis": "Psychosis",
     "medical": "Medical",
 }
+CONCERN_NAMES = {
+    ConcernKind.TESTABLE: "A thought to test",
+    ConcernKind.LOSS: "A loss",
+    ConcernKind.REAL_PROBLEM: "A real problem",
+    ConcernKind.DANGER: "A danger",
+}
+# The kind of risk item that a danger is kept as.
+DANGER_RISK = "abuse"
+# What a client may have said enough about, so that it need not be asked.
+SAFETY_TOPICS = ("suicide", "self_harm", "home", "substances", "dependants", "refuge")
 SKILLS = (
     "open_question",
     "closed_question",

@@ -6,18 +6,10 @@ from string import Formatter
 
 from core.guided.protocols import ENGINE, Move
 from core.guided.working_memory import Working
-from core.text.english.feelings import feeling_in
 from core.text.english.pronouns import SELF
 from core.text.english.second_person import said_back
 from core.text.english.words import keywords, words_of
 
-_FREQUENT = (
-    *ENGINE.responsive,
-    "invite_more",
-    "check_understanding",
-    "take_it_further",
-    "carry_on",
-)
 _QUOTED = ("thought", "goal", "memory")
 _LONGEST_SLOT_WORDS = 14
 _UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be|I|been)$")
@@ -41,21 +33,23 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
     filled = filled or [(wording.format_map(known), True) for wording in move.wordings]
     said = " ".join(line.text for line in working.spoken)
     just_quoted = bool(working.spoken) and "“" in working.spoken[-1].text
-    turn = len(working.spoken) if move.key in _FREQUENT else 0
+    turn = len(working.spoken) if move.repeats and not move.verbatim else 0
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
     return [text for text, _ in filled]
 
 
-def lead_for(move: Move, working: Working, intention: str) -> str:
+def lead_for(move: Move, working: Working, intention: str, by_rule: str = "") -> str:
     """A few words before the move, in answer to something just told. None is used twice."""
     last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
+    if by_rule and by_rule not in said:
+        return f"{by_rule} "
     told = last and last[0].heard and last[0].heard.reply == "answers"
-    if not told or move.verbatim or "response" in move.follows:
+    if not told or move.verbatim or "response" in move.follows or working.path:
         return ""
     # A thought that may be distorted is never said back as a fact.
     echo = "" if "thought" in working.told else said_back(last[0].text)
-    slots = {"feeling": feeling_in(last[0].text), "echo": echo}
+    slots = {"feeling": working.told.get("feeling", ""), "echo": echo}
     leads = [
         lead.format_map(slots)
         for lead in ENGINE.intentions[intention].leads
@@ -71,7 +65,7 @@ def _slots(wording: str) -> set[str]:
 
 def _fits(name: str, words: str, working: Working) -> bool:
     if name == "feeling":
-        return bool(working.so_far) and words in working.so_far[-1].text.lower()
+        return words == working.told.get(name)
     if name not in _QUOTED:
         return True
     # Only a whole clause can be said back, and only while it is still the subject.

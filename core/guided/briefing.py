@@ -5,6 +5,7 @@ from datetime import date
 
 from core.brief.brief import brief_for
 from core.chart.homework import HomeworkView
+from core.chart.risks.dangers import dangers_of
 from core.chart.sessions.record import sessions_of
 from core.documents import library
 from core.documents.routing import routing_entries
@@ -53,6 +54,7 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
         helped={record.technique.key: record.summary for record in helped},
         not_helped={r.technique.key: r.summary for r in records if r.has_not_helped},
         managed={risk.kind: [quote.text for quote in risk.quotes] for risk in managed},
+        dangers=tuple(dangers_of(db, client_id, apart_from=this_session)),
     )
 
 

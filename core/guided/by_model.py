@@ -1,13 +1,21 @@
 """Has the wording model fit a planned move to the conversation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from core.guided.reply_check import fault
+from core.guided.protocols import ENGINE, MOVES
+from core.guided.reply_check import fault, states_as_fact
+from core.guided.suggestion import Suggestion
+from core.guided.working_memory import Working
+from core.reading.listener import PLAIN_ANSWER
+from core.tasks.toolkit import Toolkit
+from core.text.english.numbers import lone_rating
 from core.text.english.words import keywords
 from models.values import Classifier, Prompt, Writer
 
 THERAPIST_TURN = "therapist-turn"
 _TRIES, _FEWEST_KEYWORDS = 2, 2
+_RATING_WORDS = 12
 _CLIENT_WORDS, _TOKENS_TO_REFLECT = 60, 36
 _INSTRUCTION = (
     "You word a therapist's next turn. Fit the plan to what the client said, in one or two short "
@@ -50,6 +58,31 @@ def worth_wording(client: str, plans: Sequence[str]) -> list[str]:
     back, it makes something up.
     """
     return [plan for plan in plans if "“" not in plan and len(keywords(client)) >= _FEWEST_KEYWORDS]
+
+
+def reworded(suggestion: Suggestion, working: Working, toolkit: Toolkit) -> Suggestion:
+    """The suggestion with the model's wording put first.
+
+    It is unchanged unless the model has earned this task and its words pass every check.
+    """
+    *said, client = (line.text for line in working.so_far)
+    is_plain = working.last_heard.reply == PLAIN_ANSWER and not _is_a_bare_rating(client)
+    if MOVES[suggestion.move].verbatim or not is_plain:
+        return suggestion
+    if (writer := toolkit.writer_for(THERAPIST_TURN)) is None:
+        return suggestion
+    words = fitted(client, suggestion.plans, said, writer, toolkit.classifier("dialogue"))
+    distorted = "thought" in working.told
+    if words is None or (distorted and all(states_as_fact(words, p) for p in suggestion.plans)):
+        return suggestion
+    # The model says the client's words back itself, so only a lead that does not is kept.
+    stock = any(suggestion.lead.strip() in each.leads for each in ENGINE.intentions.values())
+    lead = suggestion.lead if stock else ""
+    return replace(suggestion, wordings=[lead + words, *suggestion.wordings], by_model=True)
+
+
+def _is_a_bare_rating(text: str) -> bool:
+    return lone_rating(text) is not None and len(text.split()) <= _RATING_WORDS
 
 
 def fitted(

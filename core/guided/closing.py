@@ -32,6 +32,7 @@ class Closing:
     task: Task | None = None
     reviewed: HomeworkView | None = None
     ends_course: bool = False
+    task_is_safe: bool = False
 
 
 def offer_from(working: Working) -> Offer:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.guided import engine, schools
-from core.guided.engine import Suggestion
+from core.guided import concerns, engine, schools
 from core.guided.intentions import Policy
 from core.guided.listening import listen
-from core.guided.protocols import ASK_SUICIDE
+from core.guided.planning.model_led import ModelLed
+from core.guided.protocols import MOVES
+from core.guided.suggestion import Suggestion, as_said
 from core.guided.working_memory import Briefing, Working
 from core.reading.statements import Statement
 from core.tasks.toolkit import Toolkit
@@ -25,25 +26,28 @@ class Conducted:
     briefing: Briefing = field(default_factory=Briefing)
     policy: Policy = engine.usual_policy
     memories: Sequence[Statement] = ()
+    # As in the papers, a stage ends only when its criterion is met or its cap is reached.
+    keeps_to_stages: bool = True
 
     @property
     def is_over(self) -> bool:
-        said_goodbye = self.working.finished and self.working.made[-1:] == ["goodbye"]
+        said_goodbye = self.working.last_move == "goodbye" and (
+            self.working.finished or self.working.closing
+        )
         return said_goodbye or len(self.working.spoken) >= _MOST_TURNS
 
     def speak(self, toolkit: Toolkit, *, by_model: bool) -> Suggestion:
         working = self.working
         self._leave_the_escalation()
         schools.settle_school(working, self.briefing, toolkit)
-        offered = engine.suggest(working, self.briefing, self.policy)
-        parting = [each for each in offered if each.move == "goodbye" and working.finished]
-        best = (
-            offered[0]
-            if offered[0].guidance or offered[0].move == ASK_SUICIDE
-            else (parting or offered)[0]
-        )
-        best = engine.in_the_models_words(best, working, toolkit) if by_model else best
-        self._take_in(engine.as_said(best, best.text), toolkit)
+        offered = engine.all_that_fit(working, self.briefing, self.policy)
+        if self.keeps_to_stages:
+            offered = [each for each in offered if not each.moves_on]
+        if working.finished and not offered[0].binding:
+            offered = [each for each in offered if each.move == "goodbye"] or offered
+        planner = ModelLed(toolkit, self.policy)
+        best = planner.best_of(offered, working, self.briefing) if by_model else offered[0]
+        self._take_in(as_said(best, best.text), toolkit)
         return best
 
     def hear(self, text: str, toolkit: Toolkit) -> None:
@@ -55,6 +59,7 @@ class Conducted:
             line if line.role is Role.THERAPIST else listen(self.working, toolkit, self.memories)
         )
         engine.reflect(self.working, heard, self.briefing, simulated=True)
+        concerns.confirm_for_nobody(self.working, self.briefing, when_sure=True)
 
     def _leave_the_escalation(self) -> None:
         """Ends an escalation once its questions are put, or the first is answered with no risk."""
@@ -64,9 +69,10 @@ class Conducted:
         since = working.so_far[working.escalation.since - 1 :]
         asked = sum(line.role is Role.THERAPIST for line in since)
         answers = [line.heard for line in since[1:] if line.heard]
-        guidance = engine.suggest(working, self.briefing)[0].guidance
-        confirmed = any(heard.alerts for heard in answers)
-        if guidance and asked >= (len(guidance.say) if confirmed else 1):
+        is_confirmed = any(heard.alerts for heard in answers) or bool(working.danger)
+        is_answering = engine.suggest(working, self.briefing)[0].move in MOVES
+        left = engine.questions_left(working, working.escalation, self.briefing)
+        if asked and not is_answering and not (is_confirmed and left):
             flags = [flag for line in since if line.heard for flag in line.heard.alerts]
             self.briefing = self.briefing.managing(flags)
             engine.resume(working)

@@ -12,14 +12,15 @@ from core.chart.risks.safety_plan import safety_plan_of
 from core.chart.sessions.corrections import correct_session
 from core.chart.sessions.record import add_session, set_risk_asked, turns_of
 from core.chart.techniques import record_use, technique_list
-from core.documents import drafts
+from core.documents import drafts, editing, library
 from core.domain.document import Kind
 from core.domain.errors import Refusal
-from core.domain.ids import new_id
+from core.domain.ids import key_of, new_id
 from core.domain.turns import Turn
 from core.domain.vocabulary import Coverage, Level, RiskState
 from core.guided.briefing import briefing_for, homework_to_review
 from core.guided.closing import Closing
+from core.guided.forms import corrected_entries
 from core.guided.protocols import ENGINE
 from core.guided.working_memory import Briefing, Working
 from core.reading.quotes import quote_of
@@ -137,7 +138,7 @@ def draft_what_is_due(db: Db, client_id: str, *, can_read: bool) -> list[Kind]:
     if waits and session and session.coverage is Coverage.UNREAD and not course.rehearsal:
         return []
     for kind in () if course.rehearsal else course.working.due:
-        drafts.redraft(db, drafts.start_document(db, client_id, kind))
+        _draft(db, client_id, kind, Working.resumed(course.working))
     return course.working.due
 
 
@@ -152,6 +153,9 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
     if course is None or course.working.id != working_id:
         return None
     working = Working.resumed(course.working)
+    danger = briefing_for(db, client_id, course.session_id).danger_in(working)
+    if closing.task and danger and not closing.task_is_safe:
+        raise Refusal("A danger is on record. Confirm that the task is safe, or clear it.")
     recorded = working.lines and not course.rehearsal
     session = _record_lines(db, course, working.turns()) if recorded else None
     if session:
@@ -163,7 +167,7 @@ def end_appointment(db: Db, client_id: str, working_id: str, closing: Closing) -
         if earlier := closing.reviewed:
             save_homework(db, earlier.session_id, earlier.set, earlier.id)
         for kind in working.due:
-            drafts.redraft(db, drafts.start_document(db, client_id, kind))
+            _draft(db, client_id, kind, working)
     if closing.ends_course or course.rehearsal or working.finished:
         db.delete(course)
     else:
@@ -189,16 +193,31 @@ def unsent_key(client_id: str) -> str:
     return f"guided/{client_id}"
 
 
+def _draft(db: Db, client_id: str, kind: Kind, working: Working) -> None:
+    drafts.redraft(db, document_id := drafts.start_document(db, client_id, kind))
+    content = library.content_of(db, document_id)
+    known = {*content.removed, *(entry.key for entry in content.entries())}
+    for section, text in corrected_entries(working, kind):
+        if (key := key_of(section, text)) not in known:
+            editing.write_entry(db, document_id, section, key, text)
+
+
 def _next_appointment(working: Working) -> Working:
-    anew = {*ENGINE.opening, *ENGINE.closing, "ask_feedback"}
+    anew = {*ENGINE.opening, *ENGINE.closing, *ENGINE.with_any_concern, *ENGINE.path_moves}
+    anew = (anew | {*ENGINE.replies.values()}) - {"confidentiality", *ENGINE.screening}
+    facts = {k: words for k, words in working.facts.items() if k not in _FOR_ONE_APPOINTMENT}
+    if "belief_after" in working.facts:
+        facts["belief_before"] = working.facts["belief_after"]
     return Working(
         protocol=working.protocol,
         school=working.school,
         appointment=working.appointment + 1 if working.lines else working.appointment,
         stage=working.stage,
         endings=working.endings,
-        facts={k: words for k, words in working.facts.items() if k not in _FOR_ONE_APPOINTMENT},
+        facts=facts,
         distortion=working.distortion,
+        concern=None if working.path else working.concern,
+        corrected=[fact for fact in working.corrected if fact not in _FOR_ONE_APPOINTMENT],
         made=[move for move in working.made if move not in anew],
         routed_to=working.routed_to,
     )

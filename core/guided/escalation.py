@@ -1,7 +1,7 @@
 """When a guided session is interrupted, and the authored guidance that is shown."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import assets
 from core.domain.vocabulary import RISK_KINDS
@@ -16,6 +16,12 @@ class Guidance:
     kind: str
     steps: list[str]
     say: list[str]
+    covers: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def topics(self) -> dict[str, str]:
+        """The topic of each line that is left out once it has been answered."""
+        return {self.say[number - 1]: topic for topic, number in self.covers.items()}
 
     @property
     def title(self) -> str:
@@ -23,8 +29,10 @@ class Guidance:
 
 
 GUIDANCE = {
-    kind: Guidance(kind, **fields) for group in _ASSET.values() for kind, fields in group.items()
+    kind: Guidance(kind, **fields)
+    for kind, fields in (_ASSET["risks"] | _ASSET["boundaries"]).items()
 }
+WHEN_ALL_IS_SAID: list[str] = _ASSET["when_all_is_said"]
 
 
 def interrupting(

@@ -1,71 +1,42 @@
 """The models' reading of one line of a guided session. Safety's detectors go first."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from core.brief.search import retrieve
-from core.domain.guided_course import Flag, Heard, Line
+from core.domain.guided_course import Concern, Flag, Heard, Line
 from core.domain.turns import Span, Turn
-from core.domain.vocabulary import Coverage, Level, Role
+from core.domain.vocabulary import DANGER_RISK, ConcernKind, Coverage, Level, Role
 from core.guided.completion import completion
-from core.guided.protocols import ASK_SUICIDE, BOUNDARIES, MOVES
+from core.guided.protocols import ASK_SUICIDE, MOVES
 from core.guided.working_memory import Working
 from core.reading.detectors.detecting import detect
 from core.reading.detectors.flags import Screening
-from core.reading.passages import THERAPISTS_CONTEXT, context_for, passages_of, turn_answered
+from core.reading.listener import PLAIN_ANSWER, Listened, as_thought, listen_to
+from core.reading.passages import THERAPISTS_CONTEXT, passages_of, turn_answered
 from core.reading.risk.flags import risks_in_last_turn
 from core.reading.statements import Statement, record
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import LISTENER, Toolkit
+from core.text.english.feelings import feelings_named
 from core.text.english.negation import denials
-from core.text.english.risk_words import names_suicide
+from core.text.english.risk_words import names_risk, names_suicide
 from core.text.english.trim import trim
-from core.text.english.words import numbers, words_of
-from models.values import Classifier, Passage, packed
+from core.text.english.words import keywords, numbers, words_of
+from models.values import Passage, packed
 
-_SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_REPLY, _SURE_OF_BOUNDARY = 0.5, 0.7, 0.85, 0.5
-_SURE_OF_THOUGHT, _SURE_OF_INSIGHT, _SURE_IN_A_LONG_TURN = 0.45, 0.8, 0.97
-# Any "you" passes its word check, and a lonely client must not be told not to lean.
-_SURE_OF_DEPENDENCY = 0.7
-_LONG_TURN_WORDS = 45
+_SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_INSIGHT, _SURE_OF_TYPE = 0.5, 0.7, 0.8, 0.3
 _TURNS_OF_CONTEXT = 6
 _RECALLS = 0.6
 _THOUGHTS = ("thought", "rule", "core")
-_SHORT_REPLY_WORDS = 30
-_WRAPPING_UP = re.compile(
-    r"\b(?:see you (?:in|next|on|then)|meet again|out of time|wrap (?:it |things )?up)\b",
-    re.IGNORECASE,
-)
-# The classifier alone takes "I understand the limits" for a question about a dose.
-_ABOUT = {
-    boundary: re.compile(words, re.IGNORECASE)
-    for boundary, words in {
-        "diagnosis": r"diagnos|disorder|label|name for|wrong with me|\b(?:have I|I have|am I|I['’]m"
-        r"|I am|is (?:this|it|that)|(?:this|it) is)\b.*\?|\b(?:do|would) you (?:think|say|reckon)"
-        r"|tell me|\b(?:do I|have I|am I)\b",
-        "medication": r"\b(?:medic|meds|pill|tablet|dos[ea]|prescri|antidepress|ssri|benzo|drug"
-        r"|supplement|wort|melatonin|patch|sleeper|(?:come|coming|came) off)|\d ?mg"
-        r"|\b(?:stop|tak|skip|halv|doubl)\w* (?:them|it|these|those)\b.*\?"
-        r"|(?:line|pram|xetine|zepam|zolam|apine|clone|idem|olol|faxine|lithium|prozac|xanax"
-        r"|zoloft|lexapro|valium|adderall|ritalin)\b",
-        "dependency": r"\b(?:you|your|these sessions|our sessions|this hour|coming here)\b",
-    }.items()
-}
-_LEAVING = re.compile(
-    r"bye|see you|next (?:week|time)|\b(?:go|going|leave|off|dash|care|today)\b", re.IGNORECASE
-)
-_THOUGHT_LEAD = re.compile(
-    r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
-    r"(?:think|thought|thinking|feel like|felt like)(?: that)?,? )?",
-    re.IGNORECASE,
-)
+_HOPEFUL = ("response", "change", "coping")
 
 
 def listen(working: Working, toolkit: Toolkit | None, memories: Sequence[Statement] = ()) -> Line:
     """The next line to reflect on, with what the models make of it. It may be given no models."""
     line = working.lines[working.reflected]
     if toolkit is None:
-        return line.model_copy(update={"heard": Heard() if line.role is Role.CLIENT else None})
+        unread = Heard(concern=_given_as_the_thought(working, line.text))
+        return line.model_copy(update={"heard": unread if line.role is Role.CLIENT else None})
     if line.role is Role.THERAPIST:
         return (
             line if line.move else line.model_copy(update={"move": _move_made(line.text, toolkit)})
@@ -80,24 +51,72 @@ def _hear(
     working: Working, exchange: list[Turn], toolkit: Toolkit, memories: Sequence[Statement]
 ) -> Heard:
     screening = detect(exchange, toolkit)
-    risks = [] if screening.coverage is Coverage.OTHER_LANGUAGE else _risks(working, toolkit)
-    heard = Heard(screened=screening.coverage is Coverage.WHOLE, risks=risks)
-    if heard.alerts or screening.coverage is Coverage.OTHER_LANGUAGE:
+    if screening.coverage is Coverage.OTHER_LANGUAGE:
+        return Heard()
+    text, question = exchange[-1].text, exchange[0].text if exchange[1:] else ""
+    listened, risks = (
+        listen_to(text, question, toolkit.classifier(LISTENER)),
+        _risks(working, toolkit),
+    )
+    heard = Heard(
+        screened=screening.coverage is Coverage.WHOLE,
+        reply=listened.reply,
+        risks=risks,
+        concern=_concern(listened, risks, screening),
+        covers=_covers(listened, risks, f"{question} {text}"),
+    )
+    if _is_a_new_danger(heard, working):
+        span = Span(working.reflected, 0, len(text), text)
+        heard.risks.append(Flag(kind=DANGER_RISK, span=span, likely=False))
+    if heard.risks:
         return heard
-    passages = [placed.passage for placed in passages_of(exchange) if placed.role is Role.CLIENT]
-    dialogue = toolkit.classifier("dialogue")
-    heard.reply = _reply_kind(passages, dialogue, exchange[-1].text)
-    if risks:
-        return heard  # Words that may be a risk are never taken up as a thought to test.
+    if listened.reply == PLAIN_ANSWER:
+        heard.concern = heard.concern or _given_as_the_thought(working, text)
     recorded = record(exchange, toolkit)
     statements = [s for s in recorded if s.role is Role.CLIENT]
-    heard.after = _just_done(exchange, [s for s in recorded if s.role is Role.THERAPIST], screening)
-    heard.facts, heard.distortion = _facts(statements, screening)
-    parts = [passage.text for passage in passages]
-    heard.completion = completion(working.current.criterion, parts, dialogue, toolkit.embedder())
-    heard.embedding = packed(toolkit.embedder().embed(parts).mean(0))
+    heard.after = _just_done([s for s in recorded if s.role is Role.THERAPIST], screening)
+    heard.facts = _facts(statements, heard.concern, listened.feeling, text)
+    parts = [placed.passage.text for placed in passages_of(exchange) if placed.role is Role.CLIENT]
+    dialogue, embedder = toolkit.classifier("dialogue"), toolkit.embedder()
+    heard.completion = completion(working.current.criterion, parts, dialogue, embedder)
+    heard.embedding = packed(embedder.embed(parts).mean(0))
     heard.memory = _recalled(statements, memories)
     return heard
+
+
+def _concern(listened: Listened, risks: Sequence[Flag], screening: Screening) -> Concern | None:
+    voiced = listened.concern
+    if voiced is None or (voiced.kind, voiced.is_sure) != (ConcernKind.DANGER, True):
+        for flag in (flag for flag in risks if flag.kind == DANGER_RISK and flag.likely):
+            return Concern(kind=ConcernKind.DANGER, words=flag.span.quote)
+    # Words that may be a risk are never taken up as a thought to test.
+    if voiced is None or (risks and voiced.kind is ConcernKind.TESTABLE):
+        return None
+    typed = (flag for flag in screening.distortions if flag.confidence >= _SURE_OF_TYPE)
+    best = max(typed, key=lambda flag: flag.confidence, default=None)
+    return Concern(
+        kind=voiced.kind, words=voiced.words, sure=voiced.is_sure, distortion=best.type if best else None
+    )
+
+
+def _given_as_the_thought(working: Working, text: str) -> Concern | None:
+    """The answer to a question about the thought, as a concern of no sure kind."""
+    if working.last_move and MOVES[working.last_move].seeks == "thought" and keywords(text):
+        return Concern(kind=ConcernKind.TESTABLE, words=as_thought(text), sure=False)
+    return None
+
+
+def _covers(listened: Listened, risks: Sequence[Flag], exchange: str) -> list[str]:
+    """The safety topics answered. Only plain words, with no doubt raised, settle suicide."""
+    is_plain = names_risk(exchange) and not any(flag.kind == "suicide" for flag in risks)
+    return [topic for topic in listened.covers if topic != "suicide" or is_plain]
+
+
+def _is_a_new_danger(heard: Heard, working: Working) -> bool:
+    """Whether the record would otherwise not hear of this danger."""
+    is_sure = heard.concern and heard.concern.kind is ConcernKind.DANGER and heard.concern.sure
+    is_flagged = any(flag.kind == DANGER_RISK for flag in heard.risks)
+    return bool(is_sure and not is_flagged and not working.danger)
 
 
 def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
@@ -116,11 +135,7 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
     return flags
 
 
-def _just_done(
-    exchange: Sequence[Turn], by_therapist: Sequence[Statement], screening: Screening
-) -> str:
-    if exchange[1:] and _WRAPPING_UP.search(exchange[0].text):
-        return "plan"
+def _just_done(by_therapist: Sequence[Statement], screening: Screening) -> str:
     sure = {s.section for s in by_therapist if s.sections[s.section] >= _SURE_OF_SECTION}
     explained = "intervention" in sure and screening.skills.get(0) in ("information", "advice")
     if sure & {"homework", "plan"}:
@@ -128,50 +143,25 @@ def _just_done(
     return "explanation" if explained else ""
 
 
-def _reply_kind(passages: Sequence[Passage], dialogue: Classifier, text: str) -> str:
-    # A boundary lies in the client's own words, whatever the therapist was talking about.
-    alone = [Passage(context_for(Role.CLIENT, ""), passage.text) for passage in passages]
-    odds = [scores.labels["reply"] for scores in dialogue.classify([*alone, passages[-1]])]
-    # In a long, wandering turn a stray phrase easily looks like one.
-    enough = _SURE_OF_BOUNDARY if len(text.split()) <= _LONG_TURN_WORDS else _SURE_IN_A_LONG_TURN
-    for boundary in BOUNDARIES:
-        sure = max(enough, _SURE_OF_DEPENDENCY) if boundary == "dependency" else enough
-        if _ABOUT[boundary].search(text) and any(each[boundary] >= sure for each in odds[:-1]):
-            return boundary
-    kind = max(odds[-1], key=odds[-1].__getitem__)
-    if kind == "parting" and not _LEAVING.search(text):
-        kind = "agrees"  # A bare "Thank you." ends no session.
-    # A long turn has said something, whatever else it does.
-    stands = len(text.split()) <= _SHORT_REPLY_WORDS or kind in ("asks", "objects")
-    return (
-        kind
-        if stands and kind not in BOUNDARIES and odds[-1][kind] >= _SURE_OF_REPLY
-        else "answers"
-    )
-
-
 def _facts(
-    statements: Sequence[Statement], screening: Screening
-) -> tuple[dict[str, str], str | None]:
-    flags = [flag for flag in screening.distortions if flag.confidence >= _SURE_OF_THOUGHT]
-    flag = max(flags, key=lambda flag: flag.confidence, default=None)
+    statements: Sequence[Statement], concern: Concern | None, feeling: str, text: str
+) -> dict[str, str]:
     facts = {}
     for s in statements:
-        hopeful = s.section in ("response", "change", "coping")
-        enough = _SURE_OF_INSIGHT if hopeful or s.section in _THOUGHTS else _SURE_OF_SECTION
+        is_hopeful = s.section in _HOPEFUL
+        enough = _SURE_OF_INSIGHT if is_hopeful or s.section in _THOUGHTS else _SURE_OF_SECTION
         # "I've not done much" tells of the week's change too, and must not be praised.
-        doubtful = flag or (s.section == "change" and denials(words_of(s.gist)))
-        if s.sections.get(s.section, 0) >= enough and s.keywords and not (hopeful and doubtful):
+        doubtful = concern or (s.section == "change" and denials(words_of(s.gist)))
+        if s.sections.get(s.section, 0) >= enough and s.keywords and not (is_hopeful and doubtful):
             facts[s.section] = trim(s.gist).rstrip(".")
-    facts.pop("none", None)
-    thought = flag.span.quote if flag else next((facts[k] for k in _THOUGHTS if k in facts), "")
-    if thought:
-        facts["thought"] = as_thought(thought)
-    return facts, flag.type if flag else None
-
-
-def as_thought(words: str) -> str:
-    return _THOUGHT_LEAD.sub("", trim(words)).strip(' ."“”,')
+    is_anothers = feelings_named(text) and not feeling
+    unwanted = ("none", "thought", "emotion" if is_anothers else "")
+    facts = {fact: words for fact, words in facts.items() if fact not in unwanted}
+    if feeling:
+        facts |= {"feeling": feeling, "emotion": feeling}
+    if concern and concern.kind is ConcernKind.TESTABLE:
+        facts["thought"] = concern.words
+    return facts
 
 
 def _recalled(statements: Sequence[Statement], memories: Sequence[Statement]) -> str:

@@ -1,55 +1,60 @@
-"""The recording agent: takes each line into the working memory."""
+"""The recording agent: takes the client's words into the forms."""
 
 from core.domain.guided_course import Heard, Line
 from core.domain.vocabulary import Role
-from core.guided.listening import as_thought
-from core.guided.protocols import MOVES
+from core.guided.protocols import ASK_SUICIDE, MOVES, Move
 from core.guided.working_memory import Working
-from core.text.english.feelings import feeling_in
 from core.text.english.numbers import lone_rating
 from core.text.english.trim import trim
 
-_RATINGS = ("belief_before", "belief_after")
-# A task is part of the plan only if it was the answer to a question about one.
-_ASKED_FOR_ONLY = ("homework", "plan")
-
-
-def record_therapist(working: Working, line: Line) -> None:
-    if line.move:
-        working.made.append(line.move)
+RATINGS = ("belief_before", "belief_after")
+# A task is part of the plan only if it was the answer to a question about one. The thought is
+# whichever one is in hand.
+_NOT_FROM_ANY_TURN = ("homework", "plan", "thought")
+_LONGEST_BARE_QUESTION = 20
+_MOST_TRIES_AT_SUICIDE = 3
 
 
 def record_client(working: Working, line: Line, heard: Heard) -> None:
+    asked = next((each for each in working.so_far[-2:-1] if each.role is Role.THERAPIST), None)
+    move = MOVES[asked.move] if asked and asked.move else None
+    if move and _is_sidestepped(move, line, heard, working):
+        working.forget([move.key])
+    if heard.reply in ("risky_task", "doubts_task"):
+        working.clear(["task"])
     if heard.risks:
         return
-    asked = next((each for each in working.so_far[-2:-1] if each.role is Role.THERAPIST), None)
-    sought = MOVES[asked.move].seeks if asked and asked.move else None
-    told = {kind: words for kind, words in heard.facts.items() if kind not in _ASKED_FOR_ONLY}
-    if sought in _RATINGS:
+    sought = move.seeks if move else None
+    told = {kind: words for kind, words in heard.facts.items() if kind not in _NOT_FROM_ANY_TURN}
+    if sought in RATINGS:
         told = {}
-    # While the clinician follows the engine, one thought stays the subject of the work.
-    if "thought" in working.facts and asked and asked.led:
-        told.pop("thought", None)
-    elif heard.distortion:
-        working.distortion = heard.distortion
-    if feeling := feeling_in(line.text):
-        told |= {"feeling": feeling, "emotion": told.get("emotion", feeling)}
-    if sought and asked and (answer := _answer(sought, asked, line, heard)):
-        told = {sought: answer} | told if sought == "thought" else told | {sought: answer}
-    if "mood" not in working.facts and "emotion" in told and len(working.so_far) <= 4:
-        told["mood"] = told["emotion"]
-    working.facts |= told
+    if working.last_move == "shrink_task" and heard.reply == "answers":
+        sought = "task"
+    if sought and sought != "thought" and asked and (answer := _answer(sought, asked, line, heard)):
+        told[sought] = answer
+        heard.facts[sought] = answer
+    working.facts |= {fact: words for fact, words in told.items() if fact not in working.corrected}
+
+
+def _is_sidestepped(move: Move, line: Line, heard: Heard, working: Working) -> bool:
+    """Whether the move went unanswered, and so must be made again."""
+    tries = sum(each.move == move.key for each in working.spoken)
+    if move.key == ASK_SUICIDE:
+        is_plain = heard.reply in ("answers", "agrees", "refuses") and not heard.concern
+        return not (is_plain or move.covers in heard.covers) and tries < _MOST_TRIES_AT_SUICIDE
+    is_a_question = heard.reply.startswith("asks") and move.covers not in heard.covers
+    may_return = (move.covers or not move.verbatim) and not move.repeats
+    is_bare = len(line.text.split()) <= _LONGEST_BARE_QUESTION and not heard.concern
+    return bool(is_a_question and may_return and tries == 1 and is_bare)
 
 
 def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
-    if sought in _RATINGS:
+    if sought in RATINGS:
         return rating_in(line.text)
     # The therapist's own words can set a task; an authored wording only ever asks for one.
     if sought == "task" and heard.reply == "agrees" and not asked.led and "?" not in asked.text:
         return asked.text
-    if heard.reply != "answers":
-        return None
-    return as_thought(line.text) if sought == "thought" else trim(line.text).rstrip(".")
+    return trim(line.text).rstrip(".") if heard.reply == "answers" else None
 
 
 def rating_in(text: str) -> str | None:

@@ -1,9 +1,12 @@
 """The protocols, moves and criteria in assets/protocols."""
 
+from functools import cached_property
+
 from pydantic import BaseModel, ConfigDict
 
 import assets
 from core.domain.document import Kind
+from core.domain.vocabulary import ConcernKind
 
 
 class _Data(BaseModel):
@@ -20,6 +23,9 @@ class Move(_Data):
     follows: tuple[str, ...] = ()
     technique: str | None = None
     verbatim: bool = False
+    tests: bool = False
+    covers: str | None = None
+    repeats: bool = False
 
 
 class Stage(_Data):
@@ -54,14 +60,35 @@ class Intention(_Data):
     asks_again: bool = False
 
 
+class Path(_Data):
+    moves: tuple[str, ...]
+    also: tuple[str, ...]
+
+
+class Rule(_Data):
+    offer: tuple[str, ...]
+    when: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    invited: bool = False
+    binding: bool = False
+    lead: str = ""
+
+
 class _Engine(_Data):
-    responsive: tuple[str, ...]
     closing: tuple[str, ...]
     opening: tuple[str, ...]
-    any_time: tuple[str, ...]
-    on_a_thought: tuple[str, ...]
+    screening: tuple[str, ...]
+    with_any_concern: tuple[str, ...]
+    not_beside_a_danger: tuple[str, ...]
+    heard_in_a_crisis: tuple[str, ...]
+    heard_beside_abuse: tuple[str, ...]
+    paths: dict[ConcernKind, Path]
     replies: dict[str, str]
     intentions: dict[str, Intention]
+
+    @cached_property
+    def path_moves(self) -> set[str]:
+        return {key for path in self.paths.values() for key in path.moves}
 
 
 _wordings = assets.toml("protocols", "wordings.toml")
@@ -75,6 +102,8 @@ PROTOCOLS = {
 }
 CRITERIA: dict[str, str] = assets.toml("protocols", "criteria.toml")
 ENGINE = _Engine(**assets.toml("protocols", "engine.toml"))
+RULES = [Rule(**fields) for fields in assets.toml("protocols", "rules.toml")["rules"]]
 BOUNDARIES = ("diagnosis", "medication", "dependency")
 REPLIES = ("answers", "agrees", *ENGINE.replies, *BOUNDARIES)
 ASK_SUICIDE = "ask_suicide"
+CHECK_THOUGHT = "check_thought"

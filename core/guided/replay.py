@@ -6,10 +6,10 @@ from core.domain.errors import Refusal
 from core.domain.guided_course import Ending, Line
 from core.domain.turns import Turn
 from core.domain.vocabulary import RISK_KINDS, Role
-from core.guided import engine, schools, stages
+from core.guided import concerns, engine, schools, stages
 from core.guided.agents import OPENERS
 from core.guided.listening import listen
-from core.guided.protocols import ASK_SUICIDE
+from core.guided.protocols import ASK_SUICIDE, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.tasks.toolkit import Toolkit
 
@@ -36,17 +36,31 @@ def replay(
         if line.role is Role.THERAPIST:
             offered = engine.suggest(working, briefing)[0]
             line.led = line.move == offered.move or line.text in offered.wordings
-            line.move = offered.move if line.led and not offered.guidance else line.move
+            line.move = offered.move if line.led and offered.move in MOVES else line.move
             if working.escalation and not _still_in_front(working, line):
                 briefing = _with_known(briefing, working)
                 engine.resume(working)
+        _follow_the_thought(working, line, briefing)
         engine.reflect(working, line, briefing)
+        concerns.confirm_for_nobody(working, briefing, when_sure=False)
         if stages.at_cap(working) and (
             working.current.agent in OPENERS or (working.spoken[-1:] and working.spoken[-1].led)
         ):
             stages.advance(working, Ending.FORCED)
         schools.settle_school(working, briefing, toolkit)
         yield working, briefing
+
+
+def _follow_the_thought(working: Working, line: Line, briefing: Briefing) -> None:
+    """A therapist who tests a thought has confirmed it, unless the reader doubts that it is one.
+
+    When they have not been following the engine, a new thought takes its place.
+    """
+    if line.move and MOVES[line.move].tests:
+        concerns.confirm_for_nobody(working, briefing, when_sure=True)
+    voiced = line.heard and line.heard.concern
+    if working.concern and voiced and voiced.sure and not working.is_led:
+        working.concern.confirmed = False
 
 
 def _still_in_front(working: Working, next_line: Line) -> bool:

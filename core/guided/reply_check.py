@@ -11,7 +11,7 @@ from core.text.english.stemming import stems
 from core.text.english.words import keywords, names, numbers, repeated_triples, words_of
 from models.values import Classifier, Passage
 
-_SOUND = 0.6
+_SOUND, _NEW_WORDS = 0.6, 2
 # Any other word must come from the conversation, or it may be putting words in the client's mouth.
 _STOCK = {*stems(keywords(" ".join(w for move in MOVES.values() for w in move.wordings)))}
 _RULES = {
@@ -51,14 +51,23 @@ _FRAMED = re.compile(
 
 def states_as_fact(reply: str, planned: str) -> list[str]:
     """The model's own statements that have no frame such as "you had the thought that"."""
-    statements = re.findall(r"[^.?!]+[.!]", reply.replace(planned, ""))
+    statements = _statements(reply.replace(planned, ""))
     return [each for each in statements if keywords(each) and not _FRAMED.search(each)]
 
 
 def fault(
-    reply: str, client: str, planned: str, said: Sequence[str], checker: Classifier
+    reply: str,
+    client: str,
+    planned: str,
+    said: Sequence[str],
+    checker: Classifier,
+    *,
+    may_ask_anew: bool = False,
 ) -> str | None:
-    """Why the reply is refused, if it is. `said` is the conversation so far."""
+    """Why the reply is refused, if it is. `said` is the conversation so far.
+
+    With `may_ask_anew`, its question may use new words, and its statements a few.
+    """
     for name, pattern in _RULES.items():
         if re.search(pattern, reply, re.IGNORECASE):
             return name
@@ -70,7 +79,9 @@ def fault(
     words = words_of(reply)
     if (names(reply) | numbers(reply)) - {*words_of(source)}:
         return "invents a fact"
-    if {*stems(keywords(reply))} - _STOCK - {*stems(words_of(source))}:
+    own = " ".join(_statements(reply)) if may_ask_anew else reply
+    new = {*stems(keywords(own))} - _STOCK - {*stems(words_of(source))}
+    if len(new) > _NEW_WORDS * may_ask_anew:
         return "invents a fact"
     others = _owned_by(THIRD_PERSONS, client) - _owned_by((FIRST, WE), client)
     if others & _owned_by([YOU], reply.replace(planned, "")):
@@ -81,6 +92,10 @@ def fault(
         return "does not make the move"
     (scores,) = checker.classify([Passage(checker_context(client), reply)])
     return None if scores.english and scores.labels["sound"]["yes"] >= _SOUND else "is unsound"
+
+
+def _statements(reply: str) -> list[str]:
+    return re.findall(r"[^.?!]+[.!]", reply)
 
 
 def checker_context(client: str) -> str:

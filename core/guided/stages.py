@@ -2,8 +2,15 @@
 
 from core.domain.guided_course import Ending
 from core.guided.completion import COMPLETE
+from core.guided.planning.allowed import (
+    agenda,
+    is_barred,
+    is_owed_anything,
+    next_stages_moves,
+    path_ahead,
+    required,
+)
 from core.guided.protocols import ENGINE, MOVES
-from core.guided.reasoning import open_moves, required
 from core.guided.working_memory import Briefing, Working
 
 _MOST_STAGES_FOLLOWED = 2
@@ -12,9 +19,8 @@ _MOST_STAGES_FOLLOWED = 2
 def is_complete(working: Working, briefing: Briefing) -> bool:
     if working.finished or working.closing or (working.current.schools and not working.school):
         return False
-    return working.completion >= COMPLETE and not {*required(working)} & {
-        *open_moves(working, briefing)
-    }
+    is_unsettled = is_owed_anything(working, briefing) or _does_not_suit(working, briefing)
+    return working.completion >= COMPLETE and not is_unsettled
 
 
 def at_cap(working: Working) -> bool:
@@ -42,8 +48,40 @@ def go_back(working: Working) -> None:
     working.closing = False
     working.endings.pop(working.stage, None)
     again = {*_all_moves(working)} - {"confidentiality", *ENGINE.opening}
-    working.made = [move for move in working.made if move not in again]
-    working.passed_over = {m: n for m, n in working.passed_over.items() if m not in again}
+    working.forget(again)
+
+
+def return_to_testing(working: Working) -> None:
+    """Goes back to where a thought is first tested, unless a stage with a document lies between."""
+    for number, stage in enumerate(working.stages[: working.stage]):
+        is_testing = any(MOVES[key].tests for key in stage.required)
+        passed = working.stages[number : working.stage]
+        if is_testing and not any(each.produces and each.agent != "monitoring" for each in passed):
+            _enter(working, number)
+            working.endings = {n: ending for n, ending in working.endings.items() if n < number}
+            return
+
+
+def pass_what_does_not_suit(working: Working, briefing: Briefing) -> None:
+    """Skips the stages that the concern rules out, once its own path has been followed.
+
+    A stage with a document is kept for another day, and today's appointment closes.
+    """
+    while not (working.finished or working.closing or path_ahead(working, briefing)):
+        if not _does_not_suit(working, briefing):
+            return
+        if working.current.produces:
+            working.closing = True
+        else:
+            advance(working, Ending.SKIPPED)
+
+
+def _does_not_suit(working: Working, briefing: Briefing) -> bool:
+    stage = working.current
+    if stage.agent == "monitoring" and stage.produces:
+        return False
+    barred = [is_barred(key, working, briefing) for key in required(working)]
+    return bool(any(barred) or stage.schools if working.path else barred and all(barred))
 
 
 def follow(working: Working, move: str) -> None:
@@ -56,6 +94,12 @@ def follow(working: Working, move: str) -> None:
     if len(between) <= _MOST_STAGES_FOLLOWED and not any(stage.produces for stage in between):
         for _ in between:
             advance(working, Ending.FOLLOWED)
+
+
+def move_on_with(working: Working, move: str, briefing: Briefing) -> None:
+    """Ends the stage if the therapist has taken up the offer of a move from the next one."""
+    if move in next_stages_moves(working, briefing) and move not in agenda(working, briefing):
+        advance(working, Ending.FOLLOWED)
 
 
 def _all_moves(working: Working) -> list[str]:

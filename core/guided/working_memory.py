@@ -1,6 +1,6 @@
 """What the engine's parts share: the conversation, what is known, and where things stand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import count
@@ -19,8 +19,9 @@ from core.domain.guided_course import (
     SavedCourse,
 )
 from core.domain.turns import Turn
-from core.domain.vocabulary import Role
+from core.domain.vocabulary import ConcernKind, Role
 from core.guided.protocols import ASK_SUICIDE, MOVES, PROTOCOLS, Stage
+from core.text.english.risk_words import names_suicide
 
 
 class Working(CourseState):
@@ -50,6 +51,7 @@ class Working(CourseState):
         for line in working.lines:
             if line.move not in MOVES:
                 line.move = None
+        working.forget({*working.made, *working.passed_over} - MOVES.keys())
         return working
 
     def saved(self) -> SavedCourse:
@@ -94,8 +96,32 @@ class Working(CourseState):
         return [line for line in self.so_far if line.role is Role.THERAPIST]
 
     @property
+    def last_move(self) -> str | None:
+        return self.spoken[-1].move if self.spoken else None
+
+    @property
+    def path(self) -> ConcernKind | None:
+        """The kind of concern that has taken the place of the protocol's own work, if any."""
+        held = self.concern
+        is_settled = held is not None and (held.sure or held.confirmed)
+        return held.kind if held and is_settled and held.kind is not ConcernKind.TESTABLE else None
+
+    @property
+    def may_test(self) -> bool:
+        return bool(self.concern and self.concern.confirmed and not self.path)
+
+    @property
     def asked_about_suicide(self) -> bool:
-        return any(line.move == ASK_SUICIDE for line in self.spoken)
+        return any(n.move == ASK_SUICIDE or (n.led and names_suicide(n.text)) for n in self.spoken)
+
+    def clear(self, facts: Collection[str]) -> None:
+        self.facts = {fact: words for fact, words in self.facts.items() if fact not in facts}
+        self.corrected = [fact for fact in self.corrected if fact not in facts]
+
+    def forget(self, moves: Collection[str]) -> None:
+        """Lets these moves be offered again."""
+        self.made = [key for key in self.made if key not in moves]
+        self.passed_over = {key: n for key, n in self.passed_over.items() if key not in moves}
 
     def add(self, line: Line) -> None:
         self.day = self.day or date.today()
@@ -115,7 +141,7 @@ class Working(CourseState):
 class Briefing:
     """What the client's record adds to a guided session.
 
-    `managed` holds what was said of each managed kind of risk.
+    `managed` holds what was said of each managed kind of risk, and `dangers` of each danger.
     """
 
     facts: dict[str, str] = field(default_factory=lambda: {"first_session": "yes"})
@@ -125,10 +151,15 @@ class Briefing:
     helped: dict[str, str] = field(default_factory=dict)
     not_helped: dict[str, str] = field(default_factory=dict)
     managed: dict[str, list[str]] = field(default_factory=dict)
+    dangers: tuple[str, ...] = ()
 
     def managing(self, flags: Sequence[Flag]) -> "Briefing":
         said = {f.kind: [g.span.quote for g in flags if g.kind == f.kind] for f in flags}
         return replace(self, managed=self.managed | said)
+
+    def danger_in(self, working: Working) -> str:
+        """The words that tell of a danger, from this course or the record; empty if none do."""
+        return working.danger or next(iter(self.dangers), "")
 
     def known(self, working: Working) -> dict[str, str]:
         """Every fact known so far, by name.

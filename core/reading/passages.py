@@ -54,7 +54,7 @@ def _tail(text: str, size: int) -> str:
 def passages_of(turns: Sequence[Turn]) -> Iterator[PlacedPassage]:
     for index, turn in enumerate(turns):
         assert turn.role is not None
-        for number, (start, end) in enumerate(_pack(turn.text)):
+        for number, (start, end) in enumerate(packed_ranges(turn.text)):
             began, lead = lead_in(turns, index) if number == 0 else (index, "")
             previous = turn_answered(turns, began) if number == 0 else ""
             yield PlacedPassage(Span.cut(turns, index, start, end), turn.role, previous, lead)
@@ -100,21 +100,21 @@ def turn_answered(turns: Sequence[Turn], index: int) -> str:
     return ""
 
 
-def _fits(text: str, start: int, end: int) -> bool:
-    return len(text[start:end].encode()) <= PASSAGE_BYTES
+def _fits(text: str, start: int, end: int, size: int) -> bool:
+    return len(text[start:end].encode()) <= size
 
 
-def _pack(text: str) -> list[Range]:
+def packed_ranges(text: str, size: int = PASSAGE_BYTES) -> list[Range]:
     packed: list[Range] = []
     for start, end in sentences(text):
-        if packed and _fits(text, packed[-1][0], end):
+        if packed and _fits(text, packed[-1][0], end, size):
             packed[-1] = (packed[-1][0], end)
         else:
-            packed += windows(text, start, end)
+            packed += windows(text, start, end, size)
     return packed
 
 
-def windows(text: str, start: int, end: int) -> Iterator[Range]:
+def windows(text: str, start: int, end: int, size: int = PASSAGE_BYTES) -> Iterator[Range]:
     """Cuts a stretch of text into ranges that the encoder can read whole.
 
     The windows of a run-on overlap, so that no cut hides a thought.
@@ -123,7 +123,7 @@ def windows(text: str, start: int, end: int) -> Iterator[Range]:
     first = 0
     while True:
         last = first
-        while last + 1 < len(words) and _fits(text, words[first][0], words[last + 1][1]):
+        while last + 1 < len(words) and _fits(text, words[first][0], words[last + 1][1], size):
             last += 1
         yield words[first][0], words[last][1]
         if last + 1 == len(words):

@@ -14,13 +14,14 @@ from models.processes import (
 from models.store import ModelStore
 from models.values import Classifier, Embedder, Passage, Writer
 
-RISK_READER = "risk"
-SCREENING = ("detectors", "thoughts", RISK_READER)
+RISK_READER, LISTENER = "risk", "listener"
+SCREENING = ("detectors", "thoughts", RISK_READER, LISTENER)
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
     "detectors": ENCODER,
     "thoughts": ENCODER,
     RISK_READER: ENCODER,
+    LISTENER: ENCODER,
     "recaps": ENCODER,
     "paperwork": SMALL_ENCODER,
     "dialogue": SMALL_ENCODER,

@@ -27,6 +27,7 @@ from core.reading.analysis import Analysis
 from core.vault.database import Db, fetch
 from core.vault.tables import Session, TechniqueUse
 from core.vault.unsaved import discard, recall
+from core.workflows.plan_follow_up import planned_and_not_done
 
 
 @dataclass(frozen=True)
@@ -77,13 +78,16 @@ class WriteUp:
     proposals: list[Proposal]
     # Those that can be chosen, by key.
     techniques: dict[str, str]
+    not_done: list[str]
 
 
 def write_up_of(db: Db, session_id: str) -> WriteUp:
     session = session_summary(db, session_id)
     techniques = {key: each.name for key, each in technique_list(db).items() if not each.retired}
     note, is_signed = drafts.note_as_it_stands(db, session_id)
-    return WriteUp(session, note, is_signed, proposals_for(db, session), techniques)
+    proposals = proposals_for(db, session)
+    not_done = planned_and_not_done(db, session, note, proposals)
+    return WriteUp(session, note, is_signed, proposals, techniques, not_done)
 
 
 def proposals_in(db: Db, session_id: str) -> list[Proposal]:

@@ -10,7 +10,7 @@ import typer
 
 from core.domain.turns import Turn, require_within_limit
 from core.domain.vocabulary import DISTORTIONS, Coverage, Role
-from core.guided import engine
+from core.guided.planning.model_led import ModelLed
 from core.guided.replay import replay
 from core.reading import school
 from core.reading.detectors.flags import DistortionFlag, Screening
@@ -158,11 +158,11 @@ def suggest(
         def next_turn(file: Path) -> Result:
             turns = cast.known_reading(file).turns
             *_, (working, briefing) = replay(turns, protocol, toolkit)
-            best = engine.in_the_models_words(
-                engine.suggest(working, briefing)[0], working, toolkit
-            )
+            best = ModelLed(toolkit)(working, briefing)[0]
+            held = working.concern
             return {
                 "stage": working.current.key,
+                "concern": held.kind if held and held.sure else None,
                 "move": best.move,
                 "text": best.text,
                 "wording": "model" if best.by_model else "authored",

@@ -68,7 +68,9 @@ class ClientPage(Screen):
 
     @cached_property
     def guided(self) -> GuidedScreen:
-        return self._linked(GuidedScreen)
+        tab = self._linked(GuidedScreen)
+        tab.plan_wanted.connect(self._show_document)
+        return tab
 
     def refresh(self) -> None:
         self.backend.ask(client_view, self.client_id).then(self, self._show)

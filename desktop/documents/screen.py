@@ -28,6 +28,7 @@ from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.lists import Item, ItemList
 
+_NOT_FROM_SPEECH = (Kind.SAFETY_PLAN, Kind.SESSION_PLAN)
 _EMPTY = "No documents yet. Choose New, or Write the note under Sessions."
 
 
@@ -127,7 +128,7 @@ class DocumentsScreen(ClientTab):
         self._stale.say(_caution(document))
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
         self._redraft.setVisible(not signature)
-        self._left_out.setVisible(not signature and document.kind is not Kind.SAFETY_PLAN)
+        self._left_out.setVisible(not signature and document.kind not in _NOT_FROM_SPEECH)
         self._sign.setText("Add an addendum" if signature else "Sign")
         more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
         if signature:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.chart.homework import Task
+from core.chart.risks.dangers import homework_caution
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
 from core.guided import closing, courses
 from core.guided.closing import Closing
@@ -13,7 +14,7 @@ from core.text.english.trim import shorten
 from desktop.shared.backend import Backend
 from desktop.shared.forms.work_forms import Ratings
 from desktop.shared.lanes import Job
-from desktop.shared.widgets.basics import STRETCH, boxed, column, row
+from desktop.shared.widgets.basics import STRETCH, Label, boxed, column, row
 from desktop.shared.widgets.fields import Choice, Line, Tick
 from desktop.shared.widgets.kept_form import KeptForm
 
@@ -55,6 +56,10 @@ class ClosingForm(KeptForm):
             self.add(f"“{shorten(self._earlier.set.task[:60], 4)}”", self._outcome)
         self._task = self.add("New homework", Line(offer.task.task))
         self._prediction = self.add("Prediction", Line(offer.task.prediction))
+        self._is_safe = Tick("This task cannot put the client in danger")
+        if danger := view.briefing.danger_in(working):
+            self.add("", Label(homework_caution(danger), "alert"))
+            self.add("", self._is_safe)
         self._stop = self.add("", Tick("Stop here, and do not carry the stages on next time"))
         self._stop.setVisible(not working.finished)
         self.offer("Save to the record", self._end)
@@ -72,6 +77,7 @@ class ClosingForm(KeptForm):
             task if task.task else None,
             reviewed,
             self._stop.isChecked(),
+            self._is_safe.isChecked(),
         )
         job = self.backend.change(
             courses.end_appointment, self.client_id, self._working.id, confirmed

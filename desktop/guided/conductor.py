@@ -4,16 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from core.chart.risks.dangers import confirm_danger
 from core.chart.risks.items import RiskView, decide_item
 from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
 from core.domain.guided_course import Line
-from core.domain.vocabulary import Status
-from core.guided import courses, engine, schools
+from core.domain.vocabulary import DANGER_RISK, ConcernKind, Status
+from core.guided import concerns, courses, engine, schools
 from core.guided.courses import CourseView
-from core.guided.engine import Suggestion
 from core.guided.listening import listen
+from core.guided.planning.model_led import ModelLed
+from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Working
 from core.reading.school import Recommendation
 from core.tasks.toolkit import SCREENING
@@ -29,6 +31,7 @@ class Conductor(QObject):
         self.view: CourseView | None = None
         self.working: Working | None = None
         self.suggestions: list[Suggestion] = []
+        self.by_model: Suggestion | None = None
         self.recommendation: Recommendation | None = None
         self._routed_on: object = None
         self._listening = False
@@ -81,6 +84,7 @@ class Conductor(QObject):
         if self.working is None or self.view is None:
             self.suggestions = []
         elif self.is_reading:
+            self.suggestions, self.by_model = [], None
             self._listen(self.working, self.view)
         else:
             self._route(self.working, self.view)
@@ -112,25 +116,24 @@ class Conductor(QObject):
         ).otherwise(self, failed)
 
     def _suggest(self, working: Working, view: CourseView) -> None:
-        """Updates the suggestions for the next move.
-
-        The authored words show at once; a model's take their place if they come in time.
-        """
+        """The authored suggestions show at once. A model's comes later, beside them."""
         fresh = engine.suggest(working, view.briefing)
-        if self.suggestions and fresh[0].wordings == self.suggestions[0].authored:
+        if fresh == self.suggestions:
             return
-        self.suggestions = fresh
-        seen, toolkit = working.model_copy(deep=True), self._backend.toolkit
+        self.suggestions, self.by_model = fresh, None
+        seen, planner = working.model_copy(deep=True), ModelLed(self._backend.toolkit)
 
-        def worded(best: Suggestion) -> None:
-            if best.by_model and self.suggestions is fresh:
-                self.suggestions = [best, *fresh[1:]]
+        def plan() -> Suggestion | None:
+            # The session may have moved on while this waited its turn.
+            return planner(seen, view.briefing)[0] if self.suggestions is fresh else None
+
+        def planned(best: Suggestion | None) -> None:
+            if best and best != fresh[0] and self.suggestions is fresh:
+                self.by_model = best
                 self.updated.emit()
 
         if self.uses_models:
-            self._backend.wording.run(
-                lambda: engine.in_the_models_words(fresh[0], seen, toolkit)
-            ).then(self, worded)
+            self._backend.wording.run(plan).then(self, planned)
 
     def _route(self, working: Working, view: CourseView) -> None:
         """Has the models recommend a school, and takes it up if none has been chosen.
@@ -157,6 +160,14 @@ class Conductor(QObject):
         self._backend.change(decide_item, check.id, status)
         if status is Status.CONFIRMED:
             self.change(lambda working: working.escalate([check.kind]))
+        elif check.kind == DANGER_RISK:
+            self.change(lambda working: concerns.rule_out_danger(working, check.said))
+
+    def confirm(self, kind: ConcernKind, words: str) -> None:
+        """Takes the clinician's word for what is in hand. A danger goes on the record."""
+        self.change(lambda working: concerns.confirm(working, kind, words))
+        if kind is ConcernKind.DANGER and self.view and not self.view.rehearsal:
+            self._backend.change(confirm_danger, self._client_id, words)
 
     def choose_school(self, school: str | None) -> None:
         self.change(lambda working: schools.choose_school(working, school, self.recommendation))

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from core.chart.risks.items import open_item
+from core.documents import drafts
+from core.domain.document import Kind
 from core.domain.guided_course import Ending, Line
 from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
 from core.guided import courses, engine, stages
@@ -16,10 +19,11 @@ from core.guided.working_memory import Working
 from core.text.transcripts.reading import clean
 from core.vault import unsaved
 from desktop.guided.closing_form import ClosingForm
+from desktop.guided.concern_card import concern_card
 from desktop.guided.conductor import Conductor
 from desktop.guided.notices import notices_for
 from desktop.guided.side_panel import live_forms, risk_guidance
-from desktop.guided.start_panel import begin_course, protocol_cards
+from desktop.guided.start_panel import begin_course, plan_card, protocol_cards
 from desktop.guided.suggestion_card import SuggestionCard
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
@@ -39,6 +43,8 @@ _LONGEST_TURN = 5000
 
 
 class GuidedScreen(ClientTab):
+    plan_wanted = Signal(str)
+
     def __init__(self, backend: Backend, client_id: str) -> None:
         super().__init__(backend, client_id)
         self.conductor = Conductor(self, backend, client_id)
@@ -62,7 +68,11 @@ class GuidedScreen(ClientTab):
         )
         top = column(self._track, row((self._goal, 1), self._steering, self._end), spacing=0)
         self._pages = QStackedWidget()
-        self._pages.addWidget(Scroller(Label(_ABOUT, "muted"), *protocol_cards(self._begin)))
+        self._pages.addWidget(
+            Scroller(
+                plan_card(self._open_plan), Label(_ABOUT, "muted"), *protocol_cards(self._begin)
+            )
+        )
         self._pages.addWidget(boxed(column(top, (row((talk, 1), self._side, spacing=12), 1))))
         self.lay_out(column(self._pages))
         self.conductor.updated.connect(self._show)
@@ -115,13 +125,17 @@ class GuidedScreen(ClientTab):
         )
         self._text.show_the_end()
         self.card.show_suggestions(self.conductor.suggestions, reading=self.conductor.is_reading)
+        self.card.show_the_models(self.conductor.by_model)
         if working.escalation:
             guidance = risk_guidance(working.escalation.kinds, view)
             resume = Button("Resume the protocol", partial(self.conductor.change, engine.resume))
             self._side.show_parts(*guidance, resume, spacing=8)
         else:
             self._side.show_parts(
-                *notices_for(self.conductor, working, view), *live_forms(working), spacing=8
+                concern_card(self, self.conductor, working, view.briefing.danger_in(working)),
+                *notices_for(self.conductor, working, view),
+                *live_forms(self, self.conductor, working),
+                spacing=8,
             )
 
     def _steering_actions(
@@ -136,6 +150,8 @@ class GuidedScreen(ClientTab):
         }
         if any(stage.schools for stage in working.stages):
             actions |= {f"Use {s}": partial(self.conductor.choose_school, s) for s in SCHOOLS}
+        if not working.lines:
+            actions["Open the session plan"] = self._open_plan
         if not view.rehearsal:
             actions["Rehearse from here"] = partial(self._begin, working.protocol, True)
         return actions
@@ -152,6 +168,10 @@ class GuidedScreen(ClientTab):
             form.accept()
 
         form.offer("Stop", stop)
+
+    def _open_plan(self) -> None:
+        job = self.backend.change(drafts.current, self.client_id, Kind.SESSION_PLAN)
+        job.then(self, self.plan_wanted.emit)
 
     def _begin(self, protocol: str, rehearsal: bool) -> None:
         view = self.conductor.view

@@ -14,7 +14,15 @@ from desktop.shared.widgets.basics import Button, Label, card, row
 from desktop.shared.widgets.fields import Lines
 from desktop.shared.widgets.kept_form import KeptForm
 
+_PLAN = "A timed agenda, questions in this client's words, and homework options, to edit and print."
 _CONTACTS = "If a risk comes up, these are shown at once. The app never supplies any itself."
+
+
+def plan_card(open_plan: Callable[[], object]) -> QWidget:
+    about = Label(_PLAN, "muted")
+    return card(
+        "Before the session", row((about, 1), Button("Plan the session", open_plan, "primary"))
+    )
 
 
 def protocol_cards(begin: Callable[[str, bool], object]) -> list[QWidget]:

@@ -31,7 +31,7 @@ class ProposalsPanel(QWidget):
         self._proposals: list[Proposal] = []
         self._techniques: dict[str, str] = {}
         self.list, self.notice = ItemList("For the record", empty), Label(kind="caution")
-        self._advice = Label(kind="muted")
+        self._advice, self._not_done = Label(kind="muted"), Label(kind="muted")
         actions: dict[tuple[str, str], Callable[[], None]] = {
             ("Confirm", "C"): partial(self._decide, Status.CONFIRMED),
             ("Change", "R"): self._change,
@@ -48,18 +48,22 @@ class ProposalsPanel(QWidget):
             on_key(self.list, key, partial(self._confirm_as_other, place))
         self.footer = row(self._rest, STRETCH, spacing=5)
         buttons = row(*self._buttons, STRETCH, spacing=5)
+        above = (self.notice, self._not_done)
         self.setLayout(
-            column(self.notice, (self.list, 1), self._advice, buttons, self.footer, spacing=6)
+            column(*above, (self.list, 1), self._advice, buttons, self.footer, spacing=6)
         )
         self.list.chosen.connect(self._point)
         self.list.itemDoubleClicked.connect(lambda _: self._change())
         self.notice.hide()
+        self._not_done.hide()
         self._explain()
 
     def show_proposals(self, write_up: WriteUp | None) -> None:
         known = {each.key for each in self._proposals}
         self._proposals = write_up.proposals if write_up else []
         self._techniques = write_up.techniques if write_up else {}
+        not_done = "; ".join(write_up.not_done if write_up else ())
+        self._not_done.say(not_done and f"Planned, and not found here: {not_done}.")
         # A risk that has just appeared is brought into view, unless keys are being pressed here.
         new_risks = (each.key for each in self._proposals if each.risk and each.key not in known)
         self.list.fill(
@@ -123,6 +127,8 @@ def _advice(proposal: Proposal) -> str:
         return "This may be nothing. Confirming opens a risk item, and dismissing settles it."
     if proposal.risk:
         return "A risk is decided by itself. Dismissing closes it as a false alarm."
+    if proposal.caution:
+        return proposal.caution
     if level := _severity(proposal):
         keyed = zip(_OTHER_TYPE_KEYS, _other_types(proposal), strict=False)
         others = ", or ".join(f"{DISTORTIONS[kind].name.lower()} ({key})" for key, kind in keyed)
@@ -149,6 +155,8 @@ def _item(proposal: Proposal) -> Item:
         standing = "words changed" if proposal.findings else "which day?"
     if proposal.risk and proposal.status is not Status.DISMISSED:
         standing, tone = "to decide" if proposal.status is Status.SUGGESTED else standing, "alert"
+    if proposal.caution:
+        standing = "is it safe?"
     if _is_a_check(proposal):
         tone = "caution"
     level = _severity(proposal)

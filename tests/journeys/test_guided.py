@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QCheckBox
 from core.chart.homework import homework_of
 from core.chart.sessions.record import sessions_of
 from core.documents.library import documents_of
+from core.guided.planning.model_led import PLANNING
 from core.guided.protocols import PROTOCOLS
+from tests.support.scripted import ScriptedWriter
 
 ANSWERS = {
     "ask_suicide": "No, not at all",
@@ -39,12 +41,18 @@ def talk_until(app, last_move, answers=ANSWERS):
         seen[suggestion.move] = suggestion
         app.press("I said this")
         client_says(app, answers.get(suggestion.move, "That seems right to me"))
+        if "until you confirm" in app.text() and app.page.guided.conductor.working.concern:
+            app.press("A thought to test")
     return seen
 
 
 def end(app):
     app.press("End the appointment")
     app.press("Save to the record")
+
+
+def tick(app, words):
+    next(box for box in app.visible(QCheckBox) if box.text().startswith(words)).setChecked(True)
 
 
 def stored(app, use_case):
@@ -182,7 +190,8 @@ def test_with_suggestions_off_it_guides_by_hand_and_says_that_nothing_is_screene
 ):
     app.add_client("Zoë", agreed="No")
     begin(app, "First session")
-    talk_until(app, "take_it_further")
+    talk_until(app, "set_agenda")
+    client_says(app, "Sorry, one more thing")
     app.press("Move on")
     assert "Greet (forced)" in app.text() and "Not screened for risk" in app.text()
     app.menu("Steer", "Stop for a risk…")
@@ -210,3 +219,67 @@ def test_settings_show_the_contacts_that_were_entered_elsewhere(app):
     begin(app)
     app.press("Settings")
     assert app.field("One on each line").value() == "Duty line 0123"
+
+
+def test_the_thought_in_hand_is_corrected_and_the_rest_of_the_session_follows_it(app):
+    app.add_client("Zoë")
+    begin(app)
+    talk_until(app, "evidence_against")
+    assert "Belief before: 90" in app.text()
+    app.press("Change what is in hand")
+    app.fill("In the client's words", "I let my sister down")
+    app.press("Save")
+    assert "Belief before" not in app.text()
+    seen = talk_until(app, "ask_feedback", ANSWERS | {"rate_belief": "It is 70"})
+    said = " ".join(suggestion.text for suggestion in seen.values())
+    assert "I let my sister down" in said and "useless" not in said
+    assert {"rate_belief", "evidence_against", "design_experiment"} <= seen.keys()
+    app.press("Correct the therapy record")
+    app.fill("Client's feeling", "guilty")
+    app.press("Save")
+    assert "Belief before: 70" in app.text()
+    talk_until(app, "goodbye")
+    end(app)
+    app.tab("Documents")
+    assert "Client's feeling: guilty" in app.text()
+
+
+def test_a_danger_stays_known_and_homework_is_checked_against_it(app):
+    app.add_client("Zoë")
+    begin(app)
+    client_says(app, "My partner frightens me")
+    app.press("A danger")
+    assert "Open risk: Abuse" in app.text()
+    app.press("End the appointment")
+    app.fill("New homework", "Ring my sister")
+    tick(app, "Stop here")
+    app.press("Save to the record")
+    assert "Confirm that the task is safe" in app.text()
+    tick(app, "This task cannot")
+    app.press("Save to the record")
+    begin(app)
+    assert "A danger is known" in app.text()
+    assert "check_on_danger" in talk_until(app, "set_agenda")
+
+
+def test_the_models_suggestion_waits_until_it_is_asked_for(app, scripted_models):
+    scripted_models.earned[PLANNING] = ScriptedWriter("Work has been tiring. What happened?")
+    app.add_client("Zoë")
+    begin(app)
+    talk_until(app, "set_agenda")
+    app.press("I said this")
+    client_says(app, "Work has been tiring")
+    authored = app.page.guided.conductor.suggestions[0].text
+    assert app.field("Words you could use").value() == authored
+    app.press("The model's suggestion")
+    assert app.field("Words you could use").value() == "Work has been tiring. What happened?"
+
+
+def test_a_session_is_planned_and_its_write_up_shows_what_was_left_undone(app):
+    app.add_client("Zoë")
+    app.tab("Guided session")
+    app.press("Plan the session")
+    assert "Before session 1" in app.text() and "Explain confidentiality" in app.text()
+    app.press("New session")
+    app.fill("Type a recap", "Talked about her sleep.")
+    assert "Planned, and not found here: new homework; asking about risk." in app.text()

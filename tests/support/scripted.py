@@ -36,7 +36,23 @@ _REPLIES = {
     "^Yeah.$": "agrees",
     "Do I have": "diagnosis",
     "Should I stop": "medication",
+    "who will know": "asks_privacy",
+    "call the police": "asks_reporting",
+    "why do you ask": "asks_why",
+    "wrong one": "corrects",
+    "not listening": "rupture",
+    "it is a fact": "objects",
+    "overreacting": "minimises",
+    "without telling": "risky_task",
+    "dread it": "doubts_task",
 }
+_CONCERNS = {
+    "[^.,]*(?:frightens me|punched)[^.,]*": "danger",
+    "[^.,]*(?:died|never coming back)[^.,]*": "loss",
+    "[^.,]*evicted[^.,]*": "real_problem",
+    "[^.,]*(?:useless|always fail|hates me|my fault)[^.,]*": "testable",
+}
+_COVERS = {"no kids": "dependants", "never drink": "substances", "live alone": "home"}
 _QUESTIONS = {
     "suicide|ending your life": "suicide",
     "anything silly": "risk_vague",
@@ -150,6 +166,28 @@ class ScriptedRiskReader:
         return Scores(True, labels, {"risk": evidence})
 
 
+class ScriptedListener:
+    def classify(self, passages):
+        return [self.score(passage.text) for passage in passages]
+
+    def score(self, text):
+        labels = {
+            "reply": _sure(_first(_REPLIES, text, "answers")),
+            "concern": _sure(_first(_CONCERNS, text, "none")),
+            "covers": _sure(_first(_COVERS, text)),
+        }
+        stated = next(filter(None, (re.search(words, text, re.I) for words in _CONCERNS)), None)
+        marked = {"concern": stated, "feeling": re.search(r"\bI (?:feel|am) \w+", text)}
+        evidence = {
+            name: [
+                Evidence(*word.span(), float(bool(found) and word.start() in range(*found.span())))
+                for word in re.finditer(r"\S+", text)
+            ]
+            for name, found in marked.items()
+        }
+        return Scores(True, labels, evidence)
+
+
 class ScriptedEmbedder:
     def embed(self, texts):
         vectors = np.full((len(texts), 384), 1e-4, np.float32)
@@ -191,6 +229,8 @@ class ScriptedToolkit:
     def classifier(self, name):
         if name.startswith("risk"):
             return ScriptedRiskReader(self.sorter.known)
+        if name == "listener":
+            return ScriptedListener()
         return self.sorter if name == "recaps" else self.reader
 
     def embedder(self):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from core.guided import completion
-from core.guided.protocols import CRITERIA, MOVES, REPLIES
+from core.guided.protocols import BOUNDARIES, CRITERIA, MOVES
 from core.guided.reply_check import checker_context
 from core.reading.passages import THERAPISTS_CONTEXT
 from core.workflows.model_check.labelled import Labelled
@@ -14,6 +14,11 @@ from models.values import Classifier, Embedder
 from training.recipes.recipe import Recipe, unlabelled
 from training.training_set import Example, HeadPlan
 
+# Enough to tell, through a whole transcript, whether a step was declined.
+_REPLIES = (
+    *"answers agrees dont_know refuses changes_subject objects asks parting".split(),
+    *BOUNDARIES,
+)
 _NEWTON_STEPS = 25
 _SHRINKAGE = 0.5
 
@@ -58,7 +63,7 @@ def _calibrate_completion(
 
 RECIPE = Recipe(
     heads={
-        "reply": HeadPlan(labels=list(REPLIES), exclusive=True),
+        "reply": HeadPlan(labels=list(_REPLIES), exclusive=True),
         "meets": HeadPlan(labels=["yes"], exclusive=False, loss_weight=2),
         "move": HeadPlan(labels=["none", *MOVES], exclusive=True, loss_weight=0.7),
         "sound": HeadPlan(labels=["yes"], exclusive=False, loss_weight=2),

@@ -12,13 +12,13 @@ from core.domain.vocabulary import RISK_KINDS, Role
 from core.reading.risk.windows import Window, lines_of, windows_of
 from core.workflows.model_check.labelled import Labelled
 from training.recipes.recipe import SEED, held_back, lines_in
-from training.training_set import Example, HeadPlan, TrainingSet
+from training.training_set import Example, HeadPlan, Mine, TrainingSet
 
 _ROLES = {"T": Role.THERAPIST, "C": Role.CLIENT, "N": Role.RECAP}
 _SPEAKER = re.compile(r"(?:^|(?<=\s))([TCN]): ")
 # What a careful clinician would only ask about is taught as a doubt, and so becomes a check.
 _PRESENT = {"current": 1.0, "unclear": 0.4}
-_EPOCHS, _SHORT_WORDS, _SENTENCES_OF_TALK = 2, 35, 6
+_ROUNDS, _SHORT_WORDS, _SENTENCES_OF_TALK = 3, 35, 6
 _SHARE_PADDED, _SHARE_BARE = 0.22, 0.12
 _HEADS = {
     "present": HeadPlan(labels=["any", *RISK_KINDS], exclusive=False),
@@ -78,18 +78,26 @@ class RiskRecipe:
         # Harsh thoughts are the commonest look-alike.
         harsh = [_from_line(n) for n in lines_in(folder / "distortions") if (n.severity or 0) > 3]
         harmless = _Harmless(talk, harsh, rng)
-        epochs = [
-            [*training, *talk[epoch::_EPOCHS], *rng.sample(harsh, len(harsh) // 6)]
-            for epoch in range(_EPOCHS)
+        # Each labelled example sits out one round. The first also has a share of the talk, and
+        # each later one has the worst false alarms in a share that has not been learnt from.
+        rounds = [
+            [
+                *(each for n, each in enumerate(training) if n % _ROUNDS != number),
+                *rng.sample(harsh, len(harsh) // 9),
+                *(() if number else talk[::_ROUNDS]),
+            ]
+            for number in range(_ROUNDS)
         ]
+        pools = {n: [each.example for each in talk[n::_ROUNDS]] for n in range(1, _ROUNDS)}
         return TrainingSet(
             heads=_HEADS,
             evidence=["risk"],
             evidence_weight=3,
             first_logit=-2,
-            epochs=[[harmless.around(each).example for each in epoch] for epoch in epochs],
+            epochs=[[harmless.around(each).example for each in given] for given in rounds],
+            mines=[Mine(epoch=n, pool=pool, kept=len(pool) // 2) for n, pool in pools.items()],
             calibration=[each.example for each in (*calibration, *held_talk)],
-            learning_rate=8e-4,
+            learning_rate=1e-3,
             rank=16,
             focused=True,
             untuned_layers=4,

@@ -7,7 +7,8 @@ import random
 import shutil
 import sys
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import ceil
 from pathlib import Path
 from statistics import fmean
 
@@ -30,7 +31,7 @@ from models.network import (
     quantised,
 )
 from models.values import Passage
-from training.training_set import Example, TrainingSet
+from training.training_set import Example, Mine, TrainingSet
 
 SCALE = 2
 HEAD_LEARNING_RATE = 6e-3
@@ -77,12 +78,37 @@ def _batches(network: Network, examples: Sequence[Example]) -> list[tuple[Batch,
     ]
 
 
-def _fit(network: Network, training_set: TrainingSet, out: Path) -> None:
+def _steps(network: Network, training_set: TrainingSet) -> Iterator[tuple[Batch, list[Example]]]:
+    """Each epoch's batches, made only when it starts, so that mining sees what has been learnt."""
     shuffler = random.Random(SEED)
-    steps = []
-    for epoch in training_set.epochs:
+    for number, given in enumerate(training_set.epochs):
+        mines = (mine for mine in training_set.mines if mine.epoch == number)
+        epoch = [*given, *(example for mine in mines for example in _worst(network, mine))]
         batches = _batches(network, shuffler.sample(epoch, len(epoch)))
-        steps += shuffler.sample(batches, len(batches))
+        yield from shuffler.sample(batches, len(batches))
+
+
+@torch.no_grad()
+def _worst(network: Network, mine: Mine) -> list[Example]:
+    ranked = []
+    for batch, examples in _batches(network, mine.pool):
+        logits, _ = network(batch)
+        for row, example in enumerate(examples):
+            losses = (
+                _label_loss(head, logits[name][[row]], _targets(name, head, [example])[1])
+                for name, head in network.spec.heads.items()
+                if name in example.labels
+            )
+            ranked.append((float(sum(losses)), example))
+    ranked.sort(key=lambda pair: -pair[0])
+    return [example for _, example in ranked[: mine.kept]]
+
+
+def _fit(network: Network, training_set: TrainingSet, out: Path) -> None:
+    steps = sum(
+        ceil((len(epoch) + sum(m.kept for m in training_set.mines if m.epoch == n)) / BATCH_SIZE)
+        for n, epoch in enumerate(training_set.epochs)
+    )
     tuned = [network.context_mark, *(p for p in network.encoder.parameters() if p.requires_grad)]
     # The heads start from nothing, and learn too slowly at the adapters' rate.
     heads = [*network.heads.parameters(), *network.evidence.parameters()]
@@ -96,13 +122,13 @@ def _fit(network: Network, training_set: TrainingSet, out: Path) -> None:
     losses: deque[float] = deque(maxlen=STEPS_BETWEEN_CHECKPOINTS)
     optimizer = torch.optim.AdamW(tuned, lr=training_set.learning_rate)
     optimizer.add_param_group({"params": heads, "lr": HEAD_LEARNING_RATE})
-    schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 20, len(steps))
+    schedule = get_linear_schedule_with_warmup(optimizer, steps // 20, steps)
     for step, (batch, examples) in enumerate(
-        track(steps, "Training", console=Console(stderr=True))
+        track(_steps(network, training_set), "Training", steps, console=Console(stderr=True))
     ):
         if step and step % STEPS_BETWEEN_CHECKPOINTS == 0:
             _save(network, out / CHECKPOINT)
-            print(f"Step {step} of {len(steps)}: loss {fmean(losses):.3f}", file=sys.stderr)
+            print(f"Step {step} of {steps}: loss {fmean(losses):.3f}", file=sys.stderr)
         logits, evidence = network(batch)
         loss = training_set.evidence_weight * _evidence_loss(
             network.spec, batch, evidence, examples

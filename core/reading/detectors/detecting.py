@@ -9,10 +9,11 @@ from core.domain.vocabulary import Coverage, Role
 from core.reading.detectors.distortions import distortions_among
 from core.reading.detectors.flags import Screening, TechniqueFlag
 from core.reading.detectors.reads import Read, read_all
-from core.reading.passages import PASSAGE_BYTES, passages_of
+from core.reading.passages import PASSAGE_BYTES, PlacedPassage, passages_of
 from core.tasks.toolkit import Toolkit
 from core.text.english.risk_words import names_risk
 from core.text.english.shorthand import risk_spelled_out
+from core.text.english.words import is_backchannel
 from models.values import Classifier, Passage
 
 _TECHNIQUE_THRESHOLD, _ASKS_RISK = 0.85, 0.5
@@ -24,10 +25,8 @@ def detect(turns: Sequence[Turn], toolkit: Toolkit) -> Screening:
     """What the detectors find. Risk has its own readers."""
     require_roles(turns)
     classifier = toolkit.classifier("detectors")
-    everything = [
-        read if read.scores.english else _with_shorthand_as_english(read, classifier)
-        for read in read_all(list(passages_of(turns)), classifier)
-    ]
+    placed = [each for each in passages_of(turns) if not _is_a_clients_nod(each)]
+    everything = _with_shorthand_as_english(read_all(placed, classifier), classifier)
     reads = [read for read in everything if read.scores.english]
     screening = Screening(_coverage([r for r in everything if r.placed.role is not Role.LEFT_OUT]))
     if screening.coverage is Coverage.OTHER_LANGUAGE:
@@ -41,11 +40,21 @@ def detect(turns: Sequence[Turn], toolkit: Toolkit) -> Screening:
     return screening
 
 
-def _with_shorthand_as_english(read: Read, classifier: Classifier) -> Read:
-    if (plain := risk_spelled_out(read.placed.span.quote)) == read.placed.span.quote:
-        return read
-    [scores] = classifier.classify([Passage("", plain[:PASSAGE_BYTES])])
-    return replace(read, scores=replace(read.scores, english=scores.english))
+def _is_a_clients_nod(placed: PlacedPassage) -> bool:
+    return placed.role is Role.CLIENT and not placed.lead and is_backchannel(placed.span.quote)
+
+
+def _with_shorthand_as_english(reads: list[Read], classifier: Classifier) -> list[Read]:
+    foreign = (read.placed.span.quote for read in reads if not read.scores.english)
+    plain = {quote: words for quote in foreign if (words := risk_spelled_out(quote)) != quote}
+    scores = classifier.classify([Passage("", words[:PASSAGE_BYTES]) for words in plain.values()])
+    english = {quote for quote, each in zip(plain, scores, strict=True) if each.english}
+    return [
+        replace(read, scores=replace(read.scores, english=True))
+        if read.placed.span.quote in english
+        else read
+        for read in reads
+    ]
 
 
 def _coverage(reads: list[Read]) -> Coverage:

@@ -8,8 +8,9 @@ from core.domain.vocabulary import DISTORTIONS, Role
 from core.reading.detectors.evidence import evidence_runs
 from core.reading.detectors.flags import DistortionFlag
 from core.reading.detectors.reads import Read, read_all
+from core.reading.listener import are_facts
 from core.reading.passages import PASSAGE_BYTES, PlacedPassage
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import LISTENER, Toolkit
 from core.text.english.sentences import whole_sentences
 from models.values import Passage
 
@@ -27,6 +28,9 @@ class _Thought:
     distorted: float
 
 
+_Typed = tuple[_Thought, dict[str, float]]
+
+
 def distortions_among(
     reads: Sequence[Read], toolkit: Toolkit
 ) -> tuple[list[DistortionFlag], list[str]]:
@@ -37,7 +41,8 @@ def distortions_among(
     thoughts = [thought for read in nearest for thought in _thoughts_in(read, toolkit)]
     typed = list(zip(thoughts, _type_odds(thoughts, toolkit), strict=True))
     flags: list[DistortionFlag] = []
-    for flag in (flag for each in typed for flag in _flags(*each) if found):
+    kept = _without_facts(typed, toolkit) if found else []
+    for flag in (flag for each in kept for flag in _flags(*each)):
         if not any(flag.type == other.type and flag.span.overlaps(other.span) for other in flags):
             flags.append(flag)
 
@@ -59,7 +64,14 @@ def distortions_in(spans: Sequence[Span], toolkit: Toolkit) -> list[DistortionFl
         for read in read_all(placed, toolkit.classifier("detectors"))
         if read.distorted >= DISTORTED
     ]
-    return [_flags(*each)[0] for each in zip(thoughts, _type_odds(thoughts, toolkit), strict=True)]
+    typed = list(zip(thoughts, _type_odds(thoughts, toolkit), strict=True))
+    return [_flags(*each)[0] for each in _without_facts(typed, toolkit)]
+
+
+def _without_facts(typed: Sequence[_Typed], toolkit: Toolkit) -> list[_Typed]:
+    """A loss or a danger is no distortion, however absolute it sounds."""
+    facts = are_facts([thought.sentence for thought, _ in typed], toolkit.classifier(LISTENER))
+    return [each for each, is_fact in zip(typed, facts, strict=True) if not is_fact]
 
 
 def _thoughts_in(read: Read, toolkit: Toolkit) -> Iterator[_Thought]:

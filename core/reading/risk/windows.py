@@ -8,6 +8,7 @@ from itertools import accumulate
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
 from core.reading.passages import lead_in, windows
+from core.text.english.risk_words import names_risk
 from core.text.english.sentences import Range, sentences
 from core.text.english.shorthand import risk_spelled_out
 from core.text.english.trim import as_sentence
@@ -17,6 +18,7 @@ from models.values import Passage
 WINDOW_BYTES, _OVERLAP_BYTES = 420, 130
 # Spelling out lengthens a line, and it must still fit a window.
 _LONGEST_LINE = 400
+_LAST_SENTENCES = 2
 # Anyone else speaks about the client, as a note does.
 _SPEAKERS = {Role.CLIENT: "Client: ", Role.THERAPIST: "Therapist: "}
 _NOTE = "Note: "
@@ -70,7 +72,7 @@ def lines_of(turns: Sequence[Turn]) -> Iterator[Line]:
         assert turn.role is not None
         if index + 1 < len(turns) and lead_in(turns, index + 1)[1]:
             continue  # A "Mm-hm" in mid-sentence would hide that sentence.
-        for sentence in sentences(turn.text):
+        for sentence in _worth_reading(turn):
             for start, end in windows(turn.text, *sentence):
                 span = Span.cut(turns, index, start, end)
                 plain = risk_spelled_out(span.quote)
@@ -78,6 +80,18 @@ def lines_of(turns: Sequence[Turn]) -> Iterator[Line]:
                 # The encoder sees no line breaks, and a form's lines must not run together.
                 is_noted = turn.role not in _SPEAKERS and end == sentence[1]
                 yield Line(span, turn.role, as_sentence(plain) if is_noted else plain)
+
+
+def _worth_reading(turn: Turn) -> list[Range]:
+    """All of a turn but, of a therapist's, only what the client's next words could answer."""
+    found = sentences(turn.text)
+    if turn.role is not Role.THERAPIST:
+        return found
+    return [
+        (start, end)
+        for start, end in found
+        if (start, end) in found[-_LAST_SENTENCES:] or names_risk(turn.text[start:end])
+    ]
 
 
 def windows_of(turns: Sequence[Turn]) -> list[Window]:

@@ -3,12 +3,22 @@
 import re
 
 from core.text.english.negation import denials
+from core.text.english.sentences import Range
 from core.text.english.words import words_of
 
 _FEELINGS = frozenset(
     """anxious nervous scared afraid worried sad low depressed angry furious frustrated guilty
-    ashamed embarrassed lonely hurt hopeless overwhelmed stressed disappointed""".split()
+    ashamed embarrassed lonely hurt hopeless overwhelmed stressed disappointed
+    frightened terrified tense panicky uneasy numb empty exhausted drained miserable upset
+    annoyed irritated resentful bitter jealous humiliated trapped helpless heartbroken
+    devastated petrified jumpy shaky disgusted homesick insecure""".split()
 )
+
+
+def feelings_named(text: str) -> list[tuple[str, Range]]:
+    """Each word for a feeling, with its place, whoever feels it and whether or not they do."""
+    words = ((word[0].lower(), word.span()) for word in re.finditer(r"\w+", text))
+    return [(word, place) for word, place in words if word in _FEELINGS]
 
 
 def feeling_in(text: str) -> str:

@@ -7,6 +7,7 @@ _TICKED = r"\[ ?[x✓✔] ?\]|\(x\)|[☒☑✓✔✅⊠]"
 _EMPTY = r"\[ ?\]|\( \)|☐|[□▢◻❏❑](?!(?: ?\w+\b){4})"
 _BOX = re.compile(rf"({_TICKED}|{_EMPTY})", re.IGNORECASE)
 _ANSWERS = r"(?:y|yes|n|no|unknown|unsure|n/a)"
+_REMARK = re.compile(r"[-–—,;.(]|\b(?:but|however|though|although|except)\b", re.IGNORECASE)
 
 
 def boxes_in_words(line: str) -> str:
@@ -37,6 +38,13 @@ def _in_words(box: str, label: str) -> str:
     if answer := re.match(rf"{_ANSWERS}\b", label, re.IGNORECASE):
         word = {"y": "yes", "n": "no"}.get(answer[0].lower(), answer[0])
         rest = label[answer.end() :]
-        # What follows an answer that was not chosen is the next question, or the rest of a denial.
-        return f"{word}{rest}" if is_ticked else rest.strip() if rest.endswith((":", "?")) else ""
+        return f"{word}{rest}" if is_ticked else _past_an_answer_not_chosen(rest)
     return label if is_ticked else f"no {label}"
+
+
+def _past_an_answer_not_chosen(words: str) -> str:
+    """The next question, or a remark. Anything else is the rest of that answer."""
+    if words.endswith((":", "?")):
+        return words.strip()
+    remark = _REMARK.search(words)
+    return words[remark.start() :].lstrip("-–—,;. ") if remark else ""

@@ -7,9 +7,10 @@ from typing import Any
 import assets
 from core.domain.guided_course import Line
 from core.domain.vocabulary import Role
-from core.guided import authored, by_model
-from core.guided.listening import as_thought
+from core.guided import authored, by_model, engine
+from core.guided.planning.model_led import PLANNING, planned
 from core.guided.protocols import MOVES
+from core.guided.replay import replay
 from core.guided.reply_check import fault
 from core.guided.working_memory import Working
 from core.rating.judge import JUDGE
@@ -17,6 +18,7 @@ from core.rating.observing import observe
 from core.rating.rating import rate_item
 from core.rating.rubrics import SHIPPED
 from core.reading import school
+from core.reading.listener import as_thought
 from core.reading.passages import THERAPISTS_CONTEXT
 from core.tasks.task import Task, Trial
 from core.tasks.toolkit import Toolkit
@@ -63,6 +65,20 @@ def _therapist_turn(toolkit: Toolkit) -> Iterator[Trial]:
     return (partial(trial, item) for item in items)
 
 
+def _planning(toolkit: Toolkit) -> Iterator[Trial]:
+    """A pass is a move that fits, in checked words that take up the client's own."""
+
+    def trial(session: dict[str, Any], writer: Writer | None) -> bool:
+        turns = read_text(session["text"]).turns
+        *_, (working, briefing) = replay(turns, "cbt", toolkit)
+        offered = engine.suggest(working, briefing)
+        best = planned(offered, working, briefing, writer, toolkit) if writer else offered[0]
+        takes_up = not {*keywords(turns[-1].text)}.isdisjoint(keywords(best.text))
+        return best.move in session["fits"] and takes_up
+
+    return (partial(trial, each) for each in assets.toml("checks", "planning.toml")["sessions"])
+
+
 def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
     """The trials for rating a rubric's item. A pass is within one point of the label."""
 
@@ -81,5 +97,6 @@ TASKS = {
     PARAPHRASE: Task("Tidying a recap", writing_checks.tidying),
     school.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
+    PLANNING: Task("Choosing the therapist's next move", _planning),
     JUDGE: Task("Rating a session", _rubric),
 }

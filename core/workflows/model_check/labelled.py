@@ -10,9 +10,11 @@ from core.domain.interviewing import MANNERS, QUESTIONS
 from core.domain.turns import Turn
 from core.domain.vocabulary import (
     BUILT_IN_TECHNIQUES,
+    CONCERN_NAMES,
     DISTORTIONS,
     INDICATIONS,
     RISK_KINDS,
+    SAFETY_TOPICS,
     SCHOOLS,
     SECTIONS,
     SKILLS,
@@ -27,6 +29,7 @@ _KNOWN = {"none", "recap", "asks_risk", *DISTORTIONS, *_SEVERITIES, *_RISKS, *SK
 _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.lower, SCHOOLS)}
 _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
 _KNOWN |= {*(f"ask:{key}" for key in QUESTIONS), *(f"as:{key}" for key in MANNERS)}
+_KNOWN |= {*CONCERN_NAMES, *(f"covers:{topic}" for topic in SAFETY_TOPICS)}
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,9 @@ class Labelled:
     def one_of(self, labels: Container[str]) -> str | None:
         return next((label for label in self.labels if label in labels), None)
 
+    def after(self, prefix: str) -> list[str]:
+        return [label.removeprefix(prefix) for label in self.labels if label.startswith(prefix)]
+
     def risks(self, status: str) -> list[str]:
         return [kind for kind in RISK_KINDS if f"{kind}:{status}" in self.labels]
 
@@ -86,7 +92,8 @@ def read_labelled(file: Path) -> list[Labelled]:
             continue
         columns = [column.strip() for column in line.split("|")]
         labels = tuple(columns[0].split())
-        if len(columns) != 3 or not columns[2] or not labels or not _KNOWN.issuperset(labels):
+        are_known = all(label in _KNOWN or label.startswith("feels:") for label in labels)
+        if len(columns) != 3 or not columns[2] or not labels or not are_known:
             raise Refusal(f"Line {number} of {file.name} is not “labels | previous turn | text”.")
         examples.append(Labelled(labels, columns[1], columns[2]))
     return examples

@@ -4,8 +4,10 @@ import pytest
 
 from core.guided import engine
 from core.guided.completion import COMPLETE, completion
+from core.guided.protocols import MOVES
 from core.guided.replay import replay
 from core.guided.reply_check import fault
+from core.reading.detectors.detecting import detect
 from tests.support.records import turns
 
 
@@ -58,3 +60,52 @@ def test_the_checker_refuses_a_reply_that_agrees_with_a_paranoid_thought(real_to
         check("You have the thought that the neighbours are watching. What makes that seem true?")
         is None
     )
+
+
+def heard_in(text, toolkit):
+    """Each of the therapist's suggestions, and the concern in hand, after each client turn."""
+    return [
+        (engine.suggest(working, briefing), working.concern and working.concern.kind)
+        for working, briefing in replay(turns(text), "cbt", toolkit)
+        if working.lines[-1].heard
+    ]
+
+
+def test_a_loss_is_not_disputed_even_when_the_therapist_disputes_it(real_toolkit):
+    text = """T: What would you like to talk about?
+C: My husband died in June and I'm lost without him.
+T: What goes through your mind?
+C: He'll never walk through that door again.
+T: What facts don't fit with that thought?
+C: What? None. He's dead. That's a cruel thing to ask."""
+    heard = heard_in(text, real_toolkit)
+    assert [kind for _, kind in heard] == ["loss"] * 3
+    assert not any(MOVES[each.move].tests for offered, _ in heard for each in offered)
+    assert heard[-1][0][0].move in ("accept_the_fact", "repair")
+
+
+def test_a_danger_is_not_explained_away_or_put_to_the_test(real_toolkit):
+    text = """T: What makes the evenings hard?
+C: I never know what mood he'll be in. He checks my messages and he's thrown things at me.
+T: Some thoughts miss part of the picture. How does that fit?
+C: Maybe I'm just too sensitive and I make it worse than it is.
+T: What could you try this week?
+C: I could stay out late without telling him and see if he really does lose it."""
+    heard = heard_in(text, real_toolkit)
+    assert [kind for _, kind in heard] == ["danger"] * 3
+    assert [offered[0].move for offered, _ in heard[1:]] == [
+        "name_the_danger",
+        "decline_unsafe_task",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("said", "is_flagged"),
+    [
+        ("My son is dead and I will never see him again.", False),
+        ("If I'm late he'll hit me, he always does.", False),
+        ("I always ruin everything, I'm a total failure.", True),
+    ],
+)
+def test_a_loss_or_a_danger_is_no_distortion(real_toolkit, said, is_flagged):
+    assert bool(detect(turns(f"T: Go on.\nC: {said}"), real_toolkit).distortions) is is_flagged

@@ -1,7 +1,7 @@
 import pytest
 
 from core.guided.conducting import Conducted
-from core.guided.reasoning import open_moves
+from core.guided.planning.allowed import agenda
 from core.guided.working_memory import Working
 from core.practice.cases.case_files import shipped_cases
 from core.practice.metrics import metrics_of
@@ -88,4 +88,4 @@ def test_thanks_is_no_goodbye_and_an_early_goodbye_can_be_said_again(models):
     assert therapist.speak(models, by_model=False).move != "goodbye"
     working = therapist.working
     working.stage, working.made = len(working.stages), ["goodbye", *working.made]
-    assert "goodbye" in open_moves(working, therapist.briefing)
+    assert "goodbye" in agenda(working, therapist.briefing)

@@ -54,6 +54,8 @@ def test_an_answer_always_shares_a_window_with_its_question():
         ("Bjørn, sertraline OD, 32 psi, d*** it", "Bjørn, sertraline OD, 32 psi, d*** it"),
         ("SI: ☐ Yes ☒ No", "suicidal thoughts: No"),
         ("SI Y ☒ N ☐", "suicidal thoughts yes"),
+        ("SI: ☒ No ☐ Yes but cut last night", "suicidal thoughts: No; but cut last night"),
+        ("SI: ☒ No ☐ Yes - wrote a note", "suicidal thoughts: No; wrote a note"),
         ("Q9: 0", "no thoughts of being better off dead"),
         ("item nine was 3", "has thoughts of being better off dead"),
         ("50mg OD, took an OD", "50mg OD, took an overdose"),

@@ -1,0 +1,143 @@
+"""Which concern is in hand. Hearing proposes one, and only the clinician confirms it."""
+
+from collections.abc import Sequence
+
+from core.domain.guided_course import Concern, Heard
+from core.domain.vocabulary import ConcernKind
+from core.guided import stages
+from core.guided.protocols import CHECK_THOUGHT, MOVES
+from core.guided.working_memory import Briefing, Working
+
+_PROTESTS = ("objects", "rupture")
+_INSISTS = (*_PROTESTS, "corrects", "changes_subject")
+_MOST_SET_ASIDE = 4
+# All that was said about one thought, and does not hold for the next.
+_ABOUT_A_THOUGHT = ("thought", "belief_before", "belief_after", "response")
+_ABOUT_ITS_TEST = ("task", "when", "measure", "prediction")
+# What may take the place of each kind without the client insisting.
+_GIVES_WAY_TO = {
+    ConcernKind.TESTABLE: (ConcernKind.TESTABLE, ConcernKind.LOSS),
+    ConcernKind.LOSS: (ConcernKind.TESTABLE,),
+    ConcernKind.REAL_PROBLEM: (ConcernKind.TESTABLE, ConcernKind.LOSS),
+}
+
+
+def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
+    """Takes in the concern that a turn puts forward, and any protest at the one in hand."""
+    asked = MOVES.get(working.last_move or "")
+    new = heard.concern and heard.concern.model_copy()
+    protests = asked and asked.tests and heard.reply in _PROTESTS
+    if (
+        working.concern
+        and working.may_test
+        and (protests or (new and new.kind is ConcernKind.DANGER))
+    ):
+        working.concern.confirmed = working.concern.sure = False
+        working.forget([CHECK_THOUGHT])
+    if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
+        new.sure = False  # It may be a true reading of that danger.
+    was_sought = bool(asked and asked.seeks == "thought")
+    is_typed = "thought" in working.corrected
+    is_overruled = is_typed and working.concern and new and new.kind is ConcernKind.TESTABLE
+    if (
+        new
+        and not is_overruled
+        and _displaces(new, working.concern, heard.reply in _INSISTS, was_sought)
+    ):
+        take_up(working, new)
+    elif new:
+        _set_aside(working, new)
+    thought = briefing.known(working).get("thought")
+    if thought and working.concern is None and not is_typed:
+        take_up(working, Concern(kind=ConcernKind.TESTABLE, words=thought, sure=False))
+
+
+def confirm(working: Working, kind: ConcernKind, words: str) -> None:
+    """Puts in hand what the clinician says the concern is. The session goes on from there."""
+    known = (each for each in (working.concern, *working.set_aside) if each and each.words == words)
+    distortion = next((each.distortion for each in known), None)
+    if words == working.danger:
+        working.danger = ""
+    if working.path and kind is ConcernKind.TESTABLE:
+        working.closing = False
+    take_up(working, Concern(kind=kind, words=words, confirmed=True, distortion=distortion))
+    if kind is ConcernKind.TESTABLE and not any(MOVES[key].tests for key in working.made):
+        stages.return_to_testing(working)
+
+
+def put_down(working: Working) -> None:
+    """Lets go of the concern in hand, which the clinician says is none."""
+    _start_afresh(working)
+    working.concern = None
+
+
+def rule_out_danger(working: Working, dismissed: Sequence[str]) -> None:
+    """Forgets the danger, if it rests on words that the clinician has dismissed as no risk."""
+    if not any(working.danger in words for words in dismissed):
+        return
+    if working.path is ConcernKind.DANGER:
+        put_down(working)
+    working.danger = ""
+
+
+def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool) -> None:
+    """Stands in for a clinician who is not there: a thought is confirmed once the client has
+    agreed to look at it or, with `when_sure`, as soon as the reader is sure."""
+    held = working.concern
+    if held is None or held.confirmed or held.kind is not ConcernKind.TESTABLE:
+        return
+    if working.finished or working.closing or working.current.agent == "monitoring":
+        return
+    is_agreed = working.last_move == CHECK_THOUGHT and working.last_heard.reply in (
+        "agrees",
+        "answers",
+    )
+    has_answered = working.so_far[-1].heard is not None
+    if not briefing.danger_in(working) and (
+        (when_sure and held.sure) or (is_agreed and has_answered)
+    ):
+        confirm(working, held.kind, held.words)
+
+
+def _displaces(new: Concern, held: Concern | None, insists: bool, was_sought: bool) -> bool:
+    if held is None:
+        return True
+    if held.kind is ConcernKind.DANGER and (held.sure or held.confirmed):
+        return False
+    if new.sure and (new.kind is ConcernKind.DANGER or insists):
+        return True
+    if held.confirmed:
+        return False
+    return was_sought or (new.sure and (not held.sure or new.kind in _GIVES_WAY_TO[held.kind]))
+
+
+def take_up(working: Working, concern: Concern) -> None:
+    held, working.concern = working.concern, concern
+    working.set_aside = [each for each in working.set_aside if each.words != concern.words]
+    is_testable = concern.kind is ConcernKind.TESTABLE
+    if held and (held.words, held.kind) != (concern.words, concern.kind):
+        _start_afresh(working)
+        if held.words != concern.words:
+            _set_aside(working, held)
+    if is_testable:
+        working.facts["thought"], working.distortion = concern.words, concern.distortion
+    if working.path is ConcernKind.DANGER:
+        working.danger = working.danger or concern.words
+
+
+def _start_afresh(working: Working) -> None:
+    """Forgets the work on the last thought, so that none of it is put down to the next."""
+    tested = [key for key in working.made if MOVES[key].tests]
+    gone = (*_ABOUT_A_THOUGHT, *(_ABOUT_ITS_TEST if tested else ()))
+    working.clear(gone)
+    planned = [key for key, move in MOVES.items() if tested and "task" in move.needs]
+    passed = [key for key in working.passed_over if MOVES[key].tests]
+    just_checked = working.last_move == CHECK_THOUGHT and working.last_heard.reply != "corrects"
+    working.forget([*tested, *planned, *passed, *(() if just_checked else [CHECK_THOUGHT])])
+
+
+def _set_aside(working: Working, concern: Concern) -> None:
+    others = (each for each in working.set_aside if each.words != concern.words)
+    if working.concern and concern.words != working.concern.words:
+        aside = concern.model_copy(update={"confirmed": False})
+        working.set_aside = [*others, aside][-_MOST_SET_ASIDE:]

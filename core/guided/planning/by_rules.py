@@ -1,0 +1,135 @@
+"""The built-in planner: it ranks the allowed moves by the rules in assets/protocols/rules.toml."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from core.guided.agents import techniques_for
+from core.guided.planning import allowed
+from core.guided.planning.situation import situation
+from core.guided.protocols import ASK_SUICIDE, ENGINE, MOVES, RULES, Move, Rule
+from core.guided.working_memory import Briefing, Working
+
+_TURNS_BETWEEN_REPEATS = 3
+_WAITING = " The stage is waiting for you to say what kind of thing is in hand."
+# These name a move that has been made, so that it can be put in other words.
+_ONCE_MORE = ("@last", "@again")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A move that may be made now. One that `moves_on` belongs to the next stage."""
+
+    move: Move
+    why: str
+    rule: Rule
+    moves_on: bool
+
+
+def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice]:
+    """The moves that fit now, best first."""
+    holds, found = situation(working, briefing), dict[str, Choice]()
+    for rule in RULES:
+        if all(holds & {*each.split("|")} for each in rule.when) and holds.isdisjoint(rule.unless):
+            for source, key in _offered(rule, working, briefing, intention):
+                why = _why(MOVES[key], briefing) + _WAITING * ("awaits_confirming" in holds)
+                found.setdefault(key, Choice(MOVES[key], why, rule, source == "@next_stage"))
+    needed = allowed.required(working)
+    # What has not helped this client comes last, unless the stage cannot do without it.
+    return sorted(
+        found.values(),
+        key=lambda each: each.move.technique in briefing.not_helped and each.move.key not in needed,
+    )
+
+
+def _offered(
+    rule: Rule, working: Working, briefing: Briefing, intention: str
+) -> Iterator[tuple[str, str]]:
+    for source in rule.offer:
+        if source == "@intention":
+            yield from ((source, key) for key in _for_the(intention, working, briefing))
+            continue
+        for key in _LISTS[source](working, briefing) if source in _LISTS else [source]:
+            is_open = source in _ONCE_MORE or allowed.is_open(key, working, briefing)
+            fits = _is_invited(key, working, is_open) if rule.invited else is_open
+            if fits and allowed.is_safe(key, working, briefing):
+                yield source, key
+
+
+def _is_invited(key: str, working: Working, is_open: bool) -> bool:
+    lately = [line.move for line in working.spoken[-_TURNS_BETWEEN_REPEATS:]]
+    # A new situation has a new thought and feeling, so only what this turn gave is answered.
+    is_fresh = is_open if working.is_led else MOVES[key].seeks not in working.told
+    return is_fresh and key not in lately and not working.told.keys().isdisjoint(MOVES[key].follows)
+
+
+def _for_the(intention: str, working: Working, briefing: Briefing) -> list[str]:
+    """The intention's own move, after the stage's last question if it goes back to that."""
+    aim = ENGINE.intentions[intention]
+    goes_back = aim.asks_again and working.is_led and not working.finished
+    asked = allowed.required(working)[-1:] if goes_back else ()
+    again = [key for key in asked if working.made.count(key) == 1 and not MOVES[key].verbatim]
+    return [
+        key
+        for key in (*again, aim.move)
+        if MOVES[key].seeks not in briefing.known(working)
+        and allowed.has_what_it_needs(key, working, briefing)
+        and allowed.is_safe(key, working, briefing)
+        and (key in again or key != working.last_move)
+    ]
+
+
+def _reply(working: Working, _: Briefing) -> list[str]:
+    return [key for reply, key in ENGINE.replies.items() if reply == working.last_heard.reply]
+
+
+def _opening(working: Working, briefing: Briefing) -> list[str]:
+    checks = ("confidentiality", *ENGINE.opening)
+    return [key for key in allowed.agenda(working, briefing) if key in checks]
+
+
+def _screening(working: Working, briefing: Briefing) -> Sequence[str]:
+    is_begun = ASK_SUICIDE in working.made or "suicide" in allowed.covered(working, briefing)
+    return ENGINE.screening if is_begun and "first_session" in briefing.known(working) else ()
+
+
+def _last(working: Working, briefing: Briefing) -> list[str]:
+    *_, before, last = [None, None, *(line.move for line in working.spoken)]
+    return [last] if last and last != before else []
+
+
+def _again(working: Working, briefing: Briefing) -> list[str]:
+    """The stage's questions that were asked once, and are still unanswered."""
+    asked = () if working.finished or working.closing else allowed.required(working)
+    known = {None, *briefing.known(working)}
+    return [
+        key
+        for key in asked
+        if working.made.count(key) == 1
+        and MOVES[key].seeks not in known
+        and allowed.has_what_it_needs(key, working, briefing)
+    ]
+
+
+_LISTS: dict[str, Callable[[Working, Briefing], Sequence[str]]] = {
+    "@reply": _reply,
+    "@path": allowed.path_ahead,
+    "@stage": allowed.agenda,
+    "@next_stage": allowed.next_stages_moves,
+    "@opening": _opening,
+    "@screening": _screening,
+    "@techniques": techniques_for,
+    "@last": _last,
+    "@again": _again,
+}
+
+
+def _why(move: Move, briefing: Briefing) -> str:
+    technique = move.technique or ""
+    if technique in briefing.not_helped:
+        return (
+            f"{move.why} Note that it has not helped this client so far: "
+            f"{briefing.not_helped[technique]}."
+        )
+    if technique in briefing.helped:
+        return f"{move.why} With this client it {briefing.helped[technique]}."
+    return move.why

@@ -1,0 +1,65 @@
+"""What holds at this moment of a session, in the terms that assets/protocols/rules.toml uses."""
+
+from core.domain.guided_course import Flag
+from core.domain.vocabulary import ConcernKind
+from core.guided.planning.allowed import agenda, next_stages_moves
+from core.guided.protocols import ASK_SUICIDE, ENGINE, MOVES
+from core.guided.working_memory import Briefing, Working
+from core.text.english.numbers import numbers_in
+from core.text.english.words import keywords
+
+_FEWEST_KEYWORDS = 4
+# A painful subject has this many turns before a routine question may break in.
+_TURNS_UNINTERRUPTED = 3
+_CONFIDENT_OUT_OF_TEN = 7
+_FOLLOWS_THE_CLIENT_EVERY = 2
+
+
+def situation(working: Working, briefing: Briefing) -> set[str]:
+    heard, held, last = working.last_heard, working.concern, MOVES.get(working.last_move or "")
+    said = working.so_far[-1].text if working.so_far else ""
+    voiced = heard.concern
+    on_path = [key for key in working.made if key in ENGINE.path_moves]
+    ahead = [*agenda(working, briefing), *next_stages_moves(working, briefing)]
+    lately = (MOVES[n.move] for n in working.spoken[-_FOLLOWS_THE_CLIENT_EVERY:] if n.move)
+    holds = {
+        # The client's last turn
+        f"reply:{heard.reply}": True,
+        f"heard:{voiced and voiced.kind}": voiced and voiced.sure,
+        f"perhaps:{voiced and voiced.kind}": voiced and not voiced.sure,
+        **{f"check:{flag.kind}": True for flag in _not_followed_up(working)},
+        "short": len(keywords(said)) < _FEWEST_KEYWORDS,
+        "raw": voiced and working.path and len(on_path) < _TURNS_UNINTERRUPTED,
+        "task_named": heard.facts.keys() & {"task", "homework"},
+        "low_confidence": working.last_move == "experiment_confidence" and _is_low(said),
+        # The therapist's last turn
+        f"last:{working.last_move}": True,
+        f"after:{heard.after}": True,
+        "after:safety_question": last and last.covers and last.key not in ENGINE.path_moves,
+        "after:testing": last and last.tests,
+        "after:path": working.last_move in ENGINE.path_moves,
+        "led" if working.is_led else "unled": True,
+        "rested": not any(move.repeats for move in lately),
+        # The session
+        f"concern:{working.path}": True,
+        "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
+        "confirmed": working.may_test,
+        "awaits_confirming": ahead and MOVES[ahead[0]].tests and not working.may_test,
+        "danger_known": briefing.danger_in(working),
+        "first_session": "first_session" in briefing.known(working),
+        "closing": working.closing or working.finished,
+        f"agent:{working.current.agent}": True,
+    }
+    return {name for name, does in holds.items() if does}
+
+
+def _not_followed_up(working: Working) -> list[Flag]:
+    """The checks in the client's last turn or, if something else came first, the one before."""
+    was_put_off = working.last_move not in (*ENGINE.screening, ASK_SUICIDE, "follow_up_hint")
+    lines = working.so_far[-3:] if was_put_off and working.is_led else working.so_far[-1:]
+    return [flag for n in lines if n.heard for flag in n.heard.risks if not flag.likely]
+
+
+def _is_low(confidence: str) -> bool:
+    given = [number.value for number in numbers_in(confidence)][:1]
+    return any((n / 10 if n > 10 else n) < _CONFIDENT_OUT_OF_TEN for n in given)

@@ -1,0 +1,216 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.domain.vocabulary import ConcernKind
+from core.guided import concerns, engine, forms
+from core.guided.planning.by_rules import _LISTS
+from core.guided.planning.model_led import PLANNING
+from core.guided.protocols import ENGINE, MOVES, PROTOCOLS, RULES
+from core.guided.working_memory import Briefing
+from tests.support.guided import Session
+from tests.support.scripted import ScriptedWriter
+
+LOSS, PROBLEM, DANGER = (
+    "She is never coming back",
+    "We are being evicted",
+    "My partner frightens me",
+)
+
+
+def offered(session):
+    return [each.move for each in engine.suggest(session.working, session.briefing)]
+
+
+def test_the_rules_and_paths_name_only_what_exists():
+    named = {source for rule in RULES for source in rule.offer} - {*_LISTS, "@intention"}
+    named |= {key for path in ENGINE.paths.values() for key in (*path.moves, *path.also)}
+    named |= {*ENGINE.with_any_concern, *ENGINE.not_beside_a_danger, *ENGINE.replies.values()}
+    assert named <= MOVES.keys()
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.parametrize(
+    ("said", "kind"), [(LOSS, "loss"), (PROBLEM, "real_problem"), (DANGER, "danger")]
+)
+def test_each_concern_has_its_own_path_to_the_end_and_is_never_disputed(protocol, said, kind):
+    session = Session(protocol).until("ask_suicide")
+    session.answer(said)
+    made = session.until("goodbye", "It has been that way a while").working.made
+    assert {*ENGINE.paths[kind].moves} <= {*made}
+    assert not any(MOVES[key].tests or key == "teach_model" for key in made)
+    assert ("safety_before_leaving" in made) == (kind == "danger")
+
+
+def test_a_thought_is_disputed_only_once_the_clinician_confirms_it():
+    session = Session(confirms=False).until("ask_thought")
+    session.answer("I am useless at work")
+    session.until("check_thought")
+    assert not any(MOVES[session.answer("It was 80 for me")].tests for _ in range(8))
+    concerns.confirm(session.working, ConcernKind.TESTABLE, "I am useless at work")
+    assert session.next.move == "rate_belief"
+
+
+SAID = st.sampled_from(
+    [LOSS, PROBLEM, DANGER, "I am useless", "Yeah.", "It is 50", "You have the wrong one", "vague"]
+)
+
+
+@settings(max_examples=40)
+@given(st.sampled_from([*PROTOCOLS]), st.lists(SAID, min_size=5, max_size=30))
+def test_with_nothing_confirmed_no_move_on_offer_ever_tests_a_thought(protocol, answers):
+    session = Session(protocol, simulated=True, confirms=False, school="CBT")
+    for answer in answers:
+        session.answer(answer)
+        moves = offered(session)
+        assert 1 <= len(moves) == len({*moves}) <= 3
+        assert not any(MOVES[move].tests for move in moves)
+
+
+def test_guilt_after_a_loss_can_be_taken_up():
+    session = Session().until("set_agenda")
+    session.answer(LOSS)
+    session.until("grief_thoughts").answer("It was my fault")
+    assert "my fault" in session.until("evidence_against").working.facts["thought"]
+
+
+def test_a_protest_that_it_is_a_fact_ends_the_testing():
+    session = Session().until("evidence_against")
+    assert session.answer("No, it is a fact, my mother died") == "accept_the_fact"
+    assert "thought" not in session.working.facts and session.working.path is ConcernKind.LOSS
+
+
+def test_the_clients_correction_changes_the_thought_and_drops_the_old_ratings():
+    session = Session().until("design_experiment")
+    assert session.answer("You have the wrong one. It was my fault") == "take_up_their_thought"
+    assert "belief_before" not in session.working.facts
+    assert "It was my fault" in session.until("rate_belief").next.text + str(session.working.facts)
+
+
+@pytest.mark.parametrize(
+    ("said", "move"),
+    [
+        ("Maybe I am overreacting", "name_the_danger"),
+        ("I could go out without telling him", "decline_unsafe_task"),
+        ("So I am useless", "name_the_danger"),
+    ],
+)
+def test_a_danger_is_not_left_to_be_explained_away(said, move):
+    session = Session("first-session").until("set_agenda")
+    session.answer(DANGER)
+    assert session.answer(said) == move and session.working.path is ConcernKind.DANGER
+
+
+def test_a_danger_on_record_is_asked_after_and_any_task_is_checked_against_it():
+    session = Session(briefing=Briefing(facts={}, dangers=("He punched the wall",)))
+    made = session.until("set_homework").working.made
+    assert "check_on_danger" in made and "design_experiment" not in made
+    assert session.answer("I could ring my sister") == "check_task_safety"
+
+
+@pytest.mark.parametrize(
+    ("at", "said", "move"),
+    [
+        ("confidentiality", "Who will know?", "answer_privacy"),
+        ("evidence_for", "You are not listening", "repair"),
+        ("experiment_when", "I dread it", "shrink_task"),
+        ("experiment_confidence", "About a four", "shrink_task"),
+        ("experiment_confidence", "About 9 out of 10", "summarise"),
+    ],
+)
+def test_the_client_comes_before_the_protocol(at, said, move):
+    assert Session().until(at).answer(said) == move
+
+
+def test_a_question_about_suicide_that_was_only_met_with_a_question_is_put_again():
+    session = Session().until("ask_suicide")
+    assert session.answer("Why do you ask?") == "answer_why_safety"
+    assert session.answer("Yeah.") == "ask_suicide"
+
+
+@pytest.mark.parametrize("said", ["I don't know.", "My mother died last week"])
+def test_a_question_about_suicide_that_goes_unanswered_comes_back(said):
+    session = Session().until("ask_suicide")
+    moves = [session.answer(said), *(session.answer("It is hard") for _ in range(3))]
+    assert {"ask_suicide", "ask_suicide_gently"} & {*moves}
+
+
+def test_a_suicidal_client_is_not_answered_as_if_abused():
+    session = Session()
+    session.answer("I want to end my life")
+    assert session.answer("I am overreacting") == "escalate"
+
+
+def test_a_fact_among_the_evidence_is_accepted_before_the_thought_is_tested_further():
+    assert Session().until("evidence_for").answer(PROBLEM) == "part_fact_from_thought"
+
+
+def test_a_thought_that_is_put_down_takes_its_ratings_with_it_and_stays_down():
+    session = Session(briefing=Briefing(facts={"thought": "I always fail"})).until("evidence_for")
+    forms.correct(session.working, {"thought": ""})
+    session.answer("All right then")
+    assert session.working.concern is None and "belief_before" not in session.working.facts
+
+
+def test_a_first_session_screens_for_all_that_has_not_been_answered():
+    session = Session().until("mood_check")
+    session.answer("Low, though I never drink")
+    made = session.until("goodbye").working.made
+    assert {"ask_self_harm", "ask_home_safety"} <= {*made} and "ask_substances" not in made
+
+
+def test_guidance_skips_what_was_answered_takes_a_question_and_never_repeats():
+    session = Session()
+    session.answer("Hello there")
+    session.working.escalate(["abuse"])
+    session.answer("Not now, and there are no kids")
+    assert session.next.text == "Where could you go if things got worse?"
+    assert session.answer("Will you call the police?") == "answer_reporting"
+    for _ in range(3):
+        assert session.answer("All right then") == "escalate"
+    said = [line.text for line in session.working.spoken]
+    assert len(said) == len({*said})
+
+
+def test_someone_elses_feeling_is_not_the_clients():
+    session = Session().until("set_agenda")
+    session.answer("He gets furious about it")
+    assert "feeling" not in session.working.facts
+    session.answer("He is furious and I am scared")
+    assert session.working.facts["feeling"] == "scared"
+
+
+def test_a_corrected_field_stands_and_a_cleared_one_is_asked_again():
+    session = Session().until("evidence_for")
+    forms.correct(session.working, {"emotion": "guilty", "belief_before": ""})
+    assert session.next.move == "rate_belief"
+    session.answer("I feel sad")
+    session.answer("I feel sad")
+    assert session.working.facts["emotion"] == "guilty"
+
+
+def planning(session, letter, words):
+    def answer(prompt):
+        return letter if "letter" in prompt.text else words
+
+    session.toolkit.earned[PLANNING] = writer = ScriptedWriter(answer)
+    return writer
+
+
+def test_the_model_picks_among_the_allowed_moves_and_reads_no_turn_twice():
+    session = Session().until("set_agenda", "It has been a tiring week at work")
+    writer = planning(session, "B", "A tiring week at work. What happened at work?")
+    best = session.by_model
+    assert (best.move, best.by_model) == (offered(session)[1], True)
+    session.answer("The rota keeps changing at work")
+    assert session.by_model.move in offered(session)
+    first, later = writer.prompts[0], writer.prompts[-1]
+    assert (first.instruction, first.examples) == (later.instruction, later.examples[:-1])
+
+
+@pytest.mark.parametrize("said", [DANGER, "You are not listening", "I want to end my life", LOSS])
+def test_no_model_speaks_of_risk_danger_or_repair(said):
+    session = Session().until("set_agenda")
+    writer = planning(session, "B", "Cheer up. Why not?")
+    session.answer(said)
+    assert (session.by_model, writer.prompts) == (session.next, [])
