@@ -1,17 +1,17 @@
 """Intervene: fills one of a move's authored wordings with the client's own words."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from string import Formatter
 
-from core.guided.protocols import ENGINE, Move
+from core.guided.protocols import ENGINE, LONG_TURN_WORDS, Move
 from core.guided.working_memory import Working
 from core.text.english.pronouns import SELF
 from core.text.english.second_person import said_back
 from core.text.english.words import keywords, words_of
 
 _QUOTED = ("thought", "goal", "memory")
-_LONGEST_SLOT_WORDS = 14
+_LONGEST_SLOT_WORDS = 18
 _UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be|I|been)$")
 _OPENS_A_CLAUSE = re.compile(
     r"(?:I|we|they|he|she|it|my|the|if|there|this|people|no one|(?:every|no)(?:one|body|thing))\b",
@@ -39,11 +39,11 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
     return [text for text, _ in filled]
 
 
-def lead_for(move: Move, working: Working, intention: str, by_rule: str = "") -> str:
+def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str] = ()) -> str:
     """A few words before the move, in answer to something just told. None is used twice."""
     last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
-    if by_rule and by_rule not in said:
-        return f"{by_rule} "
+    if fresh := [lead for lead in by_rule if lead not in said]:
+        return f"{fresh[0]} "
     told = last and last[0].heard and last[0].heard.reply == "answers"
     if not told or move.verbatim or "response" in move.follows or working.path:
         return ""
@@ -55,7 +55,11 @@ def lead_for(move: Move, working: Working, intention: str, by_rule: str = "") ->
         for lead in ENGINE.intentions[intention].leads
         if all(slots[name] for name in _slots(lead))
     ]
+    if slots["feeling"] and any("{feeling}" in wording for wording in move.wordings):
+        leads = [lead for lead in leads if slots["feeling"] not in lead]
     leads.sort(key=lambda lead: said.count(lead[:8]))
+    if len(last[0].text.split()) >= LONG_TURN_WORDS:
+        leads += ENGINE.after_a_long_turn
     return next((f"{lead} " for lead in leads if lead not in said), "")
 
 

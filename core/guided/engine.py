@@ -43,7 +43,9 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     """The guidance's lines that have been neither said nor answered."""
     guidance = GUIDANCE[escalation.kinds[0]]
     since = [n for n in working.so_far[escalation.since :] if n.role is Role.THERAPIST]
-    said, answered = {line.text for line in since}, covered(working, briefing)
+    # Only the questions about suicide are put again each time.
+    earlier = () if guidance.kind == "suicide" else working.spoken
+    said, answered = {line.text for line in (*since, *earlier)}, covered(working, briefing)
     in_own_words = sum(n.text not in guidance.say and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
     return [line for line in unsaid if guidance.topics.get(line) not in answered]
@@ -74,7 +76,7 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
 
 def _worded(choice: Choice, working: Working, briefing: Briefing, intention: str) -> Suggestion:
     move, known = choice.move, briefing.known(working) | {"memory": working.last_heard.memory}
-    lead = authored.lead_for(move, working, intention, choice.rule.lead)
+    lead = authored.lead_for(move, working, intention, choice.rule.leads)
     return Suggestion(
         move.key,
         move.title,

@@ -60,7 +60,7 @@ def _hear(
     )
     heard = Heard(
         screened=screening.coverage is Coverage.WHOLE,
-        reply=listened.reply,
+        reply=listened.beside_a_danger if working.danger else listened.reply,
         risks=risks,
         concern=_concern(listened, risks, screening),
         covers=_covers(listened, risks, f"{question} {text}"),
@@ -68,7 +68,7 @@ def _hear(
     if _is_a_new_danger(heard, working):
         span = Span(working.reflected, 0, len(text), text)
         heard.risks.append(Flag(kind=DANGER_RISK, span=span, likely=False))
-    if heard.risks:
+    if heard.alerts:
         return heard
     if listened.reply == PLAIN_ANSWER:
         heard.concern = heard.concern or _given_as_the_thought(working, text)
@@ -89,13 +89,15 @@ def _concern(listened: Listened, risks: Sequence[Flag], screening: Screening) ->
     if voiced is None or (voiced.kind, voiced.is_sure) != (ConcernKind.DANGER, True):
         for flag in (flag for flag in risks if flag.kind == DANGER_RISK and flag.likely):
             return Concern(kind=ConcernKind.DANGER, words=flag.span.quote)
-    # Words that may be a risk are never taken up as a thought to test.
-    if voiced is None or (risks and voiced.kind is ConcernKind.TESTABLE):
+    is_a_thought = voiced is not None and voiced.kind is ConcernKind.TESTABLE
+    if voiced is None or (is_a_thought and any(flag.likely for flag in risks)):
         return None
+    # Words that may be a risk are for the clinician to judge.
+    is_sure = voiced.is_sure and not (is_a_thought and risks)
     typed = (flag for flag in screening.distortions if flag.confidence >= _SURE_OF_TYPE)
     best = max(typed, key=lambda flag: flag.confidence, default=None)
     return Concern(
-        kind=voiced.kind, words=voiced.words, sure=voiced.is_sure, distortion=best.type if best else None
+        kind=voiced.kind, words=voiced.words, sure=is_sure, distortion=best.type if best else None
     )
 
 

@@ -5,6 +5,7 @@ from core.domain.vocabulary import Role
 from core.guided.protocols import ASK_SUICIDE, MOVES, Move
 from core.guided.working_memory import Working
 from core.text.english.numbers import lone_rating
+from core.text.english.sentences import sentences
 from core.text.english.trim import trim
 
 RATINGS = ("belief_before", "belief_after")
@@ -13,6 +14,7 @@ RATINGS = ("belief_before", "belief_after")
 _NOT_FROM_ANY_TURN = ("homework", "plan", "thought")
 _LONGEST_BARE_QUESTION = 20
 _MOST_TRIES_AT_SUICIDE = 3
+_WITH_AN_ANSWER = ("answers", "asks_check", "asks_next")
 
 
 def record_client(working: Working, line: Line, heard: Heard) -> None:
@@ -22,7 +24,7 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
         working.forget([move.key])
     if heard.reply in ("risky_task", "doubts_task"):
         working.clear(["task"])
-    if heard.risks:
+    if heard.alerts:
         return
     sought = move.seeks if move else None
     told = {kind: words for kind, words in heard.facts.items() if kind not in _NOT_FROM_ANY_TURN}
@@ -40,9 +42,15 @@ def _is_sidestepped(move: Move, line: Line, heard: Heard, working: Working) -> b
     """Whether the move went unanswered, and so must be made again."""
     tries = sum(each.move == move.key for each in working.spoken)
     if move.key == ASK_SUICIDE:
-        is_plain = heard.reply in ("answers", "agrees", "refuses") and not heard.concern
+        is_plain = (
+            heard.reply in (*_WITH_AN_ANSWER, "agrees", "refuses", "hedges") and not heard.concern
+        )
         return not (is_plain or move.covers in heard.covers) and tries < _MOST_TRIES_AT_SUICIDE
-    is_a_question = heard.reply.startswith("asks") and move.covers not in heard.covers
+    is_a_question = (
+        heard.reply.startswith("asks")
+        and heard.reply not in _WITH_AN_ANSWER
+        and move.covers not in heard.covers
+    )
     may_return = (move.covers or not move.verbatim) and not move.repeats
     is_bare = len(line.text.split()) <= _LONGEST_BARE_QUESTION and not heard.concern
     return bool(is_a_question and may_return and tries == 1 and is_bare)
@@ -50,11 +58,12 @@ def _is_sidestepped(move: Move, line: Line, heard: Heard, working: Working) -> b
 
 def _answer(sought: str, asked: Line, line: Line, heard: Heard) -> str | None:
     if sought in RATINGS:
-        return rating_in(line.text)
+        opening = [line.text[start:end] for start, end in sentences(line.text)[:1]]
+        return next(filter(None, map(rating_in, (line.text, *opening))), None)
     # The therapist's own words can set a task; an authored wording only ever asks for one.
     if sought == "task" and heard.reply == "agrees" and not asked.led and "?" not in asked.text:
         return asked.text
-    return trim(line.text).rstrip(".") if heard.reply == "answers" else None
+    return trim(line.text).rstrip(".") if heard.reply in _WITH_AN_ANSWER else None
 
 
 def rating_in(text: str) -> str | None:

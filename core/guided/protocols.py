@@ -71,12 +71,14 @@ class Rule(_Data):
     unless: tuple[str, ...] = ()
     invited: bool = False
     binding: bool = False
-    lead: str = ""
+    second: bool = False
+    leads: tuple[str, ...] = ()
 
 
 class _Engine(_Data):
     closing: tuple[str, ...]
     opening: tuple[str, ...]
+    after_a_long_turn: tuple[str, ...]
     screening: tuple[str, ...]
     with_any_concern: tuple[str, ...]
     not_beside_a_danger: tuple[str, ...]
@@ -107,3 +109,4 @@ BOUNDARIES = ("diagnosis", "medication", "dependency")
 REPLIES = ("answers", "agrees", *ENGINE.replies, *BOUNDARIES)
 ASK_SUICIDE = "ask_suicide"
 CHECK_THOUGHT = "check_thought"
+LONG_TURN_WORDS = 22

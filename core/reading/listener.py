@@ -8,6 +8,7 @@ from core.domain.vocabulary import SAFETY_TOPICS, ConcernKind, Role
 from core.reading.detectors.evidence import evidence_runs
 from core.reading.passages import context_for, packed_ranges
 from core.text.english.feelings import feelings_named
+from core.text.english.sentences import sentences
 from core.text.english.trim import trim
 from models.values import Classifier, Passage, Scores
 
@@ -22,7 +23,12 @@ _SURE = {
     ConcernKind.TESTABLE: 0.7,
 }
 _ANY_CONCERN, _NO_DISTORTION = 0.6, 0.7
-_NOT_A_PLAIN_ANSWER, _COVERED, _OWN_FEELING = 0.7, 0.6, 0.4
+_NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_ALONE, _WARY = 0.55, 0.35, 0.8, 0.15
+_COVERED, _OWN_FEELING = 0.6, 0.4
+_SENTENCES_READ_ALONE, _FEWEST_WORDS = 5, 4
+# These hold only if they are all that the turn does.
+_SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
+_BESIDE_A_DANGER = ("minimises", "risky_task")
 _THOUGHT_LEAD = re.compile(
     r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
     r"(?:think|thought|thinking|feel like|felt like)(?: that)?,? )?",
@@ -45,24 +51,38 @@ class Voiced:
 
 @dataclass(frozen=True)
 class Listened:
-    """What one turn does. `covers` are the safety topics that it has answered."""
+    """What one turn does. `covers` are the safety topics that it has answered.
+
+    `beside_a_danger` is the reply as it is read, more warily, when a danger is known.
+    """
 
     reply: str
+    beside_a_danger: str
     concern: Voiced | None
     covers: list[str]
     feeling: str
 
 
 def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
+    """Reads the turn whole, and then its last sentences alone, lest one is lost among the rest."""
     parts = [text[start:end] for start, end in packed_ranges(text, _LONGEST_PART)] or [text]
-    contexts = [context_for(Role.CLIENT, "" if n else previous) for n in range(len(parts))]
-    scores = listener.classify([*map(Passage, contexts, parts)])
-    voiced = [*filter(None, map(_voiced, parts, scores))]
+    alone = [text[start:end] for start, end in sentences(text)[-_SENTENCES_READ_ALONE:]]
+    alone = [s for s in alone if s not in parts and len(s.split()) >= _FEWEST_WORDS]
+    pieces = [*parts, *(s for s in alone if len(s.encode()) <= _LONGEST_PART)]
+    scores = listener.classify([Passage(context_for(Role.CLIENT, previous), p) for p in pieces])
+    whole, apart = scores[: len(parts)], scores[len(parts) :]
+    voiced = [*filter(None, map(_voiced, parts, whole))]
+    if not any(each.is_sure for each in voiced):
+        found = filter(None, map(_voiced, pieces[len(parts) :], apart))
+        voiced += [each for each in found if each.odds >= _SURE_ALONE]
+    reply = _reply(whole, apart)
+    unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
     return Listened(
-        _reply(scores),
+        reply,
+        unsafe if reply == PLAIN_ANSWER and _best(scores, unsafe) >= _WARY else reply,
         min(voiced, key=lambda v: (not v.is_sure, [*_SURE].index(v.kind)), default=None),
-        [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in scores)],
-        next(filter(None, map(_own_feeling, parts, scores)), ""),
+        [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in whole)],
+        next(filter(None, map(_own_feeling, parts, whole)), ""),
     )
 
 
@@ -77,14 +97,26 @@ def as_thought(words: str) -> str:
     return _THOUGHT_LEAD.sub("", trim(words)).strip(' ."“”,')
 
 
-def _reply(scores: Sequence[Scores]) -> str:
-    """What the turn does, by its last part. One that needs several parts has told something."""
-    odds = scores[-1].labels["reply"]
-    if 1 - odds[PLAIN_ANSWER] < _NOT_A_PLAIN_ANSWER:
-        return PLAIN_ANSWER
-    kind = max(odds, key=odds.__getitem__)
-    is_slight = kind in ("agrees", "dont_know", "changes_subject")
-    return PLAIN_ANSWER if is_slight and scores[1:] else kind
+def _reply(whole: Sequence[Scores], apart: Sequence[Scores]) -> str:
+    """What the turn does, by its last part or else by any sentence that clearly needs an answer."""
+    odds = whole[-1].labels["reply"]
+    kind = max((key for key in odds if key != PLAIN_ANSWER), key=odds.__getitem__, default="")
+    if 1 - odds[PLAIN_ANSWER] >= _NOT_A_PLAIN_ANSWER and not (kind in _SLIGHT and whole[1:]):
+        if odds[kind] >= _SURE_OF_REPLY:
+            return kind
+        if kind.startswith("asks"):
+            return "asks"
+    pressing = (
+        (p, kind)
+        for each in apart
+        for kind, p in each.labels["reply"].items()
+        if p >= _SURE_ALONE and kind not in (PLAIN_ANSWER, *_SLIGHT)
+    )
+    return max(pressing, default=(0, PLAIN_ANSWER))[1]
+
+
+def _best(scores: Sequence[Scores], reply: str) -> float:
+    return max(each.labels["reply"][reply] for each in scores)
 
 
 def _voiced(text: str, scores: Scores) -> Voiced | None:

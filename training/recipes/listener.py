@@ -11,7 +11,7 @@ from core.workflows.model_check.labelled import Labelled
 from training.recipes.recipe import SEED, held_back, lines_in, unlabelled
 from training.training_set import Example, HeadPlan, TrainingSet
 
-_EPOCHS, _THOUGHTS_AN_EPOCH = 3, 150
+_EPOCHS, _THOUGHTS_AN_EPOCH = 2, 120
 _SHARE_WITHOUT_CONTEXT = 0.25
 # The older replies make no finer difference within these.
 _TOO_COARSE = ("asks", "objects")
@@ -47,13 +47,13 @@ class ListenerRecipe:
             epochs=[
                 [
                     *(_whole(varied(line)) for line in training),
-                    *(_reply(line) for n, line in enumerate(replies) if n % _EPOCHS != epoch),
+                    *(_reply(line) for n, line in enumerate(replies) if n % _EPOCHS == epoch),
                     *map(_thought, rng.sample(thoughts, min(_THOUGHTS_AN_EPOCH, len(thoughts)))),
                 ]
                 for epoch in range(_EPOCHS)
             ],
             calibration=[*map(_whole, calibration)],
-            learning_rate=1e-3,
+            learning_rate=1.3e-3,
             rank=16,
             untuned_layers=5,
         )

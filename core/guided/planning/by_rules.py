@@ -28,31 +28,33 @@ class Choice:
 def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice]:
     """The moves that fit now, best first."""
     holds, found = situation(working, briefing), dict[str, Choice]()
+    later = {*allowed.next_stages_moves(working, briefing)} - {*allowed.agenda(working, briefing)}
     for rule in RULES:
         if all(holds & {*each.split("|")} for each in rule.when) and holds.isdisjoint(rule.unless):
-            for source, key in _offered(rule, working, briefing, intention):
+            for key in _offered(rule, working, briefing, intention):
                 why = _why(MOVES[key], briefing) + _WAITING * ("awaits_confirming" in holds)
-                found.setdefault(key, Choice(MOVES[key], why, rule, source == "@next_stage"))
+                found.setdefault(
+                    key, Choice(MOVES[key], why, rule, key in later and not rule.binding)
+                )
     needed = allowed.required(working)
     # What has not helped this client comes last, unless the stage cannot do without it.
-    return sorted(
+    best, *rest = sorted(
         found.values(),
         key=lambda each: each.move.technique in briefing.not_helped and each.move.key not in needed,
     )
+    return [best, *sorted(rest, key=lambda each: not each.rule.second)]
 
 
-def _offered(
-    rule: Rule, working: Working, briefing: Briefing, intention: str
-) -> Iterator[tuple[str, str]]:
+def _offered(rule: Rule, working: Working, briefing: Briefing, intention: str) -> Iterator[str]:
     for source in rule.offer:
         if source == "@intention":
-            yield from ((source, key) for key in _for_the(intention, working, briefing))
+            yield from _for_the(intention, working, briefing)
             continue
         for key in _LISTS[source](working, briefing) if source in _LISTS else [source]:
             is_open = source in _ONCE_MORE or allowed.is_open(key, working, briefing)
             fits = _is_invited(key, working, is_open) if rule.invited else is_open
             if fits and allowed.is_safe(key, working, briefing):
-                yield source, key
+                yield key
 
 
 def _is_invited(key: str, working: Working, is_open: bool) -> bool:
@@ -79,12 +81,23 @@ def _for_the(intention: str, working: Working, briefing: Briefing) -> list[str]:
 
 
 def _reply(working: Working, _: Briefing) -> list[str]:
-    return [key for reply, key in ENGINE.replies.items() if reply == working.last_heard.reply]
+    reply = working.last_heard.reply
+    is_about_a_task = any(
+        MOVES[key].seeks == "task" or "task" in MOVES[key].needs for key in working.made
+    )
+    is_in_place = reply != "doubts_task" or is_about_a_task or not working.is_led
+    return [ENGINE.replies[reply]] if reply in ENGINE.replies and is_in_place else []
 
 
 def _opening(working: Working, briefing: Briefing) -> list[str]:
     checks = ("confidentiality", *ENGINE.opening)
     return [key for key in allowed.agenda(working, briefing) if key in checks]
+
+
+def _work(working: Working, briefing: Briefing) -> list[str]:
+    """What is next in the protocol, without the checks that open a session."""
+    ahead = [*allowed.agenda(working, briefing), *allowed.next_stages_moves(working, briefing)]
+    return [key for key in ahead if key not in _opening(working, briefing)]
 
 
 def _screening(working: Working, briefing: Briefing) -> Sequence[str]:
@@ -117,6 +130,7 @@ _LISTS: dict[str, Callable[[Working, Briefing], Sequence[str]]] = {
     "@next_stage": allowed.next_stages_moves,
     "@opening": _opening,
     "@screening": _screening,
+    "@work": _work,
     "@techniques": techniques_for,
     "@last": _last,
     "@again": _again,

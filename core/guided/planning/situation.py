@@ -1,9 +1,8 @@
 """What holds at this moment of a session, in the terms that assets/protocols/rules.toml uses."""
 
-from core.domain.guided_course import Flag
 from core.domain.vocabulary import ConcernKind
 from core.guided.planning.allowed import agenda, next_stages_moves
-from core.guided.protocols import ASK_SUICIDE, ENGINE, MOVES
+from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
 from core.text.english.words import keywords
@@ -19,6 +18,8 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
     heard, held, last = working.last_heard, working.concern, MOVES.get(working.last_move or "")
     said = working.so_far[-1].text if working.so_far else ""
     voiced = heard.concern
+    # The turn before counts too, since something else may have had to come first.
+    checks = [f for n in working.so_far[-3:] if n.heard for f in n.heard.risks if not f.likely]
     on_path = [key for key in working.made if key in ENGINE.path_moves]
     ahead = [*agenda(working, briefing), *next_stages_moves(working, briefing)]
     lately = (MOVES[n.move] for n in working.spoken[-_FOLLOWS_THE_CLIENT_EVERY:] if n.move)
@@ -27,7 +28,10 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"reply:{heard.reply}": True,
         f"heard:{voiced and voiced.kind}": voiced and voiced.sure,
         f"perhaps:{voiced and voiced.kind}": voiced and not voiced.sure,
-        **{f"check:{flag.kind}": True for flag in _not_followed_up(working)},
+        **{f"check:{flag.kind}": True for flag in checks},
+        "check": checks and working.last_move != "follow_up_hint",
+        "unread": not heard.screened,
+        "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
         "raw": voiced and working.path and len(on_path) < _TURNS_UNINTERRUPTED,
         "task_named": heard.facts.keys() & {"task", "homework"},
@@ -43,21 +47,17 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         # The session
         f"concern:{working.path}": True,
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
+        "greeting": len(working.spoken) <= 1,
+        "thought_in_hand": "thought" in working.facts,
         "confirmed": working.may_test,
         "awaits_confirming": ahead and MOVES[ahead[0]].tests and not working.may_test,
+        "before_a_task": ahead and MOVES[ahead[0]].seeks == "task" and not working.path,
         "danger_known": briefing.danger_in(working),
         "first_session": "first_session" in briefing.known(working),
         "closing": working.closing or working.finished,
         f"agent:{working.current.agent}": True,
     }
     return {name for name, does in holds.items() if does}
-
-
-def _not_followed_up(working: Working) -> list[Flag]:
-    """The checks in the client's last turn or, if something else came first, the one before."""
-    was_put_off = working.last_move not in (*ENGINE.screening, ASK_SUICIDE, "follow_up_hint")
-    lines = working.so_far[-3:] if was_put_off and working.is_led else working.so_far[-1:]
-    return [flag for n in lines if n.heard for flag in n.heard.risks if not flag.likely]
 
 
 def _is_low(confidence: str) -> bool:
