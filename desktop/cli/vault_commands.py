@@ -66,6 +66,7 @@ class Exportable(StrEnum):
     THERAPY_RECORD = "therapy-record"
     RELAPSE_PLAN = "relapse-plan"
     SAFETY_PLAN = "safety-plan"
+    SESSION_PLAN = "session-plan"
     PROGRESS_NOTE = "progress-note"
     SOAP = "soap"
     DAP = "dap"
