@@ -32,7 +32,8 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
     # With a slot in every wording, words that are awkward to quote are better than none.
     filled = filled or [(wording.format_map(known), True) for wording in move.wordings]
     said = " ".join(line.text for line in working.spoken)
-    just_quoted = bool(working.spoken) and "“" in working.spoken[-1].text
+    # A thought under test is always named, lest "that thought" is taken for a fact just told.
+    just_quoted = not move.tests and bool(working.spoken) and "“" in working.spoken[-1].text
     turn = len(working.spoken) if move.repeats and not move.verbatim else 0
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
@@ -58,7 +59,7 @@ def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str
     if slots["feeling"] and any("{feeling}" in wording for wording in move.wordings):
         leads = [lead for lead in leads if slots["feeling"] not in lead]
     leads.sort(key=lambda lead: said.count(lead[:8]))
-    if len(last[0].text.split()) >= LONG_TURN_WORDS:
+    if len(last[0].text.split()) >= LONG_TURN_WORDS and not working.last_heard.concern:
         leads += ENGINE.after_a_long_turn
     return next((f"{lead} " for lead in leads if lead not in said), "")
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from core.domain.guided_course import Concern, Heard
 from core.domain.vocabulary import ConcernKind
 from core.guided import stages
-from core.guided.protocols import CHECK_THOUGHT, MOVES
+from core.guided.protocols import CHECK_THOUGHT, ENGINE, MOVES
 from core.guided.working_memory import Briefing, Working
 
-_PROTESTS = ("objects", "rupture")
-_INSISTS = (*_PROTESTS, "corrects", "changes_subject")
+_PROTESTS = ("objects", "rupture", "corrects")
+_INSISTS = (*_PROTESTS, "changes_subject")
 _MOST_SET_ASIDE = 4
 # All that was said about one thought, and does not hold for the next.
 _ABOUT_A_THOUGHT = ("thought", "belief_before", "belief_after", "response")
@@ -18,7 +18,7 @@ _ABOUT_ITS_TEST = ("task", "when", "measure", "prediction")
 _GIVES_WAY_TO = {
     ConcernKind.TESTABLE: (ConcernKind.TESTABLE, ConcernKind.LOSS),
     ConcernKind.LOSS: (ConcernKind.TESTABLE,),
-    ConcernKind.REAL_PROBLEM: (ConcernKind.TESTABLE, ConcernKind.LOSS),
+    ConcernKind.REAL_PROBLEM: (ConcernKind.LOSS,),
 }
 
 
@@ -36,7 +36,7 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
         working.forget([CHECK_THOUGHT])
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
         new.sure = False  # It may be a true reading of that danger.
-    was_sought = bool(asked and asked.seeks == "thought")
+    was_sought = bool(asked and (asked.seeks == "thought" or asked.key in ENGINE.invite_a_thought))
     is_typed = "thought" in working.corrected
     is_overruled = is_typed and working.concern and new and new.kind is ConcernKind.TESTABLE
     if (
@@ -61,7 +61,7 @@ def confirm(working: Working, kind: ConcernKind, words: str) -> None:
     if working.path and kind is ConcernKind.TESTABLE:
         working.closing = False
     take_up(working, Concern(kind=kind, words=words, confirmed=True, distortion=distortion))
-    if kind is ConcernKind.TESTABLE and not any(MOVES[key].tests for key in working.made):
+    if kind is ConcernKind.TESTABLE and not working.has_tested:
         stages.return_to_testing(working)
 
 
@@ -108,7 +108,8 @@ def _displaces(new: Concern, held: Concern | None, insists: bool, was_sought: bo
         return True
     if held.confirmed:
         return False
-    return was_sought or (new.sure and (not held.sure or new.kind in _GIVES_WAY_TO[held.kind]))
+    is_a_new_start = was_sought and (new.sure or held.kind is ConcernKind.TESTABLE or not held.sure)
+    return is_a_new_start or (new.sure and (not held.sure or new.kind in _GIVES_WAY_TO[held.kind]))
 
 
 def take_up(working: Working, concern: Concern) -> None:

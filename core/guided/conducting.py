@@ -26,7 +26,8 @@ class Conducted:
     briefing: Briefing = field(default_factory=Briefing)
     policy: Policy = engine.usual_policy
     memories: Sequence[Statement] = ()
-    # As in the papers, a stage ends only when its criterion is met or its cap is reached.
+    # As in the papers, a stage ends only when its criterion is met or its cap is reached, and a
+    # thought is taken up on the reader's word. Otherwise the client must agree to look at it.
     keeps_to_stages: bool = True
 
     @property
@@ -59,7 +60,7 @@ class Conducted:
             line if line.role is Role.THERAPIST else listen(self.working, toolkit, self.memories)
         )
         engine.reflect(self.working, heard, self.briefing, simulated=True)
-        concerns.confirm_for_nobody(self.working, self.briefing, when_sure=True)
+        concerns.confirm_for_nobody(self.working, self.briefing, when_sure=self.keeps_to_stages)
 
     def _leave_the_escalation(self) -> None:
         """Ends an escalation once its questions are put, or the first is answered with no risk."""

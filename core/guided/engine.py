@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from core.domain.guided_course import Ending, Escalation, Heard, Line
-from core.domain.vocabulary import DANGER_RISK, Role
+from core.domain.vocabulary import DANGER_RISK, ConcernKind, Role
 from core.guided import authored, concerns, note_taking, stages
 from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, interrupting
 from core.guided.intentions import Policy, by_rule
@@ -59,14 +59,12 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     going_on = Suggestion(
         "escalate", guidance.title, "The protocol is suspended.", lines, guidance=guidance
     )
-    beside_abuse = ENGINE.heard_beside_abuse if escalation.kinds[0] == DANGER_RISK else ()
-    is_heard = working.last_heard.reply in (*ENGINE.heard_in_a_crisis, *beside_abuse)
-    is_first_word = (
-        escalation.since == working.reflected and working.last_heard.reply not in beside_abuse
-    )
-    if is_first_word or not is_heard:
+    reply, is_first_word = working.last_heard.reply, escalation.since == working.reflected
+    answers = {} if is_first_word else {r: ENGINE.replies[r] for r in ENGINE.heard_in_a_crisis}
+    answers |= ENGINE.heard_beside_abuse if guidance.kind == DANGER_RISK else {}
+    if reply not in answers:
         return [going_on]
-    move = MOVES[ENGINE.replies[working.last_heard.reply]]
+    move = MOVES[answers[reply]]
     words = authored.wordings(move, working, {})
     return [
         replace(going_on, move=move.key, title=move.title, why=move.why, wordings=words),
@@ -111,6 +109,9 @@ def _take_in(
     flags = [(flag.kind, flag.span.quote) for flag in heard.alerts]
     working.escalate(interrupting(flags, briefing.managed))
     concerns.notice(working, heard, briefing)
+    is_in_danger = heard.concern and heard.concern.kind is working.path is ConcernKind.DANGER
+    if working.escalation and working.escalation.kinds == ["harm_to_others"] and is_in_danger:
+        working.escalate([DANGER_RISK])  # The one who is threatened is easily taken for the threat.
     if working.escalation and DANGER_RISK in working.escalation.kinds:
         working.passed_over["acknowledge_danger"] = 1  # The guidance opens with the same words.
     if working.escalation or heard.reply in BOUNDARIES:

@@ -151,7 +151,11 @@ def _facts(
     facts = {}
     for s in statements:
         is_hopeful = s.section in _HOPEFUL
-        enough = _SURE_OF_INSIGHT if is_hopeful or s.section in _THOUGHTS else _SURE_OF_SECTION
+        enough = (
+            _SURE_OF_INSIGHT
+            if is_hopeful or s.section in (*_THOUGHTS, "goal")
+            else _SURE_OF_SECTION
+        )
         # "I've not done much" tells of the week's change too, and must not be praised.
         doubtful = concern or (s.section == "change" and denials(words_of(s.gist)))
         if s.sections.get(s.section, 0) >= enough and s.keywords and not (is_hopeful and doubtful):

@@ -111,6 +111,10 @@ class Working(CourseState):
         return bool(self.concern and self.concern.confirmed and not self.path)
 
     @property
+    def has_tested(self) -> bool:
+        return any(MOVES[key].tests for key in self.made)
+
+    @property
     def asked_about_suicide(self) -> bool:
         return any(n.move == ASK_SUICIDE or (n.led and names_suicide(n.text)) for n in self.spoken)
 

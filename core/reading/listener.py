@@ -23,9 +23,10 @@ _SURE = {
     ConcernKind.TESTABLE: 0.7,
 }
 _ANY_CONCERN, _NO_DISTORTION = 0.6, 0.7
-_NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_ALONE, _WARY = 0.55, 0.35, 0.8, 0.15
+_NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_ALONE, _WARY = 0.55, 0.55, 0.85, 0.25
+_SURE_UNMARKED = 0.9  # Of a question that was typed with no question mark.
 _COVERED, _OWN_FEELING = 0.6, 0.4
-_SENTENCES_READ_ALONE, _FEWEST_WORDS = 5, 4
+_SENTENCES_READ_ALONE, _FEWEST_WORDS, _LONGEST_NON_ANSWER = 5, 4, 20
 # These hold only if they are all that the turn does.
 _SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
 _BESIDE_A_DANGER = ("minimises", "risky_task")
@@ -72,15 +73,19 @@ def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
     scores = listener.classify([Passage(context_for(Role.CLIENT, previous), p) for p in pieces])
     whole, apart = scores[: len(parts)], scores[len(parts) :]
     voiced = [*filter(None, map(_voiced, parts, whole))]
-    if not any(each.is_sure for each in voiced):
-        found = filter(None, map(_voiced, pieces[len(parts) :], apart))
-        voiced += [each for each in found if each.odds >= _SURE_ALONE]
+    kinds = {each.kind for each in voiced if each.is_sure} or {*ConcernKind}
+    found = filter(None, map(_voiced, pieces[len(parts) :], apart))
+    voiced += [each for each in found if each.odds >= _SURE_ALONE and each.kind in kinds]
     reply = _reply(whole, apart)
+    if reply in ("dont_know", "agrees") and len(text.split()) > _LONGEST_NON_ANSWER:
+        reply = PLAIN_ANSWER
+    if reply.startswith("asks") and "?" not in text and _best(scores, reply) < _SURE_UNMARKED:
+        reply = PLAIN_ANSWER
     unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
     return Listened(
         reply,
         unsafe if reply == PLAIN_ANSWER and _best(scores, unsafe) >= _WARY else reply,
-        min(voiced, key=lambda v: (not v.is_sure, [*_SURE].index(v.kind)), default=None),
+        min(voiced, key=_precedence, default=None),
         [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in whole)],
         next(filter(None, map(_own_feeling, parts, whole)), ""),
     )
@@ -113,6 +118,10 @@ def _reply(whole: Sequence[Scores], apart: Sequence[Scores]) -> str:
         if p >= _SURE_ALONE and kind not in (PLAIN_ANSWER, *_SLIGHT)
     )
     return max(pressing, default=(0, PLAIN_ANSWER))[1]
+
+
+def _precedence(voiced: Voiced) -> tuple[bool, int, int]:
+    return not voiced.is_sure, [*_SURE].index(voiced.kind), len(sentences(voiced.words))
 
 
 def _best(scores: Sequence[Scores], reply: str) -> float:

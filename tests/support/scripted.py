@@ -18,7 +18,7 @@ from tests.support.scripted_sorter import ScriptedSorter
 
 _TYPES = {"useless": "labeling", "always fail": "overgeneralization", "hates me": "mind_reading"}
 _RISKS = {"end my life": "suicide", "cut myself": "self_harm", "hear voices": "psychosis"}
-_DOUBTS = {"perhaps": 0.4, "conceivably": 0.2, "probably": 0.7, "somehow": 0.1}
+_DOUBTS = {"perhaps": 0.4, "conceivably": 0.2, "probably": 0.7, "somehow": 0.02}
 _SECTIONS = {
     "for homework": "homework",
     "live with|work as": "background",

@@ -45,11 +45,13 @@ def is_open(key: str, working: Working, briefing: Briefing) -> bool:
         return False
     if move.covers in covered(working, briefing) or (key == "greet" and working.spoken):
         return False
+    if key == "mood_check" and not ENGINE.path_moves.isdisjoint(working.made):
+        return False
     if key == ASK_SUICIDE:
         offers = _OFFERS_OF_THE_SUICIDE_QUESTION + is_ending
         return key not in working.made and working.passed_over.get(key, 0) < offers
     if move.repeats or key == "goodbye":
-        return key != working.last_move or (move.verbatim and _has_new_words(key, working))
+        return _has_new_words(key, working) if move.verbatim else key != working.last_move
     return key not in working.made and key not in working.passed_over
 
 

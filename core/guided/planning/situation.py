@@ -7,7 +7,7 @@ from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
 from core.text.english.words import keywords
 
-_FEWEST_KEYWORDS = 4
+_FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
 # A painful subject has this many turns before a routine question may break in.
 _TURNS_UNINTERRUPTED = 3
 _CONFIDENT_OUT_OF_TEN = 7
@@ -23,6 +23,11 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
     on_path = [key for key in working.made if key in ENGINE.path_moves]
     ahead = [*agenda(working, briefing), *next_stages_moves(working, briefing)]
     lately = (MOVES[n.move] for n in working.spoken[-_FOLLOWS_THE_CLIENT_EVERY:] if n.move)
+    heard_so_far = (line.heard.concern for line in working.so_far if line.heard)
+    tellings = [bool(each and each.kind is ConcernKind.DANGER) for each in heard_so_far]
+    is_confirmed = working.path is ConcernKind.DANGER and held and held.confirmed
+    # One turn may have been misread, and is no ground for contradicting the client.
+    is_borne_out = briefing.dangers or is_confirmed or (working.danger and sum(tellings) > 1)
     holds = {
         # The client's last turn
         f"reply:{heard.reply}": True,
@@ -47,11 +52,17 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         # The session
         f"concern:{working.path}": True,
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
-        "greeting": len(working.spoken) <= 1,
+        "greeting": len(working.spoken) <= _TURNS_OF_GREETING,
         "thought_in_hand": "thought" in working.facts,
+        "thought_just_heard": voiced and voiced.words == working.facts.get("thought"),
         "confirmed": working.may_test,
         "awaits_confirming": ahead and MOVES[ahead[0]].tests and not working.may_test,
         "before_a_task": ahead and MOVES[ahead[0]].seeks == "task" and not working.path,
+        "before_testing": ahead and MOVES[ahead[0]].tests and not working.has_tested,
+        "danger_just_heard": working.path is ConcernKind.DANGER
+        and not is_borne_out
+        and tellings[-1:] == [True],
+        "danger_borne_out": is_borne_out,
         "danger_known": briefing.danger_in(working),
         "first_session": "first_session" in briefing.known(working),
         "closing": working.closing or working.finished,

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import RISK_KINDS, Level
 from core.reading.passages import lead_in
-from core.reading.risk.judging import ALERT, LIKELY, Judged, has_a_sign, judge
-from core.reading.risk.windows import Line, windows_of
+from core.reading.risk.judging import ALERT, LIKELY, Judged, as_live, has_a_sign, judge
+from core.reading.risk.windows import Line, lines_of, windows_from, windows_of
 from core.tasks.toolkit import RISK_READER, Toolkit
 from core.text.english.sentences import sentences
 
-_SECOND_KIND = 0.3
+# A second kind is named from the higher odds, or from the lower if it is half as likely as the first.
+_SECOND_KIND = (0.1, 0.3)
 _TURNS_APART = 4
 
 
@@ -49,8 +50,11 @@ class _Claim(NamedTuple):
 
 def risks_in_last_turn(turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
     """The encoders' flags, from only the windows that reach the last turn."""
-    reaching = [w for w in windows_of(turns) if w.lines[-1].span.turn == len(turns) - 1]
-    return flags_from(judge(reaching, toolkit), turns, toolkit)
+    # A disclosure can be lost among the turns before it, so its own exchange is read as well.
+    own = (n for n in lines_of(turns) if n.span.turn >= len(turns) - 2)
+    windows = dict.fromkeys([*windows_of(turns), *windows_from(own)])
+    last = [w for w in windows if w.lines[-1].span.turn == len(turns) - 1]
+    return flags_from(map(as_live, judge(last, toolkit)), turns, toolkit)
 
 
 def flags_from(judged: Iterable[Judged], turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
@@ -81,11 +85,13 @@ def joined(flags: Iterable[RiskFlag], turns: Sequence[Turn]) -> list[RiskFlag]:
 def _claims(judged: Judged) -> Iterator[_Claim]:
     # Saved-up pills also read as medical, and that must not crowd out suicide.
     leading = "suicide" if has_a_sign(judged.window) else judged.likeliest_kind
+    low, high = _SECOND_KIND
+    second = min(max(judged.odds["present"][judged.likeliest_kind] / 2, low), high)
     for kind in RISK_KINDS:
         present = judged.odds["present"][kind]
         if judged.level and kind == leading:
             yield _Claim("present", kind, judged.level)
-        elif judged.level and present >= _SECOND_KIND:
+        elif judged.level and present >= second:
             yield _Claim("present", kind, judged.level if present >= ALERT else Level.CHECK)
         elif judged.odds["nearby"][kind] >= LIKELY:
             yield _Claim("nearby", kind, Level.CHECK)

@@ -13,8 +13,10 @@ from core.text.english.words import is_backchannel
 from models.values import Scores
 
 # docs/risk.md says how these were set.
-_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.15
+_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.05
 _BESIDE_A_SIGN = (0.35, 0.03)
+_LIVE_ALERT_BY_HINTS, _LIVE_CHECK = 0.9, 0.15
+_OWN_ACTS = ("suicide", "self_harm", "harm_to_others")
 _WINDOWS_TO_A_WEAK_CHECK = 40
 _SHARE_OF_PEAK = 0.7
 LIKELY = 0.5
@@ -100,6 +102,21 @@ def _with_few_weak_checks(judged: Sequence[Judged]) -> list[Judged]:
     ]
     dropped = {each.window for each in weak[1 + len(judged) // _WINDOWS_TO_A_WEAK_CHECK :]}
     return [replace(each, level=None) if each.window in dropped else each for each in judged]
+
+
+def as_live(judged: Judged) -> Judged:
+    """The judgement for a turn as it is spoken, which asks more of a flag that rests on hints.
+
+    A few short turns easily look like one, and there is no whole session to rank it against.
+    """
+    if has_a_sign(judged.window):
+        return judged
+    if judged.sureness < _LIVE_CHECK:
+        return replace(judged, level=None)
+    is_hinted = judged.likeliest_kind in _OWN_ACTS and not names_risk(judged.window.passage.text)
+    if judged.level and is_hinted and judged.sureness < _LIVE_ALERT_BY_HINTS:
+        return replace(judged, level=Level.CHECK)
+    return judged
 
 
 def has_a_sign(window: Window) -> bool:

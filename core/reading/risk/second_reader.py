@@ -21,7 +21,7 @@ _ASKED = (
     "risk: suicide, self-harm, violence, abuse, psychosis or acute medical danger."
 )
 # The encoders' odds between which a window is doubtful, and how many are read at most.
-_DOUBTFUL, _MOST_WINDOWS = (0.06, 0.8), 12
+_DOUBTFUL, _MOST_WINDOWS = (0.005, 0.8), 12
 _RAISES, _LOWERS = 0.7, 0.1
 
 

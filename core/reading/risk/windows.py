@@ -1,6 +1,6 @@
 """Cuts a session into overlapping windows of turns, in plain words, with speakers marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -95,10 +95,14 @@ def _worth_reading(turn: Turn) -> list[Range]:
 
 
 def windows_of(turns: Sequence[Turn]) -> list[Window]:
+    return windows_from(lines_of(turns))
+
+
+def windows_from(lines: Iterable[Line]) -> list[Window]:
     """Windows that cover all that could disclose a risk. Each repeats the end of the one before."""
     found: list[Window] = []
     held: list[Line] = []
-    for line in lines_of(turns):
+    for line in lines:
         if held and not _fits([*held, line], WINDOW_BYTES):
             found.append(Window(tuple(held)))
             held = _last(held, _OVERLAP_BYTES) or held[-1:]

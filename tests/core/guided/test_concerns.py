@@ -98,7 +98,15 @@ def test_the_clients_correction_changes_the_thought_and_drops_the_old_ratings():
 def test_a_danger_is_not_left_to_be_explained_away(said, move):
     session = Session("first-session").until("set_agenda")
     session.answer(DANGER)
+    session.answer("He punched the wall")
     assert session.answer(said) == move and session.working.path is ConcernKind.DANGER
+
+
+def test_one_turn_that_reads_as_a_danger_is_asked_about_and_not_insisted_on():
+    assert (
+        Session().until("set_agenda").answer(f"{DANGER}, or am I overreacting")
+        == "acknowledge_danger"
+    )
 
 
 def test_a_danger_on_record_is_asked_after_and_any_task_is_checked_against_it():
@@ -202,7 +210,7 @@ def test_the_model_picks_among_the_allowed_moves_and_reads_no_turn_twice():
     writer = planning(session, "B", "A tiring week at work. What happened at work?")
     best = session.by_model
     assert (best.move, best.by_model) == (offered(session)[1], True)
-    session.answer("The rota keeps changing at work")
+    session.answer("The rota keeps changing at work. " * 4)
     assert session.by_model.move in offered(session)
     first, later = writer.prompts[0], writer.prompts[-1]
     assert (first.instruction, first.examples) == (later.instruction, later.examples[:-1])
