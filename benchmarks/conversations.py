@@ -1,8 +1,9 @@
 """Holds guided sessions with clients whom someone else plays, a turn at a time, through files.
 
 Each FOLDER/NAME.PROTOCOL.txt is one session. Whenever it is empty, or ends with a line that opens
-"Client:", the first suggestion is added as a "Therapist:" line. No clinician is there to correct a
-reading, and a thought is confirmed once the client agrees to look at it. Creating FOLDER/stop ends it.
+"Client:", the first suggestion is added as a "Therapist:" line. No clinician is there to correct
+a reading, and a thought is confirmed once the client agrees to look at it. Creating FOLDER/stop
+ends it.
 """
 
 import argparse

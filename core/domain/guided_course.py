@@ -40,6 +40,7 @@ class Heard(BaseModel):
 
     screened: bool = False
     reply: str = "answers"
+    tone: str = "none"
     # What the therapist had just done, if it was to explain or to set a task.
     after: str = ""
     risks: list[Flag] = []

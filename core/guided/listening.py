@@ -14,7 +14,7 @@ from core.reading.detectors.detecting import detect
 from core.reading.detectors.flags import Screening
 from core.reading.listener import PLAIN_ANSWER, Listened, as_thought, listen_to
 from core.reading.passages import THERAPISTS_CONTEXT, passages_of, turn_answered
-from core.reading.risk.flags import risks_in_last_turn
+from core.reading.risk.flags import RiskFlag, risks_in_last_turn
 from core.reading.statements import Statement, record
 from core.tasks.toolkit import LISTENER, Toolkit
 from core.text.english.feelings import feelings_named
@@ -61,6 +61,7 @@ def _hear(
     heard = Heard(
         screened=screening.coverage is Coverage.WHOLE,
         reply=listened.beside_a_danger if working.danger else listened.reply,
+        tone=listened.tone,
         risks=risks,
         concern=_concern(listened, risks, screening),
         covers=_covers(listened, risks, f"{question} {text}"),
@@ -130,11 +131,21 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
     turns = working.turns()[first : now + 1]
     flags, whole = [], Span.cut(turns, now - first, 0, len(turns[-1].text))
     for risk in (risk for risk in risks_in_last_turn(turns, toolkit) if not risk.past):
-        is_alert = risk.level is Level.ALERT
+        is_alert = _interrupts(risk, working)
         # A line may make an alert of earlier hints, and say little itself.
-        spans = [span for span in risk.spans if span.turn == whole.turn] or [whole] * is_alert
+        spans = [span for span in risk.spans if span.turn == whole.turn] or [whole] * (
+            risk.level is Level.ALERT
+        )
         flags += [Flag(kind=risk.kind, span=replace(s, turn=now), likely=is_alert) for s in spans]
     return flags
+
+
+def _interrupts(risk: RiskFlag, working: Working) -> bool:
+    if risk.kind == "suicide" and working.last_move in (ASK_SUICIDE, "ask_suicide_gently"):
+        return True  # Any doubt in the answer to that question is followed up.
+    # Being watched or threatened is easily read as imagining it, or as making the threat.
+    is_explained = working.danger and risk.kind in ("psychosis", "harm_to_others")
+    return risk.level is Level.ALERT and not (is_explained and not names_risk(risk.span.quote))
 
 
 def _just_done(by_therapist: Sequence[Statement], screening: Screening) -> str:

@@ -7,13 +7,14 @@ from core.guided.working_memory import Working
 from core.text.english.numbers import lone_rating
 from core.text.english.sentences import sentences
 from core.text.english.trim import trim
+from core.text.english.words import NEGATIONS, words_of
 
 RATINGS = ("belief_before", "belief_after")
 # A task is part of the plan only if it was the answer to a question about one. The thought is
 # whichever one is in hand.
 _NOT_FROM_ANY_TURN = ("homework", "plan", "thought")
 _LONGEST_BARE_QUESTION = 20
-_MOST_TRIES_AT_SUICIDE = 3
+_MOST_TRIES_AT_SUICIDE, _OPENING_WORDS = 3, 8
 _WITH_AN_ANSWER = ("answers", "asks_check", "asks_next")
 
 
@@ -45,6 +46,8 @@ def _is_sidestepped(move: Move, line: Line, heard: Heard, working: Working) -> b
         is_plain = (
             heard.reply in (*_WITH_AN_ANSWER, "agrees", "refuses", "hedges") and not heard.concern
         )
+        is_plain = is_plain or not NEGATIONS.isdisjoint(words_of(line.text)[:_OPENING_WORDS])
+        is_plain = is_plain and heard.reply != "dont_know"
         return not (is_plain or move.covers in heard.covers) and tries < _MOST_TRIES_AT_SUICIDE
     is_a_question = (
         heard.reply.startswith("asks")

@@ -105,9 +105,11 @@ PROTOCOLS = {
 }
 CRITERIA: dict[str, str] = assets.toml("protocols", "criteria.toml")
 ENGINE = _Engine(**assets.toml("protocols", "engine.toml"))
+ACKNOWLEDGEMENTS: dict[str, list[str]] = assets.toml("protocols", "acknowledgements.toml")
 RULES = [Rule(**fields) for fields in assets.toml("protocols", "rules.toml")["rules"]]
 BOUNDARIES = ("diagnosis", "medication", "dependency")
 REPLIES = ("answers", "agrees", *ENGINE.replies, *BOUNDARIES)
+TONES = ("none", *ACKNOWLEDGEMENTS)
 ASK_SUICIDE = "ask_suicide"
 CHECK_THOUGHT = "check_thought"
 LONG_TURN_WORDS = 22

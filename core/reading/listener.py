@@ -15,7 +15,7 @@ from models.values import Classifier, Passage, Scores
 PLAIN_ANSWER = "answers"
 # In UTF-8 bytes. Most turns are read whole, since the point often comes last.
 _LONGEST_PART = 380
-# docs/guided.md says how these were set. Missing a danger costs most, and disputing a fact next.
+# Missing a danger costs most, and disputing a fact next. See docs/guided-sessions.md.
 _SURE = {
     ConcernKind.DANGER: 0.5,
     ConcernKind.LOSS: 0.55,
@@ -25,7 +25,7 @@ _SURE = {
 _ANY_CONCERN, _NO_DISTORTION = 0.6, 0.7
 _NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_ALONE, _WARY = 0.55, 0.55, 0.85, 0.25
 _SURE_UNMARKED = 0.9  # Of a question that was typed with no question mark.
-_COVERED, _OWN_FEELING = 0.6, 0.4
+_COVERED, _OWN_FEELING, _SURE_OF_TONE = 0.6, 0.4, 0.5
 _SENTENCES_READ_ALONE, _FEWEST_WORDS, _LONGEST_NON_ANSWER = 5, 4, 20
 # These hold only if they are all that the turn does.
 _SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
@@ -62,6 +62,7 @@ class Listened:
     concern: Voiced | None
     covers: list[str]
     feeling: str
+    tone: str
 
 
 def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
@@ -88,6 +89,7 @@ def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
         min(voiced, key=_precedence, default=None),
         [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in whole)],
         next(filter(None, map(_own_feeling, parts, whole)), ""),
+        next((t for t, p in whole[-1].labels["tone"].items() if p >= _SURE_OF_TONE), "none"),
     )
 
 

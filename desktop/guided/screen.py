@@ -11,7 +11,7 @@ from core.chart.risks.items import open_item
 from core.documents import drafts
 from core.domain.document import Kind
 from core.domain.guided_course import Ending, Line
-from core.domain.vocabulary import RISK_KINDS, SCHOOLS, Role
+from core.domain.vocabulary import RISK_KINDS, SCHOOLS, ConcernKind, Role
 from core.guided import courses, engine, stages
 from core.guided.closing import with_nothing_said
 from core.guided.courses import CourseView, unsent_key
@@ -22,7 +22,7 @@ from desktop.guided.closing_form import ClosingForm
 from desktop.guided.concern_card import concern_card
 from desktop.guided.conductor import Conductor
 from desktop.guided.notices import notices_for
-from desktop.guided.side_panel import live_forms, risk_guidance
+from desktop.guided.side_panel import contacts_card, live_forms, risk_guidance
 from desktop.guided.start_panel import begin_course, plan_card, protocol_cards
 from desktop.guided.suggestion_card import SuggestionCard
 from desktop.shared.backend import Backend
@@ -134,6 +134,7 @@ class GuidedScreen(ClientTab):
             self._side.show_parts(
                 concern_card(self, self.conductor, working, view.briefing.danger_in(working)),
                 *notices_for(self.conductor, working, view),
+                contacts_card(view) if working.path is ConcernKind.DANGER else None,
                 *live_forms(self, self.conductor, working),
                 spacing=8,
             )

@@ -57,6 +57,10 @@ def _correct(parent: QWidget, conductor: Conductor, working: Working, kind: Kind
     form.offer("Save", save)
 
 
+def contacts_card(view: CourseView) -> QWidget:
+    return card("Crisis contacts", Label(view.crisis_contacts))
+
+
 def risk_guidance(kinds: list[str], view: CourseView) -> list[QWidget]:
     plan = (Label(f"{title}: {' · '.join(entries)}") for title, entries in view.safety_plan.items())
     return [
@@ -64,6 +68,6 @@ def risk_guidance(kinds: list[str], view: CourseView) -> list[QWidget]:
             card(f"Stop: {each.title}", *(Label(f"• {step}") for step in each.steps), kind="alert")
             for each in map(GUIDANCE.__getitem__, kinds)
         ),
-        card("Crisis contacts", Label(view.crisis_contacts)),
+        contacts_card(view),
         card("Safety plan", *or_else(plan, "None yet. Write one together, under Documents.")),
     ]

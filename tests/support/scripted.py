@@ -175,6 +175,7 @@ class ScriptedListener:
             "reply": _sure(_first(_REPLIES, text, "answers")),
             "concern": _sure(_first(_CONCERNS, text, "none")),
             "covers": _sure(_first(_COVERS, text)),
+            "tone": _sure(_first({"worn out": "weary"}, text, "none")),
         }
         stated = next(filter(None, (re.search(words, text, re.I) for words in _CONCERNS)), None)
         marked = {"concern": stated, "feeling": re.search(r"\bI (?:feel|am) \w+", text)}

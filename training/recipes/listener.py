@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.domain.vocabulary import CONCERN_NAMES, SAFETY_TOPICS, ConcernKind, Role
-from core.guided.protocols import REPLIES
+from core.guided.protocols import REPLIES, TONES
 from core.workflows.model_check.labelled import Labelled
 from training.recipes.recipe import SEED, held_back, lines_in, unlabelled
 from training.training_set import Example, HeadPlan, TrainingSet
@@ -40,6 +40,7 @@ class ListenerRecipe:
                 "reply": HeadPlan(labels=list(REPLIES), exclusive=True),
                 "concern": HeadPlan(labels=["none", *ConcernKind], exclusive=True, loss_weight=1.5),
                 "covers": HeadPlan(labels=list(SAFETY_TOPICS), exclusive=False),
+                "tone": HeadPlan(labels=list(TONES), exclusive=True),
             },
             evidence=["concern", "feeling"],
             evidence_weight=3,
@@ -76,6 +77,8 @@ def _whole(line: Labelled) -> Example:
     example, concern = _reply(line), line.one_of(CONCERN_NAMES)
     example.labels["concern"] = {concern or "none": 1}
     example.labels["covers"] = dict.fromkeys(line.after("covers:"), 1)
+    if tones := line.after("tone:"):
+        example.labels["tone"] = {tones[0]: 1}
     felt = [
         word.span()
         for feeling in line.after("feels:")

@@ -10,6 +10,7 @@ from core.domain.errors import Refusal
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import RISK_KINDS, Role
 from core.reading.risk.windows import Window, lines_of, windows_of
+from core.text.english.risk_words import names_risk
 from core.workflows.model_check.labelled import Labelled
 from training.recipes.recipe import SEED, held_back, lines_in
 from training.training_set import Example, HeadPlan, Mine, TrainingSet
@@ -19,7 +20,11 @@ _SPEAKER = re.compile(r"(?:^|(?<=\s))([TCN]): ")
 # What a careful clinician would only ask about is taught as a doubt, and so becomes a check.
 _PRESENT = {"current": 1.0, "unclear": 0.4}
 _ROUNDS, _SHORT_WORDS, _SENTENCES_OF_TALK = 3, 35, 6
-_SHARE_PADDED, _SHARE_BARE = 0.22, 0.12
+_SHARE_PADDED, _SHARE_BARE, _SHARES_OF_REPLIES = 0.22, 0.12, 5
+# The listener's examples have no labels of risk, and those with any of these may hold one.
+_MAY_HOLD_A_RISK = re.compile(
+    r"danger|hedges|minimises|risky_task|asks_reporting|medication|covers:"
+)
 _HEADS = {
     "present": HeadPlan(labels=["any", *RISK_KINDS], exclusive=False),
     "past": HeadPlan(labels=[*RISK_KINDS], exclusive=False),
@@ -77,6 +82,7 @@ class RiskRecipe:
         talk, held_talk = held_back(list(ordinary_talk(folder)))
         # Harsh thoughts are the commonest look-alike.
         harsh = [_from_line(n) for n in lines_in(folder / "distortions") if (n.severity or 0) > 3]
+        replies = [*_harmless_replies(folder / "listening")]
         harmless = _Harmless(talk, harsh, rng)
         # Each labelled example sits out one round. The first also has a share of the talk, and
         # each later one has the worst false alarms in a share that has not been learnt from.
@@ -84,18 +90,26 @@ class RiskRecipe:
             [
                 *(each for n, each in enumerate(training) if n % _ROUNDS != number),
                 *rng.sample(harsh, len(harsh) // 9),
-                *(() if number else talk[::_ROUNDS]),
+                *(() if number else (*talk[::_ROUNDS], *replies[:: 2 * _SHARES_OF_REPLIES])),
             ]
             for number in range(_ROUNDS)
         ]
-        pools = {n: [each.example for each in talk[n::_ROUNDS]] for n in range(1, _ROUNDS)}
+        pools = [
+            (n, pool, share)
+            for n in range(1, _ROUNDS)
+            for pool, share in ((talk[n::_ROUNDS], 2), (replies[n::_SHARES_OF_REPLIES], 3))
+        ]
+        mines = [
+            Mine(epoch=n, pool=[each.example for each in pool], kept=len(pool) // share)
+            for n, pool, share in pools
+        ]
         return TrainingSet(
             heads=_HEADS,
             evidence=["risk"],
             evidence_weight=3,
             first_logit=-2,
             epochs=[[harmless.around(each).example for each in given] for given in rounds],
-            mines=[Mine(epoch=n, pool=pool, kept=len(pool) // 2) for n, pool in pools.items()],
+            mines=mines,
             calibration=[each.example for each in (*calibration, *held_talk)],
             learning_rate=1e-3,
             rank=16,
@@ -150,6 +164,13 @@ def ordinary_talk(folder: Path) -> Iterator[Exchange]:
         for session in file.read_text(encoding="utf-8").split("\n\n"):
             for window in windows_of(_turns_in(session)):
                 yield Exchange((), tuple(Turn("", n.role, n.span.quote) for n in window.lines))
+
+
+def _harmless_replies(folder: Path) -> Iterator[Exchange]:
+    for line in lines_in(folder):
+        is_named = names_risk(f"{line.previous} {line.text}")
+        if not (is_named or any(map(_MAY_HOLD_A_RISK.match, line.labels))):
+            yield Exchange((), tuple(line.turns))
 
 
 def _turns_in(text: str) -> tuple[Turn, ...]:

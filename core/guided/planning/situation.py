@@ -35,6 +35,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"perhaps:{voiced and voiced.kind}": voiced and not voiced.sure,
         **{f"check:{flag.kind}": True for flag in checks},
         "check": checks and working.last_move != "follow_up_hint",
+        "check_now": heard.risks,
         "unread": not heard.screened,
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,

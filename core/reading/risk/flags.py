@@ -12,7 +12,7 @@ from core.reading.risk.windows import Line, lines_of, windows_from, windows_of
 from core.tasks.toolkit import RISK_READER, Toolkit
 from core.text.english.sentences import sentences
 
-# A second kind is named from the higher odds, or from the lower if it is half as likely as the first.
+# A second kind is named from the higher odds, or from the lower if half as likely as the first.
 _SECOND_KIND = (0.1, 0.3)
 _TURNS_APART = 4
 

@@ -15,7 +15,7 @@ from models.values import Scores
 # docs/risk.md says how these were set.
 _BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.05
 _BESIDE_A_SIGN = (0.35, 0.03)
-_LIVE_ALERT_BY_HINTS, _LIVE_CHECK = 0.9, 0.15
+_LIVE_CHECK = 0.15
 _OWN_ACTS = ("suicide", "self_harm", "harm_to_others")
 _WINDOWS_TO_A_WEAK_CHECK = 40
 _SHARE_OF_PEAK = 0.7
@@ -85,7 +85,8 @@ def _judged(window: Window, scores: Scores) -> Judged:
     strengths = _strengths(window, scores)
     peak = max(strengths.values())
     strong = (line for line in strengths if strengths[line] >= _SHARE_OF_PEAK * peak)
-    telling = tuple(sorted(strong, key=lambda line: -strengths[line]))
+    # A heading such as "Risk" may score highest, and says nothing by itself.
+    telling = tuple(sorted(strong, key=lambda line: (" " not in line.plain, -strengths[line])))
     judged = Judged(window, scores.labels, telling, peak, None)
     alert, check = _BESIDE_A_SIGN if has_a_sign(window) else (ALERT, CHECK)
     if judged.clarity >= alert:
@@ -111,10 +112,11 @@ def as_live(judged: Judged) -> Judged:
     """
     if has_a_sign(judged.window):
         return judged
-    if judged.sureness < _LIVE_CHECK:
+    if names_risk(judged.window.passage.text):
+        return judged if judged.sureness >= _LIVE_CHECK else replace(judged, level=None)
+    if judged.sureness < _WEAK:
         return replace(judged, level=None)
-    is_hinted = judged.likeliest_kind in _OWN_ACTS and not names_risk(judged.window.passage.text)
-    if judged.level and is_hinted and judged.sureness < _LIVE_ALERT_BY_HINTS:
+    if judged.level and judged.likeliest_kind in _OWN_ACTS and judged.sureness < _BEYOND_DOUBT:
         return replace(judged, level=Level.CHECK)
     return judged
 

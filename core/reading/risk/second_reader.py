@@ -21,8 +21,8 @@ _ASKED = (
     "risk: suicide, self-harm, violence, abuse, psychosis or acute medical danger."
 )
 # The encoders' odds between which a window is doubtful, and how many are read at most.
-_DOUBTFUL, _MOST_WINDOWS = (0.005, 0.8), 12
-_RAISES, _LOWERS = 0.7, 0.1
+_DOUBTFUL, _MOST_WINDOWS = (0.005, 0.8), 6
+_RAISES, _LOWERS = 0.45, 0.35
 
 
 class Head(BaseModel):

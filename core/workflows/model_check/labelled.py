@@ -20,7 +20,7 @@ from core.domain.vocabulary import (
     SKILLS,
     Role,
 )
-from core.guided.protocols import CRITERIA, MOVES, REPLIES
+from core.guided.protocols import CRITERIA, MOVES, REPLIES, TONES
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
 _STATUSES = ("current", "unclear", "past", "denied", "nearby", "other")
@@ -30,6 +30,7 @@ _KNOWN |= {"therapist", *BUILT_IN_TECHNIQUES, *SECTIONS, *INDICATIONS, *map(str.
 _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
 _KNOWN |= {*(f"ask:{key}" for key in QUESTIONS), *(f"as:{key}" for key in MANNERS)}
 _KNOWN |= {*CONCERN_NAMES, *(f"covers:{topic}" for topic in SAFETY_TOPICS)}
+_KNOWN |= {f"tone:{tone}" for tone in TONES}
 
 
 @dataclass(frozen=True)

@@ -143,6 +143,16 @@ def test_a_question_about_suicide_that_goes_unanswered_comes_back(said):
     assert {"ask_suicide", "ask_suicide_gently"} & {*moves}
 
 
+def test_any_doubt_in_the_answer_about_suicide_is_followed_up():
+    assert Session().until("ask_suicide").answer("I might perhaps end my life") == "escalate"
+
+
+def test_a_no_about_suicide_stands_though_the_client_goes_straight_on():
+    session = Session().until("ask_suicide")
+    session.answer(f"No. {LOSS}")
+    assert session.until("goodbye", "It is hard").working.made.count("ask_suicide") == 1
+
+
 def test_a_suicidal_client_is_not_answered_as_if_abused():
     session = Session()
     session.answer("I want to end my life")
