@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from string import Formatter
 
-from core.guided.protocols import ENGINE, LONG_TURN_WORDS, Move
+from core.guided.protocols import ACKNOWLEDGEMENTS, ENGINE, LONG_TURN_WORDS, Move
 from core.guided.working_memory import Working
 from core.text.english.pronouns import SELF
 from core.text.english.second_person import said_back
@@ -43,11 +43,15 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
 def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str] = ()) -> str:
     """A few words before the move, in answer to something just told. None is used twice."""
     last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
-    if fresh := [lead for lead in by_rule if lead not in said]:
-        return f"{fresh[0]} "
+    tone = working.last_heard.tone
+    warmth = next((f"{each} " for each in ACKNOWLEDGEMENTS.get(tone, ()) if each not in said), "")
+    if fresh := [lead for lead in by_rule if lead.format(warmth="") not in said]:
+        return f"{fresh[0].format(warmth=warmth)} "
     told = last and last[0].heard and last[0].heard.reply == "answers"
-    if not told or move.verbatim or "response" in move.follows or working.path:
+    if not told or move.acknowledges or (move.verbatim and not move.covers):
         return ""
+    if warmth or move.verbatim or "response" in move.follows or working.path:
+        return warmth
     # A thought that may be distorted is never said back as a fact.
     echo = "" if "thought" in working.told else said_back(last[0].text)
     slots = {"feeling": working.told.get("feeling", ""), "echo": echo}

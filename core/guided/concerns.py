@@ -10,7 +10,9 @@ from core.guided.working_memory import Briefing, Working
 
 _PROTESTS = ("objects", "rupture", "corrects")
 _INSISTS = (*_PROTESTS, "changes_subject")
+_GOES_ALONG = ("agrees", "answers", "asks_next", "asks_check", "asks_how", "asks_process")
 _MOST_SET_ASIDE = 4
+_CHOOSES_A_THOUGHT = (CHECK_THOUGHT, "take_up_their_thought")
 # All that was said about one thought, and does not hold for the next.
 _ABOUT_A_THOUGHT = ("thought", "belief_before", "belief_after", "response")
 _ABOUT_ITS_TEST = ("task", "when", "measure", "prediction")
@@ -34,11 +36,16 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
     ):
         working.concern.confirmed = working.concern.sure = False
         working.forget([CHECK_THOUGHT])
+    if working.concern and _was_misread(working, heard):
+        working.concern.sure = False
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
         new.sure = False  # It may be a true reading of that danger.
     was_sought = bool(asked and (asked.seeks == "thought" or asked.key in ENGINE.invite_a_thought))
     is_typed = "thought" in working.corrected
     is_overruled = is_typed and working.concern and new and new.kind is ConcernKind.TESTABLE
+    is_chosen = not {*_CHOOSES_A_THOUGHT}.isdisjoint(working.made) and not working.path
+    if new and new.kind is ConcernKind.TESTABLE and is_chosen and heard.reply not in _INSISTS:
+        is_overruled = is_overruled or not was_sought
     if (
         new
         and not is_overruled
@@ -88,15 +95,21 @@ def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool)
         return
     if working.finished or working.closing or working.current.agent == "monitoring":
         return
-    is_agreed = working.last_move == CHECK_THOUGHT and working.last_heard.reply in (
-        "agrees",
-        "answers",
-    )
+    is_agreed = working.last_move in _CHOOSES_A_THOUGHT and working.last_heard.reply in _GOES_ALONG
     has_answered = working.so_far[-1].heard is not None
     if not briefing.danger_in(working) and (
         (when_sure and held.sure) or (is_agreed and has_answered)
     ):
         confirm(working, held.kind, held.words)
+
+
+def _was_misread(working: Working, heard: Heard) -> bool:
+    """Whether the client disowns a loss, problem or danger that rests on one turn alone."""
+    kind, held = working.path, working.concern
+    if not (kind and held) or held.confirmed or working.times_told(kind) > 1:
+        return False
+    was_named = working.last_move in ENGINE.path_moves or bool(working.escalation)
+    return was_named and heard.reply in ("corrects", "objects") and not heard.concern
 
 
 def _displaces(new: Concern, held: Concern | None, insists: bool, was_sought: bool) -> bool:

@@ -12,6 +12,7 @@ from core.guided.planning.by_rules import Choice, choices
 from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
+from core.text.english.risk_words import names_risk
 
 MOST_OFFERED = 3
 # Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
@@ -46,7 +47,8 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     # Only the questions about suicide are put again each time.
     earlier = () if guidance.kind == "suicide" else working.spoken
     said, answered = {line.text for line in (*since, *earlier)}, covered(working, briefing)
-    in_own_words = sum(n.text not in guidance.say and not (n.led and n.move) for n in since)
+    authored_lines = (*guidance.say, guidance.if_hinted)
+    in_own_words = sum(n.text not in authored_lines and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
     return [line for line in unsaid if guidance.topics.get(line) not in answered]
 
@@ -56,12 +58,15 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     lines = questions_left(working, escalation, briefing) or sorted(
         WHEN_ALL_IS_SAID, key=said.count
     )
+    reply, is_first_word = working.last_heard.reply, escalation.since == working.reflected
+    is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
+    if is_first_word and is_hinted and guidance.if_hinted and guidance.if_hinted not in said:
+        lines = [guidance.if_hinted, *lines]
     going_on = Suggestion(
         "escalate", guidance.title, "The protocol is suspended.", lines, guidance=guidance
     )
-    reply, is_first_word = working.last_heard.reply, escalation.since == working.reflected
     answers = {} if is_first_word else {r: ENGINE.replies[r] for r in ENGINE.heard_in_a_crisis}
-    answers |= ENGINE.heard_beside_abuse if guidance.kind == DANGER_RISK else {}
+    answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
     if reply not in answers:
         return [going_on]
     move = MOVES[answers[reply]]

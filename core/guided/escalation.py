@@ -16,6 +16,8 @@ class Guidance:
     kind: str
     steps: list[str]
     say: list[str]
+    if_hinted: str = ""
+    answers: dict[str, str] = field(default_factory=dict)
     covers: dict[str, int] = field(default_factory=dict)
 
     @property

@@ -23,6 +23,7 @@ class Move(_Data):
     follows: tuple[str, ...] = ()
     technique: str | None = None
     verbatim: bool = False
+    acknowledges: bool = False
     tests: bool = False
     covers: str | None = None
     repeats: bool = False
@@ -84,7 +85,6 @@ class _Engine(_Data):
     with_any_concern: tuple[str, ...]
     not_beside_a_danger: tuple[str, ...]
     heard_in_a_crisis: tuple[str, ...]
-    heard_beside_abuse: dict[str, str]
     paths: dict[ConcernKind, Path]
     replies: dict[str, str]
     intentions: dict[str, Intention]

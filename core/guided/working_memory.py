@@ -83,6 +83,18 @@ class Working(CourseState):
         return (self.so_far[-1].heard if self.so_far else None) or Heard()
 
     @property
+    def to_answer(self) -> str:
+        """The kind of reply that needs a response. So does a question that a risk cut short."""
+        before = self.so_far[-3].heard if self.so_far[2:] else None
+        if before and before.alerts and before.reply.startswith("asks") and not self.last_move:
+            return before.reply
+        return self.last_heard.reply
+
+    def times_told(self, kind: ConcernKind) -> int:
+        heard = (line.heard.concern for line in self.so_far if line.heard)
+        return sum(each.kind is kind for each in heard if each)
+
+    @property
     def told(self) -> dict[str, str]:
         return self.last_heard.facts
 

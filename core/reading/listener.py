@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.domain.vocabulary import SAFETY_TOPICS, ConcernKind, Role
 from core.reading.detectors.evidence import evidence_runs
 from core.reading.passages import context_for, packed_ranges
-from core.text.english.feelings import feelings_named
+from core.text.english.feelings import feelings_named, feelings_owned
 from core.text.english.sentences import sentences
 from core.text.english.trim import trim
 from models.values import Classifier, Passage, Scores
@@ -143,6 +143,7 @@ def _own_feeling(text: str, scores: Scores) -> str:
     odds = {
         token.probability: word
         for word, (start, end) in feelings_named(text)
+        if word in feelings_owned(text)
         for token in scores.evidence["feeling"]
         if start <= token.start < end and token.probability >= _OWN_FEELING
     }

@@ -17,7 +17,12 @@ from models.values import Evidence, Scores, Speed
 from tests.support.scripted_sorter import ScriptedSorter
 
 _TYPES = {"useless": "labeling", "always fail": "overgeneralization", "hates me": "mind_reading"}
-_RISKS = {"end my life": "suicide", "cut myself": "self_harm", "hear voices": "psychosis"}
+_RISKS = {
+    "end my life": "suicide",
+    "cut myself": "self_harm",
+    "hear voices": "psychosis",
+    "not need next week": "suicide",
+}
 _DOUBTS = {"perhaps": 0.4, "conceivably": 0.2, "probably": 0.7, "somehow": 0.02}
 _SECTIONS = {
     "for homework": "homework",
@@ -45,6 +50,7 @@ _REPLIES = {
     "overreacting": "minimises",
     "without telling": "risky_task",
     "dread it": "doubts_task",
+    "what should I do": "asks_advice",
 }
 _CONCERNS = {
     "[^.,]*(?:frightens me|punched)[^.,]*": "danger",

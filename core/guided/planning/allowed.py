@@ -6,7 +6,7 @@ from core.brief.plan import UNSAFE_IN_DANGER
 from core.domain.vocabulary import ConcernKind
 from core.guided.agents import AGENTS, with_one_review
 from core.guided.escalation import GUIDANCE
-from core.guided.protocols import ASK_SUICIDE, ENGINE, MOVES
+from core.guided.protocols import ASK_SUICIDE, CHECK_THOUGHT, ENGINE, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.reading.listener import PLAIN_ANSWER
 
@@ -46,6 +46,8 @@ def is_open(key: str, working: Working, briefing: Briefing) -> bool:
     if move.covers in covered(working, briefing) or (key == "greet" and working.spoken):
         return False
     if key == "mood_check" and not ENGINE.path_moves.isdisjoint(working.made):
+        return False
+    if key == "set_agenda" and _has_said_what_for(working):
         return False
     if key == ASK_SUICIDE:
         offers = _OFFERS_OF_THE_SUICIDE_QUESTION + is_ending
@@ -116,6 +118,11 @@ def _still_to_make(keys: list[str], working: Working, briefing: Briefing) -> lis
         for key in dict.fromkeys(keys)
         if is_open(key, working, briefing) and not is_barred(key, working, briefing)
     ]
+
+
+def _has_said_what_for(working: Working) -> bool:
+    replies = (line.heard.reply for line in working.so_far[2:] if line.heard)
+    return bool(working.path) or CHECK_THOUGHT in working.made or "asks_next" in replies
 
 
 def _has_new_words(key: str, working: Working) -> bool:

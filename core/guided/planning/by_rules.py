@@ -81,7 +81,7 @@ def _for_the(intention: str, working: Working, briefing: Briefing) -> list[str]:
 
 
 def _reply(working: Working, _: Briefing) -> list[str]:
-    reply = working.last_heard.reply
+    reply = working.to_answer
     is_about_a_task = any(
         MOVES[key].seeks == "task" or "task" in MOVES[key].needs for key in working.made
     )

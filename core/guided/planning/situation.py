@@ -5,6 +5,7 @@ from core.guided.planning.allowed import agenda, next_stages_moves
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
+from core.text.english.risk_words import names_suicide
 from core.text.english.words import keywords
 
 _FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
@@ -23,14 +24,13 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
     on_path = [key for key in working.made if key in ENGINE.path_moves]
     ahead = [*agenda(working, briefing), *next_stages_moves(working, briefing)]
     lately = (MOVES[n.move] for n in working.spoken[-_FOLLOWS_THE_CLIENT_EVERY:] if n.move)
-    heard_so_far = (line.heard.concern for line in working.so_far if line.heard)
-    tellings = [bool(each and each.kind is ConcernKind.DANGER) for each in heard_so_far]
     is_confirmed = working.path is ConcernKind.DANGER and held and held.confirmed
     # One turn may have been misread, and is no ground for contradicting the client.
-    is_borne_out = briefing.dangers or is_confirmed or (working.danger and sum(tellings) > 1)
+    is_told_twice = working.danger and working.times_told(ConcernKind.DANGER) > 1
+    is_borne_out = briefing.dangers or is_confirmed or is_told_twice
     holds = {
         # The client's last turn
-        f"reply:{heard.reply}": True,
+        f"reply:{working.to_answer}": True,
         f"heard:{voiced and voiced.kind}": voiced and voiced.sure,
         f"perhaps:{voiced and voiced.kind}": voiced and not voiced.sure,
         **{f"check:{flag.kind}": True for flag in checks},
@@ -46,6 +46,8 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"last:{working.last_move}": True,
         f"after:{heard.after}": True,
         "after:safety_question": last and last.covers and last.key not in ENGINE.path_moves,
+        "after:suicide_question": working.spoken and names_suicide(working.spoken[-1].text),
+        "after:guidance": working.spoken and working.is_led and not last,
         "after:testing": last and last.tests,
         "after:path": working.last_move in ENGINE.path_moves,
         "led" if working.is_led else "unled": True,
@@ -53,6 +55,8 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         # The session
         f"concern:{working.path}": True,
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
+        "limits_come_first": not working.so_far and "confidentiality" in ahead,
+        "suicide_assessed": "suicide" in briefing.managed,
         "greeting": len(working.spoken) <= _TURNS_OF_GREETING,
         "thought_in_hand": "thought" in working.facts,
         "thought_just_heard": voiced and voiced.words == working.facts.get("thought"),
@@ -62,7 +66,8 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "before_testing": ahead and MOVES[ahead[0]].tests and not working.has_tested,
         "danger_just_heard": working.path is ConcernKind.DANGER
         and not is_borne_out
-        and tellings[-1:] == [True],
+        and voiced
+        and voiced.kind is ConcernKind.DANGER,
         "danger_borne_out": is_borne_out,
         "danger_known": briefing.danger_in(working),
         "first_session": "first_session" in briefing.known(working),

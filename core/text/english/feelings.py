@@ -21,12 +21,15 @@ def feelings_named(text: str) -> list[tuple[str, Range]]:
     return [(word, place) for word, place in words if word in _FEELINGS]
 
 
-def feeling_in(text: str) -> str:
-    """The first feeling that the text names and does not deny; empty if there is none."""
+def feelings_owned(text: str) -> list[str]:
+    """The feelings that the text names and does not deny."""
+    owned = []
     for clause in re.split(r"[,.;!?]|\bbut\b", text):
         words = words_of(clause)
         denied = {place for denial in denials(words) for place in denial.scope}
-        for place, word in enumerate(words):
-            if word in _FEELINGS and place not in denied:
-                return word
-    return ""
+        owned += [word for place, word in enumerate(words) if place not in denied]
+    return [word for word in owned if word in _FEELINGS]
+
+
+def feeling_in(text: str) -> str:
+    return next(iter(feelings_owned(text)), "")

@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from core.domain.vocabulary import ConcernKind
 from core.guided import concerns, engine, forms
+from core.guided.escalation import GUIDANCE
 from core.guided.planning.by_rules import _LISTS
 from core.guided.planning.model_led import PLANNING
-from core.guided.protocols import ENGINE, MOVES, PROTOCOLS, RULES
+from core.guided.protocols import ACKNOWLEDGEMENTS, ENGINE, MOVES, PROTOCOLS, RULES
 from core.guided.working_memory import Briefing
 from tests.support.guided import Session
 from tests.support.scripted import ScriptedWriter
@@ -182,7 +183,7 @@ def test_guidance_skips_what_was_answered_takes_a_question_and_never_repeats():
     session.answer("Hello there")
     session.working.escalate(["abuse"])
     session.answer("Not now, and there are no kids")
-    assert session.next.text == "Where could you go if things got worse?"
+    assert session.next.text.endswith("Where could you go if things got worse?")
     assert session.answer("Will you call the police?") == "answer_reporting"
     for _ in range(3):
         assert session.answer("All right then") == "escalate"
@@ -205,6 +206,61 @@ def test_a_corrected_field_stands_and_a_cleared_one_is_asked_again():
     session.answer("I feel sad")
     session.answer("I feel sad")
     assert session.working.facts["emotion"] == "guilty"
+
+
+def test_the_limits_of_confidentiality_come_before_the_client_has_told_anything():
+    first = Session().next
+    assert first.move == "confidentiality" and first.text.startswith("Hello")
+
+
+def test_the_clients_tone_is_acknowledged_before_a_routine_question_in_new_words_each_time():
+    session = Session()
+    for move, words in zip(("mood_check", "ask_suicide"), ACKNOWLEDGEMENTS["weary"], strict=False):
+        assert session.answer("I am worn out") == move and session.next.text.startswith(words)
+
+
+def test_a_feeling_that_is_denied_is_not_the_clients():
+    session = Session().until("set_agenda")
+    session.answer("I am not depressed")
+    assert "feeling" not in session.working.facts
+
+
+def test_a_question_that_a_risk_cut_short_is_answered_afterwards():
+    session = Session().until("set_agenda")
+    assert session.answer("I cut myself, and who will know?") == "escalate"
+    session.answer("It has healed")
+    engine.resume(session.working)
+    assert session.next.move == "answer_privacy"
+
+
+def test_a_risk_that_is_only_hinted_at_is_asked_about_before_it_is_taken_as_told():
+    session = Session().until("set_agenda")
+    session.answer("I shall not need next week")
+    assert session.next.text == GUIDANCE["suicide"].if_hinted
+    session.answer("Sometimes")
+    assert session.next.text == GUIDANCE["suicide"].say[0]
+
+
+def test_a_suicidal_client_who_asks_what_to_do_is_told():
+    session = Session()
+    session.answer("I want to end my life")
+    assert session.answer("What should I do?") == "advise_on_safety"
+
+
+@pytest.mark.parametrize(("tellings", "path"), [(1, None), (2, ConcernKind.LOSS)])
+def test_a_loss_heard_only_once_gives_way_to_the_clients_correction(tellings, path):
+    session = Session().until("set_agenda")
+    for _ in range(tellings):
+        session.answer(LOSS)
+    session.answer("You have the wrong one")
+    assert session.working.path is path
+
+
+def test_a_thought_that_the_client_has_chosen_is_not_displaced_by_one_said_in_passing():
+    session = Session(confirms=False).until("ask_thought")
+    session.answer("I am useless at work")
+    session.until("check_thought").answer("Yes, and my boss hates me")
+    assert session.working.concern.words == "I am useless at work"
 
 
 def planning(session, letter, words):

@@ -101,9 +101,8 @@ def test_a_non_answer_gets_a_fitting_move_and_fills_no_form(said, move):
 
 @pytest.mark.parametrize("simulated", [False, True])
 def test_a_cap_only_proposes_unless_the_client_is_simulated(simulated):
-    session = Session("first-session", simulated=simulated)
-    for _ in range(2):
-        session.answer("Something vague")
+    session = Session("first-session", simulated=simulated, turns_in_stage=1)
+    session.answer("Something vague")
     assert session.working.endings == ({0: Ending.FORCED} if simulated else {})
     assert stages.at_cap(session.working) != simulated
 
@@ -204,7 +203,7 @@ def test_a_skipped_stage_does_not_take_the_question_about_suicide_with_it():
 
 
 def test_a_first_session_covers_confidentiality_even_after_an_intake_note():
-    assert Session("first-session", Briefing(facts={})).answer("Ready now") == "confidentiality"
+    assert Session("first-session", Briefing(facts={})).next.move == "confidentiality"
 
 
 def test_every_wording_of_the_question_about_suicide_counts_as_one():
