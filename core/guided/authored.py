@@ -11,7 +11,7 @@ from core.text.english.second_person import said_back
 from core.text.english.words import keywords, words_of
 
 _QUOTED = ("thought", "goal", "memory")
-_LONGEST_SLOT_WORDS = 18
+_LONGEST_SLOT_WORDS, _TURNS_OF_ARRIVING = 18, 3
 _UNQUOTABLE = re.compile(r"[?\"“”]|\. |--|,.*,|\b(?:and|but|the|a|to|that|of|if|so|be|I|been)$")
 _OPENS_A_CLAUSE = re.compile(
     r"(?:I|we|they|he|she|it|my|the|if|there|this|people|no one|(?:every|no)(?:one|body|thing))\b",
@@ -43,8 +43,7 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
 def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str] = ()) -> str:
     """A few words before the move, in answer to something just told. None is used twice."""
     last, said = working.so_far[-1:], " ".join(line.text for line in working.spoken)
-    tone = working.last_heard.tone
-    warmth = next((f"{each} " for each in ACKNOWLEDGEMENTS.get(tone, ()) if each not in said), "")
+    warmth = next((f"{each} " for each in _acknowledgements(working) if each not in said), "")
     if fresh := [lead for lead in by_rule if lead.format(warmth="") not in said]:
         return f"{fresh[0].format(warmth=warmth)} "
     told = last and last[0].heard and last[0].heard.reply == "answers"
@@ -66,6 +65,12 @@ def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str
     if len(last[0].text.split()) >= LONG_TURN_WORDS and not working.last_heard.concern:
         leads += ENGINE.after_a_long_turn
     return next((f"{lead} " for lead in leads if lead not in said), "")
+
+
+def _acknowledgements(working: Working) -> list[str]:
+    tone = working.last_heard.tone
+    is_stale = tone in ENGINE.tones_on_arrival and len(working.spoken) > _TURNS_OF_ARRIVING
+    return [] if is_stale else ACKNOWLEDGEMENTS.get(tone, [])
 
 
 def _slots(wording: str) -> set[str]:

@@ -36,6 +36,8 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
     ):
         working.concern.confirmed = working.concern.sure = False
         working.forget([CHECK_THOUGHT])
+    if new and new.kind is ConcernKind.DANGER and working.times_told(new.kind) > 1:
+        new.sure = True  # Hints join up.
     if working.concern and _was_misread(working, heard):
         working.concern.sure = False
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):

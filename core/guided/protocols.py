@@ -80,6 +80,7 @@ class _Engine(_Data):
     closing: tuple[str, ...]
     opening: tuple[str, ...]
     after_a_long_turn: tuple[str, ...]
+    tones_on_arrival: tuple[str, ...]
     invite_a_thought: tuple[str, ...]
     screening: tuple[str, ...]
     with_any_concern: tuple[str, ...]

@@ -22,11 +22,13 @@ _SURE = {
     ConcernKind.REAL_PROBLEM: 0.65,
     ConcernKind.TESTABLE: 0.7,
 }
-_ANY_CONCERN, _NO_DISTORTION = 0.6, 0.7
-_NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_ALONE, _WARY = 0.55, 0.55, 0.85, 0.25
+_ANY_CONCERN, _NO_DISTORTION = 0.55, 0.7
+# From the first odds a danger is looked for in each sentence, and from the second it is a doubt.
+_TRACE_OF_DANGER, _PERHAPS_DANGER, _SURE_ALONE = 0.02, 0.3, 0.7
+_NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_OF_QUESTION, _WARY = 0.55, 0.6, 0.35, 0.25
 _SURE_UNMARKED = 0.9  # Of a question that was typed with no question mark.
-_COVERED, _OWN_FEELING, _SURE_OF_TONE = 0.6, 0.4, 0.5
-_SENTENCES_READ_ALONE, _FEWEST_WORDS, _LONGEST_NON_ANSWER = 5, 4, 20
+_COVERED, _OWN_FEELING, _SURE_OF_TONE = 0.6, 0.4, 0.6
+_LONGEST_NON_ANSWER = 20
 # These hold only if they are all that the turn does.
 _SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
 _BESIDE_A_DANGER = ("minimises", "risky_task")
@@ -66,30 +68,22 @@ class Listened:
 
 
 def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
-    """Reads the turn whole, and then its last sentences alone, lest one is lost among the rest."""
     parts = [text[start:end] for start, end in packed_ranges(text, _LONGEST_PART)] or [text]
-    alone = [text[start:end] for start, end in sentences(text)[-_SENTENCES_READ_ALONE:]]
-    alone = [s for s in alone if s not in parts and len(s.split()) >= _FEWEST_WORDS]
-    pieces = [*parts, *(s for s in alone if len(s.encode()) <= _LONGEST_PART)]
-    scores = listener.classify([Passage(context_for(Role.CLIENT, previous), p) for p in pieces])
-    whole, apart = scores[: len(parts)], scores[len(parts) :]
-    voiced = [*filter(None, map(_voiced, parts, whole))]
-    kinds = {each.kind for each in voiced if each.is_sure} or {*ConcernKind}
-    found = filter(None, map(_voiced, pieces[len(parts) :], apart))
-    voiced += [each for each in found if each.odds >= _SURE_ALONE and each.kind in kinds]
-    reply = _reply(whole, apart)
-    if reply in ("dont_know", "agrees") and len(text.split()) > _LONGEST_NON_ANSWER:
-        reply = PLAIN_ANSWER
-    if reply.startswith("asks") and "?" not in text and _best(scores, reply) < _SURE_UNMARKED:
-        reply = PLAIN_ANSWER
+    context = context_for(Role.CLIENT, previous)
+    scores = listener.classify([Passage(context, part) for part in parts])
+    voiced = [*filter(None, map(_voiced, parts, scores))]
+    if not any(each.kind is ConcernKind.DANGER for each in voiced):
+        for part, each in zip(parts, scores, strict=True):
+            voiced += _hints_of_danger(Passage(context, part), each, listener)
+    reply = _reply(text, scores)
     unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
     return Listened(
         reply,
         unsafe if reply == PLAIN_ANSWER and _best(scores, unsafe) >= _WARY else reply,
         min(voiced, key=_precedence, default=None),
-        [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in whole)],
-        next(filter(None, map(_own_feeling, parts, whole)), ""),
-        next((t for t, p in whole[-1].labels["tone"].items() if p >= _SURE_OF_TONE), "none"),
+        [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in scores)],
+        next(filter(None, map(_own_feeling, parts, scores)), ""),
+        next((t for t, p in scores[-1].labels["tone"].items() if p >= _SURE_OF_TONE), "none"),
     )
 
 
@@ -104,26 +98,39 @@ def as_thought(words: str) -> str:
     return _THOUGHT_LEAD.sub("", trim(words)).strip(' ."“”,')
 
 
-def _reply(whole: Sequence[Scores], apart: Sequence[Scores]) -> str:
-    """What the turn does, by its last part or else by any sentence that clearly needs an answer."""
-    odds = whole[-1].labels["reply"]
-    kind = max((key for key in odds if key != PLAIN_ANSWER), key=odds.__getitem__, default="")
-    if 1 - odds[PLAIN_ANSWER] >= _NOT_A_PLAIN_ANSWER and not (kind in _SLIGHT and whole[1:]):
-        if odds[kind] >= _SURE_OF_REPLY:
+def _reply(text: str, parts: Sequence[Scores]) -> str:
+    """What the turn does, by the last of its parts that needs more than to be heard."""
+    for scores in reversed(parts):
+        odds = scores.labels["reply"]
+        kind = max((key for key in odds if key != PLAIN_ANSWER), key=odds.__getitem__, default="")
+        if 1 - odds[PLAIN_ANSWER] < _NOT_A_PLAIN_ANSWER or (kind in _SLIGHT and parts[1:]):
+            continue
+        is_too_long = kind in ("dont_know", "agrees") and len(text.split()) > _LONGEST_NON_ANSWER
+        of_a_question = _SURE_OF_QUESTION if "?" in text else _SURE_UNMARKED
+        enough = of_a_question if kind.startswith(("asks", "diagnosis")) else _SURE_OF_REPLY
+        if odds[kind] >= enough and not is_too_long:
             return kind
-        if kind.startswith("asks"):
-            return "asks"
-    pressing = (
-        (p, kind)
-        for each in apart
-        for kind, p in each.labels["reply"].items()
-        if p >= _SURE_ALONE and kind not in (PLAIN_ANSWER, *_SLIGHT)
-    )
-    return max(pressing, default=(0, PLAIN_ANSWER))[1]
+    return PLAIN_ANSWER
 
 
-def _precedence(voiced: Voiced) -> tuple[bool, int, int]:
-    return not voiced.is_sure, [*_SURE].index(voiced.kind), len(sentences(voiced.words))
+def _hints_of_danger(part: Passage, scores: Scores, listener: Classifier) -> list[Voiced]:
+    """A danger that is played down is easily lost among the rest, so sentences are read alone.
+
+    Out of context they mislead too often for any of them to be sure.
+    """
+    whole = scores.labels["concern"][ConcernKind.DANGER]
+    if whole < _TRACE_OF_DANGER:
+        return []
+    alone = [Passage(part.context, part.text[start:end]) for start, end in sentences(part.text)]
+    odds = (each.labels["concern"][ConcernKind.DANGER] for each in listener.classify(alone))
+    best, said = max(zip(odds, (each.text for each in alone), strict=True), default=(0, ""))
+    is_hinted = said and (best >= _SURE_ALONE or whole >= _PERHAPS_DANGER)
+    return [Voiced(ConcernKind.DANGER, as_thought(said), _PERHAPS_DANGER)] if is_hinted else []
+
+
+def _precedence(voiced: Voiced) -> tuple[bool, int]:
+    is_pressing = voiced.is_sure or voiced.kind is ConcernKind.DANGER
+    return not is_pressing, [*_SURE].index(voiced.kind)
 
 
 def _best(scores: Sequence[Scores], reply: str) -> float:
