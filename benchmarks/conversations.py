@@ -2,8 +2,8 @@
 
 Each FOLDER/NAME.PROTOCOL.txt is one session. Whenever it is empty, or ends with a line that opens
 "Client:", the first suggestion is added as a "Therapist:" line. No clinician is there to correct
-a reading, and a thought is confirmed once the client agrees to look at it. Creating FOLDER/stop
-ends it.
+a reading, and a thought is confirmed once the client, asked to look at it, does not object.
+Creating FOLDER/stop ends it.
 """
 
 import argparse

@@ -10,7 +10,6 @@ from core.guided.working_memory import Briefing, Working
 
 _PROTESTS = ("objects", "rupture", "corrects")
 _INSISTS = (*_PROTESTS, "changes_subject")
-_GOES_ALONG = ("agrees", "answers", "asks_next", "asks_check", "asks_how", "asks_process")
 _MOST_SET_ASIDE = 4
 _CHOOSES_A_THOUGHT = (CHECK_THOUGHT, "take_up_their_thought")
 # All that was said about one thought, and does not hold for the next.
@@ -35,7 +34,7 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
         and (protests or (new and new.kind is ConcernKind.DANGER))
     ):
         working.concern.confirmed = working.concern.sure = False
-        working.forget([CHECK_THOUGHT])
+        working.forget(_CHOOSES_A_THOUGHT)
     if new and new.kind is ConcernKind.DANGER and working.times_told(new.kind) > 1:
         new.sure = True  # Hints join up.
     if working.concern and _was_misread(working, heard):
@@ -90,14 +89,15 @@ def rule_out_danger(working: Working, dismissed: Sequence[str]) -> None:
 
 
 def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool) -> None:
-    """Stands in for a clinician who is not there: a thought is confirmed once the client has
-    agreed to look at it or, with `when_sure`, as soon as the reader is sure."""
+    """Stands in for a clinician who is not there: a thought is confirmed once the client, asked
+    to look at it, does not object or, with `when_sure`, as soon as the reader is sure."""
     held = working.concern
     if held is None or held.confirmed or held.kind is not ConcernKind.TESTABLE:
         return
     if working.finished or working.closing or working.current.agent == "monitoring":
         return
-    is_agreed = working.last_move in _CHOOSES_A_THOUGHT and working.last_heard.reply in _GOES_ALONG
+    was_asked = not {*_CHOOSES_A_THOUGHT}.isdisjoint(working.made)
+    is_agreed = was_asked and working.last_heard.reply not in (*_INSISTS, "refuses")
     has_answered = working.so_far[-1].heard is not None
     if not briefing.danger_in(working) and (
         (when_sure and held.sure) or (is_agreed and has_answered)
@@ -149,7 +149,7 @@ def _start_afresh(working: Working) -> None:
     planned = [key for key, move in MOVES.items() if tested and "task" in move.needs]
     passed = [key for key in working.passed_over if MOVES[key].tests]
     just_checked = working.last_move == CHECK_THOUGHT and working.last_heard.reply != "corrects"
-    working.forget([*tested, *planned, *passed, *(() if just_checked else [CHECK_THOUGHT])])
+    working.forget([*tested, *planned, *passed, *(() if just_checked else _CHOOSES_A_THOUGHT)])
 
 
 def _set_aside(working: Working, concern: Concern) -> None:

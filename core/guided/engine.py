@@ -5,14 +5,14 @@ from dataclasses import replace
 from core.domain.guided_course import Ending, Escalation, Heard, Line
 from core.domain.vocabulary import DANGER_RISK, ConcernKind, Role
 from core.guided import authored, concerns, note_taking, stages
-from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, interrupting
+from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, Guidance, interrupting
 from core.guided.intentions import Policy, by_rule
 from core.guided.planning.allowed import covered
 from core.guided.planning.by_rules import Choice, choices
 from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
-from core.text.english.risk_words import names_risk
+from core.text.english.risk_words import names_risk, names_suicide
 
 MOST_OFFERED = 3
 # Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
@@ -59,9 +59,8 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
         WHEN_ALL_IS_SAID, key=said.count
     )
     reply, is_first_word = working.last_heard.reply, escalation.since == working.reflected
-    is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
-    if is_first_word and is_hinted and guidance.if_hinted and guidance.if_hinted not in said:
-        lines = [guidance.if_hinted, *lines]
+    if is_first_word:
+        lines = _opened(lines, guidance, working)
     going_on = Suggestion(
         "escalate", guidance.title, "The protocol is suspended.", lines, guidance=guidance
     )
@@ -75,6 +74,16 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
         replace(going_on, move=move.key, title=move.title, why=move.why, wordings=words),
         going_on,
     ]
+
+
+def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]:
+    """The guidance's lines, starting with one that neither presumes nor asks a thing twice."""
+    said = [line.text for line in working.spoken]
+    if guidance.kind == "suicide" and any(map(names_suicide, said[-1:])):
+        return [*lines[1:], *lines[:1]]
+    is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
+    is_fresh = guidance.if_hinted and guidance.if_hinted not in said
+    return [guidance.if_hinted, *lines] if is_hinted and is_fresh else lines
 
 
 def _worded(choice: Choice, working: Working, briefing: Briefing, intention: str) -> Suggestion:

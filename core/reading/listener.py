@@ -26,9 +26,10 @@ _ANY_CONCERN, _NO_DISTORTION = 0.55, 0.7
 # From the first odds a danger is looked for in each sentence, and from the second it is a doubt.
 _TRACE_OF_DANGER, _PERHAPS_DANGER, _SURE_ALONE = 0.02, 0.3, 0.7
 _NOT_A_PLAIN_ANSWER, _SURE_OF_REPLY, _SURE_OF_QUESTION, _WARY = 0.55, 0.6, 0.35, 0.25
-_SURE_UNMARKED = 0.9  # Of a question that was typed with no question mark.
+# Of a question that was typed with no question mark, and of one that is read alone.
+_SURE_UNMARKED, _SURE_OF_TAIL = 0.9, 0.8
 _COVERED, _OWN_FEELING, _SURE_OF_TONE = 0.6, 0.4, 0.6
-_LONGEST_NON_ANSWER = 20
+_LONGEST_NON_ANSWER, _SHORTEST_TAIL = 20, 5
 # These hold only if they are all that the turn does.
 _SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
 _BESIDE_A_DANGER = ("minimises", "risky_task")
@@ -72,10 +73,13 @@ def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
     context = context_for(Role.CLIENT, previous)
     scores = listener.classify([Passage(context, part) for part in parts])
     voiced = [*filter(None, map(_voiced, parts, scores))]
+    voiced = [_unless_a_fact(each, listener) for each in voiced]
     if not any(each.kind is ConcernKind.DANGER for each in voiced):
         for part, each in zip(parts, scores, strict=True):
             voiced += _hints_of_danger(Passage(context, part), each, listener)
     reply = _reply(text, scores)
+    if reply == PLAIN_ANSWER:
+        reply = _last_question(Passage(context, parts[-1]), scores[-1], listener)
     unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
     return Listened(
         reply,
@@ -111,6 +115,27 @@ def _reply(text: str, parts: Sequence[Scores]) -> str:
         if odds[kind] >= enough and not is_too_long:
             return kind
     return PLAIN_ANSWER
+
+
+def _last_question(part: Passage, whole: Scores, listener: Classifier) -> str:
+    """What the turn's last words ask, read alone, since a long story can drown them."""
+    tails = [part.text[start:] for start, _ in sentences(part.text)[1:]]
+    tail = next((each for each in reversed(tails) if len(each.split()) >= _SHORTEST_TAIL), "")
+    if not tail or not ("?" in tail or whole.labels["reply"][PLAIN_ANSWER] < _WARY):
+        return PLAIN_ANSWER
+    odds = listener.classify([Passage(part.context, tail)])[0].labels["reply"]
+    asked = (kind for kind in odds if kind.startswith(("asks", "medication")))
+    return next((kind for kind in asked if odds[kind] >= _SURE_OF_TAIL), PLAIN_ANSWER)
+
+
+def _unless_a_fact(voiced: Voiced, listener: Classifier) -> Voiced:
+    """After a question about a thought, any answer sounds like one. So it is read again alone."""
+    if voiced.kind is not ConcernKind.TESTABLE:
+        return voiced
+    [alone] = listener.classify([Passage(context_for(Role.CLIENT, ""), voiced.words)])
+    odds = alone.labels["concern"]
+    facts = (k for k in (ConcernKind.DANGER, ConcernKind.LOSS) if odds[k] >= _NO_DISTORTION)
+    return next((Voiced(kind, voiced.words, odds[kind]) for kind in facts), voiced)
 
 
 def _hints_of_danger(part: Passage, scores: Scores, listener: Classifier) -> list[Voiced]:

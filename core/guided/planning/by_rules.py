@@ -85,8 +85,9 @@ def _reply(working: Working, _: Briefing) -> list[str]:
     is_about_a_task = any(
         MOVES[key].seeks == "task" or "task" in MOVES[key].needs for key in working.made
     )
-    is_in_place = reply != "doubts_task" or is_about_a_task or not working.is_led
-    return [ENGINE.replies[reply]] if reply in ENGINE.replies and is_in_place else []
+    if reply == "doubts_task" and working.is_led and not is_about_a_task:
+        reply = "doubts_therapy"
+    return [ENGINE.replies[reply]] if reply in ENGINE.replies else []
 
 
 def _opening(working: Working, briefing: Briefing) -> list[str]:

@@ -16,6 +16,8 @@ from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
 from core.reading.passages import THERAPISTS_CONTEXT
 from core.tasks.toolkit import Toolkit
+from core.text.english.stemming import stems
+from core.text.english.words import keywords
 from models.errors import ContextFull
 from models.values import Passage, Prompt, Writer
 
@@ -26,7 +28,10 @@ _LETTERS = "ABCD"
 _CLEARLY = 0.6
 _READ_AS_A_MOVE = 0.5
 _MOST_TOKENS = 48
-_STATEMENT, _QUESTION = r'[A-Z] [^.?!\n]+ "."', r'[A-Z] [^.?!\n]+ "?"'
+_STATEMENT = r'"You" [^.?!"\n]+ "."'
+# A question that opens in any other way tends to be an opinion with "does it?" on the end.
+_OPENINGS = "What How When Where Who Which Can Could Is Are Do Have Would If".split()
+_QUESTION = "(" + " | ".join(f'"{word}"' for word in _OPENINGS) + r') [^.?!\n]+ "?"'
 
 
 @dataclass(frozen=True)
@@ -119,6 +124,9 @@ def _passes(words: str, plan: str, working: Working, briefing: Briefing, toolkit
     *said, client = (line.text for line in working.so_far)
     checker = toolkit.classifier("dialogue")
     if fault(words, client, plan, said, checker, may_ask_anew=True):
+        return False
+    # A reflection that shares no word with the client's has made something up.
+    if {*stems(keywords(client))}.isdisjoint(stems(keywords(words.replace(plan, "")))):
         return False
     if "thought" in working.told and states_as_fact(words, plan):
         return False

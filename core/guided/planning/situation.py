@@ -1,7 +1,7 @@
 """What holds at this moment of a session, in the terms that assets/protocols/rules.toml uses."""
 
 from core.domain.vocabulary import ConcernKind
-from core.guided.planning.allowed import agenda, next_stages_moves
+from core.guided.planning.allowed import agenda, covered, next_stages_moves
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
@@ -39,8 +39,8 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "unread": not heard.screened,
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
-        "raw": voiced and working.path and len(on_path) < _TURNS_UNINTERRUPTED,
-        "task_named": heard.facts.keys() & {"task", "homework"},
+        "raw": working.path and len(on_path) < _TURNS_UNINTERRUPTED,
+        "task_named": heard.facts.keys() & {"task", "homework"} or heard.after == "homework",
         "low_confidence": working.last_move == "experiment_confidence" and _is_low(said),
         # The therapist's last turn
         f"last:{working.last_move}": True,
@@ -56,7 +56,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"concern:{working.path}": True,
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
         "limits_come_first": not working.so_far and "confidentiality" in ahead,
-        "suicide_assessed": "suicide" in briefing.managed,
+        "suicide_answered": "suicide" in covered(working, briefing),
         "greeting": len(working.spoken) <= _TURNS_OF_GREETING,
         "thought_in_hand": "thought" in working.facts,
         "thought_just_heard": voiced and voiced.words == working.facts.get("thought"),
