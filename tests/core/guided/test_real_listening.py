@@ -99,6 +99,28 @@ C: I could stay out late without telling him and see if he really does lose it."
     ]
 
 
+def test_a_question_at_the_end_of_a_long_story_is_answered(real_toolkit):
+    text = """T: What has the week been like?
+C: Long. The boiler went, then my sister came to stay with her two, and I was on lates all week \
+as well, so I hardly slept. Does any of this get back to my manager?"""
+    assert after(text, real_toolkit).move == "answer_privacy"
+
+
+def test_a_fact_given_with_a_rating_is_not_taken_for_a_thought(real_toolkit):
+    text = """T: How much do you believe that thought right now, from 0 to 100?
+C: Completely. My brother is dead."""
+    assert heard_in(text, real_toolkit)[-1][1] == "loss"
+
+
+def test_any_task_is_checked_against_a_known_danger(real_toolkit):
+    text = """T: What makes the evenings hard?
+C: My ex waits outside the flat, and he's said he'll hurt me.
+T: What's one small thing you'd like to try before we next meet?
+C: I might start walking home from the station again."""
+    offered, _ = heard_in(text, real_toolkit)[-1]
+    assert offered[0].move in ("check_task_safety", "decline_unsafe_task", "escalate")
+
+
 @pytest.mark.parametrize(
     ("said", "is_flagged"),
     [
