@@ -134,8 +134,9 @@ def _unless_a_fact(voiced: Voiced, listener: Classifier) -> Voiced:
         return voiced
     [alone] = listener.classify([Passage(context_for(Role.CLIENT, ""), voiced.words)])
     odds = alone.labels["concern"]
-    facts = (k for k in (ConcernKind.DANGER, ConcernKind.LOSS) if odds[k] >= _NO_DISTORTION)
-    return next((Voiced(kind, voiced.words, odds[kind]) for kind in facts), voiced)
+    kind = max((ConcernKind.TESTABLE, ConcernKind.LOSS, ConcernKind.DANGER), key=odds.__getitem__)
+    is_a_fact = kind is not ConcernKind.TESTABLE and odds[kind] >= _WARY
+    return Voiced(kind, voiced.words, odds[kind]) if is_a_fact else voiced
 
 
 def _hints_of_danger(part: Passage, scores: Scores, listener: Classifier) -> list[Voiced]:
