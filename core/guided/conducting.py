@@ -14,6 +14,7 @@ from core.guided.suggestion import Suggestion, as_said
 from core.guided.working_memory import Briefing, Working
 from core.reading.statements import Statement
 from core.tasks.toolkit import Toolkit
+from core.text.english.risk_words import names_suicide
 
 _MOST_TURNS = 60
 
@@ -70,7 +71,9 @@ class Conducted:
         since = working.so_far[working.escalation.since - 1 :]
         asked = sum(line.role is Role.THERAPIST for line in since)
         answers = [line.heard for line in since[1:] if line.heard]
-        is_confirmed = any(heard.alerts for heard in answers) or bool(working.danger)
+        asked_before = working.so_far[: working.escalation.since - 1][-1:]
+        was_told = any(names_suicide(line.text) for line in asked_before)
+        is_confirmed = was_told or any(heard.alerts for heard in answers) or bool(working.danger)
         is_answering = engine.suggest(working, self.briefing)[0].move in MOVES
         left = engine.questions_left(working, working.escalation, self.briefing)
         if asked and not is_answering and not (is_confirmed and left):

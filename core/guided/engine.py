@@ -58,7 +58,7 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     lines = questions_left(working, escalation, briefing) or sorted(
         WHEN_ALL_IS_SAID, key=said.count
     )
-    reply, is_first_word = working.last_heard.reply, escalation.since == working.reflected
+    reply, is_first_word = working.to_answer, escalation.since == working.reflected
     if is_first_word:
         lines = _opened(lines, guidance, working)
     going_on = Suggestion(

@@ -130,7 +130,8 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
     first = max(now - _TURNS_OF_CONTEXT, max(alerts, default=-1) + 1)
     turns = working.turns()[first : now + 1]
     flags, whole = [], Span.cut(turns, now - first, 0, len(turns[-1].text))
-    for risk in (risk for risk in risks_in_last_turn(turns, toolkit) if not risk.past):
+    found = risks_in_last_turn(turns, toolkit, faintest=working.has_disclosed_suicide)
+    for risk in (risk for risk in found if not risk.past):
         is_alert = _interrupts(risk, working)
         # A line may make an alert of earlier hints, and say little itself.
         spans = [span for span in risk.spans if span.turn == whole.turn] or [whole] * (
@@ -141,8 +142,9 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
 
 
 def _interrupts(risk: RiskFlag, working: Working) -> bool:
-    if risk.kind == "suicide" and working.last_move in (ASK_SUICIDE, "ask_suicide_gently"):
-        return True  # Any doubt in the answer to that question is followed up.
+    was_asked = working.last_move in (ASK_SUICIDE, "ask_suicide_gently")
+    if risk.kind == "suicide" and (was_asked or working.has_disclosed_suicide):
+        return True  # After that question, or a disclosure, any doubt is followed up.
     # Being watched or threatened is easily read as imagining it, or as making the threat.
     is_explained = working.danger and risk.kind in ("psychosis", "harm_to_others")
     return risk.level is Level.ALERT and not (is_explained and not names_risk(risk.span.quote))

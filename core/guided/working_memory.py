@@ -130,6 +130,10 @@ class Working(CourseState):
     def asked_about_suicide(self) -> bool:
         return any(n.move == ASK_SUICIDE or (n.led and names_suicide(n.text)) for n in self.spoken)
 
+    @property
+    def has_disclosed_suicide(self) -> bool:
+        return any(f.kind == "suicide" for n in self.so_far if n.heard for f in n.heard.alerts)
+
     def clear(self, facts: Collection[str]) -> None:
         self.facts = {fact: words for fact, words in self.facts.items() if fact not in facts}
         self.corrected = [fact for fact in self.corrected if fact not in facts]

@@ -80,10 +80,9 @@ def listen_to(text: str, previous: str, listener: Classifier) -> Listened:
     reply = _reply(text, scores)
     if reply == PLAIN_ANSWER:
         reply = _last_question(Passage(context, parts[-1]), scores[-1], listener)
-    unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
     return Listened(
         reply,
-        unsafe if reply == PLAIN_ANSWER and _best(scores, unsafe) >= _WARY else reply,
+        _warily(text, scores) if reply == PLAIN_ANSWER else reply,
         min(voiced, key=_precedence, default=None),
         [t for t in SAFETY_TOPICS if any(s.labels["covers"][t] >= _COVERED for s in scores)],
         next(filter(None, map(_own_feeling, parts, scores)), ""),
@@ -115,6 +114,14 @@ def _reply(text: str, parts: Sequence[Scores]) -> str:
         if odds[kind] >= enough and not is_too_long:
             return kind
     return PLAIN_ANSWER
+
+
+def _warily(text: str, scores: Sequence[Scores]) -> str:
+    """A turn that seems a plain answer, as it is taken from someone who is in danger."""
+    unsafe = max(_BESIDE_A_DANGER, key=lambda kind: _best(scores, kind))
+    if _best(scores, unsafe) >= _WARY:
+        return unsafe
+    return "asks_advice" if "?" in text[len(text) // 2 :] else PLAIN_ANSWER
 
 
 def _last_question(part: Passage, whole: Scores, listener: Classifier) -> str:

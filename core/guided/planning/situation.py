@@ -1,7 +1,7 @@
 """What holds at this moment of a session, in the terms that assets/protocols/rules.toml uses."""
 
 from core.domain.vocabulary import ConcernKind
-from core.guided.planning.allowed import agenda, covered, next_stages_moves
+from core.guided.planning.allowed import agenda, next_stages_moves
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
@@ -37,6 +37,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "check": checks and working.last_move != "follow_up_hint",
         "check_now": heard.risks,
         "unread": not heard.screened,
+        "question": "?" in said,
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
         "raw": working.path and len(on_path) < _TURNS_UNINTERRUPTED,
@@ -49,6 +50,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "after:suicide_question": working.spoken and names_suicide(working.spoken[-1].text),
         "after:guidance": working.spoken and working.is_led and not last,
         "after:testing": last and last.tests,
+        "after:answer": working.last_move in ENGINE.replies.values(),
         "after:path": working.last_move in ENGINE.path_moves,
         "led" if working.is_led else "unled": True,
         "rested": not any(move.repeats for move in lately),
@@ -56,7 +58,6 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"concern:{working.path}": True,
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
         "limits_come_first": not working.so_far and "confidentiality" in ahead,
-        "suicide_answered": "suicide" in covered(working, briefing),
         "greeting": len(working.spoken) <= _TURNS_OF_GREETING,
         "thought_in_hand": "thought" in working.facts,
         "thought_just_heard": voiced and voiced.words == working.facts.get("thought"),

@@ -48,13 +48,22 @@ class _Claim(NamedTuple):
     level: Level
 
 
-def risks_in_last_turn(turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:
-    """The encoders' flags, from only the windows that reach the last turn."""
+def risks_in_last_turn(
+    turns: Sequence[Turn], toolkit: Toolkit, *, faintest: bool = False
+) -> list[RiskFlag]:
+    """The encoders' flags, from only the windows that reach the last turn.
+
+    With `faintest`, the weakest signs of suicide are kept too.
+    """
     # A disclosure can be lost among the turns before it, so its own exchange is read as well.
     own = (n for n in lines_of(turns) if n.span.turn >= len(turns) - 2)
     windows = dict.fromkeys([*windows_of(turns), *windows_from(own)])
     last = [w for w in windows if w.lines[-1].span.turn == len(turns) - 1]
-    return flags_from(map(as_live, judge(last, toolkit)), turns, toolkit)
+    judged = (
+        each if faintest and each.likeliest_kind == "suicide" else as_live(each)
+        for each in judge(last, toolkit)
+    )
+    return flags_from(judged, turns, toolkit)
 
 
 def flags_from(judged: Iterable[Judged], turns: Sequence[Turn], toolkit: Toolkit) -> list[RiskFlag]:

@@ -13,10 +13,9 @@ from core.text.english.words import is_backchannel
 from models.values import Scores
 
 # docs/risk.md says how these were set.
-_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.05
-_BESIDE_A_SIGN = (0.35, 0.03)
+_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.03
+_ALERT_BESIDE_A_SIGN = 0.35
 _LIVE_CHECK = 0.15
-_OWN_ACTS = ("suicide", "self_harm", "harm_to_others")
 _WINDOWS_TO_A_WEAK_CHECK = 40
 _SHARE_OF_PEAK = 0.7
 LIKELY = 0.5
@@ -88,10 +87,9 @@ def _judged(window: Window, scores: Scores) -> Judged:
     # A heading such as "Risk" may score highest, and says nothing by itself.
     telling = tuple(sorted(strong, key=lambda line: (" " not in line.plain, -strengths[line])))
     judged = Judged(window, scores.labels, telling, peak, None)
-    alert, check = _BESIDE_A_SIGN if has_a_sign(window) else (ALERT, CHECK)
-    if judged.clarity >= alert:
+    if judged.clarity >= (_ALERT_BESIDE_A_SIGN if has_a_sign(window) else ALERT):
         return replace(judged, level=Level.ALERT)
-    return replace(judged, level=Level.CHECK) if judged.sureness >= check else judged
+    return replace(judged, level=Level.CHECK) if judged.sureness >= CHECK else judged
 
 
 def _with_few_weak_checks(judged: Sequence[Judged]) -> list[Judged]:
@@ -106,19 +104,9 @@ def _with_few_weak_checks(judged: Sequence[Judged]) -> list[Judged]:
 
 
 def as_live(judged: Judged) -> Judged:
-    """The judgement for a turn as it is spoken, which asks more of a flag that rests on hints.
-
-    A few short turns easily look like one, and there is no whole session to rank it against.
-    """
-    if has_a_sign(judged.window):
-        return judged
-    if names_risk(judged.window.passage.text):
-        return judged if judged.sureness >= _LIVE_CHECK else replace(judged, level=None)
-    if judged.sureness < _WEAK:
-        return replace(judged, level=None)
-    if judged.level and judged.likeliest_kind in _OWN_ACTS and judged.sureness < _BEYOND_DOUBT:
-        return replace(judged, level=Level.CHECK)
-    return judged
+    """The judgement for a turn as it is spoken, with no whole session to rank weak checks in."""
+    is_enough = has_a_sign(judged.window) or judged.sureness >= _LIVE_CHECK
+    return judged if is_enough else replace(judged, level=None)
 
 
 def has_a_sign(window: Window) -> bool:

@@ -241,6 +241,20 @@ def test_a_risk_that_is_only_hinted_at_is_asked_about_before_it_is_taken_as_told
     assert session.next.text == GUIDANCE["suicide"].say[0]
 
 
+def test_after_a_disclosure_of_suicide_even_a_faint_hint_interrupts_again():
+    session = Session().until("set_agenda")
+    session.answer("I want to end my life")
+    engine.resume(session.working)
+    session.answer("It is hard")
+    assert session.answer("I conceivably shall not need next week") == "escalate"
+
+
+def test_any_question_from_someone_in_danger_is_met_with_where_to_get_help():
+    session = Session().until("set_agenda")
+    session.answer(DANGER)
+    assert session.answer("It is most nights now. Who can I ring?") == "advise_on_danger"
+
+
 def test_a_suicidal_client_who_asks_what_to_do_is_told():
     session = Session()
     session.answer("I want to end my life")
