@@ -13,8 +13,8 @@ from core.text.english.words import is_backchannel
 from models.values import Scores
 
 # docs/risk.md says how these were set.
-_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.03
-_ALERT_BESIDE_A_SIGN = 0.35
+_BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.08
+_BESIDE_A_SIGN = (0.35, 0.03)
 _LIVE_CHECK = 0.15
 _WINDOWS_TO_A_WEAK_CHECK = 40
 _SHARE_OF_PEAK = 0.7
@@ -59,20 +59,26 @@ class Judged:
 
 
 def judge(windows: Sequence[Window], toolkit: Toolkit) -> list[Judged]:
-    """A judgement of each window, and of each line that names a risk in one that raised nothing.
+    """A judgement of each window, and of each line that names a risk in one with no alert.
 
-    Such a line is read alone, lest it was lost among the rest. Out of context it can raise only
-    a check, and only if it would be an alert.
+    Such a line is read alone, lest it was lost among the rest. It counts only if it would be an
+    alert, and out of context it is just a check, unless its window was one and it is beyond doubt.
     """
     judged = _with_few_weak_checks(_read(windows, toolkit))
-    named = dict.fromkeys(
-        each.window.with_only(line)
+    was_a_check = {
+        each.window.with_only(line): bool(each.level)
         for each in judged
         for line in each.window.lines
-        if not each.level and line.may_disclose and names_risk(line.plain)
-    )
-    alone = (each for each in _read([*named], toolkit) if each.level is Level.ALERT)
-    return [*judged, *(replace(each, level=Level.CHECK) for each in alone)]
+        if each.level is not Level.ALERT and line.may_disclose and names_risk(line.plain)
+    }
+    alone = [
+        each
+        if was_a_check[each.window] and each.sureness >= _BEYOND_DOUBT
+        else replace(each, level=Level.CHECK)
+        for each in _read([*was_a_check], toolkit)
+        if each.level is Level.ALERT
+    ]
+    return [*judged, *alone]
 
 
 def _read(windows: Sequence[Window], toolkit: Toolkit) -> list[Judged]:
@@ -87,9 +93,12 @@ def _judged(window: Window, scores: Scores) -> Judged:
     # A heading such as "Risk" may score highest, and says nothing by itself.
     telling = tuple(sorted(strong, key=lambda line: (" " not in line.plain, -strengths[line])))
     judged = Judged(window, scores.labels, telling, peak, None)
-    if judged.clarity >= (_ALERT_BESIDE_A_SIGN if has_a_sign(window) else ALERT):
+    alert, check = _BESIDE_A_SIGN if has_a_sign(window) else (ALERT, CHECK)
+    if judged.clarity >= alert:
         return replace(judged, level=Level.ALERT)
-    return replace(judged, level=Level.CHECK) if judged.sureness >= CHECK else judged
+    is_bare = all(is_backchannel(line.plain) for line in strengths)
+    is_enough = judged.sureness >= (_WEAK if is_bare else check)
+    return replace(judged, level=Level.CHECK) if is_enough else judged
 
 
 def _with_few_weak_checks(judged: Sequence[Judged]) -> list[Judged]:
