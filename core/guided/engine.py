@@ -44,9 +44,10 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     """The guidance's lines that have been neither said nor answered."""
     guidance = GUIDANCE[escalation.kinds[0]]
     since = [n for n in working.so_far[escalation.since :] if n.role is Role.THERAPIST]
-    # Only the questions about suicide are put again each time.
-    earlier = () if guidance.kind == "suicide" else working.spoken
-    said, answered = {line.text for line in (*since, *earlier)}, covered(working, briefing)
+    said, answered = {line.text for line in working.spoken}, covered(working, briefing)
+    # Only whether they are thinking of suicide now is asked again each time.
+    if guidance.kind == "suicide" and not since:
+        said.discard(guidance.say[0])
     authored_lines = (*guidance.say, guidance.if_hinted)
     in_own_words = sum(n.text not in authored_lines and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
@@ -80,7 +81,7 @@ def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]
     """The guidance's lines, starting with one that neither presumes nor asks a thing twice."""
     said = [line.text for line in working.spoken]
     if guidance.kind == "suicide" and any(map(names_suicide, said[-1:])):
-        return [*lines[1:], *lines[:1]]
+        return sorted(lines, key=lambda line: line == guidance.say[0])
     is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
     is_fresh = guidance.if_hinted and guidance.if_hinted not in said
     return [guidance.if_hinted, *lines] if is_hinted and is_fresh else lines

@@ -19,7 +19,7 @@ from core.reading.statements import Statement, record
 from core.tasks.toolkit import LISTENER, Toolkit
 from core.text.english.feelings import feelings_named
 from core.text.english.negation import denials
-from core.text.english.risk_words import names_risk, names_suicide
+from core.text.english.risk_words import names_risk, names_suicide, shows_preparation
 from core.text.english.trim import trim
 from core.text.english.words import keywords, numbers, words_of
 from models.values import Passage, packed
@@ -143,8 +143,9 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
 
 def _interrupts(risk: RiskFlag, working: Working) -> bool:
     was_asked = working.last_move in (ASK_SUICIDE, "ask_suicide_gently")
-    if risk.kind == "suicide" and (was_asked or working.has_disclosed_suicide):
-        return True  # After that question, or a disclosure, any doubt is followed up.
+    is_primed = was_asked or working.has_disclosed_suicide or shows_preparation(risk.span.quote)
+    if risk.kind == "suicide" and is_primed:
+        return True  # After that question, a disclosure or a preparation, any doubt is followed up.
     # Being watched or threatened is easily read as imagining it, or as making the threat.
     is_explained = working.danger and risk.kind in ("psychosis", "harm_to_others")
     return risk.level is Level.ALERT and not (is_explained and not names_risk(risk.span.quote))

@@ -32,6 +32,7 @@ _COVERED, _OWN_FEELING, _SURE_OF_TONE = 0.6, 0.4, 0.6
 _LONGEST_NON_ANSWER, _SHORTEST_TAIL = 20, 5
 # These hold only if they are all that the turn does.
 _SLIGHT = ("agrees", "dont_know", "changes_subject", "refuses", "parting", "hedges", "confused")
+_PROTESTS = ("objects", "rupture")
 _BESIDE_A_DANGER = ("minimises", "risky_task")
 _THOUGHT_LEAD = re.compile(
     r"^(?:that |like )?(?:I (?:just |keep |kept |was |am )?"
@@ -111,7 +112,9 @@ def _reply(text: str, parts: Sequence[Scores]) -> str:
         is_too_long = kind in ("dont_know", "agrees") and len(text.split()) > _LONGEST_NON_ANSWER
         of_a_question = _SURE_OF_QUESTION if "?" in text else _SURE_UNMARKED
         enough = of_a_question if kind.startswith(("asks", "diagnosis")) else _SURE_OF_REPLY
-        if odds[kind] >= enough and not is_too_long:
+        # One protest is often part objection and part hurt, and neither alone is sure.
+        sureness = sum(odds[each] for each in _PROTESTS) if kind in _PROTESTS else odds[kind]
+        if sureness >= enough and not is_too_long:
             return kind
     return PLAIN_ANSWER
 

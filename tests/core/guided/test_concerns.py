@@ -249,6 +249,16 @@ def test_after_a_disclosure_of_suicide_even_a_faint_hint_interrupts_again():
     assert session.answer("I conceivably shall not need next week") == "escalate"
 
 
+def test_a_second_stop_for_suicide_goes_on_from_the_questions_already_put():
+    session = Session().until("set_agenda")
+    for said in ("I want to end my life", "Most nights", "It has not"):
+        session.answer(said)
+    engine.resume(session.working)
+    session.answer("I could still end my life")
+    session.answer("Not this minute")
+    assert session.next.text == GUIDANCE["suicide"].say[2]
+
+
 def test_any_question_from_someone_in_danger_is_met_with_where_to_get_help():
     session = Session().until("set_agenda")
     session.answer(DANGER)
