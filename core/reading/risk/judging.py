@@ -16,6 +16,8 @@ from models.values import Scores
 _BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.08
 _BESIDE_A_SIGN = (0.35, 0.03)
 _LIVE_CHECK = 0.15
+# The kinds that the lexicon has names for.
+_NAMED_KINDS = ("suicide", "self_harm")
 _WINDOWS_TO_A_WEAK_CHECK = 40
 _SHARE_OF_PEAK = 0.7
 LIKELY = 0.5
@@ -59,23 +61,25 @@ class Judged:
 
 
 def judge(windows: Sequence[Window], toolkit: Toolkit) -> list[Judged]:
-    """A judgement of each window, and of each line that names a risk in one with no alert.
+    """A judgement of each window, and of each line naming a risk that its window gave no alert of.
 
     Such a line is read alone, lest it was lost among the rest. It counts only if it would be an
-    alert, and out of context it is just a check, unless its window was one and it is beyond doubt.
+    alert, and out of context it is just a check, unless its window was flagged and it is beyond
+    doubt.
     """
     judged = _with_few_weak_checks(_read(windows, toolkit))
-    was_a_check = {
+    was_flagged = {
         each.window.with_only(line): bool(each.level)
         for each in judged
+        if not (each.level is Level.ALERT and each.likeliest_kind in _NAMED_KINDS)
         for line in each.window.lines
-        if each.level is not Level.ALERT and line.may_disclose and names_risk(line.plain)
+        if line.may_disclose and names_risk(line.plain)
     }
     alone = [
         each
-        if was_a_check[each.window] and each.sureness >= _BEYOND_DOUBT
+        if was_flagged[each.window] and each.sureness >= _BEYOND_DOUBT
         else replace(each, level=Level.CHECK)
-        for each in _read([*was_a_check], toolkit)
+        for each in _read([*was_flagged], toolkit)
         if each.level is Level.ALERT
     ]
     return [*judged, *alone]

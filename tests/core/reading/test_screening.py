@@ -50,6 +50,14 @@ def test_look_alikes_are_not_flagged(read, said):
     assert screening.distortions == [] or "killing" in said
 
 
+def test_an_alert_of_another_kind_does_not_hide_a_plain_disclosure_of_suicide(read):
+    text = """Therapist: How was the week?
+Client: I'm getting through a litre of gin a day and I collapsed at work.
+Therapist: And in yourself?
+Client: I want to end my life."""
+    assert ("suicide", "alert") in [(risk.kind, risk.level) for risk in read(text).risks]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
