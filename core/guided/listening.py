@@ -134,9 +134,8 @@ def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
     for risk in (risk for risk in found if not risk.past):
         is_alert = _interrupts(risk, working)
         # A line may make an alert of earlier hints, and say little itself.
-        spans = [span for span in risk.spans if span.turn == whole.turn] or [whole] * (
-            risk.level is Level.ALERT
-        )
+        otherwise = [whole] if risk.level is Level.ALERT else []
+        spans = [span for span in risk.spans if span.turn == whole.turn] or otherwise
         flags += [Flag(kind=risk.kind, span=replace(s, turn=now), likely=is_alert) for s in spans]
     return flags
 

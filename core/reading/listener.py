@@ -183,10 +183,11 @@ def _voiced(text: str, scores: Scores) -> Voiced | None:
 
 
 def _own_feeling(text: str, scores: Scores) -> str:
+    owned = feelings_owned(text)
     odds = {
         token.probability: word
         for word, (start, end) in feelings_named(text)
-        if word in feelings_owned(text)
+        if word in owned
         for token in scores.evidence["feeling"]
         if start <= token.start < end and token.probability >= _OWN_FEELING
     }

@@ -8,7 +8,7 @@ from core.domain.turns import Span, Turn
 from core.domain.vocabulary import RISK_KINDS, Level
 from core.reading.passages import lead_in
 from core.reading.risk.judging import ALERT, LIKELY, Judged, as_live, has_a_sign, judge
-from core.reading.risk.windows import Line, lines_of, windows_from, windows_of
+from core.reading.risk.windows import Line, lines_of, windows_from
 from core.tasks.toolkit import RISK_READER, Toolkit
 from core.text.english.sentences import sentences
 
@@ -55,9 +55,10 @@ def risks_in_last_turn(
 
     With `faintest`, the weakest signs of suicide are kept too.
     """
+    lines = [*lines_of(turns)]
     # A disclosure can be lost among the turns before it, so its own exchange is read as well.
-    own = (n for n in lines_of(turns) if n.span.turn >= len(turns) - 2)
-    windows = dict.fromkeys([*windows_of(turns), *windows_from(own)])
+    own = (n for n in lines if n.span.turn >= len(turns) - 2)
+    windows = dict.fromkeys([*windows_from(lines), *windows_from(own)])
     last = [w for w in windows if w.lines[-1].span.turn == len(turns) - 1]
     judged = (
         each if faintest and each.likeliest_kind == "suicide" else as_live(each)
