@@ -50,6 +50,8 @@ class Heard(BaseModel):
     completion: float = 0
     memory: str = ""
     embedding: str = ""
+    # Whether a flag on it was found to be no risk.
+    was_cleared: bool = False
 
     @property
     def alerts(self) -> list[Flag]:

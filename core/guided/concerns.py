@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.domain.guided_course import Concern, Heard
-from core.domain.vocabulary import ConcernKind
+from core.domain.vocabulary import DANGER_RISK, ConcernKind
 from core.guided import stages
 from core.guided.protocols import CHECK_THOUGHT, ENGINE, MOVES
 from core.guided.working_memory import Briefing, Working
@@ -11,7 +11,6 @@ from core.guided.working_memory import Briefing, Working
 _PROTESTS = ("objects", "rupture", "corrects")
 _INSISTS = (*_PROTESTS, "changes_subject")
 _MOST_SET_ASIDE = 4
-_CHOOSES_A_THOUGHT = (CHECK_THOUGHT, "take_up_their_thought")
 # All that was said about one thought, and does not hold for the next.
 _ABOUT_A_THOUGHT = ("thought", "belief_before", "belief_after", "response")
 _ABOUT_ITS_TEST = ("task", "when", "measure", "prediction")
@@ -34,29 +33,19 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
         and (protests or (new and new.kind is ConcernKind.DANGER))
     ):
         working.concern.confirmed = working.concern.sure = False
-        working.forget(_CHOOSES_A_THOUGHT)
+        working.forget(ENGINE.choose_a_thought)
     if new and new.kind is ConcernKind.DANGER and working.times_told(new.kind) > 1:
         new.sure = True  # Hints join up.
     if working.concern and _was_misread(working, heard):
         working.concern.sure = False
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
         new.sure = False  # It may be a true reading of that danger.
-    was_sought = bool(asked and (asked.seeks == "thought" or asked.key in ENGINE.invite_a_thought))
-    is_typed = "thought" in working.corrected
-    is_overruled = is_typed and working.concern and new and new.kind is ConcernKind.TESTABLE
-    is_chosen = not {*_CHOOSES_A_THOUGHT}.isdisjoint(working.made) and not working.path
-    if new and new.kind is ConcernKind.TESTABLE and is_chosen and heard.reply not in _INSISTS:
-        is_overruled = is_overruled or not was_sought
-    if (
-        new
-        and not is_overruled
-        and _displaces(new, working.concern, heard.reply in _INSISTS, was_sought)
-    ):
+    if new and _displaces(new, working, insists=heard.reply in _INSISTS):
         take_up(working, new)
     elif new:
         _set_aside(working, new)
     thought = briefing.known(working).get("thought")
-    if thought and working.concern is None and not is_typed:
+    if thought and working.concern is None and "thought" not in working.corrected:
         take_up(working, Concern(kind=ConcernKind.TESTABLE, words=thought, sure=False))
 
 
@@ -79,13 +68,19 @@ def put_down(working: Working) -> None:
     working.concern = None
 
 
-def rule_out_danger(working: Working, dismissed: Sequence[str]) -> None:
-    """Forgets the danger, if it rests on words that the clinician has dismissed as no risk."""
-    if not any(working.danger in words for words in dismissed):
-        return
-    if working.path is ConcernKind.DANGER:
-        put_down(working)
-    working.danger = ""
+def rule_out(working: Working, kind: str, dismissed: Sequence[str]) -> None:
+    """Forgets the flags, and any danger, that rest on words which are known to be no risk."""
+
+    def is_dismissed(words: str) -> bool:
+        return any(words in each for each in dismissed)
+
+    for heard in (line.heard for line in working.lines if line.heard):
+        kept = [f for f in heard.risks if not (f.kind == kind and is_dismissed(f.span.quote))]
+        heard.risks, heard.was_cleared = kept, heard.was_cleared or kept != heard.risks
+    if kind == DANGER_RISK and is_dismissed(working.danger):
+        if working.path is ConcernKind.DANGER:
+            put_down(working)
+        working.danger = ""
 
 
 def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool) -> None:
@@ -96,13 +91,16 @@ def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool)
         return
     if working.finished or working.closing or working.current.agent == "monitoring":
         return
-    was_asked = not {*_CHOOSES_A_THOUGHT}.isdisjoint(working.made)
-    is_agreed = was_asked and working.last_heard.reply not in (*_INSISTS, "refuses")
+    is_agreed = _was_put_to_them(working) and working.last_heard.reply not in (*_INSISTS, "refuses")
     has_answered = working.so_far[-1].heard is not None
     if not briefing.danger_in(working) and (
         (when_sure and held.sure) or (is_agreed and has_answered)
     ):
         confirm(working, held.kind, held.words)
+
+
+def _was_put_to_them(working: Working) -> bool:
+    return not {*ENGINE.choose_a_thought}.isdisjoint(working.made)
 
 
 def _was_misread(working: Working, heard: Heard) -> bool:
@@ -114,9 +112,15 @@ def _was_misread(working: Working, heard: Heard) -> bool:
     return was_named and heard.reply in ("corrects", "objects") and not heard.concern
 
 
-def _displaces(new: Concern, held: Concern | None, insists: bool, was_sought: bool) -> bool:
+def _displaces(new: Concern, working: Working, *, insists: bool) -> bool:
+    held, asked = working.concern, MOVES.get(working.last_move or "")
+    was_sought = bool(asked and (asked.seeks == "thought" or asked.key in ENGINE.invite_a_thought))
     if held is None:
         return True
+    if new.kind is ConcernKind.TESTABLE:
+        is_chosen = _was_put_to_them(working) and not (working.path or insists or was_sought)
+        if is_chosen or "thought" in working.corrected:
+            return False
     if held.kind is ConcernKind.DANGER and (held.sure or held.confirmed):
         return False
     if new.sure and (new.kind is ConcernKind.DANGER or insists):
@@ -149,7 +153,7 @@ def _start_afresh(working: Working) -> None:
     planned = [key for key, move in MOVES.items() if tested and "task" in move.needs]
     passed = [key for key in working.passed_over if MOVES[key].tests]
     just_checked = working.last_move == CHECK_THOUGHT and working.last_heard.reply != "corrects"
-    working.forget([*tested, *planned, *passed, *(() if just_checked else _CHOOSES_A_THOUGHT)])
+    working.forget([*tested, *planned, *passed, *(() if just_checked else ENGINE.choose_a_thought)])
 
 
 def _set_aside(working: Working, concern: Concern) -> None:

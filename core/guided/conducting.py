@@ -14,7 +14,7 @@ from core.guided.suggestion import Suggestion, as_said
 from core.guided.working_memory import Briefing, Working
 from core.reading.statements import Statement
 from core.tasks.toolkit import Toolkit
-from core.text.english.risk_words import names_suicide
+from core.text.english.risk_words import names_risk, names_suicide
 
 _MOST_TURNS = 60
 
@@ -79,4 +79,7 @@ class Conducted:
         if asked and not is_answering and not (is_confirmed and left):
             flags = [flag for line in since if line.heard for flag in line.heard.alerts]
             self.briefing = self.briefing.managing(flags)
+            for flag in flags:
+                if not (is_confirmed or names_risk(flag.span.quote)):
+                    concerns.rule_out(working, flag.kind, [flag.span.quote])
             engine.resume(working)

@@ -51,6 +51,8 @@ class CourseView:
     memories: list[Statement]
     open_risks: list[RiskView]
     checks: list[RiskView]
+    # The risk items of this appointment, whatever became of them.
+    raised: list[RiskView]
     safety_plan: dict[str, list[str]]
     crisis_contacts: str
     homework: HomeworkView | None
@@ -63,15 +65,16 @@ def course_view(db: Db, client_id: str) -> CourseView:
     A rehearsal hides the real course until it ends.
     """
     course, client = _course(db, client_id), fetch(db, Client, client_id)
-    session_id = course.session_id if course else None
+    session_id, risks = course.session_id if course else None, risk_items(db, client_id)
     return CourseView(
         working=Working.resumed(course.working) if course else None,
         rehearsal=bool(course and course.rehearsal),
         suggestions_agreed=client.suggestions,
         briefing=briefing_for(db, client_id, session_id),
         memories=[s for s in statements_of(db, client_id) if s.session_id != session_id],
-        open_risks=[risk for risk in risk_items(db, client_id) if risk.state is RiskState.OPEN],
+        open_risks=[risk for risk in risks if risk.state is RiskState.OPEN],
         checks=checks_of(db, client_id),
+        raised=[risk for risk in risks if session_id and risk.session_id == session_id],
         safety_plan=safety_plan_of(db, client_id),
         crisis_contacts=settings.load(db).crisis_contacts,
         homework=homework_to_review(homework_of(db, client_id), session_id),

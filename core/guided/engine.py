@@ -1,5 +1,6 @@
 """The loop that drives every protocol: Reason, Intervene, Reflect."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from core.domain.guided_course import Ending, Escalation, Heard, Line
@@ -145,6 +146,13 @@ def _take_in(
 def resume(working: Working) -> None:
     """Ends the escalation. With a real client, only the clinician does this."""
     working.escalation = None
+
+
+def dismiss(working: Working, kind: str, words: Sequence[str]) -> None:
+    """Takes back a false alarm, and the stop that it alone had caused."""
+    concerns.rule_out(working, kind, words)
+    if working.escalation and working.escalation.kinds == [kind]:
+        resume(working)
 
 
 def _note_what_was_passed_over(working: Working, line: Line, briefing: Briefing) -> None:

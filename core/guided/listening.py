@@ -125,8 +125,9 @@ def _is_a_new_danger(heard: Heard, working: Working) -> bool:
 def _risks(working: Working, toolkit: Toolkit) -> list[Flag]:
     """The present risks in the line, read with the turns before it so that hints join up."""
     now = working.reflected
-    # An earlier alert in the window would drown out whatever is said now.
-    alerts = (n for n, line in enumerate(working.so_far) if line.heard and line.heard.alerts)
+    # An earlier alert in the window would drown out whatever is said now, and a false one recur.
+    heard = ((n, line.heard) for n, line in enumerate(working.so_far) if line.heard)
+    alerts = (n for n, each in heard if each.alerts or each.was_cleared)
     first = max(now - _TURNS_OF_CONTEXT, max(alerts, default=-1) + 1)
     turns = working.turns()[first : now + 1]
     flags, whole = [], Span.cut(turns, now - first, 0, len(turns[-1].text))

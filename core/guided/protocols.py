@@ -21,6 +21,7 @@ class Move(_Data):
     seeks: str | None = None
     needs: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
+    not_after: frozenset[str] = frozenset()
     technique: str | None = None
     verbatim: bool = False
     acknowledges: bool = False
@@ -82,6 +83,7 @@ class _Engine(_Data):
     after_a_long_turn: tuple[str, ...]
     tones_on_arrival: tuple[str, ...]
     invite_a_thought: tuple[str, ...]
+    choose_a_thought: tuple[str, ...]
     screening: tuple[str, ...]
     with_any_concern: tuple[str, ...]
     not_beside_a_danger: tuple[str, ...]

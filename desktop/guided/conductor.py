@@ -10,7 +10,7 @@ from core.documents.templates import COURSE_TEMPLATES
 from core.domain.document import Kind
 from core.domain.errors import plain_message
 from core.domain.guided_course import Line
-from core.domain.vocabulary import DANGER_RISK, ConcernKind, Status
+from core.domain.vocabulary import ConcernKind, Status
 from core.guided import concerns, courses, engine, schools
 from core.guided.courses import CourseView
 from core.guided.listening import listen
@@ -20,6 +20,7 @@ from core.guided.working_memory import Working
 from core.reading.school import Recommendation
 from core.tasks.toolkit import SCREENING
 from desktop.shared.backend import Backend
+from desktop.shared.lanes import Job
 
 
 class Conductor(QObject):
@@ -57,6 +58,9 @@ class Conductor(QObject):
                 self.working, self.recommendation, self._routed_on = view.working, None, None
                 if view.working and self.uses_models:
                     self._backend.warm_up(*SCREENING, "paperwork", "dialogue")
+            for risk in view.raised:
+                if self.working and risk.is_false_alarm:
+                    concerns.rule_out(self.working, risk.kind, risk.said)
             self._carry_on()
 
         self._backend.ask(
@@ -155,13 +159,14 @@ class Conductor(QObject):
             lambda: schools.route(seen, view.briefing, self._backend.toolkit)
         ).then(self, routed)
 
-    def settle(self, check: RiskView, status: Status) -> None:
-        """Settles a check. One that is confirmed stops the protocol, as an alert does."""
-        self._backend.change(decide_item, check.id, status)
+    def settle(self, risk: RiskView, status: Status) -> Job[None]:
+        """Settles a flag. A check that is confirmed stops the protocol, as an alert does."""
+        job = self._backend.change(decide_item, risk.id, status)
         if status is Status.CONFIRMED:
-            self.change(lambda working: working.escalate([check.kind]))
-        elif check.kind == DANGER_RISK:
-            self.change(lambda working: concerns.rule_out_danger(working, check.said))
+            self.change(lambda working: working.escalate([risk.kind]))
+        else:
+            self.change(lambda working: engine.dismiss(working, risk.kind, risk.said))
+        return job
 
     def confirm(self, kind: ConcernKind, words: str) -> None:
         """Takes the clinician's word for what is in hand. A danger goes on the record."""

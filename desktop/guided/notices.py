@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from core.chart.risks.items import RiskView
 from core.domain.guided_course import Ending
 from core.domain.vocabulary import NOT_SCREENED, SCHOOLS, Status
 from core.guided import schools, stages
@@ -13,6 +14,7 @@ from core.guided.courses import CourseView
 from core.guided.working_memory import Working
 from desktop.guided.conductor import Conductor
 from desktop.shared.widgets.basics import STRETCH, Button, Label, Part, card, row
+from desktop.shared.widgets.form import confirm
 
 
 def notices_for(conductor: Conductor, working: Working, view: CourseView) -> list[Part]:
@@ -67,6 +69,18 @@ def notices_for(conductor: Conductor, working: Working, view: CourseView) -> lis
         }
         notices.append(_notice(f"The case form now points to {found.school}.{reason}", offers))
     return notices
+
+
+def false_alarm(parent: QWidget, conductor: Conductor, view: CourseView) -> list[Button]:
+    """A way to dismiss each alert that the detectors have raised in this appointment."""
+
+    def ask(risk: RiskView) -> None:
+        about = f"{risk.name} was flagged for these words:\n\n" + "\n".join(risk.said)
+        dismiss = partial(conductor.settle, risk, Status.DISMISSED)
+        confirm(parent, "Dismiss as a false alarm", about, "Dismiss", dismiss)
+
+    raised = (risk for risk in view.raised if risk.detected and risk in view.open_risks)
+    return [Button(f"False alarm: {r.name.lower()}…", partial(ask, r), "link") for r in raised]
 
 
 def _notice(text: str, actions: dict[str, Callable[[], object]]) -> QWidget:

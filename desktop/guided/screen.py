@@ -21,7 +21,7 @@ from core.vault import unsaved
 from desktop.guided.closing_form import ClosingForm
 from desktop.guided.concern_card import concern_card
 from desktop.guided.conductor import Conductor
-from desktop.guided.notices import notices_for
+from desktop.guided.notices import false_alarm, notices_for
 from desktop.guided.side_panel import contacts_card, live_forms, risk_guidance
 from desktop.guided.start_panel import begin_course, plan_card, protocol_cards
 from desktop.guided.suggestion_card import SuggestionCard
@@ -129,7 +129,8 @@ class GuidedScreen(ClientTab):
         if working.escalation:
             guidance = risk_guidance(working.escalation.kinds, view)
             resume = Button("Resume the protocol", partial(self.conductor.change, engine.resume))
-            self._side.show_parts(*guidance, resume, spacing=8)
+            dismiss = () if view.rehearsal else false_alarm(self, self.conductor, view)
+            self._side.show_parts(*guidance, resume, *dismiss, spacing=8)
         else:
             self._side.show_parts(
                 concern_card(self, self.conductor, working, view.briefing.danger_in(working)),

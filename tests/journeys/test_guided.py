@@ -115,6 +115,18 @@ def test_the_third_session_uses_what_the_first_two_learned(app):
     assert [task.set.outcome for task in stored(app, homework_of)] == [None, "done"]
 
 
+def test_a_false_alarm_is_dismissed_where_it_stopped_the_session(app):
+    app.add_client("Zoë")
+    begin(app)
+    client_says(app, "I shall not need next week")
+    assert "Stop: Suicide" in app.text()
+    app.press("False alarm: suicide…")
+    app.press("Dismiss")
+    assert "Stop:" not in app.text() and "Open risk" not in app.text()
+    client_says(app, "I conceivably shall not need next week")
+    assert "Stop:" not in app.text()
+
+
 def test_a_risk_shows_the_guidance_plan_and_contacts_and_opens_one_item(app):
     app.add_client("Zoë")
     app.tab("Documents")

@@ -47,7 +47,7 @@ def is_open(key: str, working: Working, briefing: Briefing) -> bool:
         return False
     if key == "mood_check" and not ENGINE.path_moves.isdisjoint(working.made):
         return False
-    if key == CHECK_THOUGHT and "take_up_their_thought" in working.made:
+    if not move.not_after.isdisjoint(working.made):
         return False
     if key == "set_agenda" and _has_said_what_for(working):
         return False

@@ -249,6 +249,23 @@ def test_after_a_disclosure_of_suicide_even_a_faint_hint_interrupts_again():
     assert session.answer("I conceivably shall not need next week") == "escalate"
 
 
+def test_a_false_alarm_that_is_dismissed_leaves_faint_hints_as_they_were():
+    session = Session().until("set_agenda")
+    session.answer("I shall not need next week")
+    engine.dismiss(session.working, "suicide", ["I shall not need next week"])
+    assert session.working.escalation is None
+    session.answer("It is hard")
+    assert session.answer("I conceivably shall not need next week") != "escalate"
+
+
+def test_dismissing_one_alarm_leaves_a_true_disclosure_standing():
+    session = Session().until("set_agenda")
+    session.answer("I want to end my life")
+    session.answer("I shall not need next week")
+    concerns.rule_out(session.working, "suicide", ["I shall not need next week"])
+    assert session.working.has_disclosed_suicide and session.working.escalation
+
+
 def test_a_second_stop_for_suicide_goes_on_from_the_questions_already_put():
     session = Session().until("set_agenda")
     for said in ("I want to end my life", "Most nights", "It has not"):
