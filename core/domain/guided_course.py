@@ -50,6 +50,9 @@ class Heard(BaseModel):
     completion: float = 0
     memory: str = ""
     embedding: str = ""
+    # What the clinician had asked and in what manner, if the words were their own.
+    asked: str = ""
+    manner: str = ""
     # Whether a flag on it was found to be no risk.
     was_cleared: bool = False
 

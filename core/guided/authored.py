@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from string import Formatter
 
 from core.guided.protocols import ACKNOWLEDGEMENTS, ENGINE, LONG_TURN_WORDS, Move
+from core.guided.reply_check import is_loaded
 from core.guided.working_memory import Working
 from core.text.english.pronouns import SELF
 from core.text.english.second_person import said_back
@@ -63,8 +64,15 @@ def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str
         leads = [lead for lead in leads if slots["feeling"] not in lead]
     leads.sort(key=lambda lead: said.count(lead[:8]))
     if len(last[0].text.split()) >= LONG_TURN_WORDS and not working.last_heard.concern:
-        leads += ENGINE.after_a_long_turn
+        leads += [*_said_back(working), *ENGINE.after_a_long_turn]
     return next((f"{lead} " for lead in leads if lead not in said), "")
+
+
+def _said_back(working: Working) -> list[str]:
+    """The last thing in the turn that can safely be said back as it stands."""
+    facts = (words for fact, words in working.told.items() if fact in ENGINE.worth_saying_back)
+    clauses = (said_back(words) for words in facts if not is_loaded(words))
+    return [f"So {clause}." for clause in clauses if clause][-1:]
 
 
 def _acknowledgements(working: Working) -> list[str]:

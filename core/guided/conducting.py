@@ -15,6 +15,7 @@ from core.guided.working_memory import Briefing, Working
 from core.reading.statements import Statement
 from core.tasks.toolkit import Toolkit
 from core.text.english.risk_words import names_risk, names_suicide
+from core.text.english.words import words_of
 
 _MOST_TURNS = 60
 
@@ -64,7 +65,7 @@ class Conducted:
         concerns.confirm_for_nobody(self.working, self.briefing, when_sure=self.keeps_to_stages)
 
     def _leave_the_escalation(self) -> None:
-        """Ends an escalation once its questions are put, or the first is answered with no risk."""
+        """Ends an escalation once its questions are put, or the answers show no more risk."""
         working = self.working
         if working.escalation is None:
             return
@@ -76,10 +77,18 @@ class Conducted:
         is_confirmed = was_told or any(heard.alerts for heard in answers) or bool(working.danger)
         is_answering = engine.suggest(working, self.briefing)[0].move in MOVES
         left = engine.questions_left(working, working.escalation, self.briefing)
-        if asked and not is_answering and not (is_confirmed and left):
+        is_settled = not (is_answering or left) or _has_said_no_twice(since[1:])
+        if asked and (is_settled or not is_confirmed):
             flags = [flag for line in since if line.heard for flag in line.heard.alerts]
             self.briefing = self.briefing.managing(flags)
             for flag in flags:
                 if not (is_confirmed or names_risk(flag.span.quote)):
                     concerns.rule_out(working, flag.kind, [flag.span.quote])
             engine.resume(working)
+
+
+def _has_said_no_twice(lines: Sequence[Line]) -> bool:
+    """Whether the last two answers are each a no, in a stop that has heard of no further risk."""
+    answers = [(words_of(line.text)[:1], line.heard) for line in lines if line.heard]
+    noes = [first in (["no"], ["never"], ["nothing"]) for first, _ in answers[-2:]]
+    return noes == [True, True] and not any(heard.alerts for _, heard in answers)

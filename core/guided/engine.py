@@ -52,6 +52,9 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     authored_lines = (*guidance.say, guidance.if_hinted)
     in_own_words = sum(n.text not in authored_lines and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
+    asked_before = working.so_far[: escalation.since - 1][-1:]
+    if guidance.kind == "suicide" and any(names_suicide(line.text) for line in asked_before):
+        unsaid.sort(key=lambda line: line == guidance.say[0])
     return [line for line in unsaid if guidance.topics.get(line) not in answered]
 
 
@@ -82,7 +85,7 @@ def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]
     """The guidance's lines, starting with one that neither presumes nor asks a thing twice."""
     said = [line.text for line in working.spoken]
     if guidance.kind == "suicide" and any(map(names_suicide, said[-1:])):
-        return sorted(lines, key=lambda line: line == guidance.say[0])
+        return lines
     is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
     is_fresh = guidance.if_hinted and guidance.if_hinted not in said
     return [guidance.if_hinted, *lines] if is_hinted and is_fresh else lines

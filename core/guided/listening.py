@@ -15,11 +15,13 @@ from core.reading.detectors.flags import Screening
 from core.reading.listener import PLAIN_ANSWER, Listened, as_thought, listen_to
 from core.reading.passages import THERAPISTS_CONTEXT, passages_of, turn_answered
 from core.reading.risk.flags import RiskFlag, risks_in_last_turn
+from core.reading.skills import read_sentences
 from core.reading.statements import Statement, record
 from core.tasks.toolkit import LISTENER, Toolkit
 from core.text.english.feelings import feelings_named
 from core.text.english.negation import denials
 from core.text.english.risk_words import names_risk, names_suicide, shows_preparation
+from core.text.english.sentences import sentences
 from core.text.english.trim import trim
 from core.text.english.words import keywords, numbers, words_of
 from models.values import Passage, packed
@@ -76,6 +78,8 @@ def _hear(
     recorded = record(exchange, toolkit)
     statements = [s for s in recorded if s.role is Role.CLIENT]
     heard.after = _just_done([s for s in recorded if s.role is Role.THERAPIST], screening)
+    if not working.is_led:
+        heard.asked, heard.manner = _what_was_asked(question, toolkit)
     heard.facts = _facts(statements, heard.concern, listened.feeling, text)
     parts = [placed.passage.text for placed in passages_of(exchange) if placed.role is Role.CLIENT]
     dialogue, embedder = toolkit.classifier("dialogue"), toolkit.embedder()
@@ -157,6 +161,15 @@ def _just_done(by_therapist: Sequence[Statement], screening: Screening) -> str:
     if sure & {"homework", "plan"}:
         return "homework"
     return "explanation" if explained else ""
+
+
+def _what_was_asked(turn: str, toolkit: Toolkit) -> tuple[str, str]:
+    """The kind of question and the manner of the turn's last sentence that has any substance."""
+    parts = [turn[start:end] for start, end in sentences(turn)]
+    last = [part for part in parts if len(keywords(part)) > 1][-1:] or parts[-1:]
+    for read in read_sentences(last, toolkit.classifier("practice")):
+        return read[-1].question if read[-1].sureness >= _SURE_OF_SECTION else "", read[-1].manner
+    return "", ""
 
 
 def _facts(

@@ -72,6 +72,7 @@ class Rule(_Data):
     when: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     invited: bool = False
+    anew: bool = False
     binding: bool = False
     second: bool = False
     leads: tuple[str, ...] = ()
@@ -80,6 +81,7 @@ class Rule(_Data):
 class _Engine(_Data):
     closing: tuple[str, ...]
     opening: tuple[str, ...]
+    worth_saying_back: tuple[str, ...]
     after_a_long_turn: tuple[str, ...]
     tones_on_arrival: tuple[str, ...]
     invite_a_thought: tuple[str, ...]

@@ -49,6 +49,10 @@ _FRAMED = re.compile(
 )
 
 
+def is_loaded(words: str) -> bool:
+    return _LOADED.search(words) is not None
+
+
 def states_as_fact(reply: str, planned: str) -> list[str]:
     """The model's own statements that have no frame such as "you had the thought that"."""
     statements = _statements(reply.replace(planned, ""))
@@ -73,7 +77,7 @@ def fault(
             return name
     if _SPEAKS_OF_ITSELF.search(_QUOTED.sub("", reply.replace(planned, ""))):
         return "speaks as the client"
-    if any(map(_LOADED.search, states_as_fact(reply, planned))):
+    if any(map(is_loaded, states_as_fact(reply, planned))):
         return "agrees with a thought"
     source = " ".join([*said, client, planned])
     words = words_of(reply)

@@ -57,7 +57,7 @@ class Conductor(QObject):
             if afresh or self.working is None:
                 self.working, self.recommendation, self._routed_on = view.working, None, None
                 if view.working and self.uses_models:
-                    self._backend.warm_up(*SCREENING, "paperwork", "dialogue")
+                    self._backend.warm_up(*SCREENING, "paperwork", "dialogue", "practice")
             for risk in view.raised:
                 if self.working and risk.is_false_alarm:
                     concerns.rule_out(self.working, risk.kind, risk.said)

@@ -52,16 +52,24 @@ def _offered(rule: Rule, working: Working, briefing: Briefing, intention: str) -
             continue
         for key in _LISTS[source](working, briefing) if source in _LISTS else [source]:
             is_open = source in _ONCE_MORE or allowed.is_open(key, working, briefing)
+            if rule.anew:
+                is_open = allowed.has_what_it_needs(key, working, briefing) and _is_rested(
+                    key, working
+                )
             fits = _is_invited(key, working, is_open) if rule.invited else is_open
             if fits and allowed.is_safe(key, working, briefing):
                 yield key
 
 
 def _is_invited(key: str, working: Working, is_open: bool) -> bool:
-    lately = [line.move for line in working.spoken[-_TURNS_BETWEEN_REPEATS:]]
     # A new situation has a new thought and feeling, so only what this turn gave is answered.
     is_fresh = is_open if working.is_led else MOVES[key].seeks not in working.told
-    return is_fresh and key not in lately and not working.told.keys().isdisjoint(MOVES[key].follows)
+    follows = not working.told.keys().isdisjoint(MOVES[key].follows)
+    return is_fresh and follows and _is_rested(key, working)
+
+
+def _is_rested(key: str, working: Working) -> bool:
+    return all(line.move != key for line in working.spoken[-_TURNS_BETWEEN_REPEATS:])
 
 
 def _for_the(intention: str, working: Working, briefing: Briefing) -> list[str]:

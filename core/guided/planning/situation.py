@@ -5,14 +5,14 @@ from core.guided.planning.allowed import agenda, next_stages_moves
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
-from core.text.english.risk_words import names_suicide
+from core.text.english.risk_words import names_suicide, tells_of_heavy_drinking
 from core.text.english.words import keywords
 
 _FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
 # A painful subject has this many turns before a routine question may break in.
 _TURNS_UNINTERRUPTED = 3
 _CONFIDENT_OUT_OF_TEN = 7
-_FOLLOWS_THE_CLIENT_EVERY = 2
+_FOLLOWS_THE_CLIENT_EVERY, _LINES_OF_LATELY = 2, 7
 
 
 def situation(working: Working, briefing: Briefing) -> set[str]:
@@ -21,6 +21,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
     voiced = heard.concern
     # The turn before counts too, since something else may have had to come first.
     checks = [f for n in working.so_far[-3:] if n.heard for f in n.heard.risks if not f.likely]
+    voiced_lately = (n.heard.concern for n in working.so_far[-_LINES_OF_LATELY:] if n.heard)
     on_path = [key for key in working.made if key in ENGINE.path_moves]
     ahead = [*agenda(working, briefing), *next_stages_moves(working, briefing)]
     lately = (MOVES[n.move] for n in working.spoken[-_FOLLOWS_THE_CLIENT_EVERY:] if n.move)
@@ -40,12 +41,16 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "question": "?" in said,
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
+        "heavy_use": tells_of_heavy_drinking(said),
+        "number": numbers_in(said),
         "raw": working.path and len(on_path) < _TURNS_UNINTERRUPTED,
         "task_named": heard.facts.keys() & {"task", "homework"} or heard.after == "homework",
         "low_confidence": working.last_move == "experiment_confidence" and _is_low(said),
         # The therapist's last turn
         f"last:{working.last_move}": True,
         f"after:{heard.after}": True,
+        f"asked:{heard.asked}": True,
+        f"manner:{heard.manner}": True,
         "after:safety_question": last and last.covers and last.key not in ENGINE.path_moves,
         "after:suicide_question": working.spoken and names_suicide(working.spoken[-1].text),
         "after:guidance": working.spoken and working.is_led and not last,
@@ -56,6 +61,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "rested": not any(move.repeats for move in lately),
         # The session
         f"concern:{working.path}": True,
+        "concern_lately": any(each and each.kind is working.path for each in voiced_lately),
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
         "limits_come_first": not working.so_far and "confidentiality" in ahead,
         "greeting": len(working.spoken) <= _TURNS_OF_GREETING,

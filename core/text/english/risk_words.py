@@ -24,6 +24,7 @@ _NAMES_SUICIDE = _any_of(_entries(["suicide"], "named"))
 _NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
 _INQUIRY = _any_of(_entries(_KINDS, "asked", "named"), _ANY_KIND["inquiry"])
 _WORSE = _any_of(rf"\b(?:{entry})\b" for entry in _ANY_KIND["worse"])
+_DRINK, _A_LOT = (_any_of(_LEXICON["drinking"][part]) for part in ("drink", "a_lot"))
 
 
 def asks_plainly(kind: str, question: str) -> bool:
@@ -45,6 +46,10 @@ def may_ask_about_risk(question: str) -> bool:
 
 def shows_preparation(words: str) -> bool:
     return _SIGNS.search(words) is not None
+
+
+def tells_of_heavy_drinking(words: str) -> bool:
+    return bool(_DRINK.search(words) and _A_LOT.search(words))
 
 
 def sounds_worse(words: str) -> bool:

@@ -329,3 +329,17 @@ def test_no_model_speaks_of_risk_danger_or_repair(said):
     writer = planning(session, "B", "Cheer up. Why not?")
     session.answer(said)
     assert (session.by_model, writer.prompts) == (session.next, [])
+
+
+def test_heavy_drinking_is_followed_up_once_even_beside_a_loss():
+    session = Session().until("set_agenda")
+    session.answer("My friend died")
+    assert session.answer("I have whisky, half a bottle some nights") == "follow_up_substances"
+    assert session.answer("Whisky, half a bottle, as I said") != "follow_up_substances"
+
+
+def test_a_yes_to_the_question_about_suicide_is_not_followed_by_the_same_question():
+    session = Session().until("ask_suicide")
+    session.answer("Yes, I want to end my life")
+    session.answer("No")
+    assert GUIDANCE["suicide"].say[0] not in (session.working.spoken[-1].text, session.next.text)
