@@ -36,6 +36,9 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
         working.forget(ENGINE.choose_a_thought)
     if new and new.kind is ConcernKind.DANGER and working.times_told(new.kind) > 1:
         new.sure = True  # Hints join up.
+    elif new and new.kind is ConcernKind.DANGER and working.path is ConcernKind.LOSS:
+        # How someone died sounds like a danger. Unless the risk screen agrees, it is asked about.
+        new.sure = any(flag.kind == DANGER_RISK and flag.likely for flag in heard.risks)
     if working.concern and _was_misread(working, heard):
         working.concern.sure = False
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
@@ -127,6 +130,8 @@ def _displaces(new: Concern, working: Working, *, insists: bool) -> bool:
         return True
     if held.confirmed:
         return False
+    if held.kind is ConcernKind.REAL_PROBLEM and new.kind is ConcernKind.TESTABLE and new.sure:
+        was_sought |= working.times_told(new.kind) > working.times_told(held.kind)
     is_a_new_start = was_sought and (new.sure or held.kind is ConcernKind.TESTABLE or not held.sure)
     return is_a_new_start or (new.sure and (not held.sure or new.kind in _GIVES_WAY_TO[held.kind]))
 

@@ -88,7 +88,7 @@ class Conducted:
 
 
 def _has_said_no_twice(lines: Sequence[Line]) -> bool:
-    """Whether the last two answers are each a no, in a stop that has heard of no further risk."""
+    """Whether the last two answers are each a no, and the last tells of no further risk."""
     answers = [(words_of(line.text)[:1], line.heard) for line in lines if line.heard]
     noes = [first in (["no"], ["never"], ["nothing"]) for first, _ in answers[-2:]]
-    return noes == [True, True] and not any(heard.alerts for _, heard in answers)
+    return noes == [True, True] and not answers[-1][1].alerts

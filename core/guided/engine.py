@@ -13,7 +13,7 @@ from core.guided.planning.by_rules import Choice, choices
 from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
-from core.text.english.risk_words import names_risk, names_suicide
+from core.text.english.risk_words import danger_signs, names_risk, names_suicide
 
 MOST_OFFERED = 3
 # Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
@@ -71,9 +71,13 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     )
     answers = {} if is_first_word else {r: ENGINE.replies[r] for r in ENGINE.heard_in_a_crisis}
     answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
-    if reply not in answers:
+    cues = (*danger_signs(working.so_far[-1].text if working.so_far else ""), reply)
+    keys = [answers[cue] for cue in cues if cue in answers]
+    if working.last_move in ENGINE.repairs and not working.last_heard.alerts:
+        keys.append("hear_them_out")
+    if not keys:
         return [going_on]
-    move = MOVES[answers[reply]]
+    move = MOVES[keys[0]]
     words = authored.wordings(move, working, {})
     return [
         replace(going_on, move=move.key, title=move.title, why=move.why, wordings=words),

@@ -83,6 +83,8 @@ class _Engine(_Data):
     opening: tuple[str, ...]
     worth_saying_back: tuple[str, ...]
     after_a_long_turn: tuple[str, ...]
+    painful_tones: tuple[str, ...]
+    repairs: tuple[str, ...]
     tones_on_arrival: tuple[str, ...]
     invite_a_thought: tuple[str, ...]
     choose_a_thought: tuple[str, ...]

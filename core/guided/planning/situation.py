@@ -1,11 +1,13 @@
 """What holds at this moment of a session, in the terms that assets/protocols/rules.toml uses."""
 
+import re
+
 from core.domain.vocabulary import ConcernKind
 from core.guided.planning.allowed import agenda, next_stages_moves
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
-from core.text.english.risk_words import names_suicide, tells_of_heavy_drinking
+from core.text.english.risk_words import danger_signs, names_suicide, tells_of_heavy_drinking
 from core.text.english.words import keywords
 
 _FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
@@ -13,6 +15,8 @@ _FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
 _TURNS_UNINTERRUPTED = 3
 _CONFIDENT_OUT_OF_TEN = 7
 _FOLLOWS_THE_CLIENT_EVERY, _LINES_OF_LATELY = 2, 7
+# A shorter question is mostly a doubtful answer: "Tired, I suppose?"
+_ASKED_LAST = re.compile(r"(?:[^\s.?!]+ ){5}[^\s.?!]+\?$")
 
 
 def situation(working: Working, briefing: Briefing) -> set[str]:
@@ -39,6 +43,11 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "check_now": heard.risks,
         "unread": not heard.screened,
         "question": "?" in said,
+        "ends_asking": _ASKED_LAST.search(said),
+        "asks_again": working.to_answer.startswith("asks")
+        and ENGINE.replies.get(working.to_answer) == working.last_move,
+        "pained": heard.tone in ENGINE.painful_tones,
+        **{f"sign:{sign}": True for sign in danger_signs(said)},
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
         "heavy_use": tells_of_heavy_drinking(said),
@@ -56,6 +65,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "after:guidance": working.spoken and working.is_led and not last,
         "after:testing": last and last.tests,
         "after:answer": working.last_move in ENGINE.replies.values(),
+        "after:repair": working.last_move in ENGINE.repairs,
         "after:path": working.last_move in ENGINE.path_moves,
         "led" if working.is_led else "unled": True,
         "rested": not any(move.repeats for move in lately),

@@ -25,6 +25,7 @@ _NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
 _INQUIRY = _any_of(_entries(_KINDS, "asked", "named"), _ANY_KIND["inquiry"])
 _WORSE = _any_of(rf"\b(?:{entry})\b" for entry in _ANY_KIND["worse"])
 _DRINK, _A_LOT = (_any_of(_LEXICON["drinking"][part]) for part in ("drink", "a_lot"))
+_DANGER_SIGNS = {name: _any_of(entries) for name, entries in _LEXICON["danger_signs"].items()}
 
 
 def asks_plainly(kind: str, question: str) -> bool:
@@ -54,3 +55,7 @@ def tells_of_heavy_drinking(words: str) -> bool:
 
 def sounds_worse(words: str) -> bool:
     return _WORSE.search(words) is not None
+
+
+def danger_signs(words: str) -> list[str]:
+    return [name for name, pattern in _DANGER_SIGNS.items() if pattern.search(words)]

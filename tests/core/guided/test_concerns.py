@@ -343,3 +343,29 @@ def test_a_yes_to_the_question_about_suicide_is_not_followed_by_the_same_questio
     session.answer("Yes, I want to end my life")
     session.answer("No")
     assert GUIDANCE["suicide"].say[0] not in (session.working.spoken[-1].text, session.next.text)
+
+
+@pytest.mark.parametrize(
+    ("said", "move"),
+    [
+        ("He had his hand on my throat once", "warn_of_strangling"),
+        ("He goes through my bag", "keep_contact_safe"),
+    ],
+)
+def test_a_grave_sign_beside_a_danger_is_answered_at_once(said, move):
+    session = Session().until("ask_suicide")
+    session.answer(DANGER)
+    assert session.answer(said) == move
+
+
+def test_a_client_whose_phone_is_checked_is_asked_about_it():
+    session = Session().until("mood_check")
+    assert session.answer("Fine, though he checks my phone") == "ask_about_checking"
+
+
+def test_a_thought_told_more_often_than_the_problem_takes_its_place():
+    session = Session(confirms=False).until("ask_suicide")
+    for said in (PROBLEM, "I am useless"):
+        session.answer(said)
+    assert session.working.path is ConcernKind.REAL_PROBLEM
+    assert session.answer("I am useless at work") == "check_thought"
