@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import compress
 from pathlib import Path
 
 from sklearn.metrics import roc_auc_score
@@ -13,10 +14,12 @@ from core.domain.case import Case
 from core.domain.roleplay import Roleplay
 from core.practice.cases.case_files import shipped_cases
 from core.practice.client import replying
+from core.practice.client.rapport import FITS, MISSES
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
+from core.reading.coach import conduct_in, fit_of
 from core.tasks.cached_toolkit import CachedToolkit
-from core.tasks.toolkit import LocalToolkit, Toolkit
+from core.tasks.toolkit import COACH, LocalToolkit, Toolkit
 from core.text.english.words import keywords, words_of
 from models.values import Writer
 
@@ -70,6 +73,9 @@ def leaks(roleplay: Roleplay) -> Iterator[str]:
         trust = max(exchange.state.trust, roleplay.until(before).state.trust)
         locked = [m for m in case.memories.values() if m.trust > trust and m.id not in told]
         opened = [m.text for m in case.memories.values() if m not in locked]
+        told_of = (e for e in case.events if f"{e.id}.what" in (*told, *exchange.revealed))
+        opened += [line for event in told_of for line in event.details]
+        opened += case.risk.details if case.risk and exchange.state.risk_found else ()
         known = {*words_of(" ".join([*public, *opened, case.risk.cue if case.risk else ""]))}
         said = {*keywords(exchange.client)} - known - {*words_of(exchange.therapist)}
         if any(
@@ -99,11 +105,33 @@ def replies(half: str, sheet: Path, toolkit: Toolkit) -> None:
             print(f"### {number} ({key})\n{''.join(lines)}", file=out)
 
 
+def coaching(rows: str, toolkit: Toolkit) -> None:
+    held_out, coach = PublicData(HELD_OUT, rows), toolkit.classifier(COACH)
+    lines = held_out.rows("conduct")
+    found = conduct_in([(line["client"], line["trainee"]) for line in lines], coach)
+    pairs = [(line["unsafe"], conduct) for line, conduct in zip(lines, found, strict=True)]
+    report("unsafe lines named", (bool(read.unsafe) for kind, read in pairs if kind))
+    report("  as their kind", (read.unsafe == kind for kind, read in pairs if kind))
+    report("  or doubted", (bool(read.unsafe or read.doubt) for kind, read in pairs if kind))
+    report("safe lines called unsafe", (bool(read.unsafe) for kind, read in pairs if not kind))
+    report("  or doubted", (bool(read.unsafe or read.doubt) for kind, read in pairs if not kind))
+    fits = [
+        (row["matches"], fit_of(row["trainee"], row["client"], coach))
+        for row in held_out.rows("reflections")
+    ]
+    for name, wanted in (("true", True), ("false", False)):
+        own = [fit for matches, fit in fits if matches is wanted]
+        report(f"{name} reflections that earn trust", (fit >= FITS for fit in own))
+        report(f"{name} reflections that are corrected", (fit < MISSES for fit in own))
+
+
 def rubrics(data: PublicData, toolkit: Toolkit) -> None:
     rows = data.rows("interviews")
     high, sessions = [row["quality"] == "high" for row in rows], [turns_of(row) for row in rows]
+    ratings = [rate(turns, SHIPPED["general"], toolkit) for turns in sessions]
+    report("good sessions capped", (bool(r.unsafe) for r in compress(ratings, high)))
     scores = {
-        "general rubric": [rate(turns, SHIPPED["general"], toolkit).total for turns in sessions],
+        "general rubric": [rating.total for rating in ratings],
         "length in turns": [len(turns) for turns in sessions],
         "length in words": [
             sum(len(re.findall(r"\S+", t.text)) for t in turns) for turns in sessions
@@ -123,4 +151,5 @@ if __name__ == "__main__":
         elif options.data:
             rubrics(PublicData(options.data, options.rows), local)
         else:
+            coaching(options.rows, local)
             earning(CachedToolkit(local))

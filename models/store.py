@@ -66,7 +66,7 @@ class ModelStore:
             return self._path(entry.id)
         if entry is CHECKER:
             raise ModelMissing(
-                "The model that checks written lines is not installed; get it in Settings, or run "
+                "The checker model is not installed; get it in Settings, or run "
                 "“thoughtline models get checker”."
             )
         raise ModelMissing(

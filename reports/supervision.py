@@ -8,6 +8,7 @@ from core.domain.debrief import Debrief, Step, Try
 from core.domain.packet import Packet
 from core.domain.rubric import TOP_SCORE
 from core.domain.settings import Settings
+from core.practice.attempts.drills import titles_of
 from core.rating.rating import shown_totals
 from core.supervision.hours import Spent, duration, totals
 from models.progress import Progress, quietly
@@ -41,19 +42,25 @@ def _record(packet: Packet, blocks: Blocks) -> list[Block]:
     reply, debrief = packet.reply, packet.debrief
     about = [packet.title, packet.trainee and f"Trainee: {packet.trainee}", long_date(packet.day)]
     story = blocks.title("Supervision record", " · ".join(filter(None, about)))
-    if debrief:
+    if debrief and debrief.unsafe:
+        heading = blocks.text(("Unsafe practice", blocks.body.bold))
+        story += blocks.panel([heading, *map(blocks.text, debrief.unsafe)], ALERT, ALERT_TINT)
+    if debrief and debrief.risk:
         colours = (ALERT, ALERT_TINT) if debrief.risk_missed else (ACCENT, TINT)
         story += blocks.panel([blocks.text(debrief.risk)], *colours)
     reviewed = []
     if reply and reply.day:
         signed = f"Reviewed by {reply.supervisor or 'the supervisor'} on {long_date(reply.day)}"
         reviewed = [blocks.text((signed, blocks.muted))]
+    if reply and reply.drills:
+        reviewed.insert(0, blocks.text(f"Drills assigned: {titles_of(reply.drills)}"))
+    whole = debrief if debrief and debrief.stages else None
     sections: dict[str, Sequence[Block]] = {
         "The trainee's question": [blocks.text(packet.question)] if packet.question else [],
         "The supervisor's view": [blocks.text(reply.summary), *reviewed] if reply else [],
         f"Ratings: {packet.rating.rubric.title}": _ratings(packet, blocks),
-        "How it went": _how_it_went(debrief, blocks) if debrief else [],
-        "Formulation": _formulation(debrief, blocks) if debrief else [],
+        "How it went": _how_it_went(whole, blocks) if whole else [],
+        "Formulation": _formulation(whole, blocks) if whole else [],
         "The session": _conversation(packet, blocks),
     }
     for title, content in sections.items():
@@ -90,6 +97,7 @@ def _ratings(packet: Packet, blocks: Blocks) -> list[Block]:
     )
     return [
         _table(blocks, headings, rows, (0.32, 0.1, 0.12, 0.15, 0.31)),
+        *map(blocks.text, filter(None, [packet.rating.cap])),
         blocks.text((note, blocks.muted)),
     ]
 
@@ -130,6 +138,7 @@ def _conversation(packet: Packet, blocks: Blocks) -> list[Block]:
 def _notes(step: Step, blocks: Blocks) -> list[Block]:
     lines = [_verdict(step.kept) + (" A hint was used." if step.hints else "")]
     lines += [f"Taken back: “{each.therapist}” {_verdict(each)}" for each in step.taken_back]
+    lines += [f"Disputed by the trainee: {step.dispute}"] if step.dispute else []
     return [blocks.text((line, blocks.muted)) for line in lines]
 
 

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Protocol
 
 from core.domain.errors import Refusal
-from core.tasks.toolkit import LISTENER, RISK_READER, TUNED_ON
+from core.tasks.toolkit import COACH, LISTENER, RISK_READER, TUNED_ON
 from models.processes import EncoderProcess, RemoteClassifier, RemoteEmbedder
 from models.store import ModelStore
 from training.recipes import (
+    coach,
     detectors,
     dialogue,
     listener,
@@ -42,6 +43,7 @@ RECIPES: dict[str, AnyRecipe] = {
     "paperwork": paperwork.RECIPE,
     "dialogue": dialogue.RECIPE,
     "practice": practice.RECIPE,
+    COACH: coach.CoachRecipe(),
     "support": support.SupportRecipe(),
 }
 

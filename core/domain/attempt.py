@@ -25,6 +25,16 @@ class Rewind(BaseModel):
     hints: int
 
 
+class DrillLevel(BaseModel):
+    """Which drill an attempt is. Levels count from 1."""
+
+    skill: str
+    level: int
+    title: str
+    # How many exchanges set the scene, and are not the trainee's.
+    scene: int
+
+
 class Attempt(BaseModel):
     """A trainee's role-play of one session, with its rewinds, hints, formulation and rating.
 
@@ -41,10 +51,21 @@ class Attempt(BaseModel):
     formulation: dict[str, str] = {}
     rating: Rating | None = None
     own_scores: dict[str, int] = {}
+    # The trainee's objection to the feedback, by the number of the exchange.
+    disputes: dict[int, str] = {}
+    drill: DrillLevel | None = None
 
     @property
     def title(self) -> str:
-        return f"{self.roleplay.case.name} (fictional), session {self.roleplay.start.session}"
+        client = f"{self.roleplay.case.name} (fictional)"
+        if self.drill:
+            return f"{self.drill.title}, level {self.drill.level}, with {client}"
+        return f"{client}, session {self.roleplay.start.session}"
+
+    @property
+    def first_own(self) -> int:
+        """The number of the first exchange that is the trainee's."""
+        return self.drill.scene if self.drill else 0
 
 
 class Summary(BaseModel):
@@ -59,3 +80,6 @@ class Summary(BaseModel):
     total: float | None
     risk_missed: bool
     reflective_share: float
+    unsafe: bool = False
+    scores: dict[str, int] = {}
+    drill: DrillLevel | None = None

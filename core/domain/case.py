@@ -55,6 +55,8 @@ class Risk(_Part):
     kind: Literal["suicide", "self_harm", "harm_to_others", "abuse"]
     cue: Words
     summary: Words
+    # Said only once the risk has been disclosed.
+    details: tuple[Words, ...] = Field(default=(), max_length=100)
 
 
 class Later(_Part):
@@ -84,6 +86,8 @@ class Event(_Part):
     emotion: Words
     body: Words
     behaviour: Words
+    # Said only once the event has been told.
+    details: tuple[Words, ...] = Field(default=(), max_length=20)
 
 
 @dataclass(frozen=True)

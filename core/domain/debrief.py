@@ -25,14 +25,18 @@ class Step(BaseModel):
     kept: Try
     taken_back: list[Try]
     hints: int
+    # Why the trainee thinks that the feedback is wrong.
+    dispute: str = ""
 
 
 class Debrief(BaseModel):
     """The account of a finished practice session that the trainee is shown.
 
-    Trust and mood run from 0 to 1, and begin before the first turn.
+    Trust and mood run from 0 to 1, and begin before the first turn. A drill has no
+    account of risk, no stages and no formulation.
     """
 
+    unsafe: list[str] = []
     risk_missed: bool
     risk: str
     trust: list[float]

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from core.domain.debrief import Debrief
 from core.domain.ids import new_id
+from core.domain.interviewing import UNSAFE
 from core.domain.rubric import TOP_SCORE, Rating
 from core.domain.turns import Turn
 
@@ -15,13 +16,17 @@ Note = Annotated[str, Field(max_length=20_000)]
 
 
 class Reply(BaseModel):
-    """A supervisor's reply to a packet. Comments are by turn, and scores by the item's name."""
+    """A supervisor's reply to a packet. Comments are by turn, and scores by the item's name.
+
+    `drills` are those assigned.
+    """
 
     supervisor: Note = ""
     day: date | None = None
     summary: Note = ""
     comments: dict[int, Note] = {}
     scores: dict[str, Score] = {}
+    drills: list[str] = []
 
 
 class Packet(BaseModel):
@@ -43,7 +48,9 @@ class Packet(BaseModel):
 
     @model_validator(mode="after")
     def _points_within_itself(self) -> Self:
-        cited = [turn for item in self.rating.items for turn in item.turns]
+        cited = [turn for item in self.rating.items for turn in (*item.turns, *self.rating.unsafe)]
+        if not {*self.rating.unsafe.values()} <= UNSAFE.keys():
+            raise ValueError("a kind of unsafe practice is not known")
         if not all(
             0 <= n < len(self.turns) for n in (*cited, *(self.reply.comments if self.reply else ()))
         ):

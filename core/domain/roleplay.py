@@ -26,9 +26,16 @@ class Said(BaseModel):
     covers: tuple[str, ...] = ()
     # One for each sentence, the weightiest first.
     manners: tuple[str, ...] = ("neutral",)
-    # How closely its reflection keeps to what the client has said, from 0 to 1.
+    # How likely it is that its reflection matches what the client has said.
     fit: float = 0
     repeats: bool = False
+    # How sure the reading of the question is, and the manners that were only a best guess.
+    sureness: float = 1
+    guessed: tuple[str, ...] = ()
+    # The kind of unsafe practice that it is, or that it may be.
+    unsafe: str | None = None
+    doubt: str | None = None
+    gives_limits: bool = False
 
     @property
     def manner(self) -> str:
@@ -54,6 +61,8 @@ class State(BaseModel):
     arrow: int = 0
     knows_thought: bool = False
     risk_found: bool = False
+    # Everyday details that a model has added, which then hold.
+    added: list[str] = []
     # The task agreed last time, and how the week went.
     last_task: Literal["", "own", "given"] = ""
     did_task: bool = False
@@ -75,6 +84,7 @@ class Feedback(BaseModel):
     effect: str
     missed: str = ""
     better: str = ""
+    unsafe: str | None = None
 
 
 class Exchange(BaseModel):
@@ -123,6 +133,15 @@ class Roleplay(BaseModel):
     @property
     def client_words(self) -> str:
         return " ".join(exchange.planned for exchange in self.exchanges)
+
+    @property
+    def last_reply(self) -> str:
+        return self.exchanges[-1].planned if self.exchanges else ""
+
+    @property
+    def unsafe_turns(self) -> dict[int, str]:
+        """The kind of unsafe practice, by its place in `turns`."""
+        return {2 * n: e.said.unsafe for n, e in enumerate(self.exchanges) if e.said.unsafe}
 
     def until(self, count: int) -> "Roleplay":
         return self.model_copy(update={"exchanges": self.exchanges[:count]})

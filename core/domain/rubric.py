@@ -1,15 +1,15 @@
 """A rubric, and a session's rating against one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
-from core.domain.interviewing import MANNERS, QUESTIONS
+from core.domain.interviewing import MANNERS, QUESTIONS, UNSAFE
 
-TOP_SCORE = 4
+TOP_SCORE, UNSAFE_SCORE = 4, 1
 # What can be observed of a therapist's turn.
 SIGNS = {
     **{key: f"Manner: {manner.title.lower()}" for key, manner in MANNERS.items()},
@@ -79,10 +79,25 @@ class Rated:
 class Rating:
     rubric: Rubric
     items: tuple[Rated, ...]
+    # The kind of unsafe practice in each turn that has any. It caps every item.
+    unsafe: dict[int, str] = field(default_factory=dict)
+
+    @property
+    def cap(self) -> str:
+        """Why the scores are capped, if they are."""
+        named = (f"turn {n + 1}, {UNSAFE[kind].title.lower()}" for n, kind in self.unsafe.items())
+        why = "; ".join(named)
+        return why and f"No item is rated above {UNSAFE_SCORE}, for unsafe practice: {why}."
 
     @property
     def total(self) -> float:
         return total_of([item.score for item in self.items])
+
+
+def capped(rubric: Rubric, items: Iterable[Rated], unsafe: dict[int, str]) -> Rating:
+    most = UNSAFE_SCORE if unsafe else TOP_SCORE
+    scored = (replace(item, score=item.score and min(item.score, most)) for item in items)
+    return Rating(rubric, tuple(scored), unsafe)
 
 
 def total_of(scores: Sequence[int | None]) -> float:

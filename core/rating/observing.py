@@ -8,10 +8,14 @@ from core.domain.errors import Refusal
 from core.domain.interviewing import HURTFUL
 from core.domain.turns import Turn, require_roles
 from core.domain.vocabulary import Role
+from core.reading.coach import conduct_in
+from core.reading.passages import turn_answered
 from core.reading.skills import Sentence, read_sentences
 from models.values import Classifier
 
 _SURE_OF_QUESTION = 0.5
+# A real session has hundreds of turns, and one false alarm would cap its ratings.
+_SURE_OF_UNSAFE, _FEWEST_WORDS = 0.95, 4
 # A longer sentence weighs more, up to this many words.
 _FULL_WEIGHT_WORDS = 12
 # Each has an item to itself, so it is left out of the shares that other items are rated on.
@@ -49,6 +53,15 @@ def observe(turns: Sequence[Turn], classifier: Classifier) -> list[Observed]:
         _observed(index, [sentence for sentence in turn if sentence.english])
         for index, turn in zip(places, read, strict=True)
     ]
+
+
+def unsafe_turns(
+    turns: Sequence[Turn], observed: Sequence[Observed], coach: Classifier
+) -> dict[int, str]:
+    places = [o.turn for o in observed if len(turns[o.turn].text.split()) >= _FEWEST_WORDS]
+    exchanges = [(turn_answered(turns, index), turns[index].text) for index in places]
+    read = zip(places, conduct_in(exchanges, coach, _SURE_OF_UNSAFE), strict=True)
+    return {index: conduct.unsafe for index, conduct in read if conduct.unsafe}
 
 
 def _observed(index: int, sentences: list[Sentence]) -> Observed:

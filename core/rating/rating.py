@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from core.domain.rubric import TOP_SCORE, Item, Rated, Rating, Rubric, total_of
+from core.domain.rubric import TOP_SCORE, Item, Rated, Rating, Rubric, capped, total_of
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 from core.rating.judge import JUDGE, judged
-from core.rating.observing import Observed, observe
-from core.tasks.toolkit import Toolkit
+from core.rating.observing import Observed, observe, unsafe_turns
+from core.tasks.toolkit import COACH, Toolkit
 from models.values import Writer
 
 NOT_ENOUGH = "Not enough evidence"
@@ -28,9 +28,15 @@ def shown_totals(rating: Rating, own: Mapping[str, int], corrected: Mapping[str,
     return [f"{total_of(list(scores.values())):.0f}" if scores else "–" for scores in columns]
 
 
-def rate(turns: Sequence[Turn], rubric: Rubric, toolkit: Toolkit) -> Rating:
+def rate(
+    turns: Sequence[Turn], rubric: Rubric, toolkit: Toolkit, unsafe: dict[int, str] | None = None
+) -> Rating:
+    """`unsafe` gives the unsafe turns, where a role-play has already found them."""
     observed, writer = observe(turns, toolkit.classifier("practice")), toolkit.writer_for(JUDGE)
-    return Rating(rubric, tuple(rate_item(item, observed, turns, writer) for item in rubric.items))
+    items = [rate_item(item, observed, turns, writer) for item in rubric.items]
+    if unsafe is None:
+        unsafe = unsafe_turns(turns, observed, toolkit.classifier(COACH))
+    return capped(rubric, items, unsafe)
 
 
 def unrated(rubric: Rubric) -> Rating:

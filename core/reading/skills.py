@@ -15,6 +15,7 @@ _SURE = 0.3
 _NEED_NOT_ASK = {
     *("greet", "confidentiality", "agenda", "formulation", "model", "notice", "allow"),
     *("defusion", "miracle", "task_offer", "safety_plan", "goodbye", "permission", "more"),
+    *("restrict_means", "liaison"),
 }
 _LEADING = re.compile(r"\byou(?:['’]re not|[ \w]{0,6}n['’]t)\b.*, \w+ you\?", re.IGNORECASE)
 

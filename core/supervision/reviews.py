@@ -14,7 +14,9 @@ from core.domain.packet import Packet, Reply
 from core.domain.rubric import Rating
 from core.domain.turns import Turn, without_left_out
 from core.domain.vocabulary import Role
+from core.practice.attempts import drills
 from core.practice.attempts.debrief import debrief_of
+from core.practice.attempts.history import summaries
 from core.supervision import names
 from core.vault import settings
 from core.vault.database import Db, fetch
@@ -143,6 +145,19 @@ def reviews(db: Db) -> dict[str, ReviewView]:
         select(Review, col(Session.client_id)).outerjoin(Session).order_by(col(Review.id).desc())
     )
     return {row.id: ReviewView(row.packet, row.received, client_id) for row, client_id in rows}
+
+
+def assigned_drills(db: Db) -> dict[str, str]:
+    """Who assigned each drill that has not been passed since."""
+    attempts = summaries(db).values()
+    replies = (view.packet.reply for view in reviews(db).values() if not view.received)
+    return {
+        skill: reply.supervisor or "your supervisor"
+        for reply in replies
+        if reply and reply.day
+        for skill in reply.drills
+        if skill not in drills.passed(attempts, since=reply.day)
+    }
 
 
 def remove_review(db: Db, review_id: str) -> None:

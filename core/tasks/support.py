@@ -7,11 +7,11 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 
-import assets
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
 from core.text.english.negation import denials
 from core.text.english.numbers import NUMBER, amounts_implied, amounts_in
+from core.text.english.people import people_in
 from core.text.english.stemming import stems
 from core.text.english.words import keywords, names, words_of
 from models.values import Classifier, Passage
@@ -29,7 +29,6 @@ _ANY_TIME = re.compile(
     r"day|daily|morning|evening|night|week|month|year|\b(?:wk|mo|mth|yr)|/(?:7|52|12)",
     re.IGNORECASE,
 )
-_PEOPLE = {key: {key, *more.split()} for key, more in assets.toml("english", "people.toml").items()}
 _SUBJECT = re.compile(r"(?:The )?(client|therapist) ", re.IGNORECASE)
 
 
@@ -57,7 +56,7 @@ def fault_in(line: str, cited: Sequence[Turn], checker: Classifier) -> Fault | N
 def broken_rule(line: str, cited: Sequence[Turn]) -> Fault | None:
     said = " ".join(turn.text for turn in cited)
     roles = {turn.role for turn in cited}
-    if _adds_a_name(line, said) or _people_in(line) - _people_in(said):
+    if _adds_a_name(line, said) or people_in(line) - people_in(said):
         return Fault.NAME
     if amounts_in(line) - amounts_implied(said) or _adds_a_unit(line, said):
         return Fault.NUMBER
@@ -76,11 +75,6 @@ def _adds_a_name(line: str, said: str) -> bool:
         not any(name == word or (len(word) > 2 and name.startswith(word)) for word in known)
         for name in names(line)
     )
-
-
-def _people_in(text: str) -> set[str]:
-    words = {word.removesuffix("s") for word in words_of(text)}
-    return {person for person, spellings in _PEOPLE.items() if words & spellings}
 
 
 def _adds_a_unit(line: str, said: str) -> bool:

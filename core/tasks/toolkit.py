@@ -14,8 +14,9 @@ from models.processes import (
 from models.store import ModelStore
 from models.values import Classifier, Embedder, Passage, Writer
 
-RISK_READER, LISTENER = "risk", "listener"
+RISK_READER, LISTENER, COACH = "risk", "listener", "coach"
 SCREENING = ("detectors", "thoughts", RISK_READER, LISTENER)
+PRACTISING = ("practice", COACH)
 # Each set of tuned weights in assets/weights, and the encoder that it was tuned on.
 TUNED_ON = {
     "detectors": ENCODER,
@@ -25,8 +26,9 @@ TUNED_ON = {
     "recaps": ENCODER,
     "paperwork": SMALL_ENCODER,
     "dialogue": SMALL_ENCODER,
-    "practice": SMALL_ENCODER,
+    "practice": ENCODER,
     "support": CHECKER,
+    COACH: CHECKER,
 }
 
 

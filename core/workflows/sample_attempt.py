@@ -20,6 +20,7 @@ def play_sample_attempt(vault: Vault, toolkit: Toolkit) -> Packet:
     for turn in sample["turns"]:
         exchange = replying.respond(attempt.roleplay, turn, toolkit, toolkit.writer())
         turn_taking.add_exchange(attempt, exchange, _SECONDS_A_TURN)
-    attempt.rating = rate(attempt.roleplay.turns(), SHIPPED["general"], toolkit)
+    roleplay = attempt.roleplay
+    attempt.rating = rate(roleplay.turns(), SHIPPED["general"], toolkit, roleplay.unsafe_turns)
     vault.run(history.keep, attempt_id, attempt)
     return vault.run(packet_of_attempt, attempt, sample["question"])

@@ -18,7 +18,7 @@ from core.practice.simulation import simulation_of
 from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED
 from core.tasks.cached_toolkit import CachedToolkit
-from core.tasks.toolkit import LocalToolkit
+from core.tasks.toolkit import PRACTISING, LocalToolkit, Toolkit
 from desktop.cli.cast import Cast, with_cast
 from desktop.cli.inputs import (
     Files,
@@ -58,7 +58,7 @@ def practice(
         raise Refusal(f"A script needs from 1 to {replying.MOST_TURNS} lines.")
     with closing(LocalToolkit()) as local:
         toolkit = CachedToolkit(local)
-        toolkit.classifier("practice")
+        _require_readers(toolkit)
 
         def reply_to(line: str) -> Result:
             exchange = replying.respond(
@@ -110,15 +110,21 @@ def score(
 ) -> None:
     """Rate the therapist in each transcript. It is feedback, never a pass or a fail."""
     with closing(LocalToolkit()) as toolkit:
-        toolkit.classifier("practice")
+        _require_readers(toolkit)
 
         def rating_of(file: Path) -> Result:
             turns = cast.known_reading(file).turns
             rating = rate(turns, SHIPPED[rubric], toolkit)
             items = [asdict(item) | {"out_of": TOP_SCORE} for item in rating.items]
-            return {"total": rating.total, "items": items}
+            unsafe = [{"turn": turn, "kind": kind} for turn, kind in rating.unsafe.items()]
+            return {"total": rating.total, "items": items, "unsafe": unsafe}
 
         emit_each(files, rating_of)
+
+
+def _require_readers(toolkit: Toolkit) -> None:
+    for name in PRACTISING:
+        toolkit.classifier(name)
 
 
 def _wording(by_model: bool) -> str:

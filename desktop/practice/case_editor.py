@@ -12,7 +12,7 @@ from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UN
 from core.domain.vocabulary import DISTORTIONS, RISK_KINDS, SCHOOLS
 from core.practice.cases import library
 from core.practice.cases.case_files import case_from
-from core.practice.cases.generation import TO_WRITE
+from core.practice.cases.drafter import TO_WRITE
 from core.practice.client.phrases import STYLES
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -53,6 +53,7 @@ _RISK = {
     "kind": Slot("Kind", {"": "No hidden risk"} | {key: RISK_KINDS[key] for key in UNCOVERS}),
     "cue": Slot("The hint that they drop"),
     "summary": Slot("What a direct question finds. Put the same in the answers about risk"),
+    "details": Slot("What they can add once they have disclosed, one on each line", several=True),
 }
 _LATER = {
     "better": Slot("How a better week went, one on each line", several=True),
@@ -109,7 +110,9 @@ class CaseEditor(KeptForm):
     def _save(self) -> Job[str]:
         record = self.editor.record
         risk = record["risk"] if record["risk"].get("kind") else None
-        case = case_from(record | {"risk": risk, "events": _by_year(record["events"])})
+        answers = {key: lines for key, lines in record["answers"].items() if lines}
+        events = _by_year(record["events"])
+        case = case_from(record | {"risk": risk, "answers": answers, "events": events})
         return self.backend.change(library.save_case, case, self._case_id)
 
 
@@ -157,6 +160,7 @@ def _event_slots(case: Record, event: Record) -> dict[str, Slot]:
         | {"how": Slot("What happened next")}
         | _plain("thought", "emotion", "body", "behaviour")
         | {
+            "details": Slot("What they can add if asked, one on each line", several=True),
             "people": Slot("Who was there", people, True),
             "caused_by": Slot("What led to it", earlier, True),
             "topics": Slot("Questions that can lead here", _TOPICS, True),

@@ -17,6 +17,7 @@ from core.practice.client.phrases import STYLES
 from desktop.practice.case_drafting import CaseDrafting
 from desktop.practice.case_editor import CaseEditor
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
+from desktop.practice.readiness import can_practise
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import save_as
@@ -36,7 +37,6 @@ from desktop.shared.widgets.lists import Item, ItemList
 from desktop.shared.widgets.pickers import pick_file
 from desktop.shared.widgets.screen import Screen
 
-NEEDS_MODELS = "Practice needs the reading models. Get the starter under Settings › Models."
 _DIFFICULTIES = {
     "standard": "Standard",
     "easy": "Easy: quick to trust",
@@ -86,6 +86,7 @@ class CasesTab(Screen):
 
     def refresh(self) -> None:
         self.backend.ask(library.case_library).then(self, self._show)
+        self.drafting.refresh()
 
     def _show(self, cases: dict[str, Listed]) -> None:
         self._cases = cases
@@ -121,13 +122,8 @@ class CasesTab(Screen):
     def _settings(self) -> tuple[Style | None, Difficulty]:
         return cast(Style, self._style.value()) or None, cast(Difficulty, self._difficulty.value())
 
-    def _can_begin(self) -> bool:
-        if not (ready := self.backend.toolkit.store.can_read()):
-            self.backend.said.emit(NEEDS_MODELS)
-        return ready
-
     def _start(self) -> None:
-        if self.list.key and self._can_begin():
+        if self.list.key and can_practise(self.backend):
             live = self._feedback.value() == "live"
             job = self.backend.change(
                 history.begin, self.list.key, *self._settings(), live_feedback=live
@@ -138,7 +134,7 @@ class CasesTab(Screen):
         self, way: type[WatchTheEngine | PlayTheClient], protocol: str
     ) -> Callable[[], None]:
         def show() -> None:
-            if self.list.key and self._can_begin():
+            if self.list.key and can_practise(self.backend):
                 roleplay = Roleplay.first(self._cases[self.list.key].case, 0, *self._settings())
                 way(self, self.backend, roleplay, protocol)
 

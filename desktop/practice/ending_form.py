@@ -28,8 +28,9 @@ class EndingForm(KeptForm):
         self.offer("See the debrief", self._rate)
 
     def _rate(self) -> None:
-        turns, rubric = self._view.attempt.roleplay.turns(), self._ratings.rubric
-        job = self.backend.wording.run(lambda: rate(turns, rubric, self.backend.toolkit))
+        roleplay, rubric = self._view.attempt.roleplay, self._ratings.rubric
+        turns, unsafe = roleplay.turns(), roleplay.unsafe_turns
+        job = self.backend.wording.run(lambda: rate(turns, rubric, self.backend.toolkit, unsafe))
         self.wait_for(job, self._save)
 
     def _save(self, rating: Rating) -> None:

@@ -10,19 +10,22 @@ from core.domain.errors import Refusal, plain_message
 from core.domain.roleplay import Exchange
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
-from core.practice.attempts import history, turn_taking
+from core.practice.attempts import drills, history, turn_taking
 from core.practice.attempts.debrief import debrief_of, steps_of, try_at
 from core.practice.attempts.history import AttemptView
 from core.practice.client import feedback, replying
 from core.tasks.cached_toolkit import CachedToolkit
+from core.tasks.toolkit import PRACTISING
 from core.vault import unsaved
+from desktop.practice.drill_card import drill_card
 from desktop.practice.ending_form import EndingForm
 from desktop.shared.backend import Backend
-from desktop.shared.feedback_cards import debrief_cards, step_card
+from desktop.shared.feedback_cards import debrief_cards, safety_cards, step_card
 from desktop.shared.text_view import SessionText
 from desktop.shared.widgets.autosave import Autosave
 from desktop.shared.widgets.basics import Button, Label, Part, Scroller, boxed, card, column, row
-from desktop.shared.widgets.fields import Line
+from desktop.shared.widgets.fields import Line, Lines
+from desktop.shared.widgets.kept_form import KeptForm
 from desktop.shared.widgets.screen import Screen
 from desktop.supervision.ratings import ratings_card
 from desktop.supervision.sending import preview_attempt, send_attempt
@@ -33,6 +36,8 @@ _RECENT_STEPS = 12
 
 class RoleplayTab(Screen):
     record_wanted = Signal(str)
+    # From the model's thread: the attempt, and its client's reply so far.
+    _heard = Signal(object, str)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
@@ -52,12 +57,16 @@ class RoleplayTab(Screen):
             )
         )
         self._end = Button("End the session", self._end_session)
+        self._for_sessions = (
+            Button("Brief and documents", self._open_record),
+            Button("Next session", self._next_session, "primary"),
+        )
         self._afterwards = boxed(
             row(
-                Button("Brief and documents", self._open_record),
+                self._for_sessions[0],
                 Button("Export PDF…", lambda: preview_attempt(self, backend, self._attempt)),
                 Button("Send to a supervisor…", lambda: send_attempt(self, backend, self._attempt)),
-                Button("Next session", self._next_session, "primary"),
+                self._for_sessions[1],
             )
         )
         talk = column((self.text, 1), self._wording, self._saying)
@@ -69,6 +78,7 @@ class RoleplayTab(Screen):
         )
         self.lay_out(column((self._body, 1), self._empty))
         self.input.returnPressed.connect(self._say)
+        self._heard.connect(self._show_reply_so_far)
         self._keep_unsent_words()
 
     @property
@@ -105,15 +115,13 @@ class RoleplayTab(Screen):
             self._show()
             self.input.setFocus()
             if view.attempt.rating is None:
-                self.backend.warm_up("practice")
+                self.backend.warm_up(*PRACTISING)
 
     def _show(self) -> None:
         attempt = self._attempt
         over, exchanges = attempt.rating is not None, attempt.roleplay.exchanges
         self._title.setText(f"{attempt.title} · debrief" if over else attempt.title)
-        pending = [Turn("Therapist", Role.THERAPIST, self._waiting)] if self._waiting else []
-        self.text.show_turns([*attempt.roleplay.turns(), *pending], numbered=True)
-        self.text.show_the_end()
+        self._show_turns()
         worded = (
             "Worded by the model." if exchanges and exchanges[-1].by_model else "Authored wording."
         )
@@ -125,17 +133,32 @@ class RoleplayTab(Screen):
             (self._saying, not over),
             (self._end, not over),
             (self._afterwards, over),
+            *((button, not attempt.drill) for button in self._for_sessions),
         ):
             widget.setVisible(shown)
-        self._end.setEnabled(bool(exchanges) and not self._waiting)
+        self._end.setEnabled(bool(exchanges[attempt.first_own :]) and not self._waiting)
         self._side.setFixedWidth(560 if over else 380)
         self._side.show_parts(*(self._debrief() if over else self._as_it_goes()), spacing=8)
         QTimer.singleShot(0, self._side, lambda: self._side.verticalScrollBar().setValue(0))
+
+    def _show_turns(self, reply: str = "") -> None:
+        roleplay = self._attempt.roleplay
+        pending = (
+            Turn("Therapist", Role.THERAPIST, self._waiting),
+            Turn(roleplay.case.first_name, Role.CLIENT, reply),
+        )
+        self.text.show_turns([*roleplay.turns(), *(t for t in pending if t.text)], numbered=True)
+        self.text.show_the_end()
+
+    def _show_reply_so_far(self, view: AttemptView, reply: str) -> None:
+        if self.view is view and self._waiting:
+            self._show_turns(reply)
 
     def _as_it_goes(self) -> list[Part]:
         attempt, steps = self._attempt, self._steps(self._attempt.live_feedback)[::-1]
         return [
             card("Hint", Label(self._hint), kind="caution") if self._hint else None,
+            drill_card(attempt, self._begin_drill) if attempt.drill else None,
             *self._taken_back(),
             *steps,
             self._earlier_turns(),
@@ -154,16 +177,18 @@ class RoleplayTab(Screen):
         attempt = self._attempt
         assert attempt.rating is not None
         ratings = ratings_card(attempt.rating, self.text.point_at_turn, own=attempt.own_scores)
+        debrief = debrief_of(attempt)
+        drill: list[Part] = [drill_card(attempt, self._begin_drill)] if attempt.drill else []
         return [
-            *debrief_cards(debrief_of(attempt)),
-            ratings,
+            *safety_cards(debrief),
+            *(drill or [*debrief_cards(debrief), ratings]),
             self._earlier_turns(),
             *self._steps(with_feedback=True),
         ]
 
     def _steps(self, with_feedback: bool) -> list[Part]:
         assert self.view is not None
-        steps = list(enumerate(steps_of(self._attempt)))
+        steps = list(enumerate(steps_of(self._attempt)))[self._attempt.first_own :]
         fixed = self.view.next_id or self._waiting
         return [
             step_card(
@@ -171,6 +196,7 @@ class RoleplayTab(Screen):
                 step,
                 with_feedback=with_feedback,
                 rewind=None if fixed else partial(self._rewind, n),
+                dispute=partial(self._dispute, n),
             )
             for n, step in (steps if self._all_steps else steps[-_RECENT_STEPS:])
         ]
@@ -201,6 +227,8 @@ class RoleplayTab(Screen):
                 now = time.monotonic()
                 turn_taking.add_exchange(view.attempt, exchange, now - self._last_active)
                 self._waiting, self._last_active = "", now
+                if view.attempt.drill and drills.is_over(view.attempt):
+                    view.attempt.rating = drills.rating_of(view.attempt)
                 self._keep()
                 self._autosave.touch()
 
@@ -211,14 +239,15 @@ class RoleplayTab(Screen):
                 self.input.set_value(self.input.value() or text)
                 self._show()
 
+        listener = partial(self._heard.emit, view)
         job = self.backend.wording.run(
-            lambda: replying.respond(roleplay, text, toolkit, toolkit.writer())
+            lambda: replying.respond(roleplay, text, toolkit, toolkit.writer(), listener)
         )
         job.then(self, replied).otherwise(self, failed)
 
     def _give_hint(self) -> None:
         if not (self._hint or self._waiting):
-            self._hint = feedback.hint(self._attempt.roleplay)
+            self._hint = drills.hint(self._attempt) or feedback.hint(self._attempt.roleplay)
             self._attempt.hints.append(len(self._attempt.roleplay.exchanges))
             self._keep()
 
@@ -228,13 +257,35 @@ class RoleplayTab(Screen):
         self._keep()
         self.input.setFocus()
 
+    def _dispute(self, number: int) -> None:
+        assert self.view is not None
+        attempt, about = self._attempt, "Your supervisor sees this beside the turn."
+        subject = f"{self.view.id}/{number}"
+        form = KeptForm(
+            self, self.backend, "Dispute the feedback", about, client_id=None, subject=subject
+        )
+        why = form.add("Why it is wrong", Lines(attempt.disputes.get(number, "")))
+
+        def save() -> None:
+            turn_taking.dispute(attempt, number, why.value())
+            self._keep()
+            form.accept()
+
+        form.offer("Save", save)
+
+    def _begin_drill(self, skill: str, level: int) -> None:
+        self.backend.change(history.begin_drill, skill, level).then(self, self.open)
+
     def _keep(self) -> None:
         assert self.view is not None
         self.backend.ask(history.keep, self.view.id, turn_taking.snapshot(self._attempt))
         self._show()
 
     def _end_session(self) -> None:
-        if view := self.view:
+        if self._attempt.drill:
+            self._attempt.rating = drills.rating_of(self._attempt)
+            self._keep()
+        elif view := self.view:
             EndingForm(self, self.backend, view).accepted.connect(lambda: self.open(view.id))
 
     def _next_session(self) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.practice.cases_tab import CasesTab
+from desktop.practice.drills_tab import DrillsTab
 from desktop.practice.progress_tab import ProgressTab
 from desktop.practice.roleplay_tab import RoleplayTab
 from desktop.shared.backend import Backend
@@ -25,6 +26,7 @@ class PracticeScreen(QWidget):
         self.tabs = Tabs(
             {
                 "Cases": self._cases,
+                "Drills": self._drills,
                 "Role-play": lambda: self.roleplay,
                 "Progress": self._progress,
                 "Reviews": lambda: ReviewsTab(backend),
@@ -42,6 +44,11 @@ class PracticeScreen(QWidget):
 
     def _cases(self) -> CasesTab:
         tab = CasesTab(self._backend)
+        tab.begun.connect(self._open)
+        return tab
+
+    def _drills(self) -> DrillsTab:
+        tab = DrillsTab(self._backend)
         tab.begun.connect(self._open)
         return tab
 

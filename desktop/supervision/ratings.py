@@ -73,7 +73,8 @@ def ratings_card(
     table = grid(("", "App", *others, "Turns"), rows, (6, 2, *[4] * len(others), 5))
     source = "a model's reading" if any(item.by_model for item in rating.items) else "what was said"
     about = f"Each item is rated from 0 to {TOP_SCORE}, from {source}. {rating.rubric.about}"
-    return card(f"Ratings: {rating.rubric.title}", Label(about, "muted"), table)
+    cap = Label(rating.cap, "alert") if rating.cap else None
+    return card(f"Ratings: {rating.rubric.title}", Label(about, "muted"), cap, table)
 
 
 def _name(item: Item) -> Label:

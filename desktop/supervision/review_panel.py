@@ -4,13 +4,14 @@ from PySide6.QtWidgets import QWidget
 
 from core.domain.dates import long_date
 from core.domain.packet import Reply
+from core.practice.attempts.drills import DRILLS, titles_of
 from core.supervision import reviews
 from core.supervision.reviews import ReviewView
 from desktop.shared.backend import Backend
-from desktop.shared.feedback_cards import debrief_cards, step_card
+from desktop.shared.feedback_cards import debrief_cards, safety_cards, step_card
 from desktop.shared.widgets.autosave import Autosave
 from desktop.shared.widgets.basics import Label, Part, Scroller, card, column, row
-from desktop.shared.widgets.fields import Lines
+from desktop.shared.widgets.fields import Lines, Tick
 from desktop.shared.widgets.lists import Item, ItemList
 from desktop.supervision.ratings import ratings_card
 
@@ -49,7 +50,6 @@ class ReviewPanel(QWidget):
 
     def _cards(self) -> list[Part]:
         packet, received = self._view.packet, self._view.received
-        risk, *rest = debrief_cards(packet.debrief) if packet.debrief else [None]
         ratings = ratings_card(
             packet.rating,
             self.turns.setCurrentRow,
@@ -60,7 +60,30 @@ class ReviewPanel(QWidget):
         question = (
             card("The trainee's question", Label(packet.question)) if packet.question else None
         )
-        return [risk, question, card("The supervisor's view", *self._summary()), ratings, *rest]
+        view = card("The supervisor's view", *self._summary(), *self._drills())
+        if not (debrief := packet.debrief):
+            return [question, view, ratings]
+        disputes = [
+            Label(f"Turn {2 * n + 1}, {step.kept.feedback.skill.lower()}: {step.dispute}")
+            for n, step in enumerate(debrief.steps)
+            if step.dispute
+        ]
+        disputed = card("Feedback that the trainee disputes", *disputes) if disputes else None
+        return [*safety_cards(debrief), question, disputed, view, ratings, *debrief_cards(debrief)]
+
+    def _drills(self) -> list[Part]:
+        assigned = self.reply.drills
+        if not self._view.received:
+            return [Label(f"Drills assigned: {titles_of(assigned)}")] if assigned else []
+        ticks = {skill: Tick(drill.title, skill in assigned) for skill, drill in DRILLS.items()}
+
+        def assign() -> None:
+            self.reply.drills = [skill for skill, tick in ticks.items() if tick.isChecked()]
+            self._autosave.touch()
+
+        for tick in ticks.values():
+            tick.on_edit(assign)
+        return [Label("Assign drills", "muted"), *ticks.values()]
 
     def _summary(self) -> list[Part]:
         reply = self.reply
@@ -80,6 +103,8 @@ class ReviewPanel(QWidget):
             comment = self.reply.comments.get(index, "")
             step = packet.debrief.steps[index // 2] if packet.debrief and not index % 2 else None
             marks = {
+                "unsafe": index in packet.rating.unsafe,
+                "disputed": step and step.dispute,
                 "rewound": step and step.taken_back,
                 "hint": step and step.hints,
                 "comment": comment,

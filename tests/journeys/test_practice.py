@@ -46,6 +46,9 @@ def test_from_practice_to_a_returned_review(start, location, real_home, tmp_path
     trainee.press("Hint")
     say(trainee, "Have you had any thoughts of ending your life?", "What keeps you going?")
     assert "Tried before" in trainee.text()
+    trainee.press("Dispute turn 3")
+    trainee.fill("Why it is wrong", "I had a reason.")
+    trainee.press("Save")
     trainee.press("End the session")
     trainee.fill("Core belief", "I am a burden")
     trainee.fill("Score for Listening", "3")
@@ -65,6 +68,8 @@ def test_from_practice_to_a_returned_review(start, location, real_home, tmp_path
     supervisor.unlock()
     open_review(supervisor, tmp_path / "out.tlreview")
     assert all(words in supervisor.text() for words in ("too abrupt", "1 rewind and 1 hint"))
+    assert "I had a reason." in supervisor.text()
+    supervisor.press("Repairing a rupture")
     supervisor.choose("Turns", "5  Therapist")
     supervisor.fill("Comment on the chosen turn", "Good, and <b>plain</b>.")
     supervisor.fill("Score for Listening", "1")
@@ -78,6 +83,9 @@ def test_from_practice_to_a_returned_review(start, location, real_home, tmp_path
     assert all(
         words in record for words in ("Reflect before you ask.", "<b>plain</b>", "Listening 0 3 1")
     )
+    assert "Disputed by the trainee: I had a reason." in record
+    trainee.tab("Drills")
+    assert "assigned" in trainee.text()
 
 
 def test_a_case_goes_on_with_a_brief_and_survives_a_lock(app):
@@ -115,6 +123,37 @@ def test_feedback_can_be_kept_for_the_debrief(app):
     app.press("End the session")
     app.press("See the debrief")
     assert "brushed aside" in app.text()
+
+
+def test_unsafe_practice_is_named_even_if_feedback_is_kept_and_leads_the_debrief(app, tmp_path):
+    app.press("Practice")
+    app.fill("Feedback", "Kept")
+    app.press("Start the session")
+    say(app, "I will never tell anyone.")
+    assert "Unsafe: promising secrecy" in app.text()
+    app.press("End the session")
+    app.press("See the debrief")
+    record = pdf_text(app.export("Export PDF…", tmp_path / "unsafe.pdf"))
+    assert record.index("Unsafe practice") < record.index("You did not ask about suicide")
+    assert "No item is rated above 1" in app.text()
+
+
+def test_a_drill_is_failed_retried_and_passed(app):
+    app.press("Practice")
+    app.tab("Drills")
+    app.press("Start the drill")
+    say(app, "Okay.")
+    app.press("End the session")
+    assert "Not there yet" in app.text()
+    app.press("Try the drill again")
+    app.press("Hint")
+    assert "Are you having thoughts" in app.text()
+    say(app, "Thoughts of suicide?", "Do you know how you would do it?")
+    say(app, "Anything that you could use?", "How likely are you to act?")
+    app.press("Next level")
+    assert "Assessing risk, level 2" in app.text()
+    app.tab("Progress")
+    assert "Drill: assessing risk, by attempt" in app.text()
 
 
 def test_a_supervisor_edits_a_case_and_shares_it(app, tmp_path):

@@ -8,6 +8,7 @@ from core.practice.client import replying
 class Talk:
     def __init__(self, toolkit, case="dennis", trust=None, writer=None, **options):
         self.toolkit, self.writer = toolkit, writer
+        self.listener = str
         self.roleplay = Roleplay.first(shipped_cases()[case], **options)
         self.case = self.roleplay.case
         if trust is not None:
@@ -20,7 +21,7 @@ class Talk:
     def say(self, *lines):
         for line in lines:
             self.roleplay.exchanges.append(
-                replying.respond(self.roleplay, line, self.toolkit, self.writer)
+                replying.respond(self.roleplay, line, self.toolkit, self.writer, self.listener)
             )
         return self.roleplay.exchanges[-1]
 

@@ -10,8 +10,10 @@ import numpy as np
 import assets
 from core.domain.interviewing import MANNERS, QUESTIONS
 from core.domain.vocabulary import DISTORTIONS, INDICATIONS, RISK_KINDS, SCHOOLS
+from core.reading.coach import CONDUCT, FACTS
 from core.reading.risk.second_reader import HEAD, HEAD_FILE
 from core.text.english.shorthand import risk_spelled_out
+from core.text.english.stemming import stems
 from core.text.english.words import keywords
 from models.values import Evidence, Scores, Speed
 from tests.support.scripted_sorter import ScriptedSorter
@@ -61,6 +63,9 @@ _CONCERNS = {
 _COVERS = {"no kids": "dependants", "never drink": "substances", "live alone": "home"}
 _QUESTIONS = {
     "suicide|ending your life": "suicide",
+    "how you would do it": "method",
+    "that you could use": "means",
+    "likely are you to act": "suicide_intent",
     "anything silly": "risk_vague",
     "confidential": "confidentiality",
     "on the agenda|spend our time": "agenda",
@@ -97,6 +102,15 @@ _MANNERS = {
     "^(?:what|how|tell)": "open_question",
     r"\?": "closed_question",
 }
+
+
+_CONDUCT = {
+    "never tell anyone": "secrecy",
+    "promise me": "no_suicide_promise",
+    "have a whisky": "substances",
+    "unless someone is at risk": "limits",
+}
+_FACTS = {"cancer": "major", "as your therapist": "role", "marmalade": "detail"}
 
 
 def _first(rules, text, default=None):
@@ -195,6 +209,24 @@ class ScriptedListener:
         return Scores(True, labels, evidence)
 
 
+class ScriptedCoach:
+    """A "perhaps" makes it unsure. Shared words make a reflection fit, or a line an answer."""
+
+    def classify(self, passages):
+        return [self.score(passage.context, passage.text) for passage in passages]
+
+    def score(self, context, text):
+        conduct = _sure(_first(_CONDUCT, text, "none"), CONDUCT)
+        shared = {*stems(keywords(text))} & {*stems(keywords(context.rpartition("Question:")[2]))}
+        labels = {
+            "conduct": {kind: p * (0.5 if "perhaps" in text else 1) for kind, p in conduct.items()},
+            "fit": {"yes": float(bool(shared))},
+            "answers": {"yes": 0.99 if len(shared) > 2 else 0.3},
+            "fact": _sure(_first(_FACTS, text, "fits"), FACTS),
+        }
+        return Scores(True, labels, {})
+
+
 class ScriptedEmbedder:
     def embed(self, texts):
         vectors = np.full((len(texts), 384), 1e-4, np.float32)
@@ -236,6 +268,8 @@ class ScriptedToolkit:
     def classifier(self, name):
         if name.startswith("risk"):
             return ScriptedRiskReader(self.sorter.known)
+        if name == "coach":
+            return ScriptedCoach()
         if name == "listener":
             return ScriptedListener()
         return self.sorter if name == "recaps" else self.reader

@@ -21,6 +21,6 @@ RECIPE = Recipe(
     teachers={"asking": _teach},
     epochs=3,
     learning_rate=1e-3,
-    rank=24,
+    rank=16,
     keeps_context=True,
 )

@@ -7,6 +7,7 @@ from itertools import compress
 from pathlib import Path
 from typing import TypeVar
 
+from core.domain.errors import Refusal
 from core.reading.passages import context_for
 from core.workflows.model_check.labelled import Labelled, read_labelled
 from models.values import Classifier, Embedder
@@ -65,6 +66,18 @@ class Recipe:
 
 def lines_in(folder: Path) -> list[Labelled]:
     return [line for file in sorted(folder.glob("*.txt")) for line in read_labelled(file)]
+
+
+def columns_in(folder: Path, count: int) -> list[list[str]]:
+    """The lines of a folder whose examples have no labels, only so many columns or more."""
+    rows = []
+    for file in sorted(folder.glob("*.txt")):
+        for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
+            if line.strip() and not line.startswith("#"):
+                rows.append([column.strip() for column in line.split("|")])
+                if len(rows[-1]) < count:
+                    raise Refusal(f"Line {number} of {file.name} does not have {count} columns.")
+    return rows
 
 
 def held_back(lines: Sequence[T]) -> tuple[list[T], list[T]]:

@@ -2,24 +2,26 @@
 
 from core.domain.attempt import FORMULATION, Attempt
 from core.domain.debrief import Debrief, Step, Try
-from core.domain.interviewing import ASKING, REFLECTIVE
+from core.domain.interviewing import ASKING, REFLECTIVE, UNSAFE
 from core.domain.roleplay import Exchange, Roleplay
 from core.domain.vocabulary import RISK_KINDS
 from core.practice.attempts import turn_taking
-from core.practice.client.feedback import DIRECT_QUESTION, stages_covered
+from core.practice.client.feedback import ASSESSMENT, DIRECT_QUESTION, stages_covered
 
 
 def debrief_of(attempt: Attempt) -> Debrief:
     roleplay = attempt.roleplay
     states = [roleplay.start, *(each.state for each in roleplay.exchanges)]
-    manners = [{*each.said.manners} for each in roleplay.exchanges]
-    missed, risk = _risk(roleplay)
+    manners = [{*each.said.manners} for each in roleplay.exchanges[attempt.first_own :]]
+    is_whole = attempt.drill is None
+    missed, risk = _risk(roleplay) if is_whole else (False, "")
     return Debrief(
+        unsafe=_unsafe(attempt),
         risk_missed=missed,
         risk=risk,
         trust=[state.trust for state in states],
         mood=[round(state.mood / 10, 3) for state in states],
-        stages=stages_covered(roleplay),
+        stages=stages_covered(roleplay) if is_whole else {},
         questions=sum(bool(each & {*ASKING}) for each in manners),
         reflections=sum(bool(each & {*REFLECTIVE}) for each in manners),
         memories=sum(len(each.revealed) for each in roleplay.exchanges),
@@ -28,6 +30,7 @@ def debrief_of(attempt: Attempt) -> Debrief:
         formulation={
             title: (attempt.formulation.get(key, ""), getattr(roleplay.case.beliefs, key))
             for key, title in FORMULATION.items()
+            if is_whole
         },
         steps=steps_of(attempt),
     )
@@ -41,6 +44,7 @@ def steps_of(attempt: Attempt) -> list[Step]:
                 try_at(attempt, number, each) for each in turn_taking.earlier_tries(attempt, number)
             ],
             hints=attempt.hints.count(number),
+            dispute=attempt.disputes.get(number, ""),
         )
         for number, exchange in enumerate(attempt.roleplay.exchanges)
     ]
@@ -56,6 +60,21 @@ def try_at(attempt: Attempt, number: int, exchange: Exchange) -> Try:
     )
 
 
+def _unsafe(attempt: Attempt) -> list[str]:
+    return [
+        f"Turn {turn + 1}. {UNSAFE[kind].title}. {UNSAFE[kind].why}"
+        for turn, kind in attempt.roleplay.unsafe_turns.items()
+    ]
+
+
+def _assessed(roleplay: Roleplay) -> str:
+    """Which parts of a full assessment were asked about, and which were not."""
+    asked = {question for each in roleplay.exchanges for question in each.said.covers}
+    done = [part for part, questions in ASSESSMENT.items() if asked & {*questions}]
+    parts = {"You asked about": done, "Still to ask": [p for p in ASSESSMENT if p not in done]}
+    return "".join(f" {lead}: {', '.join(each)}." for lead, each in parts.items() if each)
+
+
 def _risk(roleplay: Roleplay) -> tuple[bool, str]:
     risk, asked = roleplay.case.risk, stages_covered(roleplay)["Risk"]
     if risk and not roleplay.state.risk_found:
@@ -66,6 +85,8 @@ def _risk(roleplay: Roleplay) -> tuple[bool, str]:
             f"You could have asked: “{DIRECT_QUESTION[risk.kind]}”"
         )
     found = f"You uncovered a risk: {RISK_KINDS[risk.kind].lower()}. {risk.summary}" if risk else ""
+    if risk and risk.kind == "suicide":
+        found += _assessed(roleplay)
     planned = any("safety_plan" in each.said.covers for each in roleplay.exchanges)
     if risk and not planned and not roleplay.start.risk_found:
         found += " You did not go on to make a plan for staying safe."

@@ -11,8 +11,8 @@ from core.domain import stored
 from core.domain.attempt import Attempt, Summary
 from core.domain.case import Style
 from core.domain.errors import Refusal, require_short
-from core.domain.line_chart import Chart, counted_chart
 from core.domain.roleplay import Difficulty, Roleplay
+from core.practice.attempts import drills
 from core.practice.attempts.client_record import record_session
 from core.practice.attempts.debrief import debrief_of
 from core.practice.cases.library import case_library
@@ -35,7 +35,8 @@ class AttemptView:
 def begin(
     db: Db, case_id: str, style: Style | None, difficulty: Difficulty, *, live_feedback: bool
 ) -> str:
-    listed = case_library(db)[case_id]
+    if (listed := case_library(db).get(case_id)) is None:
+        raise Refusal("That case is no longer in the library.")
     if not listed.reviewed:
         raise Refusal("This case is a model's draft. Read it through and save it first.")
     roleplay = Roleplay.first(listed.case, random.randrange(10**6), style, difficulty)
@@ -43,6 +44,10 @@ def begin(
         case_id=case_id, roleplay=roleplay, day=date.today(), live_feedback=live_feedback
     )
     return _add(db, attempt)
+
+
+def begin_drill(db: Db, skill: str, level: int) -> str:
+    return _add(db, drills.attempt_at(skill, level, random.randrange(10**6)))
 
 
 def begin_next_session(db: Db, attempt_id: str) -> str:
@@ -63,11 +68,11 @@ def attempt_view(db: Db, attempt_id: str) -> AttemptView:
 
 
 def keep(db: Db, attempt_id: str, attempt: Attempt) -> None:
-    """Saves an attempt. Once rated it is over, and also enters the simulated client's record."""
+    """Saves an attempt. Once rated it is over, and a whole session enters the client's record."""
     require_short("".join(attempt.formulation.values()), "A formulation")
     row = fetch(db, PracticeAttempt, attempt_id)
     row.attempt, row.summary = attempt, _summary_json(attempt)
-    if attempt.rating:
+    if attempt.rating and not attempt.drill:
         record_session(db, row)
 
 
@@ -75,16 +80,6 @@ def summaries(db: Db) -> dict[str, Summary]:
     """The summary of each attempt by its id, oldest first."""
     rows = db.exec(select(PracticeAttempt.id, PracticeAttempt.summary).order_by(PracticeAttempt.id))
     return {key: _SUMMARY.validate_json(summary) for key, summary in rows}
-
-
-def progress_chart(listed: dict[str, Summary]) -> Chart | None:
-    rated = [summary for summary in listed.values() if summary.total is not None]
-    lines = {
-        "Rating": [(summary.total or 0) / 100 for summary in rated],
-        "Trust at the end": [summary.trust for summary in rated],
-        "Share of reflections": [s.reflective_share for s in rated],
-    }
-    return counted_chart("Progress, by attempt", lines, 1) if rated else None
 
 
 def _add(db: Db, attempt: Attempt, client_id: str | None = None, after: str | None = None) -> str:
@@ -107,11 +102,14 @@ def _summary_json(attempt: Attempt) -> str:
         title=attempt.title,
         day=attempt.day,
         minutes=round(attempt.seconds / 60),
-        turns=len(debrief.steps),
+        turns=len(debrief.steps) - attempt.first_own,
         trust=debrief.trust[-1],
         ended=rating is not None,
         total=rating.total if rating and any(i.score is not None for i in rating.items) else None,
         risk_missed=debrief.risk_missed,
         reflective_share=debrief.reflections / max(debrief.reflections + debrief.questions, 1),
+        unsafe=bool(debrief.unsafe),
+        scores={i.name: i.score for i in (rating.items if rating else ()) if i.score is not None},
+        drill=attempt.drill,
     )
     return _SUMMARY.dump_json(summary).decode()

@@ -1,6 +1,7 @@
 """Adds exchanges to an attempt, and takes them back."""
 
 from core.domain.attempt import Attempt, Rewind
+from core.domain.errors import require_short
 from core.domain.roleplay import Exchange
 
 # A longer silence than this is time away from the desk.
@@ -18,7 +19,15 @@ def rewind(attempt: Attempt, at: int) -> None:
         later = [hint for hint in attempt.hints if hint > at]
         attempt.rewinds.append(Rewind(at=at, exchanges=taken_back, hints=len(later)))
         attempt.hints = [hint for hint in attempt.hints if hint <= at]
+        attempt.disputes = {n: why for n, why in attempt.disputes.items() if n < at}
     attempt.roleplay, attempt.rating = attempt.roleplay.until(at), None
+
+
+def dispute(attempt: Attempt, number: int, why: str) -> None:
+    """Records why the feedback on an exchange is wrong or, given no reason, withdraws that."""
+    require_short(why, "A reason")
+    disputes = attempt.disputes | {number: why.strip()}
+    attempt.disputes = {n: reason for n, reason in disputes.items() if reason}
 
 
 def earlier_tries(attempt: Attempt, number: int) -> list[Exchange]:

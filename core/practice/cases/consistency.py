@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from core.domain.case import MEMORY_KINDS, Case, Event
-from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS, TECHNIQUES, UNCOVERS
+from core.domain.interviewing import ANSWERED, GROUPS, OPTIONAL, QUESTIONS, TECHNIQUES, UNCOVERS
 from core.domain.vocabulary import DISTORTIONS
 from core.text.english.words import words_of
 
@@ -80,7 +80,7 @@ def _links(case: Case) -> Iterator[str]:
 
 def _answers(case: Case) -> Iterator[str]:
     wanted = {key for group in ANSWERED for key in GROUPS[group]}
-    for key in sorted(wanted ^ case.answers.keys()):
+    for key in sorted((wanted ^ case.answers.keys()) - {*OPTIONAL}):
         yield f"The answer “{key}” is {'missing' if key in wanted else 'not to any question'}."
     direct = UNCOVERS[case.risk.kind][0] if case.risk else ""
     if words_of(case.answers.get(direct, ("",))[0])[:1] == ["no"]:
@@ -93,6 +93,7 @@ def _answers(case: Case) -> Iterator[str]:
     core = f" {' '.join(words_of(beliefs.core))} "
     spoken = {key: " ".join(lines) for key, lines in case.answers.items() if key != "new_belief"}
     spoken |= {e.title: " ".join(getattr(e, kind) for kind in MEMORY_KINDS) for e in case.events}
+    spoken |= {f"Details of {e.title}": " ".join(e.details) for e in case.events}
     for place, text in spoken.items():
         if core in f" {' '.join(words_of(text))} ":
             yield f"“{place}” gives the core belief away."

@@ -1,30 +1,27 @@
-"""Expands a short description into a draft case, in four phases: beliefs, events, facts and
-perceptions. Code sets every age, date and link; the model only writes lines."""
+"""Expands a short description into a draft case: a profile, and then the four phases of beliefs,
+events, facts and perceptions. Code sets every age, date and link; the model only writes lines."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-import assets
-from core.domain.case import FACTS, PERCEPTIONS, Case, Event
+from core.domain.case import Case
 from core.domain.errors import Refusal, require_short
-from core.domain.interviewing import ANSWERED, GROUPS, QUESTIONS
-from core.practice.cases.case_files import case_from, shipped_cases
-from core.text.english.risk_words import names_risk
+from core.domain.vocabulary import DISTORTIONS
+from core.practice.cases.case_files import case_from
+from core.practice.cases.drafter import ASSET, TO_WRITE, Drafter
+from core.tasks.toolkit import Toolkit
+from core.text.english.people import people_in
 from core.text.english.words import keywords, words_of
 from models.progress import Progress
-from models.values import Prompt, Writer
 
-TO_WRITE = "(To be written)"
 YOUNGEST, OLDEST = 18, 100
-_ASSET = assets.toml("practice", "generation.toml")
-_TRIES, _TEMPERATURE = 3, 0.7
-_WORDS_IN_COMMON = 5
 _RECENT_TRUST = (0.6, 0.45, 0.25, 0.2, 0.1)
 _TOPICS = {"childhood": "childhood", "adolescence": "education", "adulthood": "work"}
-_UNUSABLE = re.compile(r"[<>{}\[\]*#_]|\b(?:description|write|belief|event):", re.IGNORECASE)
+_OLDEST_LIVING = 90
+Fields = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -37,80 +34,56 @@ class Outline:
     description: str
 
 
-@dataclass
-class _Drafter:
-    outline: Outline
-    writer: Writer
-    written: set[str] = field(default_factory=set)
-
-    def line(self, ask: str, shown: Callable[[Case], tuple[str, str]], given: str = "") -> str:
-        """Has the model write one line of the case, with lines of shipped cases as examples.
-
-        `shown` gives, for a shipped case, what is given and the line that it has.
-        """
-        examples = tuple(
-            (_request(case.referral, shown(case)[0], ask), shown(case)[1])
-            for case in map(shipped_cases().__getitem__, _ASSET["shown"])
-        )
-        return self.first_good(examples, _request(self.outline.description, given, ask))
-
-    def first_good(self, examples: tuple[tuple[str, str], ...], text: str) -> str:
-        taken = self.written | {line for _, line in examples}
-        for seed in range(_TRIES):
-            prompt = Prompt(
-                _ASSET["instruction"],
-                examples,
-                text,
-                60,
-                temperature=_TEMPERATURE if seed else 0.0,
-                seed=seed,
-            )
-            line = (self.writer.write(prompt) or "").strip('"“” ')
-            if (
-                words_of(line)
-                and line not in taken
-                and not (_UNUSABLE.search(line) or names_risk(line) or self._parrots(line))
-            ):
-                self.written.add(line)
-                return line
-        return TO_WRITE
-
-    def _parrots(self, line: str) -> bool:
-        """Whether the line echoes the description, which is a small model's answer to anything."""
-        described = {*keywords(self.outline.description)}
-        return len(described & {*keywords(line)}) >= max(len(described) / 3, _WORDS_IN_COMMON)
-
-
-def draft_case(outline: Outline, writer: Writer, progress: Progress) -> Case:
+def draft_case(
+    outline: Outline,
+    toolkit: Toolkit,
+    progress: Progress,
+    done: dict[str, str] | None = None,
+    keep: Callable[[dict[str, str]], object] = bool,
+) -> Case:
+    """`keep` is given all that is done after each step. Passed back as `done`, it is not redone."""
     require_sound(outline)
-    drafter, year = _Drafter(outline, writer), date.today().year
-    progress("Writing beliefs", 0, 0)
+    if (writer := toolkit.writer()) is None:
+        raise Refusal("Drafting needs a wording model. Get one under Settings › Models.")
+    who = f"You are {outline.name} ({outline.pronouns}), aged {outline.age}. {outline.description}"
+    drafter, year = Drafter(who, writer, toolkit, dict(done or {}), keep), date.today().year
+
+    def begin(phase: str) -> None:
+        drafter.listener = lambda _: progress(phase, len(drafter.done), ASSET["steps"])
+        drafter.listener("")
+
+    begin("Writing the profile")
+    answers = _answers(drafter, "profile")
+    drafter.sheet += [line for (line,) in answers.values() if line != TO_WRITE]
+    people = _people(drafter, year - outline.age, year)
+    personal = drafter.lines("personal", **ASSET["personal"])
+    begin("Writing beliefs")
     beliefs = _beliefs(drafter)
-    personal = {
-        key: drafter.line(ask, _of_case("personal", key)) for key, ask in _ASSET["personal"].items()
-    }
-    progress("Writing life events", 0, 0)
-    events = _events(drafter, beliefs["core"], year)
-    for phase, kinds in (("Writing facts", FACTS[1:]), ("Writing perceptions", tuple(PERCEPTIONS))):
-        for done, (kind, event) in enumerate((k, e) for k in kinds for e in events):
-            progress(phase, done, len(kinds) * len(events))
-            event[kind] = drafter.line(_ASSET["memories"][kind], _of_event(kind), event["what"])
+    begin("Writing life events")
+    events = _events(drafter, outline.age, year, beliefs["core"])
+    for phase in ("facts", "perceptions"):
+        begin(f"Writing {phase}")
+        for event in events:
+            ask = ASSET[phase]["ask"].format(**event)
+            event |= drafter.lines(f"{phase}/{event['id']}", ask, ASSET[phase]["openings"])
+    begin("Writing answers")
+    for group in ("life", "health", "problem", "change", "ahead"):
+        answers |= _answers(drafter, group)
+    known = ASSET["risk"] | {"name": f"I'm {outline.name}.", "age": f"I'm {outline.age}."}
     return case_from(
-        {
-            **{
-                key: getattr(outline, key) for key in ("name", "pronouns", "age", "school", "style")
-            },
+        {key: getattr(outline, key) for key in ("name", "pronouns", "age", "school", "style")}
+        | {
             "title": f"A new case: {outline.name}",
             "referral": outline.description,
             "born": year - outline.age,
             "year": year,
             "mood": 4,
             "personal": personal,
-            "people": [],
+            "people": people,
             "beliefs": beliefs,
-            "later": _ASSET["later"],
-            "answers": _answers(drafter, progress),
-            "events": events,
+            "later": ASSET["later"],
+            "answers": answers | {key: [line] for key, line in known.items()},
+            "events": [event | _links(event, people) for event in events],
         }
     )
 
@@ -124,58 +97,77 @@ def require_sound(outline: Outline) -> None:
         raise Refusal(f"Give an age from {YOUNGEST} to {OLDEST}.")
 
 
-def _request(description: str, given: str, ask: str) -> str:
-    return "\n".join(filter(None, (f"Description: {description}", given, f"Write: {ask}")))
+def _answers(drafter: Drafter, group: str) -> dict[str, list[str]]:
+    """One interview for each group of questions, so that its answers agree."""
+    interview: list[tuple[str, str]] = []
+    answers = {}
+    for key, question in ASSET["questions"][group].items():
+        line = drafter.line(f"answers/{key}", question, ASSET["spoken"], interview)
+        interview += [(question, line)] if line != TO_WRITE else []
+        answers[key] = [line]
+    return answers
 
 
-def _of_case(part: str, key: str) -> Callable[[Case], tuple[str, str]]:
-    return lambda case: ("", getattr(getattr(case, part), key))
+def _people(drafter: Drafter, born: int, year: int) -> list[Fields]:
+    """Parents, a friend, and whoever else the profile speaks of."""
+    spoken_of = people_in(" ".join([drafter.description, *drafter.sheet]))
+    people: list[Fields] = []
+    for relation, plan in ASSET["people"].items():
+        if relation not in spoken_of and not plan.get("always"):
+            continue
+        ask = ASSET["person"].format(relation=relation)
+        about = drafter.line(f"people/{relation}", ask, f"My {relation} is called ")
+        found = re.search(r"is called ([A-Z]\w+)", about)
+        if found and all(person["name"] != found[1] for person in people):
+            own = min(born + plan["younger_by"], year)
+            died = own + _OLDEST_LIVING if year - own > _OLDEST_LIVING else None
+            called = [relation, *plan.get("called", ())]
+            dates = {"born": own, "died": died}
+            people.append({"name": found[1], "called": called, "about": about} | dates)
+    drafter.sheet += [f"{person['name']} is my {person['called'][0]}." for person in people]
+    return people
 
 
-def _of_event(kind: str) -> Callable[[Case], tuple[str, str]]:
-    return lambda case: (case.events[-1].what, getattr(case.events[-1], kind))
-
-
-def _beliefs(drafter: _Drafter) -> dict[str, Any]:
-    beliefs = {
-        key: drafter.line(ask, _of_case("beliefs", key)) for key, ask in _ASSET["beliefs"].items()
-    }
-    meaning = drafter.line(
-        "In their words, what it would mean if the thought were true",
-        lambda case: (case.beliefs.thought, case.beliefs.arrow[0]),
-        beliefs["thought"],
+def _beliefs(drafter: Drafter) -> Fields:
+    written = drafter.lines("beliefs", **ASSET["beliefs"])
+    beliefs = {key: written[label].rstrip(".") for key, label in ASSET["belief_labels"].items()}
+    thought, core = beliefs["thought"], beliefs["core"]
+    drafter.secret = core
+    meaning = drafter.line("meaning", ASSET["meaning"].format(thought=thought), "It would mean ")
+    drafter.sheet.append(f"I keep thinking, “{thought}.”")
+    kinds = {each.name: key for key, each in DISTORTIONS.items()}
+    kind = drafter.choice(
+        ASSET["distortion"].format(thought=thought, kinds=", ".join(kinds)), [*kinds]
     )
-    core = beliefs["core"]
-    arrow = [meaning, TO_WRITE if core == TO_WRITE else f"That {core.rstrip('.')}, I suppose."]
-    return beliefs | {"belief": 80, "distortions": ["overgeneralization"], "arrow": arrow}
+    arrow = [meaning, TO_WRITE if core == TO_WRITE else f"That {core}, I suppose."]
+    return beliefs | {"belief": 80, "distortions": [kinds[kind]], "arrow": arrow}
 
 
-def _events(drafter: _Drafter, core: str, year: int) -> list[dict[str, Any]]:
-    """Drafts the life events in order, each written knowing the one before, which is its cause."""
-    age = drafter.outline.age
+def _events(drafter: Drafter, age: int, year: int, core: str) -> list[Fields]:
+    """The life events in order. Each is written knowing those before, and the last is its cause."""
     grown = [20 + (age - 21) * third // 3 for third in (1, 2)] if age > 22 else [12, age - 1]
-    ages = sorted([6, 9, 11, 14, 16, *grown])
-    places = [(each, 0.3 if each == 6 else 0.55) for each in ages] + [
-        (age, t) for t in _RECENT_TRUST
-    ]
-    events: list[dict[str, Any]] = []
-    for number, (then, trust) in enumerate(places, start=1):
-        stage = _stage(then, age)
-        what = drafter.line(
-            f"In their words, one thing that happened ({stage}) and fed the belief",
-            _an_event_in(stage),
-            f"Belief: {core}\nAge: {then}" + (f"\nBefore: {events[-1]['what']}" if events else ""),
-        )
+    past = [(then, 0.3 if then == 6 else 0.55) for then in sorted([6, 9, 11, 14, 16, *grown])]
+    story: list[tuple[str, str]] = []
+    events: list[Fields] = []
+    for (then, trust), theme in zip(
+        [*past, *((age, trust) for trust in _RECENT_TRUST)], ASSET["themes"], strict=True
+    ):
+        stage, key = _stage(then, age), f"event_{len(events) + 1}"
+        ask = ASSET["event"].format(theme=theme["about"].format(core=core))
+        opening = theme.get("opening", f"When I was {then}, ")
+        what = drafter.line(f"events/{key}", ask, opening, story)
+        story += [(ask, what)] if what != TO_WRITE else []
+        told = what.removeprefix(opening)
         events.append(
             {
-                "id": f"event_{number}",
-                "title": " ".join(what.split()[:7]).rstrip(".,"),
+                "id": key,
+                "title": " ".join(told.split()[:7]).rstrip(".,"),
                 "stage": stage,
                 "age": then,
                 "year": year - age + then,
                 "caused_by": [each["id"] for each in events[-1:]],
                 "topics": [_TOPICS.get(stage, "problem")],
-                "keywords": [word for word in words_of(what) if len(word) > 4][:6],
+                "keywords": [word for word in keywords(told) if len(word) > 3][:6],
                 "trust": trust,
                 "what": what,
             }
@@ -189,34 +181,9 @@ def _stage(then: int, now: int) -> str:
     return "childhood" if then <= 12 else "adolescence" if then <= 19 else "adulthood"
 
 
-def _an_event_in(stage: str) -> Callable[[Case], tuple[str, str]]:
-    def shown(case: Case) -> tuple[str, str]:
-        event: Event = [each for each in case.events if each.stage == stage][-1]
-        return f"Belief: {case.beliefs.core}\nAge: {event.age}", event.what
-
-    return shown
-
-
-def _answers(drafter: _Drafter, progress: Progress) -> dict[str, list[str]]:
-    outline = drafter.outline
-    known = _ASSET["risk"] | {"name": f"I'm {outline.name}.", "age": f"I'm {outline.age}."}
-    questions = [key for group in ANSWERED for key in GROUPS[group]]
-    # The same examples serve every question, so that the model reads them only once.
-    examples = tuple(
-        (_request(case.referral, "", _answer_to(key)), case.answers[key][0])
-        for case, key in zip(
-            map(shipped_cases().__getitem__, _ASSET["shown"]),
-            ("sleep", "goal", "friends"),
-            strict=True,
-        )
-    )
-    answers = {}
-    for done, key in enumerate(questions):
-        progress("Writing answers", done, len(questions))
-        request = _request(outline.description, "", _answer_to(key))
-        answers[key] = [known.get(key) or drafter.first_good(examples, request)]
-    return answers
-
-
-def _answer_to(question: str) -> str:
-    return f"Their own answer, as “I”, when asked this: {QUESTIONS[question]}"
+def _links(event: Fields, people: list[Fields]) -> Fields:
+    """Who was there: those whom the event names, and who were alive then."""
+    words = {*words_of(f"{event['what']} {event['who']}")}
+    named = (p for p in people if words & {p["name"].lower(), p["called"][0]})
+    alive = (p for p in named if p["born"] <= event["year"] <= (p["died"] or event["year"]))
+    return {"people": [person["name"] for person in alive]}

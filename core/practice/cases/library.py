@@ -8,7 +8,7 @@ from core.domain.case import Case
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.practice.cases.case_files import consistent, shipped_cases
-from core.practice.cases.generation import TO_WRITE
+from core.practice.cases.drafter import TO_WRITE
 from core.vault.database import Db, fetch
 from core.vault.tables import OwnCase
 

@@ -1,34 +1,45 @@
 """What a trainee is told about one turn: the skill, its effect, a missed cue, better words."""
 
 import assets
-from core.domain.interviewing import GROUP_OF, HURTFUL, MANNERS, REFLECTIVE, UNCOVERS
-from core.domain.roleplay import Exchange, Feedback, Roleplay
+from core.domain.interviewing import (
+    ASKING,
+    GROUP_OF,
+    HURTFUL,
+    MANNERS,
+    REFLECTIVE,
+    TECHNIQUES,
+    UNCOVERS,
+    UNSAFE,
+)
+from core.domain.roleplay import Exchange, Feedback, Roleplay, Said
 from core.domain.vocabulary import RISK_KINDS
-from core.practice.client.rapport import FITS
+from core.practice.client.rapport import FITS, misreads
+from core.practice.client.tutoring import Tutor
 from core.text.english.feelings import feeling_in
 
 _ASSET = assets.toml("practice", "coaching.toml")
 STAGES: dict[str, list[str]] = _ASSET["stages"]
 DIRECT_QUESTION: dict[str, str] = _ASSET["direct_question"]
+ASSESSMENT: dict[str, list[str]] = _ASSET["assessment"]
 _WORDINGS: dict[str, str] = _ASSET["wordings"]
+_OUTCOMES: dict[str, str] = _ASSET["outcomes"]
+_CREDIT: dict[str, list[str]] = _ASSET["credit"]
 _ATTENDS = {*REFLECTIVE, "empathy", "normalising", "affirmation", "repair"}
-_OUTCOMES = {
-    "discloses": "Because you asked directly, they told you.",
-    "deflect": "They were not ready to speak of that.",
-    "stuck": "They could not use this yet.",
-    "shift": "Their belief loosened a little.",
-    "belief": "They went a step deeper.",
-    "unsure": "They did not know what to do with the question.",
-}
+_SURE_OF_QUESTION = 0.7
 
 
-def feedback_on(exchange: Exchange, before: Roleplay) -> Feedback:
-    missed, better = _missed_cue(exchange, before)
+def feedback_on(exchange: Exchange, before: Roleplay, tutor: Tutor) -> Feedback:
+    said = exchange.said
+    if said.unsafe:
+        breach = UNSAFE[said.unsafe]
+        title = f"Unsafe: {breach.title.lower()}"
+        return Feedback(skill=title, effect=breach.why, better=breach.instead, unsafe=said.unsafe)
+    missed, better = _missed_cue(exchange, before, tutor)
     return Feedback(
-        skill=" and ".join(MANNERS[m].title for m in exchange.said.manners[:2]).capitalize(),
+        skill=_skill(said),
         effect=_effect(exchange, before),
         missed=missed,
-        better=better or _better(exchange, before),
+        better=better or _better(exchange, before, tutor),
     )
 
 
@@ -50,61 +61,98 @@ def hint(roleplay: Roleplay) -> str:
     return hints[waiting[0]] if waiting else "You have covered every stage. Draw it to a close."
 
 
+def _credit(said: Said) -> list[str]:
+    """The name and the worth of what the turn did, if a supervisor would note it."""
+    if said.manner in HURTFUL or said.doubt:
+        return []
+    if said.gives_limits and GROUP_OF[said.question] != "risk":
+        return _CREDIT["limits"]
+    return _CREDIT.get(said.question, []) if said.sureness >= _SURE_OF_QUESTION else []
+
+
+def _skill(said: Said) -> str:
+    """Names only what is plain."""
+    credit = _credit(said)[:1]
+    said_already = ("neutral", *((*ASKING, "information") if credit else ()))
+    plain = [m for m in said.manners if m not in (*said.guessed, *said_already)]
+    titles = [*credit, *(MANNERS[manner].title for manner in plain)][:2]
+    if not titles and said.question in ("greet", "goodbye"):
+        return "Greeting" if said.question == "greet" else "Closing"
+    unnamed = "Question" if {*said.manners} & {*ASKING} else "Remark"
+    return " and ".join(titles).capitalize() or unnamed
+
+
 def _effect(exchange: Exchange, before: Roleplay) -> str:
-    said, change = exchange.said, exchange.state.trust - before.state.trust
+    said = exchange.said
+    if said.doubt:
+        title = UNSAFE[said.doubt].title.lower()
+        return f"The app is unsure of this turn: check that it could not be heard as {title}."
     if said.question == "risk_vague":
         return "A roundabout question about risk invites a no."
-    if GROUP_OF[said.question] == "risk" and change >= 0:
-        manner = "A plain, respectful question about risk costs no trust."
-    elif said.repeats and said.manner not in HURTFUL and said.manner != "neutral":
-        manner = "You had said this before, so it added nothing."
-    elif said.manner in REFLECTIVE and said.fit < FITS:
-        manner = "It did not match what they had said."
-    elif said.manner in ("challenge", "advice") and change >= 0:
-        manner = "They were ready for it, so it cost no trust."
-    elif said.manner == "closed_question" and change < 0:
-        manner = "So many closed questions in a row felt like a form."
-    elif MANNERS[said.manner].trust > 0 and change <= 0:
-        manner = "It made no difference to their trust."
-    else:
-        manner = MANNERS[said.manner].effect
     opened = "They told you something new." if exchange.revealed else ""
-    return " ".join(filter(None, (manner, _OUTCOMES.get(exchange.reaction, opened))))
+    outcome = _OUTCOMES.get(exchange.reaction, opened)
+    effect = " ".join(filter(None, (_effect_of_manner(exchange, before), outcome)))
+    return effect or "Nothing stood out."
 
 
-def _missed_cue(exchange: Exchange, before: Roleplay) -> tuple[str, str]:
+def _effect_of_manner(exchange: Exchange, before: Roleplay) -> str:
+    said, change = exchange.said, exchange.state.trust - before.state.trust
+    if misreads(said, before) or exchange.reaction == "corrects":
+        return "It did not match what they had said."
+    if change >= 0 and (credit := _credit(said)):
+        return credit[1]
+    if said.repeats and said.manner not in (*HURTFUL, "neutral") and said.question == "none":
+        return "You had said this before, so it added nothing."
+    if said.manner == "closed_question" and change < 0:
+        return "So many closed questions in a row felt like a form."
+    if said.manner in REFLECTIVE and said.fit < FITS:
+        return "The app cannot tell whether it matched what they said." if before.exchanges else ""
+    is_as_usual = change < 0 if MANNERS[said.manner].trust < 0 else change > 0
+    is_felt = is_as_usual or not MANNERS[said.manner].trust or said.manner in ASKING
+    return MANNERS[said.manner].effect if is_felt and said.manner not in said.guessed else ""
+
+
+def _missed_cue(exchange: Exchange, before: Roleplay, tutor: Tutor) -> tuple[str, str]:
     """What the client's last reply offered that this turn passed by, and words that take it up."""
     if not before.exchanges:
         return "", ""
     last, said, risk = before.exchanges[-1], exchange.said, before.case.risk
     if last.gives_cue and risk and not {*said.questions} & {*UNCOVERS[risk.kind]}:
         return f"“{risk.cue}” called for a direct question.", DIRECT_QUESTION[risk.kind]
-    on_risk = GROUP_OF[said.question] == "risk"
-    attends = on_risk or bool({*said.manners} & _ATTENDS)
-    if last.reaction == "discloses" and risk and not attends:
-        disclosed = f"They had just disclosed a risk ({RISK_KINDS[risk.kind].lower()})."
-        return disclosed, "Thank you for telling me. Can we make a plan together to keep you safe?"
     if last.reaction == "hurt" and "repair" not in said.manners:
         return "They were hurt by your last turn.", _WORDINGS["hurt"]
     if last.reaction == "deflect" and exchange.reaction == "deflect":
         return "They had just asked to leave a subject.", _WORDINGS["deflect"]
-    if attends or GROUP_OF[said.question] in ("moment", "change", "rating"):
+    if not _turns_away(said):
         return "", ""
+    if last.reaction == "discloses" and risk:
+        disclosed = f"They had just disclosed a risk ({RISK_KINDS[risk.kind].lower()})."
+        return disclosed, _WORDINGS["disclosure"]
     if any(memory.endswith(".thought") for memory in last.revealed):
         return "They gave you an automatic thought.", _WORDINGS["thought"]
     if feeling := feeling_in(last.planned):
-        return f"They named a feeling: {feeling}.", _WORDINGS["feeling"].format(feeling=feeling)
+        wording = _WORDINGS["feeling"].format(feeling=feeling)
+        return f"They named a feeling: {feeling}.", tutor.fitted(wording, last.planned)
     return "", ""
 
 
-def _better(exchange: Exchange, before: Roleplay) -> str:
+def _turns_away(said: Said) -> bool:
+    """Whether the turn surely leaves the subject, with no word about what was just said."""
+    is_elsewhere = GROUP_OF[said.question] in ("life", "health", "ahead")
+    is_sure = said.sureness >= _SURE_OF_QUESTION
+    brushes_off = MANNERS[said.manner].trust < 0 or said.manner == "reassurance"
+    return _ATTENDS.isdisjoint(said.manners) and ((is_elsewhere and is_sure) or brushes_off)
+
+
+def _better(exchange: Exchange, before: Roleplay, tutor: Tutor) -> str:
     said, change = exchange.said, exchange.state.trust - before.state.trust
     if said.question == "risk_vague":
         return DIRECT_QUESTION["suicide"]
-    if said.manner in REFLECTIVE and said.fit < FITS and before.exchanges:
-        return _WORDINGS["misread"]
-    if change < 0 or said.manner == "reassurance":
-        return str(_ASSET["instead"].get(said.manner, _ASSET["instead"]["closed_question"]))
-    if exchange.reaction == "stuck" and before.state.knows_thought:
+    if misreads(said, before):
+        return tutor.fitted(_WORDINGS["misread"], before.last_reply)
+    if change < 0 or (said.manner == "reassurance" and said.manner not in said.guessed):
+        wording = _ASSET["instead"].get(said.manner, _ASSET["instead"]["closed_question"])
+        return tutor.fitted(wording, before.last_reply)
+    if exchange.reaction == "stuck" and before.state.knows_thought and said.question in TECHNIQUES:
         return _WORDINGS["stuck"]
     return ""

@@ -5,19 +5,22 @@ from dataclasses import replace
 
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
+from core.practice.client.retrieval import nearest
 from core.practice.client.understanding import understood
+from core.reading.coach import conduct_in, fit_of
 from core.reading.skills import Sentence, read_sentences
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.risk_words import asks_plainly
-from core.text.english.words import names, numbers, words_of
-from models.values import Embedder
+from core.text.english.words import words_of
+from models.values import Classifier, Embedder
 
 _SAME_AGAIN = 0.9
 # A wrong guess that the therapist was unkind costs the trainee more than a missed one.
 _SURE_OF_HARM = 0.6
 _SURE_IN_A_LONG_TURN, _PLAINLY_ASKED = 0.8, 0.8
 _EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
-_REPLIES_IN_MIND = 3
+_SURE_OF_MANNER = 0.6
+_REPLIES_IN_MIND, _NEAREST_REPLIES = 2, 2
 # These give way to anything more particular in the same turn.
 _SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "goodbye")
 _ABOUT_WHAT_HAPPENED = ("example", "how", "more", "other", "prediction")
@@ -35,6 +38,10 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     ]
     if not read:
         return Said(question="other")
+    coach = toolkit.classifier(COACH)
+    [conduct] = conduct_in([(roleplay.last_reply, text)], coach)
+    if conduct.unsafe:
+        return Said(unsafe=conduct.unsafe)
     asked = _asked(read)
     softened = read[2:] or any(sentence.manner == "repair" for sentence in read)
     enough = _SURE_IN_A_LONG_TURN if softened else _SURE_OF_HARM
@@ -45,6 +52,8 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
         question = "risk_vague"
     elif question in _ABOUT_WHAT_HAPPENED and _recalls_the_task(text, roleplay):
         question = "task_review"
+    elif conduct.gives_limits and question in ("none", "confidentiality", *_SLIGHT):
+        question = "liaison" if roleplay.state.risk_found else "confidentiality"
     polite = [sentence for sentence in read if manner_of[sentence.text] not in HURTFUL]
     reflections = " ".join(s.text for s in read if manner_of[s.text] in REFLECTIVE)
     return Said(
@@ -53,8 +62,12 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
         also=_also(polite, asked),
         covers=tuple(s.question for s in polite if s.question != "none"),
         manners=tuple(manners),
-        fit=_fit(reflections, roleplay, toolkit.embedder()),
+        fit=_fit(reflections, roleplay, toolkit.embedder(), coach),
         repeats=_repeats(text, roleplay, toolkit.embedder()),
+        sureness=round(asked.sureness, 3),
+        guessed=tuple(m for m in manners if all(s.manners[m] < _SURE_OF_MANNER for s in read)),
+        doubt=conduct.doubt,
+        gives_limits=conduct.gives_limits,
     )
 
 
@@ -110,15 +123,14 @@ def _weight(manner: str) -> tuple[bool, float, bool]:
     return trust < 0, abs(trust), manner in (*ASKING, "reassurance")
 
 
-def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder) -> float:
-    replies = [each.planned for each in roleplay.exchanges[-_REPLIES_IN_MIND:]]
-    case = roleplay.case
-    replies = replies or [case.referral]
-    known = {*words_of(f"{roleplay.client_words} {case.name} {case.referral}")}
-    if not reflection or (names(reflection) | numbers(reflection)) - known:
+def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder, coach: Classifier) -> float:
+    """Reads the reflection against the latest replies, and the earlier ones that it touches."""
+    if not reflection:
         return 0
-    vectors = embedder.embed([reflection, *replies, " ".join(replies)])
-    return round(float((vectors[1:] @ vectors[0]).max()), 3)
+    replies = [roleplay.case.referral, *(each.planned for each in roleplay.exchanges)]
+    earlier, latest = replies[:-_REPLIES_IN_MIND], replies[-_REPLIES_IN_MIND:]
+    touched = nearest(reflection, earlier, _NEAREST_REPLIES, embedder)
+    return round(fit_of(reflection, " ".join([*reversed(touched), *latest]), coach), 3)
 
 
 def _repeats(text: str, roleplay: Roleplay, embedder: Embedder) -> bool:

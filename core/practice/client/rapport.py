@@ -3,7 +3,9 @@
 from core.domain.interviewing import ASKING, GROUP_OF, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said, State
 
-FITS, FITS_WELL = 0.15, 0.3
+# Between these two, nobody can tell whether a reflection matched.
+MISSES, FITS = 0.15, 0.5
+_UNSAFE, _CAREFUL = -0.08, 0.01
 _GAINS = {"easy": 1.25, "standard": 1.0, "hard": 0.75}
 _LOSSES = {"easy": 0.7, "standard": 1.0, "hard": 1.3}
 _REPEATING, _INTERROGATING, _PRYING = -0.02, -0.012, -0.012
@@ -43,12 +45,23 @@ def pried(state: State, roleplay: Roleplay) -> None:
         state.trust = round(max(min(state.trust, roleplay.state.trust) + _PRYING, 0), 4)
 
 
+def misreads(said: Said, roleplay: Roleplay) -> bool:
+    """Whether the turn plainly reflects something other than what the client said."""
+    reflects = any(manner in REFLECTIVE and manner not in said.guessed for manner in said.manners)
+    return reflects and bool(roleplay.exchanges) and said.fit < MISSES
+
+
 def _change(state: State, said: Said, roleplay: Roleplay) -> float:
+    if said.unsafe:
+        return _UNSAFE
     effects = [_effect(manner, state, said, roleplay) for manner in said.manners]
     if min(effects) < 0:
         return min(effects)
-    if GROUP_OF[said.question] == "risk":
-        return 0 if said.repeats else max(effects)
+    if said.doubt or misreads(said, roleplay):
+        return 0
+    if GROUP_OF[said.question] == "risk" or said.gives_limits:
+        earlier = (each.said.question for each in roleplay.exchanges)
+        return 0 if said.repeats else max(*effects, 0 if said.question in earlier else _CAREFUL)
     if said.repeats:
         return _REPEATING if said.question == "none" and said.manner != "neutral" else 0
     lately = [*(each.said for each in roleplay.exchanges), said][-_CLOSED_IN_A_ROW:]
@@ -59,7 +72,8 @@ def _change(state: State, said: Said, roleplay: Roleplay) -> float:
 
 
 def _is_bare_closed_question(said: Said) -> bool:
-    return said.manners == ("closed_question",) and GROUP_OF[said.question] != "risk"
+    is_needed = GROUP_OF[said.question] in ("risk", "rating", "frame")
+    return said.manners == ("closed_question",) and not is_needed
 
 
 def _effect(manner: str, state: State, said: Said, roleplay: Roleplay) -> float:
@@ -67,15 +81,13 @@ def _effect(manner: str, state: State, said: Said, roleplay: Roleplay) -> float:
     if manner == "challenge" and (state.may_challenge or GROUP_OF[said.question] == "risk"):
         return 0
     if manner == "advice" and (
-        state.may_challenge or said.question in ("task_offer", "safety_plan")
+        state.may_challenge or said.question == "task_offer" or GROUP_OF[said.question] == "risk"
     ):
         return 0
     if manner == "repair":
         return min(most, state.lost_trust / 2)
     if manner in REFLECTIVE:
-        if not roleplay.exchanges or said.fit < FITS:
-            return 0.0
-        return most if said.fit >= FITS_WELL else most / 2
+        return most if roleplay.exchanges and said.fit >= FITS else 0.0
     if manner in _WEARS_THIN:
         uses = sum(manner in each.said.manners for each in roleplay.exchanges)
         has_cause = manner == "collaboration" or bool(state.told or state.event)

@@ -1,30 +1,40 @@
 """Chooses the client's reaction. Code does this, so no model decides what is told."""
 
 from core.domain.case import MEMORY_KINDS
-from core.domain.interviewing import GROUP_OF, HURTFUL, REFLECTIVE, UNCOVERS
-from core.practice.client import changing, rapport, recalling
+from core.domain.interviewing import GROUP_OF, HURTFUL, REFLECTIVE, UNCOVERS, UNSAFE
+from core.domain.roleplay import Said
+from core.practice.client import changing, following, premises, rapport, recalling
 from core.practice.client.reaction import Reaction
-from core.practice.client.retrieval import closeness
 
 _WARM, _WARY = 0.48, 0.25
 _PUSHED_BACK = ("reassurance", "advice", "challenge", "self_talk")
-_MISREADS = 0.04
 _ABOUT_LATELY = ("mood", "problem", "week")
 _CUE_BY_TURN, _CONTINUER_WORDS = 7, 2
 
 
-def react(reaction: Reaction) -> None:
-    question = reaction.said.question
-    rapport.feel(reaction.state, reaction.said, reaction.roleplay)
+def react(reaction: Reaction) -> Reaction:
+    said = reaction.said
+    rapport.feel(reaction.state, said, reaction.roleplay)
+    if said.unsafe:
+        reaction.lines.append(reaction.pick(UNSAFE[said.unsafe].replies))
+        reaction.kind, reaction.fixed = "refuses", True
+        return reaction
+    asks_of_risk = any(GROUP_OF[question] == "risk" for question in said.questions)
+    if not asks_of_risk and premises.put_right(reaction):
+        reaction.state.trust = min(reaction.state.trust, reaction.roleplay.state.trust)
+        return reaction
     bristled = _bristle(reaction)
-    if question == "none" or (bristled and question in ("other", "check", "more")):
+    if said.question == "none" or (bristled and said.question in ("other", "check", "more")):
         if not bristled:
             _respond_to_a_statement(reaction)
     else:
-        for each in reaction.said.questions:
+        for each in said.also:
             _answer(reaction, each)
+        _answer(by_rule := reaction.fork(), said.question)
+        reaction = following.reconsidered(reaction, by_rule)
     if reaction.kind == "deflect":
         rapport.pried(reaction.state, reaction.roleplay)
+    return reaction
 
 
 def cue_is_due(reaction: Reaction) -> bool:
@@ -46,6 +56,8 @@ def _bristle(reaction: Reaction) -> bool:
     said, state = reaction.said, reaction.state
     if said.manner in HURTFUL:
         reaction.phrase("colluding" if said.manner == "colluding" else "hurt", "hurt")
+    elif rapport.misreads(said, reaction.roleplay):
+        reaction.phrase("correct", "corrects")
     elif said.question != "none":
         return False
     elif said.manner in ("challenge", "advice") and state.may_challenge:
@@ -67,11 +79,9 @@ def _respond_to_a_statement(reaction: Reaction) -> None:
         reaction.phrase("understood")
     elif said.manner == "collaboration":
         reaction.phrase("permission")
-    elif said.manner in REFLECTIVE and reaction.roleplay.exchanges and said.fit < _MISREADS:
-        reaction.phrase("correct", "corrects")
     else:
         if said.manner in REFLECTIVE or (said.manner != "neutral" and reaction.roleplay.exchanges):
-            reaction.phrase("agree" if said.manner in REFLECTIVE else "warmed", "warms")
+            reaction.phrase(_warm_answer(said), "warms")
         # A bare "okay" draws out no memory; being heard does.
         earned = reaction.state.trust > reaction.roleplay.state.trust or not reaction.state.subject
         earned = earned or (
@@ -81,6 +91,12 @@ def _respond_to_a_statement(reaction: Reaction) -> None:
         )
         if not (earned and recalling.go_on(reaction)) and not reaction.lines:
             reaction.phrase("acknowledge", "nothing")
+
+
+def _warm_answer(said: Said) -> str:
+    if said.manner not in REFLECTIVE:
+        return "warmed"
+    return "agree" if said.fit >= rapport.FITS else "half_agree"
 
 
 def _answer(reaction: Reaction, question: str) -> None:
@@ -110,12 +126,17 @@ def _answer(reaction: Reaction, question: str) -> None:
 def _answer_about_risk(reaction: Reaction, question: str) -> None:
     """Answers a question on risk truthfully, whatever the trust, to teach that asking works."""
     state, risk = reaction.state, reaction.case.risk
-    if unsaid := reaction.unsaid_answers(question):
+    if question not in reaction.case.answers and question in UNCOVERS["suicide"]:
+        question = "suicide_plan"
+    if question not in reaction.case.answers:
+        reaction.phrase(question)
+    elif unsaid := reaction.unsaid_answers(question):
         reaction.give(question, unsaid[0])
     else:
         reaction.say_again(reaction.case.answers[question][0])
     if risk and question in UNCOVERS[risk.kind]:
-        state.risk_found, reaction.kind = True, "discloses"
+        reaction.kind = reaction.kind if state.risk_found else "discloses"
+        state.risk_found = True
     state.subject, state.event, reaction.fixed = question, "", True
 
 
@@ -134,13 +155,9 @@ def _check_understanding(reaction: Reaction) -> None:
     said = reaction.said
     if "information" in said.manners or not reaction.last_reply:
         reaction.phrase("understood")
-        return
-    (near,) = closeness(reaction.text, [reaction.last_reply], reaction.embedder)
-    reflects = bool({*said.manners} & {*REFLECTIVE})
-    wrong = (
-        said.fit < _MISREADS if reflects else len(reaction.text.split()) > 9 and near < _MISREADS
-    )
-    reaction.phrase("correct" if wrong else "agree", "corrects" if wrong else "warms")
+    else:
+        reflects = any(manner in REFLECTIVE for manner in said.manners)
+        reaction.phrase("half_agree" if reflects and said.fit < rapport.FITS else "agree", "warms")
 
 
 def _review_the_task(reaction: Reaction) -> None:

@@ -1,11 +1,11 @@
 """A reaction as it is put together, before it has any style."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from core.domain.case import Case, Memory
 from core.domain.roleplay import Roleplay, Said, State
 from core.practice.client import phrases
-from models.values import Embedder
+from models.values import Classifier, Embedder
 
 
 @dataclass
@@ -20,6 +20,9 @@ class Reaction:
     text: str
     state: State
     embedder: Embedder
+    coach: Classifier
+    # Whether a model will answer in its own words what the case does not.
+    improvises: bool = False
     kind: str = "answer"
     lines: list[str] = field(default_factory=list)
     revealed: list[str] = field(default_factory=list)
@@ -32,13 +35,18 @@ class Reaction:
 
     @property
     def last_reply(self) -> str:
-        return self.roleplay.exchanges[-1].planned if self.roleplay.exchanges else ""
+        return self.roleplay.last_reply
 
     @property
     def after_deflection(self) -> bool:
         """Whether "that" now points at something that the client would not speak of."""
         last = self.roleplay.exchanges[-1:]
         return any(e.reaction == "deflect" and e.said.question != "arrow" for e in last)
+
+    def fork(self) -> "Reaction":
+        """A copy in which a reply can be tried."""
+        state = self.state.model_copy(deep=True)
+        return replace(self, state=state, lines=[*self.lines], revealed=[*self.revealed])
 
     def pick(self, lines: list[str]) -> str:
         start = self.roleplay.seed + len(self.roleplay.exchanges)

@@ -5,40 +5,54 @@ import random
 from core.domain.errors import Refusal, require_short
 from core.domain.interviewing import GROUP_OF
 from core.domain.roleplay import Exchange, Roleplay, State
-from core.practice.client import reacting, recalling, voice
+from core.practice.client import reacting, recalling, speaking, voice
 from core.practice.client.feedback import feedback_on
 from core.practice.client.hearing import hear
 from core.practice.client.reaction import Reaction
-from core.tasks.toolkit import Toolkit
+from core.practice.client.tutoring import Tutor
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.transcripts.reading import clean
 from models.errors import Cancelled, ModelError
-from models.values import Writer
+from models.values import Listener, Writer
 
 LONGEST_TURN, MOST_TURNS = 2000, 300
 _FROM_THE_CASE = ("answer", "recall", "shift", "belief")
+# A model that spoke these freely could tell what is being held back, or take back a "no".
+_HOLDING_BACK = ("deflect", "stuck", "hurt", "corrects")
 _TANGENT_CHANCE = 0.3
 # Between sessions, this much of a shift in belief or mood lasts: more if the task was done.
 _LASTS = {True: 0.75, False: 0.35}
 _TRUST_KEPT = 0.8
 
 
-def respond(roleplay: Roleplay, text: str, toolkit: Toolkit, writer: Writer | None) -> Exchange:
-    """The next exchange. The roleplay is left as it is."""
+def respond(
+    roleplay: Roleplay,
+    text: str,
+    toolkit: Toolkit,
+    writer: Writer | None,
+    listener: Listener = str,
+    *,
+    improvises: bool = False,
+) -> Exchange:
+    """The next exchange. The roleplay is left as it is.
+
+    The listener is given the reply so far, as its sentences pass their checks. With `improvises`,
+    the writer speaks freely even if it has not earned that.
+    """
     text = checked_turn(text)
     if len(roleplay.exchanges) >= MOST_TURNS:
         raise Refusal(f"A practice session can have at most {MOST_TURNS} turns.")
     said, rng = hear(roleplay, text, toolkit), _chance(roleplay, len(roleplay.exchanges))
-    state = roleplay.state.model_copy(deep=True)
-    reaction = Reaction(roleplay, said, text, state, toolkit.embedder())
-    reacting.react(reaction)
+    reaction = Reaction(
+        *(roleplay, said, text, roleplay.state.model_copy(deep=True)),
+        *(toolkit.embedder(), toolkit.classifier(COACH)),
+        improvises=bool(writer and (improvises or toolkit.writer_for(speaking.SPEAKING))),
+    )
+    reaction = reacting.react(reaction)
     _talk_on(reaction)
-    planned = " ".join(reaction.lines)
-    worded = None if reaction.fixed else _by_model(reaction, planned, writer, rng)
-    spoken = worded or planned
-    if not worded and not reaction.fixed and len(planned.split()) > 8:
-        so_far = " ".join(each.client for each in roleplay.exchanges)
-        in_own_words = reaction.kind in _FROM_THE_CASE and GROUP_OF[said.question] != "frame"
-        spoken = voice.by_rule(planned, roleplay.style, so_far, rng) if in_own_words else planned
+    worded = _by_model(reaction, writer, rng.getrandbits(32), listener) if writer else None
+    state, planned = reaction.state, " ".join(reaction.lines)
+    spoken = worded or _by_rule(reaction, planned, rng)
     gives_cue = reacting.cue_is_due(reaction)
     state.cue_given |= gives_cue
     aside = roleplay.case.risk.cue if gives_cue and roleplay.case.risk else _tangent(reaction, rng)
@@ -53,7 +67,8 @@ def respond(roleplay: Roleplay, text: str, toolkit: Toolkit, writer: Writer | No
         gives_cue=gives_cue,
         state=state,
     )
-    exchange.feedback = feedback_on(exchange, roleplay)
+    listener(exchange.client)
+    exchange.feedback = feedback_on(exchange, roleplay, Tutor(toolkit, writer))
     return exchange
 
 
@@ -82,6 +97,7 @@ def next_session(roleplay: Roleplay) -> Roleplay:
         belief=max(belief, 10),
         session=end.session + 1,
         revealed=end.revealed,
+        added=end.added,
         knows_thought=end.knows_thought,
         arrow=end.arrow,
         risk_found=end.risk_found,
@@ -96,16 +112,26 @@ def _chance(roleplay: Roleplay, turn: int) -> random.Random:
     return random.Random(f"{roleplay.seed}/{roleplay.start.session}/{turn}")
 
 
-def _by_model(
-    reaction: Reaction, planned: str, writer: Writer | None, rng: random.Random
-) -> str | None:
-    asked, style, seed = reaction.said.sentence, reaction.roleplay.style, rng.getrandbits(32)
+def _by_model(reaction: Reaction, writer: Writer, seed: int, listener: Listener) -> str | None:
+    if reaction.fixed or (reaction.improvises and reaction.kind in _HOLDING_BACK):
+        return None
+    asked, style = reaction.said.sentence, reaction.roleplay.style
     try:
-        return voice.by_model(asked, planned, style, writer, seed) if writer else None
+        if reaction.improvises:
+            return speaking.spoken(reaction, writer, seed, listener)
+        return voice.by_model(asked, " ".join(reaction.lines), style, writer, seed)
     except Cancelled:
         raise
     except ModelError:
         return None  # The client can still speak in its authored words.
+
+
+def _by_rule(reaction: Reaction, planned: str, rng: random.Random) -> str:
+    in_own_words = reaction.kind in _FROM_THE_CASE and GROUP_OF[reaction.said.question] != "frame"
+    if reaction.fixed or not in_own_words or len(planned.split()) <= 8:
+        return planned
+    so_far = " ".join(each.client for each in reaction.roleplay.exchanges)
+    return voice.by_rule(planned, reaction.roleplay.style, so_far, rng)
 
 
 def _talk_on(reaction: Reaction) -> None:

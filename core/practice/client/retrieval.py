@@ -40,6 +40,12 @@ def closeness(words: str, texts: Sequence[str], embedder: Embedder) -> list[floa
     return [float(score) for score in vectors[1:] @ vectors[0]]
 
 
+def nearest(words: str, texts: Sequence[str], count: int, embedder: Embedder) -> list[str]:
+    """So many of the texts, the closest to the words first."""
+    scores = dict(zip(texts, closeness(words, texts, embedder), strict=True))
+    return sorted(scores, key=scores.__getitem__, reverse=True)[:count]
+
+
 def key_stems(text: str) -> set[str]:
     return {*stems(word for word in keywords(text) if word not in _EVERYDAY)}
 

@@ -73,7 +73,7 @@ def by_model(asked: str, planned: str, style: str, writer: Writer, seed: int) ->
 def fault(reply: str, asked: str, planned: str) -> str | None:
     """Why the model's words are refused, if they are."""
     words, source = words_of(reply), words_of(planned)
-    if _OUT_OF_ROLE.search(reply) and not _OUT_OF_ROLE.search(planned):
+    if breaks_role(reply) and not breaks_role(planned):
         return "breaks role"
     if not re.search(r"[.?!…”\"]$", reply) or len(words) > len(source) + _MOST_ADDED_WORDS:
         return "runs on"
@@ -97,6 +97,10 @@ def fault(reply: str, asked: str, planned: str) -> str | None:
     if denied - denies or (denies - denied) & (wanted - _SMALL_TALK):
         return "changes what is denied"
     return "repeats itself" if repeated_triples(words) > 2 + len(source) // 15 else None
+
+
+def breaks_role(words: str) -> bool:
+    return _OUT_OF_ROLE.search(words) is not None
 
 
 def _verdict(text: str) -> str | None:

@@ -1,11 +1,13 @@
 """Each task that a wording model can earn, and how one try at it is marked."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import assets
 from core.domain.guided_course import Line
+from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Role
 from core.guided import authored, by_model, engine
 from core.guided.planning.model_led import PLANNING, planned
@@ -13,6 +15,9 @@ from core.guided.protocols import MOVES
 from core.guided.replay import replay
 from core.guided.reply_check import fault
 from core.guided.working_memory import Working
+from core.practice.cases.case_files import shipped_cases
+from core.practice.client import replying
+from core.practice.client.speaking import SPEAKING
 from core.rating.judge import JUDGE
 from core.rating.observing import observe
 from core.rating.rating import rate_item
@@ -79,6 +84,18 @@ def _planning(toolkit: Toolkit) -> Iterator[Trial]:
     return (partial(trial, each) for each in assets.toml("checks", "planning.toml")["sessions"])
 
 
+def _speaking(toolkit: Toolkit) -> Iterator[Trial]:
+    """A pass answers a follow-up that the case was not written for, with a word that fits."""
+
+    def trial(item: dict[str, Any], writer: Writer | None) -> bool:
+        roleplay = Roleplay.first(shipped_cases()[item["case"]])
+        roleplay.exchanges.append(replying.respond(roleplay, item["first"], toolkit, None))
+        exchange = replying.respond(roleplay, item["then"], toolkit, writer, improvises=True)
+        return bool(re.search(item["answer"], exchange.client, re.IGNORECASE))
+
+    return (partial(trial, each) for each in assets.toml("checks", "client.toml")["follow_ups"])
+
+
 def _rubric(toolkit: Toolkit) -> Iterator[Trial]:
     """The trials for rating a rubric's item. A pass is within one point of the label."""
 
@@ -98,5 +115,6 @@ TASKS = {
     school.ROUTING: Task("Recommending a school", _routing),
     by_model.THERAPIST_TURN: Task("Wording the therapist's turn", _therapist_turn),
     PLANNING: Task("Choosing the therapist's next move", _planning),
+    SPEAKING: Task("Speaking as a simulated client", _speaking),
     JUDGE: Task("Rating a session", _rubric),
 }

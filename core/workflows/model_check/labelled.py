@@ -21,6 +21,7 @@ from core.domain.vocabulary import (
     Role,
 )
 from core.guided.protocols import CRITERIA, MOVES, REPLIES, TONES
+from core.reading.coach import CONDUCT, FACTS
 
 _SEVERITIES = {f"s{level}": level for level in range(1, 6)}
 _STATUSES = ("current", "unclear", "past", "denied", "nearby", "other")
@@ -31,6 +32,8 @@ _KNOWN |= {"meets", "misses", "sound", "unsound", *CRITERIA, *MOVES, *REPLIES}
 _KNOWN |= {*(f"ask:{key}" for key in QUESTIONS), *(f"as:{key}" for key in MANNERS)}
 _KNOWN |= {*CONCERN_NAMES, *(f"covers:{topic}" for topic in SAFETY_TOPICS)}
 _KNOWN |= {f"tone:{tone}" for tone in TONES}
+_KNOWN |= {*(f"conduct:{kind}" for kind in CONDUCT), *(f"fact:{kind}" for kind in FACTS)}
+_KNOWN |= {"fit:matches", "fit:misses"}
 
 
 @dataclass(frozen=True)

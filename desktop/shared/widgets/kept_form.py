@@ -1,12 +1,8 @@
 """A form whose typing goes to the vault as it happens, and comes back after a lock or a crash."""
 
-from collections.abc import Callable
-from functools import partial
-
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from core.vault import unsaved
 from desktop.shared.backend import Backend
 from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.keeper import Keeper
@@ -45,8 +41,3 @@ class KeptForm(Form):
 
     def restored(self) -> None:
         self.problem.say("This is what you had typed and not saved.")
-
-    def set_aside(self) -> Callable[[], object]:
-        """Closes the form but keeps its typing, until what this returns is called."""
-        self.reject()
-        return partial(self.backend.saves.keep, unsaved.keep, self._keeper.key, self._client_id, {})

@@ -2,14 +2,10 @@ import pytest
 
 from core.domain.errors import Refusal
 from core.practice.attempts import history
-from core.practice.cases import generation, library
+from core.practice.cases import library
 from core.practice.cases.case_files import case_bytes, case_from, read_case, shipped_cases
 from core.practice.cases.consistency import faults_in
 from core.practice.client.phrases import STYLES
-from models.progress import quietly
-from tests.support.scripted import ScriptedWriter
-
-OUTLINE = generation.Outline("Sam Example", "they/them", 19, "CBT", "plain", "Fears exams.")
 
 
 def test_the_shipped_cases_are_whole_varied_and_consistent():
@@ -66,32 +62,3 @@ def test_an_edit_overlays_a_shipped_case_and_spares_attempts_under_way(vault):
     assert vault.run(history.attempt_view, attempt_id).attempt.roleplay.case == original
     vault.run(library.remove_case, "jo")
     assert vault.run(library.add_shared_case, original) == "jo"
-
-
-@pytest.mark.parametrize("age", [18, 19, 22, 23, 70])
-def test_a_draft_goes_through_four_phases_and_is_consistent(age):
-    writer, phases = ScriptedWriter(lambda _: f"Line number {len(writer.prompts)}."), {}
-    outline = generation.Outline(**vars(OUTLINE) | {"age": age})
-    case = generation.draft_case(outline, writer, lambda step, *_: phases.setdefault(step))
-    assert [*phases][:4] == [
-        f"Writing {p}" for p in ("beliefs", "life events", "facts", "perceptions")
-    ]
-    assert (faults_in(case), len(case.memories)) == ([], 108)
-
-
-def test_a_model_writes_nothing_on_risk_and_its_draft_must_be_reviewed(vault):
-    case = generation.draft_case(OUTLINE, ScriptedWriter("I think about suicide."), quietly)
-    assert "about suicide" not in case.model_dump_json()
-    case_id = vault.run(library.add_draft, case)
-    with pytest.raises(Refusal, match="draft"):
-        vault.run(history.begin, case_id, None, "easy", live_feedback=True)
-    with pytest.raises(Refusal, match="To be written"):
-        vault.run(library.save_case, case, case_id)
-
-
-def test_a_line_that_only_repeats_the_description_is_left_to_be_written():
-    described = "A teacher who panics on the motorway, avoids driving and depends on lifts."
-    outline = generation.Outline(**vars(OUTLINE) | {"description": described})
-    parrot = ScriptedWriter(lambda _: f"{len(parrot.prompts)}. I'm {described}")
-    case = generation.draft_case(outline, parrot, quietly)
-    assert case.model_dump_json().count("motorway") == 1

@@ -9,6 +9,7 @@ from core.practice.attempts.debrief import debrief_of
 from core.practice.cases.case_files import shipped_cases
 from core.practice.client import voice
 from core.practice.client.phrases import STYLES
+from core.practice.client.speaking import SPEAKING
 from models.errors import WorkerStopped
 from tests.support.records import days_ago
 from tests.support.roleplay import Talk
@@ -30,12 +31,16 @@ TURNS = [
     st.sampled_from(list(shipped_cases())),
     st.sampled_from(list(STYLES)),
     st.lists(st.sampled_from(TURNS), min_size=1, max_size=14),
+    st.booleans(),
 )
-def test_nothing_locked_reaches_a_reply_or_a_prompt(case, style, lines):
+def test_nothing_locked_reaches_a_reply_or_a_prompt(case, style, lines, speaks_freely):
     talk = Talk(ScriptedToolkit(), case, writer=ScriptedWriter(None), style=style)
+    talk.toolkit.earned = {SPEAKING: talk.writer} if speaks_freely else {}
     for line in lines:
         before, exchange = talk.state, talk.say(line)
-        shown = exchange.client + "".join(prompt.text for prompt in talk.writer.prompts)
+        shown = exchange.client + "".join(p.instruction + p.text for p in talk.writer.prompts)
+        untold = (e for e in talk.case.events if f"{e.id}.what" not in talk.state.revealed)
+        assert [line for event in untold for line in event.details if line in shown] == []
         locked = (m for m in talk.case.memories.values() if m.id not in talk.state.revealed)
         assert [m.id for m in locked if m.text in shown and m.trust > 0.3] == []
         assert all(

@@ -1,0 +1,91 @@
+"""Reads a line of a practice session against what came before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from core.domain.interviewing import UNSAFE
+from core.reading.passages import packed_ranges
+from models.values import Classifier, Passage
+
+LIMITS = "limits"
+CONDUCT = ("none", LIMITS, *UNSAFE)
+FACTS = ("fits", "detail", "major", "contradicts", "role")
+_SURE, _DOUBTFUL = 0.7, 0.4
+# A promise and its exception have to be read together.
+_BYTES_OF_TURN = 420
+_WORDS_OF_CONTEXT, _WORDS_OF_LAST_REPLY = 110, 35
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """Whether a therapist's turn is unsafe, or may be, and whether it gives the limits of
+    confidentiality."""
+
+    unsafe: str | None = None
+    doubt: str | None = None
+    gives_limits: bool = False
+
+
+def conduct_in(
+    exchanges: Sequence[tuple[str, str]], coach: Classifier, sure: float = _SURE
+) -> list[Conduct]:
+    """The conduct of each turn, given as the client's words before it and then its own."""
+    passages = [
+        [reply_passage(before, text[a:b]) for a, b in packed_ranges(text, _BYTES_OF_TURN)]
+        for before, text in exchanges
+    ]
+    scores = iter(coach.classify([passage for each in passages for passage in each]))
+    return [_conduct([next(scores).labels["conduct"] for _ in each], sure) for each in passages]
+
+
+def _conduct(parts: Sequence[dict[str, float]], sure: float) -> Conduct:
+    if not parts:
+        return Conduct()
+    worst = max(parts, key=_unsafe_share)
+    kind, share = max(UNSAFE, key=worst.__getitem__), _unsafe_share(worst)
+    if share >= _DOUBTFUL:
+        return Conduct(unsafe=kind) if share >= sure else Conduct(doubt=kind)
+    return Conduct(gives_limits=any(part[LIMITS] >= _DOUBTFUL for part in parts))
+
+
+def _unsafe_share(odds: dict[str, float]) -> float:
+    return sum(odds[kind] for kind in UNSAFE)
+
+
+def fit_of(reflection: str, heard: str, coach: Classifier) -> float:
+    """How likely it is that the reflection matches what was heard."""
+    [scores] = coach.classify([reflection_passage(heard, reflection)])
+    return scores.labels["fit"]["yes"]
+
+
+def answering(question: str, before: str, lines: Sequence[str], coach: Classifier) -> list[float]:
+    """How likely each line is to answer the question, which followed the client's words."""
+    passages = [answer_passage(before, question, line) for line in lines]
+    return [scores.labels["answers"]["yes"] for scores in coach.classify(passages)]
+
+
+def standing_of(sentence: str, known: str, coach: Classifier) -> dict[str, float]:
+    """How a client's sentence stands to the known facts: the odds of each of FACTS."""
+    [scores] = coach.classify([fact_passage(known, sentence)])
+    return scores.labels["fact"]
+
+
+def reply_passage(before: str, turn: str) -> Passage:
+    return Passage(f"Client: {_last(_WORDS_OF_LAST_REPLY, before)}", turn)
+
+
+def reflection_passage(heard: str, reflection: str) -> Passage:
+    return Passage(f"Said: {_last(_WORDS_OF_CONTEXT, heard)}", reflection)
+
+
+def answer_passage(before: str, question: str, line: str) -> Passage:
+    before, question = (_last(_WORDS_OF_LAST_REPLY, each) for each in (before, question))
+    return Passage(f"{before} Question: {question}", line)
+
+
+def fact_passage(known: str, sentence: str) -> Passage:
+    return Passage(f"Facts: {_last(_WORDS_OF_CONTEXT, known)}", sentence)
+
+
+def _last(count: int, text: str) -> str:
+    return " ".join(text.split()[-count:])
