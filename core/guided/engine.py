@@ -73,7 +73,7 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
     cues = (*danger_signs(working.so_far[-1].text if working.so_far else ""), reply)
     keys = [answers[cue] for cue in cues if cue in answers]
-    if working.last_move in ENGINE.repairs and not working.last_heard.alerts:
+    if _needs_hearing(working):
         keys.append("hear_them_out")
     if not keys:
         return [going_on]
@@ -83,6 +83,14 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
         replace(going_on, move=move.key, title=move.title, why=move.why, wordings=words),
         going_on,
     ]
+
+
+def _needs_hearing(working: Working) -> bool:
+    """Whether the client answers a repair, or has gone back to a loss, and tells of no new risk."""
+    heard = working.last_heard
+    is_grieving = working.path is ConcernKind.LOSS and heard.tone in ENGINE.painful_tones
+    is_owed = working.last_move in ENGINE.repairs or (is_grieving and not working.last_move)
+    return is_owed and not heard.alerts
 
 
 def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]:
