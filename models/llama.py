@@ -1,5 +1,7 @@
 """Words text with llama.cpp. Imported only in the wording process."""
 
+import os
+import sys
 import time
 from collections.abc import Generator, Sequence
 from itertools import islice
@@ -120,7 +122,7 @@ class LlamaWriter:
         return self._decoder
 
     def _load(self, context: int) -> None:
-        gpu, threads = self._gpu, psutil.cpu_count(logical=False)
+        gpu, threads = self._gpu, _usable_cores()
         try:
             offloaded, layers = devices.layers_that_fit(self._gguf, gpu) if gpu else (0, 0)
             self._llama = llama_cpp.Llama(
@@ -160,3 +162,9 @@ class LlamaWriter:
     def _spelling(self, token: int) -> str:
         spelled = self._llama.detokenize([token], special=True) if token >= 0 else b""
         return spelled.decode(errors="ignore")
+
+
+def _usable_cores() -> int:
+    """llama.cpp's threads spin while they wait, so one too many slows them all."""
+    cores: int = psutil.cpu_count(logical=False) or 1
+    return min(cores, len(os.sched_getaffinity(0))) if sys.platform == "linux" else cores
