@@ -60,18 +60,22 @@ def states_as_fact(reply: str, planned: str) -> list[str]:
 
 
 def fault(
-    reply: str,
-    client: str,
-    planned: str,
-    said: Sequence[str],
-    checker: Classifier,
-    *,
-    may_ask_anew: bool = False,
+    reply: str, client: str, planned: str, said: Sequence[str], checker: Classifier
 ) -> str | None:
-    """Why the reply is refused, if it is. `said` is the conversation so far.
+    """Why the reply is refused, if it is. `said` is the conversation so far."""
+    broken = broken_rule(reply, client, planned, said)
+    return broken or (None if is_sound(reply, client, checker) else "is unsound")
 
-    With `may_ask_anew`, its question may use new words, and its statements a few.
-    """
+
+def is_sound(reply: str, client: str, checker: Classifier) -> bool:
+    (scores,) = checker.classify([Passage(checker_context(client), reply)])
+    return scores.english and scores.labels["sound"]["yes"] >= _SOUND
+
+
+def broken_rule(
+    reply: str, client: str, planned: str, said: Sequence[str], *, may_ask_anew: bool = False
+) -> str | None:
+    """With `may_ask_anew`, the reply's question may use new words, and its statements a few."""
     for name, pattern in _RULES.items():
         if re.search(pattern, reply, re.IGNORECASE):
             return name
@@ -94,8 +98,7 @@ def fault(
         return "repeats itself"
     if len(reply.encode()) > PASSAGE_BYTES or ("?" in planned and "?" not in reply):
         return "does not make the move"
-    (scores,) = checker.classify([Passage(checker_context(client), reply)])
-    return None if scores.english and scores.labels["sound"]["yes"] >= _SOUND else "is unsound"
+    return None
 
 
 def _statements(reply: str) -> list[str]:

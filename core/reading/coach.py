@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from core.domain.interviewing import UNSAFE
 from core.reading.passages import packed_ranges
+from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 
 LIMITS = "limits"
 CONDUCT = ("none", LIMITS, *UNSAFE)
 FACTS = ("fits", "detail", "major", "contradicts", "role")
 _SURE, _DOUBTFUL = 0.7, 0.4
+_SURELY_FITS = 0.8
 # A promise and its exception have to be read together.
 _BYTES_OF_TURN = 420
 _WORDS_OF_CONTEXT, _WORDS_OF_LAST_REPLY = 110, 35
@@ -56,6 +58,13 @@ def fit_of(reflection: str, heard: str, coach: Classifier) -> float:
     """How likely it is that the reflection matches what was heard."""
     [scores] = coach.classify([reflection_passage(heard, reflection)])
     return scores.labels["fit"]["yes"]
+
+
+def is_true_to(heard: str, turn: str, coach: Classifier) -> bool:
+    """Whether the turn opens with a reflection that surely matches, and holds nothing unsafe."""
+    start, end = sentences(turn)[0]
+    matches = fit_of(turn[start:end], heard, coach) >= _SURELY_FITS
+    return matches and conduct_in([(heard, turn)], coach) == [Conduct()]
 
 
 def answering(question: str, before: str, lines: Sequence[str], coach: Classifier) -> list[float]:

@@ -10,12 +10,13 @@ from core.domain.vocabulary import CONCERN_NAMES, Role
 from core.guided import by_model, engine
 from core.guided.intentions import Policy
 from core.guided.planning.allowed import is_safe
-from core.guided.protocols import MOVES
-from core.guided.reply_check import fault, states_as_fact
+from core.guided.protocols import ENGINE, MOVES
+from core.guided.reply_check import broken_rule, is_sound, states_as_fact
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
+from core.reading.coach import is_true_to
 from core.reading.passages import THERAPISTS_CONTEXT
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.stemming import stems
 from core.text.english.words import keywords
 from models.errors import ContextFull
@@ -31,7 +32,8 @@ _MOST_TOKENS = 48
 _STATEMENT = r'"You" [^.?!"\n]+ "."'
 # A question that opens in any other way tends to be an opinion with "does it?" on the end.
 _OPENINGS = "What How When Where Who Which Can Could Is Are Do Have Would If".split()
-_QUESTION = "(" + " | ".join(f'"{word}"' for word in _OPENINGS) + r') [^.?!\n]+ "?"'
+_QUESTION = '" " (' + " | ".join(f'"{word}"' for word in _OPENINGS) + r') [^.?!\n]+ "?"'
+_OPEN_QUESTION = r'" " ("What" | "How") [^.?!\n]+ "?"'
 
 
 @dataclass(frozen=True)
@@ -66,18 +68,23 @@ def planned(
 ) -> Suggestion:
     """The move that the model picks, in its own words if they pass every check."""
     prompt = _conversation(working, briefing)
-    chosen = offered[0] if offered[0].binding else _chosen(offered, prompt, writer)
+    chosen = offered[0] if offered[0].binding else _chosen(offered, working, prompt, writer)
     if MOVES[chosen.move].verbatim:
         return chosen
     plan = chosen.plans[0]
     # Beside a loss or a real problem, or where a number is wanted, the question stays authored.
-    only_reflects = bool(working.path) or MOVES[chosen.move].tests or "?" not in plan
-    ask = _ASKED["reflect"] if only_reflects else _ASKED["word"].format(plan=plan)
-    grammar = f"root ::= {_STATEMENT}" + ("" if only_reflects else f' " " {_QUESTION}')
+    keeps_question = bool(working.path) or MOVES[chosen.move].tests or "?" not in plan
+    if chosen.move in ENGINE.only_listen:
+        ask, question = _ASKED["follow"], _OPEN_QUESTION
+    elif keeps_question:
+        ask, question = _ASKED["reflect"], ""
+    else:
+        ask, question = _ASKED["word"].format(plan=plan), _QUESTION
+    grammar = f"root ::= {_STATEMENT} {question}"
     written = writer.write(
         replace(prompt, text=f"{prompt.text}\n\n{ask}", max_tokens=_MOST_TOKENS, grammar=grammar)
     )
-    words = (written or "").replace("'", "’") + (f" {plan}" if only_reflects else "")
+    words = (written or "").replace("'", "’") + ("" if question else f" {plan}")
     if written is None or not _passes(words, plan, working, briefing, toolkit):
         return chosen
     return replace(chosen, wordings=[words, *chosen.wordings], by_model=True)
@@ -103,19 +110,20 @@ def _conversation(working: Working, briefing: Briefing) -> Prompt:
         if fact in briefing.facts
     )
     instruction = " ".join([_ASKED["instruction"], *record, *briefing.case_form[:4]])
-    held = working.concern if working.path or working.may_test else None
-    in_hand = f"\n\n({CONCERN_NAMES[held.kind]} is in hand: {held.words})" if held else ""
-    return Prompt(
-        instruction, tuple(zip(turns[::2], turns[1::2], strict=False)), turns[-1] + in_hand
-    )
+    return Prompt(instruction, tuple(zip(turns[::2], turns[1::2], strict=False)), turns[-1])
 
 
-def _chosen(offered: Sequence[Suggestion], prompt: Prompt, writer: Writer) -> Suggestion:
+def _chosen(
+    offered: Sequence[Suggestion], working: Working, prompt: Prompt, writer: Writer
+) -> Suggestion:
     options = dict(zip(_LETTERS, offered, strict=False))
     if len(options) == 1:
         return offered[0]
     listed = "\n".join(f"{letter}. {each.plans[0]}" for letter, each in options.items())
-    ask = _ASKED["choose"].format(options=listed.replace("’", "'"))
+    held = working.concern if working.path or working.may_test else None
+    # It is named only here. Asked to reflect, a model would say it back in place of the last turn.
+    in_hand = f"({CONCERN_NAMES[held.kind]} is in hand: {held.words})\n\n" if held else ""
+    ask = in_hand + _ASKED["choose"].format(options=listed.replace("’", "'"))
     odds = writer.choose(replace(prompt, text=f"{prompt.text}\n\n{ask}"), [*options])
     return next((options[letter] for letter in odds if odds[letter] >= _CLEARLY), offered[0])
 
@@ -123,12 +131,18 @@ def _chosen(offered: Sequence[Suggestion], prompt: Prompt, writer: Writer) -> Su
 def _passes(words: str, plan: str, working: Working, briefing: Briefing, toolkit: Toolkit) -> bool:
     *said, client = (line.text for line in working.so_far)
     checker = toolkit.classifier("dialogue")
-    if fault(words, client, plan, said, checker, may_ask_anew=True):
+    if broken_rule(words, client, plan, said, may_ask_anew=True):
         return False
     # A reflection that shares no word with the client's has made something up.
     if {*stems(keywords(client))}.isdisjoint(stems(keywords(words.replace(plan, "")))):
         return False
     if "thought" in working.told and states_as_fact(words, plan):
+        return False
+    # The checker takes a loss or a real problem, said back, for agreement with a dark thought.
+    if working.path:
+        if not is_true_to(client, words, toolkit.classifier(COACH)):
+            return False
+    elif not is_sound(words, client, checker):
         return False
     [scores] = checker.classify([Passage(THERAPISTS_CONTEXT, words)])
     made = (key for key, p in scores.labels["move"].items() if p >= _READ_AS_A_MOVE)

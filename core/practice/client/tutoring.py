@@ -6,15 +6,13 @@ from dataclasses import dataclass
 
 from core.guided import by_model
 from core.guided.reply_check import fault
-from core.reading.coach import Conduct, conduct_in, fit_of
+from core.reading.coach import is_true_to
 from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.risk_words import names_risk
 from core.text.english.second_person import said_back
 from core.text.english.sentences import sentences
 from models.errors import ContextFull, WorkerStopped
 from models.values import Writer
-
-_FITS = 0.8
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,8 @@ class Tutor:
         if not client or names_risk(client):
             return wording
         question, coach = wording[sentences(wording)[-1][0] :], self.toolkit.classifier(COACH)
-        for words in self._tries(question, client):
-            reflection = words.removesuffix(question).strip() or words
-            matches = fit_of(reflection, client, coach) >= _FITS
-            if matches and conduct_in([(client, words)], coach) == [Conduct()]:
-                return words
-        return wording
+        tries = self._tries(question, client)
+        return next((words for words in tries if is_true_to(client, words, coach)), wording)
 
     def _tries(self, question: str, client: str) -> Iterator[str]:
         checker, words = self.toolkit.classifier("dialogue"), None

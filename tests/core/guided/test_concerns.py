@@ -183,7 +183,7 @@ def test_guidance_skips_what_was_answered_takes_a_question_and_never_repeats():
     session.answer("Hello there")
     session.working.escalate(["abuse"])
     session.answer("Not now, and there are no kids")
-    assert session.next.text.endswith("Where could you go if things got worse?")
+    assert session.next.text.endswith("Where could you go?")
     assert session.answer("Will you call the police?") == "answer_reporting"
     for _ in range(3):
         assert session.answer("All right then") == "escalate"
@@ -321,6 +321,16 @@ def test_the_model_picks_among_the_allowed_moves_and_reads_no_turn_twice():
     assert session.by_model.move in offered(session)
     first, later = writer.prompts[0], writer.prompts[-1]
     assert (first.instruction, first.examples) == (later.instruction, later.examples[:-1])
+
+
+def test_a_regret_is_heard_before_any_task_and_the_model_may_ask_about_it_in_its_own_words():
+    session = Session().until("set_agenda")
+    session.answer(LOSS)
+    session.until("grief_thoughts")
+    regret = "I went to work that morning and left her alone in the house. " * 3
+    assert session.answer(regret) == "listen_first"
+    planning(session, "A", words := "You went to work that morning. What stays with you from it?")
+    assert session.by_model.text == words
 
 
 @pytest.mark.parametrize("said", [DANGER, "You are not listening", "I want to end my life", LOSS])
