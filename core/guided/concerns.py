@@ -7,6 +7,7 @@ from core.domain.vocabulary import DANGER_RISK, ConcernKind
 from core.guided import stages
 from core.guided.protocols import CHECK_THOUGHT, ENGINE, MOVES
 from core.guided.working_memory import Briefing, Working
+from core.text.english.people import speaks_of_others
 
 _PROTESTS = ("objects", "rupture", "corrects")
 _INSISTS = (*_PROTESTS, "changes_subject")
@@ -25,6 +26,8 @@ _GIVES_WAY_TO = {
 def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
     """Takes in the concern that a turn puts forward, and any protest at the one in hand."""
     asked = MOVES.get(working.last_move or "")
+    if heard.concern and heard.concern.kind is ConcernKind.DANGER:
+        heard.concern.sure = _is_surely_a_danger(heard.concern, working, heard)
     new = heard.concern and heard.concern.model_copy()
     protests = asked and asked.tests and heard.reply in _PROTESTS
     if (
@@ -34,11 +37,6 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
     ):
         working.concern.confirmed = working.concern.sure = False
         working.forget(ENGINE.choose_a_thought)
-    if new and new.kind is ConcernKind.DANGER and working.times_told(new.kind) > 1:
-        new.sure = True  # Hints join up.
-    elif new and new.kind is ConcernKind.DANGER and working.path is ConcernKind.LOSS:
-        # How someone died sounds like a danger. Unless the risk screen agrees, it is asked about.
-        new.sure = any(flag.kind == DANGER_RISK and flag.likely for flag in heard.risks)
     if working.concern and _was_misread(working, heard):
         working.concern.sure = False
     if new and new.kind is ConcernKind.TESTABLE and briefing.danger_in(working):
@@ -100,6 +98,16 @@ def confirm_for_nobody(working: Working, briefing: Briefing, *, when_sure: bool)
         (when_sure and held.sure) or (is_agreed and has_answered)
     ):
         confirm(working, held.kind, held.words)
+
+
+def _is_surely_a_danger(new: Concern, working: Working, heard: Heard) -> bool:
+    if working.times_told(new.kind) > 1:
+        return True  # Hints join up.
+    # How someone died sounds like a danger, and so does a panic in which nobody else figures.
+    # Unless the risk screen agrees, these are asked about.
+    if working.path is ConcernKind.LOSS or not speaks_of_others(working.so_far[-1].text):
+        return any(flag.kind == DANGER_RISK and flag.likely for flag in heard.risks)
+    return new.sure
 
 
 def _was_put_to_them(working: Working) -> bool:

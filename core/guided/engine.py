@@ -10,6 +10,7 @@ from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, Guidance, interru
 from core.guided.intentions import Policy, by_rule
 from core.guided.planning.allowed import covered
 from core.guided.planning.by_rules import Choice, choices
+from core.guided.planning.situation import takes_the_offer
 from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
@@ -49,7 +50,7 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     # Only whether they are thinking of suicide now is asked again each time.
     if guidance.kind == "suicide" and not since:
         said.discard(guidance.say[0])
-    authored_lines = (*guidance.say, guidance.if_hinted)
+    authored_lines = (*guidance.say, guidance.if_hinted, guidance.if_asked)
     in_own_words = sum(n.text not in authored_lines and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
     asked_before = working.so_far[: escalation.since - 1][-1:]
@@ -73,6 +74,8 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
     cues = (*danger_signs(working.so_far[-1].text if working.so_far else ""), reply)
     keys = [answers[cue] for cue in cues if cue in answers]
+    if takes_the_offer(working):
+        keys.insert(0, "make_the_call")
     if _needs_hearing(working):
         keys.append("hear_them_out")
     if not keys:
@@ -99,8 +102,9 @@ def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]
     if guidance.kind == "suicide" and any(map(names_suicide, said[-1:])):
         return lines
     is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
-    is_fresh = guidance.if_hinted and guidance.if_hinted not in said
-    return [guidance.if_hinted, *lines] if is_hinted and is_fresh else lines
+    is_asked = guidance.kind == "suicide" and any(map(names_suicide, said))
+    opener = guidance.if_asked if is_asked else guidance.if_hinted
+    return [opener, *lines] if is_hinted and opener and opener not in said else lines
 
 
 def _worded(choice: Choice, working: Working, briefing: Briefing, intention: str) -> Suggestion:

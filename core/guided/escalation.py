@@ -17,6 +17,7 @@ class Guidance:
     steps: list[str]
     say: list[str]
     if_hinted: str = ""
+    if_asked: str = ""
     answers: dict[str, str] = field(default_factory=dict)
     covers: dict[str, int] = field(default_factory=dict)
 

@@ -84,6 +84,7 @@ class _Engine(_Data):
     worth_saying_back: tuple[str, ...]
     after_a_long_turn: tuple[str, ...]
     painful_tones: tuple[str, ...]
+    offer_a_call: tuple[str, ...]
     only_listen: tuple[str, ...]
     repairs: tuple[str, ...]
     tones_on_arrival: tuple[str, ...]

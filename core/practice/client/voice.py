@@ -14,6 +14,7 @@ from core.text.english.words import (
     names,
     numbers,
     repeated_triples,
+    verdict_of,
     words_of,
 )
 from models.values import Prompt, Writer
@@ -33,7 +34,6 @@ _OUT_OF_ROLE = re.compile(
     re.IGNORECASE,
 )
 _ECHO = re.compile(r"(?:[^.?!]{1,25}[.!] )?[^.?!]{1,50}\?")
-_VERDICT = re.compile(r"\W*(?:(?:oh|well|um|look|honestly)\W+)*(yes|yeah|no|nope)\b", re.IGNORECASE)
 
 
 def by_rule(planned: str, style: str, said_so_far: str, rng: random.Random) -> str:
@@ -77,7 +77,8 @@ def fault(reply: str, asked: str, planned: str) -> str | None:
         return "breaks role"
     if not re.search(r"[.?!…”\"]$", reply) or len(words) > len(source) + _MOST_ADDED_WORDS:
         return "runs on"
-    if _verdict(reply) not in (_verdict(planned), None if _verdict(planned) != "no" else "no"):
+    verdict = verdict_of(planned)
+    if verdict_of(reply) not in (verdict, "no" if verdict == "no" else None):
         return "changes yes or no"
     if (names(reply) | numbers(reply)) - {*source} or numbers(planned) - {*words}:
         return "changes a name or number"
@@ -101,11 +102,6 @@ def fault(reply: str, asked: str, planned: str) -> str | None:
 
 def breaks_role(words: str) -> bool:
     return _OUT_OF_ROLE.search(words) is not None
-
-
-def _verdict(text: str) -> str | None:
-    match = _VERDICT.match(text)
-    return match and ("no" if match[1].lower().startswith("n") else "yes")
 
 
 def _stems(text: str) -> set[str]:

@@ -40,6 +40,7 @@ _CONTRACTIONS = (
     (r"\b(it|that|there|he|she|what|who)'s\b", r"\1 is"),
     (r"'s\b", ""),
 )
+_VERDICT = re.compile(r"\W*(?:(?:oh|well|um|look|honestly)\W+)*(yes|yeah|no|nope)\b", re.IGNORECASE)
 
 
 def words_of(text: str) -> list[str]:
@@ -83,3 +84,9 @@ def numbers(text: str) -> set[str]:
 def repeated_triples(words: Sequence[str]) -> int:
     triples = list(zip(words, words[1:], words[2:], strict=False))
     return len(triples) - len({*triples})
+
+
+def verdict_of(answer: str) -> str | None:
+    """The "yes" or "no" with which an answer opens, if it has one."""
+    match = _VERDICT.match(answer)
+    return match and ("no" if match[1].lower().startswith("n") else "yes")

@@ -233,10 +233,11 @@ def test_a_question_that_a_risk_cut_short_is_answered_afterwards():
     assert session.next.move == "answer_privacy"
 
 
-def test_a_risk_that_is_only_hinted_at_is_asked_about_before_it_is_taken_as_told():
-    session = Session().until("set_agenda")
+@pytest.mark.parametrize(("at", "line"), [("mood_check", "if_hinted"), ("set_agenda", "if_asked")])
+def test_a_risk_that_is_only_hinted_at_is_asked_about_before_it_is_taken_as_told(at, line):
+    session = Session().until(at)
     session.answer("I shall not need next week")
-    assert session.next.text == GUIDANCE["suicide"].if_hinted
+    assert session.next.text == getattr(GUIDANCE["suicide"], line)
     session.answer("Sometimes")
     assert session.next.text == GUIDANCE["suicide"].say[0]
 
@@ -339,6 +340,22 @@ def test_no_model_speaks_of_risk_danger_or_repair(said):
     writer = planning(session, "B", "Cheer up. Why not?")
     session.answer(said)
     assert (session.by_model, writer.prompts) == (session.next, [])
+
+
+@pytest.mark.parametrize(
+    ("said", "move"),
+    [("The tunnel frightens me", "ask_home_safety"), ("He's punched it", "acknowledge_danger")],
+)
+def test_a_danger_in_which_nobody_else_figures_is_asked_about_first(said, move):
+    assert Session().until("mood_check").answer(said) == move
+
+
+@pytest.mark.parametrize(("said", "is_made"), [("Yeah. Okay then", True), ("No, not today", False)])
+def test_a_call_that_the_client_agrees_to_is_made_at_once(said, is_made):
+    session = Session().until("ask_suicide")
+    session.answer(DANGER)
+    assert session.answer("He had his hand on my throat once") == "warn_of_strangling"
+    assert (session.answer(said) == "make_the_call") is is_made
 
 
 def test_heavy_drinking_is_followed_up_once_even_beside_a_loss():
