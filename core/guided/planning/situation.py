@@ -22,7 +22,7 @@ _ASKED_LAST = re.compile(r"(?:[^\s.?!]+ ){5}[^\s.?!]+\?$")
 def situation(working: Working, briefing: Briefing) -> set[str]:
     heard, held, last = working.last_heard, working.concern, MOVES.get(working.last_move or "")
     said = working.so_far[-1].text if working.so_far else ""
-    voiced = heard.concern
+    earlier, voiced = " ".join(line.text for line in working.so_far if line.heard), heard.concern
     # The turn before counts too, since something else may have had to come first.
     checks = [f for n in working.so_far[-3:] if n.heard for f in n.heard.risks if not f.likely]
     voiced_lately = (n.heard.concern for n in working.so_far[-_LINES_OF_LATELY:] if n.heard)
@@ -51,7 +51,7 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         **{f"sign:{sign}": True for sign in danger_signs(said)},
         "long": len(said.split()) >= LONG_TURN_WORDS,
         "short": len(keywords(said)) < _FEWEST_KEYWORDS,
-        "heavy_use": tells_of_heavy_drinking(said),
+        "heavy_use": tells_of_heavy_drinking(said, earlier),
         "number": numbers_in(said),
         "raw": working.path and len(on_path) < _TURNS_UNINTERRUPTED,
         "task_named": heard.facts.keys() & {"task", "homework"} or heard.after == "homework",

@@ -49,8 +49,9 @@ def shows_preparation(words: str) -> bool:
     return _SIGNS.search(words) is not None
 
 
-def tells_of_heavy_drinking(words: str) -> bool:
-    return bool(_DRINK.search(words) and _A_LOT.search(words))
+def tells_of_heavy_drinking(words: str, earlier: str) -> bool:
+    """The drink may have been named earlier, and only the amount now."""
+    return bool(_DRINK.search(f"{earlier} {words}") and _A_LOT.search(words))
 
 
 def sounds_worse(words: str) -> bool:
