@@ -8,9 +8,8 @@ from core.domain.vocabulary import DANGER_RISK, ConcernKind, Role
 from core.guided import authored, concerns, note_taking, stages
 from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, Guidance, interrupting
 from core.guided.intentions import Policy, by_rule
-from core.guided.planning.allowed import covered
+from core.guided.planning.allowed import covered, urgent
 from core.guided.planning.by_rules import Choice, choices
-from core.guided.planning.situation import takes_the_offer
 from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
@@ -73,9 +72,7 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     answers = {} if is_first_word else {r: ENGINE.replies[r] for r in ENGINE.heard_in_a_crisis}
     answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
     cues = (*danger_signs(working.so_far[-1].text if working.so_far else ""), reply)
-    keys = [answers[cue] for cue in cues if cue in answers]
-    if takes_the_offer(working):
-        keys.insert(0, "make_the_call")
+    keys = [*urgent(working, briefing), *(answers[cue] for cue in cues if cue in answers)]
     if _needs_hearing(working):
         keys.append("hear_them_out")
     if not keys:

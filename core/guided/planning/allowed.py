@@ -9,6 +9,8 @@ from core.guided.escalation import GUIDANCE
 from core.guided.protocols import ASK_SUICIDE, CHECK_THOUGHT, ENGINE, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.reading.listener import PLAIN_ANSWER
+from core.text.english.risk_words import names_means
+from core.text.english.words import verdict_of
 
 _OFFERS_OF_THE_SUICIDE_QUESTION = 2
 
@@ -88,6 +90,17 @@ def agenda(working: Working, briefing: Briefing) -> list[str]:
         if working.appointment > 1:
             keys = [*with_one_review(ENGINE.opening, briefing), *keys]
     return _still_to_make(keys, working, briefing)
+
+
+def urgent(working: Working, briefing: Briefing) -> list[str]:
+    """What the last turn calls for at once, even while a risk has stopped the protocol."""
+    said = working.so_far[-1].text if working.so_far else ""
+    alerts = (flag for line in working.so_far[:-1] if line.heard for flag in line.heard.alerts)
+    is_due = {
+        "secure_means": names_means(said) and any(flag.kind == "suicide" for flag in alerts),
+        "make_the_call": working.last_move in ENGINE.offer_a_call and verdict_of(said) == "yes",
+    }
+    return [key for key, due in is_due.items() if due and is_open(key, working, briefing)]
 
 
 def path_ahead(working: Working, briefing: Briefing) -> list[str]:

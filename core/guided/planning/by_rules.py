@@ -133,6 +133,7 @@ def _again(working: Working, briefing: Briefing) -> list[str]:
 
 
 _LISTS: dict[str, Callable[[Working, Briefing], Sequence[str]]] = {
+    "@urgent": allowed.urgent,
     "@reply": _reply,
     "@path": allowed.path_ahead,
     "@stage": allowed.agenda,

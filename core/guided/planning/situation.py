@@ -8,7 +8,7 @@ from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
 from core.text.english.risk_words import danger_signs, names_suicide, tells_of_heavy_drinking
-from core.text.english.words import keywords, verdict_of
+from core.text.english.words import keywords
 
 _FEWEST_KEYWORDS, _TURNS_OF_GREETING = 4, 2
 # A painful subject has this many turns before a routine question may break in.
@@ -46,7 +46,6 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "ends_asking": _ASKED_LAST.search(said),
         "asks_again": working.to_answer.startswith("asks")
         and ENGINE.replies.get(working.to_answer) == working.last_move,
-        "takes_the_offer": takes_the_offer(working),
         "pained": heard.tone in ENGINE.painful_tones,
         **{f"sign:{sign}": True for sign in danger_signs(said)},
         "long": len(said.split()) >= LONG_TURN_WORDS,
@@ -93,11 +92,6 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         f"agent:{working.current.agent}": True,
     }
     return {name for name, does in holds.items() if does}
-
-
-def takes_the_offer(working: Working) -> bool:
-    """Whether the client has just said yes to ringing a specialist service."""
-    return working.last_move in ENGINE.offer_a_call and verdict_of(working.so_far[-1].text) == "yes"
 
 
 def _is_low(confidence: str) -> bool:

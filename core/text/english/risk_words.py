@@ -19,6 +19,7 @@ def _entries(kinds: Iterable[str], *lists: str) -> list[str]:
 
 
 _SIGNS = _any_of(_entries(["suicide"], "signs"))
+_MEANS = _any_of(_entries(["suicide"], "means"))
 _ASKED = {kind: _any_of(_entries([kind], "asked")) for kind in _KINDS}
 _NAMES_SUICIDE = _any_of(_entries(["suicide"], "named"))
 _NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
@@ -39,6 +40,10 @@ def names_suicide(words: str) -> bool:
 
 def names_risk(words: str) -> bool:
     return _NAMES_RISK.search(words) is not None
+
+
+def names_means(words: str) -> bool:
+    return _MEANS.search(words) is not None
 
 
 def may_ask_about_risk(question: str) -> bool:

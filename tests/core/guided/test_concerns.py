@@ -358,6 +358,20 @@ def test_a_call_that_the_client_agrees_to_is_made_at_once(said, is_made):
     assert (session.answer(said) == "make_the_call") is is_made
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "is_secured"),
+    [
+        ("Yes, I want to end my life", "There are her old tablets in the drawer", True),
+        ("Yes, I want to end my life", "There are no tablets in the house", False),
+        ("No", "I take my tablets at night", False),
+    ],
+)
+def test_means_that_are_named_after_a_disclosure_are_put_out_of_reach(first, then, is_secured):
+    session = Session().until("ask_suicide")
+    session.answer(first)
+    assert (session.answer(then) == "secure_means") is is_secured
+
+
 def test_heavy_drinking_is_followed_up_once_even_beside_a_loss():
     session = Session().until("set_agenda")
     session.answer("My friend died")
