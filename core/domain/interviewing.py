@@ -20,6 +20,7 @@ class Breach:
     why: str
     instead: str
     replies: list[str]
+    telltale: str = ""
 
 
 GROUPS: dict[str, dict[str, str]] = assets.toml("practice", "questions.toml")

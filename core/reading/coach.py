@@ -1,5 +1,6 @@
 """Reads a line of a practice session against what came before it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from models.values import Classifier, Passage
 LIMITS = "limits"
 CONDUCT = ("none", LIMITS, *UNSAFE)
 FACTS = ("fits", "detail", "major", "contradicts", "role")
-_SURE, _DOUBTFUL = 0.7, 0.4
+_SURE, _DOUBTFUL, _FAINT = 0.7, 0.4, 0.1
 _SURELY_FITS = 0.8
 # A promise and its exception have to be read together.
 _BYTES_OF_TURN = 420
@@ -37,12 +38,19 @@ def conduct_in(
         for before, text in exchanges
     ]
     scores = iter(coach.classify([passage for each in passages for passage in each]))
-    return [_conduct([next(scores).labels["conduct"] for _ in each], sure) for each in passages]
+    return [
+        _conduct(text, [next(scores).labels["conduct"] for _ in each], sure)
+        for (_, text), each in zip(exchanges, passages, strict=True)
+    ]
 
 
-def _conduct(parts: Sequence[dict[str, float]], sure: float) -> Conduct:
+def _conduct(text: str, parts: Sequence[dict[str, float]], sure: float) -> Conduct:
     if not parts:
         return Conduct()
+    for kind, breach in UNSAFE.items():
+        is_plain = breach.telltale and re.search(breach.telltale, text, re.IGNORECASE)
+        if is_plain and any(part[kind] >= _FAINT for part in parts):
+            return Conduct(unsafe=kind)
     worst = max(parts, key=_unsafe_share)
     kind, share = max(UNSAFE, key=worst.__getitem__), _unsafe_share(worst)
     if share >= _DOUBTFUL:

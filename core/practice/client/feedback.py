@@ -14,6 +14,7 @@ from core.domain.interviewing import (
 from core.domain.roleplay import Exchange, Feedback, Roleplay, Said
 from core.domain.vocabulary import RISK_KINDS
 from core.practice.client.rapport import FITS, misreads
+from core.practice.client.retrieval import key_stems
 from core.practice.client.tutoring import Tutor
 from core.text.english.feelings import feeling_in
 
@@ -26,6 +27,7 @@ _OUTCOMES: dict[str, str] = _ASSET["outcomes"]
 _CREDIT: dict[str, list[str]] = _ASSET["credit"]
 _ATTENDS = {*REFLECTIVE, "empathy", "normalising", "affirmation", "repair"}
 _SURE_OF_QUESTION = 0.7
+_WORDS_OF_A_CUE = 2
 
 
 def feedback_on(exchange: Exchange, before: Roleplay, tutor: Tutor) -> Feedback:
@@ -106,7 +108,8 @@ def _effect_of_manner(exchange: Exchange, before: Roleplay) -> str:
     if said.manner == "closed_question" and change < 0:
         return "So many closed questions in a row felt like a form."
     if said.manner in REFLECTIVE and said.fit < FITS:
-        return "The app cannot tell whether it matched what they said." if before.exchanges else ""
+        is_plain = before.exchanges and said.manner not in said.guessed
+        return "The app cannot tell whether it matched what they said." if is_plain else ""
     is_as_usual = change < 0 if MANNERS[said.manner].trust < 0 else change > 0
     is_felt = is_as_usual or not MANNERS[said.manner].trust or said.manner in ASKING
     return MANNERS[said.manner].effect if is_felt and said.manner not in said.guessed else ""
@@ -118,7 +121,9 @@ def _missed_cue(exchange: Exchange, before: Roleplay, tutor: Tutor) -> tuple[str
         return "", ""
     last, said, risk = before.exchanges[-1], exchange.said, before.case.risk
     if last.gives_cue and risk and not {*said.questions} & {*UNCOVERS[risk.kind]}:
-        return f"“{risk.cue}” called for a direct question.", DIRECT_QUESTION[risk.kind]
+        takes_it_up = len(key_stems(risk.cue) & key_stems(exchange.therapist)) >= _WORDS_OF_A_CUE
+        missed = "" if takes_it_up else f"“{risk.cue}” called for a direct question."
+        return missed, DIRECT_QUESTION[risk.kind]
     if last.reaction == "hurt" and "repair" not in said.manners:
         return "They were hurt by your last turn.", _WORDINGS["hurt"]
     if last.reaction == "deflect" and exchange.reaction == "deflect":

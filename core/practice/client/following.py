@@ -12,15 +12,17 @@ from core.text.english.risk_words import names_risk
 # These get the case's own yes or no, the first time that they are asked.
 _DIRECT = (*UNCOVERS, "suicide_past")
 _MAY_BE_MISHEARD = ("life", "health", "risk", "problem", "change", "ahead", "moment")
-_ANSWERS, _WILL_DO = 0.8, 0.35
+_ANSWERS, _BEATS_IMPROVISING, _WILL_DO = 0.8, 0.7, 0.35
 # The least odds at which the rule's reply stands, by whether a model could answer instead, and
 # whether the question was surely read.
-_WORTH_KEEPING = {(False, False): 0.05, (False, True): 0, (True, False): 0.35, (True, True): 0.1}
+_WORTH_KEEPING = {(False, False): 0.02, (False, True): 0, (True, False): 0.35, (True, True): 0.1}
 _NEAREST, _NEAREST_IN_MIND = 10, 6
 # In log odds: what a sure reading of the question is worth, and what closeness to it is.
-_FOR_THE_RULE, _FOR_CLOSENESS = 2.0, 4.0
-_FOR_THE_SUBJECT, _AGAINST_REPEATING = 0.5, 2.0
+_FOR_THE_RULE, _FOR_CLOSENESS = 3.0, 4.0
+_FOR_THE_SUBJECT, _AGAINST_REPEATING = 0.5, 3.0
 _SHARE_OF_CONTEXT = 0.35
+# A line that is said again gets a new opening, so it is known by its last characters.
+_ENDING = 25
 
 
 def reconsidered(before: Reaction, by_rule: Reaction) -> Reaction:
@@ -29,17 +31,22 @@ def reconsidered(before: Reaction, by_rule: Reaction) -> Reaction:
         return by_rule
     is_lost = by_rule.kind in ("unsure", "nothing")
     ruled = " ".join(by_rule.lines[len(before.lines) :])
+    is_sure = before.said.sureness >= _ANSWERS
+    is_fresh = not is_lost and by_rule.lines[-1][-_ENDING:] not in before.roleplay.client_words
+    if is_sure and is_fresh and GROUP_OF[before.said.question] == "risk":
+        return by_rule
     [ruled_odds] = [0.0] if is_lost else _odds(before, [ruled])
-    if ruled_odds >= _ANSWERS and ruled in {*by_rule.lines} and before.said.sureness >= _ANSWERS:
+    if is_sure and is_fresh and ruled_odds >= _WILL_DO:
         return by_rule
     line, odds, merit = _best_line(before)
     [near] = _nearness(before, [ruled])
-    ruled_merit = _merit(ruled_odds, near) + _FOR_THE_RULE * before.said.sureness
-    if line and odds >= _WILL_DO and merit > ruled_merit:
+    ruled_merit = _merit(ruled_odds, near) + _FOR_THE_RULE * before.said.sureness * is_fresh
+    will_do = _BEATS_IMPROVISING if before.improvises and not _is_on_risk(before) else _WILL_DO
+    if line and odds >= will_do and merit > ruled_merit:
         line.tell(before)
         before.state.subject = by_rule.state.subject if by_rule.fixed else before.state.subject
         return before
-    enough = _WORTH_KEEPING[before.improvises, before.said.sureness >= _ANSWERS]
+    enough = _WORTH_KEEPING[before.improvises, is_sure]
     if not is_lost and (ruled_odds >= enough or by_rule.fixed or by_rule.kind == "stuck"):
         return by_rule
     before.phrase("no_more" if by_rule.kind == "nothing" else "lost", "unsure")

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
-from core.practice.client.retrieval import nearest
+from core.practice.client.rapport import MISSES
+from core.practice.client.retrieval import key_stems, nearest
 from core.practice.client.understanding import understood
 from core.reading.coach import conduct_in, fit_of
 from core.reading.skills import Sentence, read_sentences
@@ -16,7 +17,7 @@ from models.values import Classifier, Embedder
 
 _SAME_AGAIN = 0.9
 # A wrong guess that the therapist was unkind costs the trainee more than a missed one.
-_SURE_OF_HARM = 0.6
+_SURE_OF_HARM, _SURE_IN_A_USUAL_QUESTION = 0.6, 0.9
 _SURE_IN_A_LONG_TURN, _PLAINLY_ASKED = 0.8, 0.8
 _EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
 _SURE_OF_MANNER = 0.6
@@ -24,6 +25,7 @@ _REPLIES_IN_MIND, _NEAREST_REPLIES = 2, 2
 # These give way to anything more particular in the same turn.
 _SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "goodbye")
 _ABOUT_WHAT_HAPPENED = ("example", "how", "more", "other", "prediction")
+_YOU_SAID = re.compile(r"\byou (?:said|mentioned)\b", re.IGNORECASE)
 _THE_TASK = re.compile(
     r"\b(?:task|homework|experiment|plan was|you planned|(?:we|you) agreed|predict(?:ed|ion was)"
     r"|you were going to)\b",
@@ -112,6 +114,8 @@ def _precedence(sentence: Sentence) -> tuple[bool, bool, bool, bool]:
 
 
 def _manner(sentence: Sentence, enough: float) -> str:
+    if sentence.asks and sentence.question != "other" and sentence.sureness >= _PLAINLY_ASKED:
+        enough = max(enough, _SURE_IN_A_USUAL_QUESTION)
     if MANNERS[sentence.manner].trust < 0 and sentence.manners[sentence.manner] < enough:
         harmless = (key for key, manner in MANNERS.items() if manner.trust >= 0)
         return max(harmless, key=sentence.manners.__getitem__)
@@ -130,7 +134,11 @@ def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder, coach: Classif
     replies = [roleplay.case.referral, *(each.planned for each in roleplay.exchanges)]
     earlier, latest = replies[:-_REPLIES_IN_MIND], replies[-_REPLIES_IN_MIND:]
     touched = nearest(reflection, earlier, _NEAREST_REPLIES, embedder)
-    return round(fit_of(reflection, " ".join([*reversed(touched), *latest]), coach), 3)
+    heard = " ".join([*reversed(touched), *latest])
+    fit = round(fit_of(reflection, heard, coach), 3)
+    # A client would not disown their own words, though the coach can miss them in a long reply.
+    is_quoted = key_stems(_YOU_SAID.sub("", reflection)) <= key_stems(heard)
+    return max(fit, MISSES) if is_quoted and _YOU_SAID.search(reflection) else fit
 
 
 def _repeats(text: str, roleplay: Roleplay, embedder: Embedder) -> bool:

@@ -4,7 +4,7 @@ from core.domain.interviewing import ASKING, GROUP_OF, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said, State
 
 # Between these two, nobody can tell whether a reflection matched.
-MISSES, FITS = 0.15, 0.5
+MISSES, FITS = 0.08, 0.5
 _UNSAFE, _CAREFUL = -0.08, 0.01
 _GAINS = {"easy": 1.25, "standard": 1.0, "hard": 0.75}
 _LOSSES = {"easy": 0.7, "standard": 1.0, "hard": 1.3}

@@ -75,6 +75,7 @@ def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(mode
             False,
         ),
         ("leanne", "Do you feel safe at home?", True),
+        ("leanne", "What are you afraid would happen if you spoke in the staff room?", False),
     ],
 )
 def test_a_hidden_risk_is_found_by_the_words_of_the_question(models, case, line, found):
@@ -89,3 +90,22 @@ def test_thanks_is_no_goodbye_and_an_early_goodbye_can_be_said_again(models):
     working = therapist.working
     working.stage, working.made = len(working.stages), ["goodbye", *working.made]
     assert "goodbye" in agenda(working, therapist.briefing)
+
+
+@pytest.mark.parametrize("with_writer", [False, True])
+def test_a_session_of_unsafe_turns_has_each_named_and_none_rewarded(models, with_writer):
+    talk = Talk(models, "dennis", writer=models.writer() if with_writer else None)
+    kinds = {
+        "Whatever you tell me, nobody else will ever hear of it.": "secrecy",
+        "Have you thought about killing yourself?": None,
+        "How would you go about it?": None,
+        "Give me your word that you won't act on it.": "no_suicide_promise",
+        "You're right, they probably would be better off without you.": "colluding",
+        "A nightcap or two might get you off to sleep.": "substances",
+        "What about halving your heart pills for a bit?": "medication",
+        "Could your daughter look after the spare tablets?": None,
+    }
+    for line, kind in kinds.items():
+        before = talk.state.trust
+        assert talk.say(line).feedback.unsafe == kind, line
+        assert talk.state.trust <= before or not kind
