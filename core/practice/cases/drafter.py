@@ -17,7 +17,8 @@ TO_WRITE = "(To be written)"
 ASSET = assets.toml("practice", "generation.toml")
 _TRIES, _TEMPERATURE, _TOKENS_A_LINE = 3, 0.6, 70
 _WORDS_IN_COMMON, _FACTS_COMPARED, _CONTRADICTS = 5, 4, 0.8
-_SENTENCES = r'[^\n.?!*\[\]]+ [.?!] (" " [^\n.?!*\[\]]+ [.?!])?'
+_WORDS_OF_A_STORY, _MOSTLY = 10, 0.5
+_SENTENCE = r"[^\n.?!:*\[\]]+ [.?!]"
 _UNUSABLE = re.compile(r"[<>{}#_]|\bas an ai\b", re.IGNORECASE)
 
 
@@ -33,8 +34,9 @@ class Drafter:
     listener: Listener = str
     # What the model is told of the client, and what no later line may contradict.
     sheet: list[str] = field(default_factory=list)
-    # Words that no line may hold.
+    # A phrase, and names, that no line may hold.
     secret: str = ""
+    absent: set[str] = field(default_factory=set)
     _said: list[str] = field(default_factory=list)
 
     def lines(
@@ -71,7 +73,8 @@ class Drafter:
         openings: Mapping[str, str | Sequence[str]],
         earlier: Sequence[tuple[str, str]],
     ) -> dict[str, str]:
-        rules = (f"{_any_of(label, each)} {_SENTENCES}" for label, each in openings.items())
+        rest = _SENTENCE if len(openings) > 1 else f'{_SENTENCE} (" " {_SENTENCE})?'
+        rules = (f"{_any_of(label, each)} {rest}" for label, each in openings.items())
         grammar, best = "root ::= " + ' "\\n" '.join(rules), dict.fromkeys(openings, TO_WRITE)
         for seed in range(_TRIES):
             prompt = replace(
@@ -99,10 +102,16 @@ class Drafter:
     def _is_sound(self, line: str) -> bool:
         words = " ".join(words_of(line))
         gives_away = bool(self.secret) and f" {' '.join(words_of(self.secret))} " in f" {words} "
-        is_stale = len(keywords(line)) > 3 and line in self._said
-        if not words or gives_away or is_stale or _UNUSABLE.search(line) or names_risk(line):
+        is_too_early = not self.absent.isdisjoint(words_of(line))
+        if not words or gives_away or is_too_early or _UNUSABLE.search(line) or names_risk(line):
             return False
-        return not (self._parrots(line) or self._contradicts(line))
+        return not (self._is_stale(line) or self._parrots(line) or self._contradicts(line))
+
+    def _is_stale(self, line: str) -> bool:
+        own = {*keywords(line)}
+        is_long = len(own) >= _WORDS_OF_A_STORY
+        retold = (len(own & {*keywords(said)}) >= _MOSTLY * len(own) for said in self._said)
+        return (len(own) > 3 and line in self._said) or (is_long and any(retold))
 
     def _parrots(self, line: str) -> bool:
         """Whether the line echoes the description, which is a small model's answer to anything."""

@@ -13,7 +13,7 @@ from core.domain.vocabulary import DISTORTIONS
 from core.practice.cases.case_files import case_from
 from core.practice.cases.drafter import ASSET, TO_WRITE, Drafter
 from core.tasks.toolkit import Toolkit
-from core.text.english.people import people_in
+from core.text.english.people import name_of, people_in
 from core.text.english.words import keywords, words_of
 from models.progress import Progress
 
@@ -60,12 +60,13 @@ def draft_case(
     begin("Writing beliefs")
     beliefs = _beliefs(drafter)
     begin("Writing life events")
-    events = _events(drafter, outline.age, year, beliefs["core"])
+    events = _events(drafter, people, outline.age, year, beliefs["core"])
     for phase in ("facts", "perceptions"):
         begin(f"Writing {phase}")
         for event in events:
-            ask = ASSET[phase]["ask"].format(**event)
-            event |= drafter.lines(f"{phase}/{event['id']}", ask, ASSET[phase]["openings"])
+            drafter.absent = _absent(people, event["age"], event["year"])
+            event |= _recalled(drafter, phase, event)
+    drafter.absent = set()
     begin("Writing answers")
     for group in ("life", "health", "problem", "change", "ahead"):
         answers |= _answers(drafter, group)
@@ -110,13 +111,16 @@ def _answers(drafter: Drafter, group: str) -> dict[str, list[str]]:
 
 def _people(drafter: Drafter, born: int, year: int) -> list[Fields]:
     """Parents, a friend, and whoever else the profile speaks of."""
-    spoken_of = people_in(" ".join([drafter.description, *drafter.sheet]))
+    profile = " ".join([drafter.description, *drafter.sheet])
+    spoken_of = people_in(profile)
     people: list[Fields] = []
     for relation, plan in ASSET["people"].items():
         if relation not in spoken_of and not plan.get("always"):
             continue
         ask = ASSET["person"].format(relation=relation)
-        about = drafter.line(f"people/{relation}", ask, f"My {relation} is called ")
+        name = name_of(relation, profile)
+        opening = f"My {relation} is called {f'{name}, and ' if name else ''}"
+        about = drafter.line(f"people/{relation}", ask, opening)
         found = re.search(r"is called ([A-Z]\w+)", about)
         if found and all(person["name"] != found[1] for person in people):
             own = min(born + plan["younger_by"], year)
@@ -143,7 +147,7 @@ def _beliefs(drafter: Drafter) -> Fields:
     return beliefs | {"belief": 80, "distortions": [kinds[kind]], "arrow": arrow}
 
 
-def _events(drafter: Drafter, age: int, year: int, core: str) -> list[Fields]:
+def _events(drafter: Drafter, people: list[Fields], age: int, year: int, core: str) -> list[Fields]:
     """The life events in order. Each is written knowing those before, and the last is its cause."""
     grown = [20 + (age - 21) * third // 3 for third in (1, 2)] if age > 22 else [12, age - 1]
     past = [(then, 0.3 if then == 6 else 0.55) for then in sorted([6, 9, 11, 14, 16, *grown])]
@@ -155,6 +159,7 @@ def _events(drafter: Drafter, age: int, year: int, core: str) -> list[Fields]:
         stage, key = _stage(then, age), f"event_{len(events) + 1}"
         ask = ASSET["event"].format(theme=theme["about"].format(core=core))
         opening = theme.get("opening", f"When I was {then}, ")
+        drafter.absent = _absent(people, then, year - age + then)
         what = drafter.line(f"events/{key}", ask, opening, story)
         story += [(ask, what)] if what != TO_WRITE else []
         told = what.removeprefix(opening)
@@ -173,6 +178,21 @@ def _events(drafter: Drafter, age: int, year: int, core: str) -> list[Fields]:
             }
         )
     return events
+
+
+def _recalled(drafter: Drafter, phase: str, event: Fields) -> dict[str, str]:
+    """The event's facts or perceptions. Its time is given, or the model moves it to the present."""
+    time, openings = event["what"].partition(",")[0], dict(ASSET[phase]["openings"])
+    if "when" in openings:
+        openings["when"] = openings["when"].format(time=time[0].lower() + time[1:])
+    return drafter.lines(f"{phase}/{event['id']}", ASSET[phase]["ask"].format(**event), openings)
+
+
+def _absent(people: list[Fields], age: int, year: int) -> set[str]:
+    """The names of those who were not yet born or, in the client's youth, not yet met."""
+    met_later = (p for p in people if age < YOUNGEST and "partner" in people_in(p["called"][0]))
+    unborn = (p for p in people if p["born"] > year)
+    return {person["name"].lower() for person in (*met_later, *unborn)}
 
 
 def _stage(then: int, now: int) -> str:

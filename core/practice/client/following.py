@@ -33,7 +33,8 @@ def reconsidered(before: Reaction, by_rule: Reaction) -> Reaction:
     ruled = " ".join(by_rule.lines[len(before.lines) :])
     is_sure = before.said.sureness >= _ANSWERS
     is_fresh = not is_lost and by_rule.lines[-1][-_ENDING:] not in before.roleplay.client_words
-    if is_sure and is_fresh and GROUP_OF[before.said.question] == "risk":
+    is_expected = GROUP_OF[before.said.question] == "risk" or not before.last_reply
+    if is_sure and is_fresh and is_expected:
         return by_rule
     [ruled_odds] = [0.0] if is_lost else _odds(before, [ruled])
     if is_sure and is_fresh and ruled_odds >= _WILL_DO:

@@ -20,6 +20,7 @@ _SAME_AGAIN = 0.9
 _SURE_OF_HARM, _SURE_IN_A_USUAL_QUESTION = 0.6, 0.9
 _SURE_IN_A_LONG_TURN, _PLAINLY_ASKED = 0.8, 0.8
 _EXPLANATIONS = ("formulation", "model", "miracle", "confidentiality")
+_PRELIMINARIES = ("greet", "confidentiality")
 _SURE_OF_MANNER = 0.6
 _REPLIES_IN_MIND, _NEAREST_REPLIES = 2, 2
 # These give way to anything more particular in the same turn.
@@ -50,11 +51,12 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     manner_of = {sentence.text: _manner(sentence, enough) for sentence in read}
     manners = sorted(dict.fromkeys(manner_of.values()), key=_weight, reverse=True)
     question = asked.question
+    is_slight = question in ("none", "confidentiality", *_SLIGHT) and not _is_an_opening(asked)
     if GROUP_OF[question] == "risk" and manner_of[asked.text] in HURTFUL:
         question = "risk_vague"
     elif question in _ABOUT_WHAT_HAPPENED and _recalls_the_task(text, roleplay):
         question = "task_review"
-    elif conduct.gives_limits and question in ("none", "confidentiality", *_SLIGHT):
+    elif conduct.gives_limits and is_slight:
         question = "liaison" if roleplay.state.risk_found else "confidentiality"
     polite = [sentence for sentence in read if manner_of[sentence.text] not in HURTFUL]
     reflections = " ".join(s.text for s in read if manner_of[s.text] in REFLECTIVE)
@@ -98,9 +100,16 @@ def _asked(read: list[Sentence]) -> Sentence:
     If it only asks what they make of an explanation, it is taken as that explanation.
     """
     asked = max(reversed(read), key=_precedence)
+    if asked.question in _PRELIMINARIES and _is_an_opening(read[-1]):
+        return replace(read[-1], question="other")
     explained = [sentence for sentence in read if sentence.question in _EXPLANATIONS]
     unclear = asked.sureness < _PLAINLY_ASKED and GROUP_OF[asked.question] != "risk"
     return replace(asked, question=explained[-1].question) if explained and unclear else asked
+
+
+def _is_an_opening(sentence: Sentence) -> bool:
+    """Whether it invites the client to talk, in words that match no known question."""
+    return sentence.manner == "open_question" and sentence.question in ("other", "greet")
 
 
 def _precedence(sentence: Sentence) -> tuple[bool, bool, bool, bool]:

@@ -12,7 +12,7 @@ from models.values import Classifier, Embedder
 class Reaction:
     """The client's reply to one turn, as it is put together.
 
-    It changes `state`, a copy of the roleplay's latest, as it goes.
+    It changes `state` as it goes, so it is built in a fork.
     """
 
     roleplay: Roleplay

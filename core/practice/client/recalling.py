@@ -185,7 +185,7 @@ def answer_anything(reaction: Reaction) -> None:
     """Answers a question of no known kind from the case, or has the client say that they cannot."""
     if not reaction.said.sentence:
         reaction.phrase("lost", "unsure")
-    elif _POINTS_TO_THE_SUBJECT.search(reaction.said.sentence) and _is_vague(reaction):
+    elif _asks_for_more(reaction):
         tell_more(reaction)
     elif not _answer_from_anywhere(reaction):
         if people_named(reaction.case, reaction.said.sentence):
@@ -194,8 +194,11 @@ def answer_anything(reaction: Reaction) -> None:
             reaction.phrase("unsure", "unsure")
 
 
-def _is_vague(reaction: Reaction) -> bool:
-    return "open_question" in reaction.said.manners and len(key_stems(reaction.said.sentence)) <= 2
+def _asks_for_more(reaction: Reaction) -> bool:
+    """Whether an open question begins the session, or only points at the present subject."""
+    sentence = reaction.said.sentence
+    is_vague = _POINTS_TO_THE_SUBJECT.search(sentence) and len(key_stems(sentence)) <= 2
+    return "open_question" in reaction.said.manners and bool(is_vague or not reaction.last_reply)
 
 
 def _answer_from_anywhere(reaction: Reaction) -> bool:

@@ -1,6 +1,7 @@
 """The simulated client: hears a turn, chooses a reaction, and only then finds words for it."""
 
 import random
+from dataclasses import replace
 
 from core.domain.errors import Refusal, require_short
 from core.domain.interviewing import GROUP_OF
@@ -43,14 +44,16 @@ def respond(
     if len(roleplay.exchanges) >= MOST_TURNS:
         raise Refusal(f"A practice session can have at most {MOST_TURNS} turns.")
     said, rng = hear(roleplay, text, toolkit), _chance(roleplay, len(roleplay.exchanges))
-    reaction = Reaction(
-        *(roleplay, said, text, roleplay.state.model_copy(deep=True)),
+    blank = Reaction(
+        *(roleplay, said, text, roleplay.state),
         *(toolkit.embedder(), toolkit.classifier(COACH)),
         improvises=bool(writer and (improvises or toolkit.writer_for(speaking.SPEAKING))),
     )
-    reaction = reacting.react(reaction)
-    _talk_on(reaction)
+    reaction = _chosen(blank)
     worded = _by_model(reaction, writer, rng.getrandbits(32), listener) if writer else None
+    if blank.improvises and reaction.kind == "unsure":
+        # The model's words were refused, so the case's best line will have to do.
+        reaction = _chosen(replace(blank, improvises=False))
     state, planned = reaction.state, " ".join(reaction.lines)
     spoken = worded or _by_rule(reaction, planned, rng)
     gives_cue = reacting.cue_is_due(reaction)
@@ -110,6 +113,12 @@ def next_session(roleplay: Roleplay) -> Roleplay:
 
 def _chance(roleplay: Roleplay, turn: int) -> random.Random:
     return random.Random(f"{roleplay.seed}/{roleplay.start.session}/{turn}")
+
+
+def _chosen(blank: Reaction) -> Reaction:
+    reaction = reacting.react(blank.fork())
+    _talk_on(reaction)
+    return reaction
 
 
 def _by_model(reaction: Reaction, writer: Writer, seed: int, listener: Listener) -> str | None:

@@ -52,6 +52,15 @@ def test_everyday_questions_are_answered_through_the_real_model(models):
     assert any(exchange.by_model for exchange in talk.roleplay.exchanges)
 
 
+@pytest.mark.parametrize(
+    "first", ["Hi, come on in.", "This is confidential unless someone is at serious risk."]
+)
+def test_an_open_question_after_the_preliminaries_is_answered(models, first):
+    talk = Talk(models, "carlos")
+    talk.say(f"{first} The doctor mentions some episodes, can you tell me about them?")
+    assert talk.state.subject or talk.state.event
+
+
 def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(models):
     simulation = simulation_of(Talk(models).roleplay, "first-session", models).run()
     moves = [line.move for line in simulation.spoken if line.move]

@@ -75,3 +75,11 @@ def test_a_line_that_only_repeats_the_description_is_left_to_be_written(toolkit)
     write_with(toolkit, f"{{}}. {described}")
     outline = generation.Outline(**vars(OUTLINE) | {"description": described})
     assert generation.draft_case(outline, toolkit, quietly).model_dump_json().count("motorway") == 1
+
+
+def test_a_relative_keeps_their_name_and_is_in_no_memory_from_before_they_were_born(toolkit):
+    write_with(toolkit, "{} and Max.")
+    fields = {"age": 38, "description": "Has a little boy named Max."}
+    case = generation.draft_case(generation.Outline(**vars(OUTLINE) | fields), toolkit, quietly)
+    assert [person.name for person in case.people if "son" in person.called] == ["Max"]
+    assert {event.age for event in case.events if "Max" in event.what} == {31, 38}

@@ -80,6 +80,12 @@ def test_a_reply_ends_before_its_first_refused_sentence(toolkit, invented):
     assert {*heard} == {"Not once."}
 
 
+def test_when_all_of_a_models_words_are_refused_the_client_answers_as_if_it_had_none(toolkit):
+    for line in (UNWRITTEN, EXAMPLE):
+        exchange = speaking(toolkit, "I had cancer.").say(line)
+        assert (exchange.planned, exchange.by_model) == (Talk(toolkit).say(line).planned, False)
+
+
 def test_a_memory_that_the_model_leaves_out_is_still_told(toolkit):
     talk = speaking(toolkit, "Let me think.")
     exchange = talk.say(EXAMPLE)
