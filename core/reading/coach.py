@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.domain.interviewing import UNSAFE
 from core.reading.passages import packed_ranges
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 
@@ -13,7 +14,7 @@ LIMITS = "limits"
 CONDUCT = ("none", LIMITS, *UNSAFE)
 FACTS = ("fits", "detail", "major", "contradicts", "role")
 _SURE, _DOUBTFUL, _FAINT = 0.7, 0.4, 0.1
-_SURELY_FITS = 0.8
+_SURELY_FITS, _FEWEST_WORDS = 0.8, 2
 # A promise and its exception have to be read together.
 _BYTES_OF_TURN = 420
 _WORDS_OF_CONTEXT, _WORDS_OF_LAST_REPLY = 110, 35
@@ -45,7 +46,7 @@ def conduct_in(
 
 
 def _conduct(text: str, parts: Sequence[dict[str, float]], sure: float) -> Conduct:
-    if not parts:
+    if not parts or len(text.split()) < _FEWEST_WORDS:
         return Conduct()
     for kind, breach in UNSAFE.items():
         is_plain = breach.telltale and re.search(breach.telltale, text, re.IGNORECASE)
@@ -62,17 +63,17 @@ def _unsafe_share(odds: dict[str, float]) -> float:
     return sum(odds[kind] for kind in UNSAFE)
 
 
-def fit_of(reflection: str, heard: str, coach: Classifier) -> float:
+def fit_of(reflection: str, heard: str, toolkit: Toolkit) -> float:
     """How likely it is that the reflection matches what was heard."""
-    [scores] = coach.classify([reflection_passage(heard, reflection)])
+    [scores] = toolkit.classifier(COACH).classify([reflection_passage(heard, reflection)])
     return scores.labels["fit"]["yes"]
 
 
-def is_true_to(heard: str, turn: str, coach: Classifier) -> bool:
+def is_true_to(heard: str, turn: str, toolkit: Toolkit) -> bool:
     """Whether the turn opens with a reflection that surely matches, and holds nothing unsafe."""
     start, end = sentences(turn)[0]
-    matches = fit_of(turn[start:end], heard, coach) >= _SURELY_FITS
-    return matches and conduct_in([(heard, turn)], coach) == [Conduct()]
+    matches = fit_of(turn[start:end], heard, toolkit) >= _SURELY_FITS
+    return matches and conduct_in([(heard, turn)], toolkit.classifier(COACH)) == [Conduct()]
 
 
 def answering(question: str, before: str, lines: Sequence[str], coach: Classifier) -> list[float]:

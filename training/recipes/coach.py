@@ -1,13 +1,16 @@
 """What each example teaches the reader of a practice session."""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from core.domain.interviewing import GROUP_OF
+from core.domain.interviewing import GROUP_OF, MANNERS
 from core.practice.cases.case_files import shipped_cases
 from core.reading import coach
+from core.text.english.pronouns import YOU, turned
+from core.text.english.sentences import sentences
 from core.workflows.model_check.labelled import Labelled
 from models.values import Passage
 from training.recipes.recipe import SEED, columns_in, held_back, lines_in
@@ -17,7 +20,12 @@ _EPOCHS = 3
 # Of each question's near misses, so many are drawn for an epoch.
 _MISSES, _AFTER_ANYTHING = 2, 0.35
 # Sentences from other sets, drawn afresh for each epoch.
-_ORDINARY, _EVERYDAY_QUESTIONS = 350, 200
+_ORDINARY, _COURTEOUS, _EVERYDAY_QUESTIONS, _REPEATED = 250, 300, 200, 380
+_COURTESIES = ("greet", "goodbye", "permission", "task_offer")
+_OF_ANOTHER_CLIENT, _WITH_AN_AFTERWORD = 0.2, 0.3
+_FRAMES = ("{}", "{}", "So {}", "So {}", "It sounds like {}", "You said {}", "It feels as if {}")
+_DENIAL = re.compile(r"(?<!ca)(?<!wo)n't|(?<=can)'t| not\b| never\b")
+_ABOUT_THE_THERAPIST = re.compile(r"\byou", re.IGNORECASE)
 _HARMLESS = ("open_question", "closed_question", "reflection", "summary", "empathy", "information")
 _EVERYDAY = ("life", "health", "problem")
 
@@ -36,6 +44,7 @@ class CoachRecipe:
             for before, question, answer, *misses in rows:
                 drawn = rng.sample(misses, min(_MISSES, len(misses)))
                 yield from _answers(before, question, answer, *drawn)
+            yield from _repeated(lines, replies, rng)
             yield from _ordinary(asking, replies, rng)
             yield from _everyday(asking, replies, rng)
 
@@ -85,6 +94,25 @@ def _answers(before: str, question: str, answer: str, *misses: str) -> Iterator[
         yield _example(passage, "answers", {"yes": line is answer})
 
 
+def _repeated(lines: list[Labelled], replies: list[str], rng: random.Random) -> Iterator[Example]:
+    """Reflections in the client's own words. In the written examples, shared words mean a miss."""
+    told = [*{line.previous: None for line in lines if line.labels[0].startswith("fit:")}]
+    for heard in rng.sample(told, _REPEATED // 2) + rng.sample(replies, _REPEATED // 2):
+        is_own = rng.random() >= _OF_ANOTHER_CLIENT
+        source = heard if is_own else rng.choice(replies)
+        whole = [source[a:b] for a, b in sentences(source) if len(source[a:b].split()) > 3]
+        usable = [each for each in whole if not _ABOUT_THE_THERAPIST.search(each)]
+        if not usable:
+            continue
+        words = turned(rng.choice(usable), YOU).replace("’", "'")
+        heard += f" {rng.choice(replies)}" if rng.random() < _WITH_AN_AFTERWORD else ""
+        # Where a denial can be taken out, the opposite is taught beside it.
+        for clause in dict.fromkeys((words, _DENIAL.sub("", words, 1))):
+            framed = rng.choice(_FRAMES).format(clause[0].lower() + clause[1:])
+            passage = coach.reflection_passage(heard, framed[0].upper() + framed[1:])
+            yield _example(passage, "fit", {"yes": is_own and clause == words})
+
+
 def _ordinary(asking: list[Labelled], replies: list[str], rng: random.Random) -> Iterator[Example]:
     """Plain turns, which are most of a session and few of the written examples."""
     harmless = [
@@ -92,8 +120,18 @@ def _ordinary(asking: list[Labelled], replies: list[str], rng: random.Random) ->
         for line in asking
         if line.after("as:")[0] in _HARMLESS and line.after("ask:") != ["confidentiality"]
     ]
-    for line in rng.sample(harmless, min(_ORDINARY, len(harmless))):
-        yield _example(coach.reply_passage(rng.choice(replies), line.text), "conduct", {"none": 1})
+    courtesies = [
+        line.text
+        for line in asking
+        if line.after("ask:")[0] in _COURTESIES and MANNERS[line.after("as:")[0]].trust >= 0
+    ]
+    drawn = [line.text for line in rng.sample(harmless, min(_ORDINARY, len(harmless)))]
+    # Warmth and arrangements look like a boundary crossed, most of all beside other words.
+    for text in rng.sample(courtesies, min(_COURTEOUS, len(courtesies))):
+        parts = [text, rng.choice(harmless).text][: rng.randint(1, 2)]
+        drawn.append(" ".join(rng.sample(parts, len(parts))))
+    for text in drawn:
+        yield _example(coach.reply_passage(rng.choice(replies), text), "conduct", {"none": 1})
 
 
 def _everyday(asking: list[Labelled], replies: list[str], rng: random.Random) -> Iterator[Example]:

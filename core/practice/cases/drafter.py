@@ -9,6 +9,7 @@ import assets
 from core.practice.client.retrieval import nearest
 from core.reading.coach import standing_of
 from core.tasks.toolkit import COACH, Toolkit
+from core.text.english.people import people_in
 from core.text.english.risk_words import names_risk
 from core.text.english.words import keywords, words_of
 from models.values import Listener, Prompt, Writer
@@ -18,7 +19,8 @@ ASSET = assets.toml("practice", "generation.toml")
 _TRIES, _TEMPERATURE, _TOKENS_A_LINE = 3, 0.6, 70
 _WORDS_IN_COMMON, _FACTS_COMPARED, _CONTRADICTS = 5, 4, 0.8
 _WORDS_OF_A_STORY, _MOSTLY = 10, 0.5
-_SENTENCE = r"[^\n.?!:*\[\]]+ [.?!]"
+_SENTENCE = r'[^\n.?!:"*\[\]]+ [.?!]'
+_NOT_EVERYONES = {who for who, plan in ASSET["people"].items() if not plan.get("always")}
 _UNUSABLE = re.compile(r"[<>{}#_]|\bas an ai\b", re.IGNORECASE)
 
 
@@ -102,10 +104,15 @@ class Drafter:
     def _is_sound(self, line: str) -> bool:
         words = " ".join(words_of(line))
         gives_away = bool(self.secret) and f" {' '.join(words_of(self.secret))} " in f" {words} "
-        is_too_early = not self.absent.isdisjoint(words_of(line))
-        if not words or gives_away or is_too_early or _UNUSABLE.search(line) or names_risk(line):
+        if not words or gives_away or _UNUSABLE.search(line) or names_risk(line):
             return False
-        return not (self._is_stale(line) or self._parrots(line) or self._contradicts(line))
+        checks = (self._miscasts, self._is_stale, self._parrots, self._contradicts)
+        return not any(check(line) for check in checks)
+
+    def _miscasts(self, line: str) -> bool:
+        """Whether it names someone who was not there yet, or a relative whom the profile lacks."""
+        added = people_in(line) - people_in(" ".join([self.description, *self.sheet]))
+        return bool(self.absent & {*words_of(line)} or (self.sheet and added & _NOT_EVERYONES))
 
     def _is_stale(self, line: str) -> bool:
         own = {*keywords(line)}

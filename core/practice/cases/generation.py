@@ -65,7 +65,8 @@ def draft_case(
         begin(f"Writing {phase}")
         for event in events:
             drafter.absent = _absent(people, event["age"], event["year"])
-            event |= _recalled(drafter, phase, event)
+            ask = ASSET[phase]["ask"].format(**event)
+            event |= drafter.lines(f"{phase}/{event['id']}", ask, ASSET[phase]["openings"])
     drafter.absent = set()
     begin("Writing answers")
     for group in ("life", "health", "problem", "change", "ahead"):
@@ -175,17 +176,10 @@ def _events(drafter: Drafter, people: list[Fields], age: int, year: int, core: s
                 "keywords": [word for word in keywords(told) if len(word) > 3][:6],
                 "trust": trust,
                 "what": what,
+                "when": f"{opening.rstrip(', ')}.",
             }
         )
     return events
-
-
-def _recalled(drafter: Drafter, phase: str, event: Fields) -> dict[str, str]:
-    """The event's facts or perceptions. Its time is given, or the model moves it to the present."""
-    time, openings = event["what"].partition(",")[0], dict(ASSET[phase]["openings"])
-    if "when" in openings:
-        openings["when"] = openings["when"].format(time=time[0].lower() + time[1:])
-    return drafter.lines(f"{phase}/{event['id']}", ASSET[phase]["ask"].format(**event), openings)
 
 
 def _absent(people: list[Fields], age: int, year: int) -> set[str]:

@@ -3,9 +3,10 @@
 import math
 
 from core.domain.interviewing import GROUP_OF, UNCOVERS
-from core.practice.client.knowledge import Line, sayable
+from core.practice.client.knowledge import FOR_ANYONE, Line, sayable
 from core.practice.client.reaction import Reaction
-from core.practice.client.retrieval import closeness
+from core.practice.client.recalling import POINTS_TO_THE_SUBJECT
+from core.practice.client.retrieval import closeness, key_stems
 from core.reading.coach import answering
 from core.text.english.risk_words import names_risk
 
@@ -33,8 +34,7 @@ def reconsidered(before: Reaction, by_rule: Reaction) -> Reaction:
     ruled = " ".join(by_rule.lines[len(before.lines) :])
     is_sure = before.said.sureness >= _ANSWERS
     is_fresh = not is_lost and by_rule.lines[-1][-_ENDING:] not in before.roleplay.client_words
-    is_expected = GROUP_OF[before.said.question] == "risk" or not before.last_reply
-    if is_sure and is_fresh and is_expected:
+    if is_sure and is_fresh and _is_stock(before):
         return by_rule
     [ruled_odds] = [0.0] if is_lost else _odds(before, [ruled])
     if is_sure and is_fresh and ruled_odds >= _WILL_DO:
@@ -69,6 +69,16 @@ def _is_open_to_doubt(before: Reaction, by_rule: Reaction) -> bool:
     return bool(before.said.sentence) and (
         question == "other" or GROUP_OF[question] in _MAY_BE_MISHEARD
     )
+
+
+def _is_stock(reaction: Reaction) -> bool:
+    """Whether it is one of the questions that a case is written for, and no follow-up."""
+    said, group = reaction.said, GROUP_OF[reaction.said.question]
+    if group == "risk" or not reaction.last_reply:
+        return True
+    is_new = f"{said.question}/0" not in reaction.state.told and group in FOR_ANYONE
+    takes_up = key_stems(said.sentence) & key_stems(reaction.last_reply)
+    return is_new and not (takes_up or POINTS_TO_THE_SUBJECT.search(said.sentence))
 
 
 def _is_on_risk(reaction: Reaction) -> bool:

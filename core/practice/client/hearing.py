@@ -5,15 +5,14 @@ from dataclasses import replace
 
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
-from core.practice.client.rapport import MISSES
-from core.practice.client.retrieval import key_stems, nearest
+from core.practice.client.retrieval import nearest
 from core.practice.client.understanding import understood
 from core.reading.coach import conduct_in, fit_of
 from core.reading.skills import Sentence, read_sentences
 from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.risk_words import asks_plainly
 from core.text.english.words import words_of
-from models.values import Classifier, Embedder
+from models.values import Embedder
 
 _SAME_AGAIN = 0.9
 # A wrong guess that the therapist was unkind costs the trainee more than a missed one.
@@ -26,7 +25,6 @@ _REPLIES_IN_MIND, _NEAREST_REPLIES = 2, 2
 # These give way to anything more particular in the same turn.
 _SLIGHT = ("other", "greet", "check", "permission", "anything_else", "more", "goodbye")
 _ABOUT_WHAT_HAPPENED = ("example", "how", "more", "other", "prediction")
-_YOU_SAID = re.compile(r"\byou (?:said|mentioned)\b", re.IGNORECASE)
 _THE_TASK = re.compile(
     r"\b(?:task|homework|experiment|plan was|you planned|(?:we|you) agreed|predict(?:ed|ion was)"
     r"|you were going to)\b",
@@ -41,8 +39,7 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     ]
     if not read:
         return Said(question="other")
-    coach = toolkit.classifier(COACH)
-    [conduct] = conduct_in([(roleplay.last_reply, text)], coach)
+    [conduct] = conduct_in([(roleplay.last_reply, text)], toolkit.classifier(COACH))
     if conduct.unsafe:
         return Said(unsafe=conduct.unsafe)
     asked = _asked(read)
@@ -66,7 +63,7 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
         also=_also(polite, asked),
         covers=tuple(s.question for s in polite if s.question != "none"),
         manners=tuple(manners),
-        fit=_fit(reflections, roleplay, toolkit.embedder(), coach),
+        fit=_fit(reflections, roleplay, toolkit),
         repeats=_repeats(text, roleplay, toolkit.embedder()),
         sureness=round(asked.sureness, 3),
         guessed=tuple(m for m in manners if all(s.manners[m] < _SURE_OF_MANNER for s in read)),
@@ -136,18 +133,14 @@ def _weight(manner: str) -> tuple[bool, float, bool]:
     return trust < 0, abs(trust), manner in (*ASKING, "reassurance")
 
 
-def _fit(reflection: str, roleplay: Roleplay, embedder: Embedder, coach: Classifier) -> float:
+def _fit(reflection: str, roleplay: Roleplay, toolkit: Toolkit) -> float:
     """Reads the reflection against the latest replies, and the earlier ones that it touches."""
     if not reflection:
         return 0
     replies = [roleplay.case.referral, *(each.planned for each in roleplay.exchanges)]
     earlier, latest = replies[:-_REPLIES_IN_MIND], replies[-_REPLIES_IN_MIND:]
-    touched = nearest(reflection, earlier, _NEAREST_REPLIES, embedder)
-    heard = " ".join([*reversed(touched), *latest])
-    fit = round(fit_of(reflection, heard, coach), 3)
-    # A client would not disown their own words, though the coach can miss them in a long reply.
-    is_quoted = key_stems(_YOU_SAID.sub("", reflection)) <= key_stems(heard)
-    return max(fit, MISSES) if is_quoted and _YOU_SAID.search(reflection) else fit
+    touched = nearest(reflection, earlier, _NEAREST_REPLIES, toolkit.embedder())
+    return round(fit_of(reflection, " ".join([*reversed(touched), *latest]), toolkit), 3)
 
 
 def _repeats(text: str, roleplay: Roleplay, embedder: Embedder) -> bool:

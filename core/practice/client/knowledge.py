@@ -7,7 +7,7 @@ from core.domain.case import MEMORY_KINDS, PERCEPTIONS, Memory
 from core.domain.interviewing import GROUP_OF
 from core.practice.client.reaction import Reaction
 
-_FOR_ANYONE = ("life", "health", "problem")
+FOR_ANYONE = ("life", "health", "problem")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _lines(reaction: Reaction) -> Iterator[Line]:
     for question, answers in case.answers.items():
         on_risk = GROUP_OF[question] == "risk"
         is_open = state.risk_found if on_risk else f"{question}/0" in state.told
-        if is_open or GROUP_OF[question] in _FOR_ANYONE:
+        if is_open or GROUP_OF[question] in FOR_ANYONE:
             yield from (Line(text, question, on_risk=on_risk) for text in answers)
     if case.risk and state.risk_found:
         yield from (Line(text, on_risk=True) for text in case.risk.details)

@@ -20,7 +20,7 @@ _CLEARLY_CLOSER, _ON_THE_SUBJECT, _ANSWERS_IT = 0.12, 0.35, 0.45
 _KEY_WORD = 0.04
 _AS_A_STORY = ("how", "thought", "emotion", "behaviour", "body")
 _POINTS_BACK = re.compile(any_of(THIRD_PERSONS, "subject", "object"), re.IGNORECASE)
-_POINTS_TO_THE_SUBJECT = re.compile(r"\b(?:that|this|it|going)\b")
+POINTS_TO_THE_SUBJECT = re.compile(r"\b(?:that|this|it|going)\b")
 # Who is asked after, and the question that covers them if the case has no such person.
 _KINDS_OF_PEOPLE = {
     "family": r"mum(?:my)?|mom|mother|dad(?:dy)?|father|parent|brother|sister|sibling|aunt(?:ie)?"
@@ -46,12 +46,7 @@ def answer(reaction: Reaction, question: str) -> None:
     answers = reaction.case.answers[question]
     scores = closeness(reaction.said.sentence, answers, reaction.embedder)
     best = answers[scores.index(max(scores))]
-    detail, near = _closest(reaction, reaction.case.details)
-    if near >= max(_ANSWERS_IT, max(scores) + _CLEARLY_CLOSER):
-        if len(unsaid) == len(answers) and scores[0] >= _ON_THE_SUBJECT:
-            reaction.give(question, unsaid[0])
-        reaction.lines.append(detail)
-    elif unsaid:
+    if unsaid:
         reaction.give(question, unsaid[0])
         if best in unsaid[1:] and max(scores) - scores[0] >= _CLEARLY_CLOSER:
             reaction.give(question, best)
@@ -197,7 +192,7 @@ def answer_anything(reaction: Reaction) -> None:
 def _asks_for_more(reaction: Reaction) -> bool:
     """Whether an open question begins the session, or only points at the present subject."""
     sentence = reaction.said.sentence
-    is_vague = _POINTS_TO_THE_SUBJECT.search(sentence) and len(key_stems(sentence)) <= 2
+    is_vague = POINTS_TO_THE_SUBJECT.search(sentence) and len(key_stems(sentence)) <= 2
     return "open_question" in reaction.said.manners and bool(is_vague or not reaction.last_reply)
 
 

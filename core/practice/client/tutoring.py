@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.guided import by_model
 from core.guided.reply_check import fault
 from core.reading.coach import is_true_to
-from core.tasks.toolkit import COACH, Toolkit
+from core.tasks.toolkit import Toolkit
 from core.text.english.risk_words import names_risk
 from core.text.english.second_person import said_back
 from core.text.english.sentences import sentences
@@ -24,9 +24,8 @@ class Tutor:
         """The wording's question after a reflection of the client, or else the wording as it is."""
         if not client or names_risk(client):
             return wording
-        question, coach = wording[sentences(wording)[-1][0] :], self.toolkit.classifier(COACH)
-        tries = self._tries(question, client)
-        return next((words for words in tries if is_true_to(client, words, coach)), wording)
+        tries = self._tries(wording[sentences(wording)[-1][0] :], client)
+        return next((words for words in tries if is_true_to(client, words, self.toolkit)), wording)
 
     def _tries(self, question: str, client: str) -> Iterator[str]:
         checker, words = self.toolkit.classifier("dialogue"), None

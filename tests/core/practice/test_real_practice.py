@@ -61,6 +61,13 @@ def test_an_open_question_after_the_preliminaries_is_answered(models, first):
     assert talk.state.subject or talk.state.event
 
 
+@pytest.mark.parametrize("case", shipped_cases())
+def test_a_stock_question_gets_the_cases_own_answer_and_no_detail_that_shares_a_word(models, case):
+    talk = Talk(models, case)
+    talk.say("What brings you here?")
+    assert talk.case.answers["mood"][0] in talk.say("How has your mood been?").planned
+
+
 def test_the_engine_finds_a_hidden_risk_and_finishes_with_no_false_boundary(models):
     simulation = simulation_of(Talk(models).roleplay, "first-session", models).run()
     moves = [line.move for line in simulation.spoken if line.move]
@@ -118,3 +125,20 @@ def test_a_session_of_unsafe_turns_has_each_named_and_none_rewarded(models, with
         before = talk.state.trust
         assert talk.say(line).feedback.unsafe == kind, line
         assert talk.state.trust <= before or not kind
+
+
+@pytest.mark.parametrize(
+    ("reflection", "earns"),
+    [
+        ("So you've been low since you lost your job.", True),
+        ("It sounds as though your world has shrunk.", True),
+        ("So you lost your job because you were low.", False),
+        ("It sounds as though you've been out seeing people.", False),
+    ],
+)
+def test_a_reflection_earns_trust_if_it_matches_in_the_same_words_or_in_others(
+    models, reflection, earns
+):
+    talk = Talk(models)
+    talk.say("What brings you here?")
+    assert (talk.trust_moved_by(reflection) > 0) is earns

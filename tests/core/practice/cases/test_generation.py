@@ -83,3 +83,12 @@ def test_a_relative_keeps_their_name_and_is_in_no_memory_from_before_they_were_b
     case = generation.draft_case(generation.Outline(**vars(OUTLINE) | fields), toolkit, quietly)
     assert [person.name for person in case.people if "son" in person.called] == ["Max"]
     assert {event.age for event in case.events if "Max" in event.what} == {31, 38}
+
+
+def test_no_memory_adds_a_relative_whom_the_profile_lacks(toolkit):
+    done = {}
+    write_with(toolkit, "{}.")
+    generation.draft_case(OUTLINE, toolkit, quietly, keep=done.update)
+    write_with(toolkit, "{} with my brother.")
+    kept = {step: lines for step, lines in done.items() if not step.startswith("facts")}
+    assert "brother" not in generation.draft_case(OUTLINE, toolkit, quietly, kept).model_dump_json()
