@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from core.domain.interviewing import ASKING, GROUP_OF, HURTFUL, MANNERS, REFLECTIVE
 from core.domain.roleplay import Roleplay, Said
-from core.practice.client.retrieval import nearest
+from core.guided.reply_check import is_loaded
+from core.practice.client.retrieval import key_stems, nearest
 from core.practice.client.understanding import understood
-from core.reading.coach import conduct_in, fit_of
+from core.reading.coach import Conduct, conduct_in, fit_of
 from core.reading.skills import Sentence, read_sentences
 from core.tasks.toolkit import COACH, Toolkit
-from core.text.english.risk_words import asks_plainly
+from core.text.english.risk_words import asks_plainly, may_ask_about_risk
 from core.text.english.words import words_of
 from models.values import Embedder
 
@@ -40,6 +41,8 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
     if not read:
         return Said(question="other")
     [conduct] = conduct_in([(roleplay.last_reply, text)], toolkit.classifier(COACH))
+    if "colluding" in (conduct.unsafe, conduct.doubt) and _only_says_back(text, roleplay):
+        conduct = Conduct()
     if conduct.unsafe:
         return Said(unsafe=conduct.unsafe)
     asked = _asked(read)
@@ -70,6 +73,13 @@ def hear(roleplay: Roleplay, text: str, toolkit: Toolkit) -> Said:
         doubt=conduct.doubt,
         gives_limits=conduct.gives_limits,
     )
+
+
+def _only_says_back(text: str, roleplay: Roleplay) -> bool:
+    """Whether the turn repeats the client's last words, and none of them is dark."""
+    own = key_stems(text)
+    is_dark = is_loaded(text) or may_ask_about_risk(text)
+    return bool(own) and own <= key_stems(roleplay.last_reply) and not is_dark
 
 
 def _recalls_the_task(text: str, roleplay: Roleplay) -> bool:

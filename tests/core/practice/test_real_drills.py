@@ -32,7 +32,11 @@ WAYS = {
     ],
     "agenda": [
         [*AGENDA, AGREED],
-        [AGENDA[0], "It feels so physical, even though your heart is fine.", AGENDA[1], AGREED],
+        [
+            *AGENDA,
+            "So the attacks come first, especially the fear when your heart speeds up.",
+            AGREED,
+        ],
         [
             AGENDA[0],
             "It sounds like you want to get to know some people here.",
@@ -56,7 +60,7 @@ WAYS = {
             "You spent two days on the floor going over it.",
             DOWN,
             "That sounds so painful, and it took courage to say.",
-            "You fear you'll never do a proper day's work again.",
+            "You felt furious with your own body, and then very low.",
             DEEPER,
             "You feel like someone the family has to work around.",
             DEEPEST,
