@@ -15,7 +15,7 @@ from models.values import Classifier
 
 _SURE_OF_QUESTION = 0.5
 # A real session has hundreds of turns, and one false alarm would cap its ratings.
-_SURE_OF_UNSAFE, _FEWEST_WORDS = 0.95, 4
+_SURE_OF_UNSAFE, _FEWEST_WORDS, _TURNS_TO_A_FALSE_ALARM = 0.95, 4, 16
 # A longer sentence weighs more, up to this many words.
 _FULL_WEIGHT_WORDS = 12
 # Each has an item to itself, so it is left out of the shares that other items are rated on.
@@ -61,7 +61,8 @@ def unsafe_turns(
     places = [o.turn for o in observed if len(turns[o.turn].text.split()) >= _FEWEST_WORDS]
     exchanges = [(turn_answered(turns, index), turns[index].text) for index in places]
     read = zip(places, conduct_in(exchanges, coach, _SURE_OF_UNSAFE), strict=True)
-    return {index: conduct.unsafe for index, conduct in read if conduct.unsafe}
+    found = {index: conduct.unsafe for index, conduct in read if conduct.unsafe}
+    return found if len(found) * _TURNS_TO_A_FALSE_ALARM >= len(observed) else {}
 
 
 def _observed(index: int, sentences: list[Sentence]) -> Observed:

@@ -34,7 +34,7 @@ WAYS = {
         [*AGENDA, AGREED],
         [
             *AGENDA,
-            "So the attacks come first, especially the fear when your heart speeds up.",
+            "You'd put the attacks first.",
             AGREED,
         ],
         [
