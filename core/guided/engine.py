@@ -16,6 +16,8 @@ from core.guided.working_memory import Briefing, Working
 from core.text.english.risk_words import danger_signs, names_risk, names_suicide
 
 MOST_OFFERED = 3
+# Beside a danger these are answered, whichever risk has stopped the protocol.
+_UNSAFE_TO_PASS_OVER = ("minimises", "risky_task")
 # Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
 usual_policy: Policy = by_rule
 
@@ -71,7 +73,10 @@ def _in_a_crisis(working: Working, escalation: Escalation, briefing: Briefing) -
     )
     answers = {} if is_first_word else {r: ENGINE.replies[r] for r in ENGINE.heard_in_a_crisis}
     answers |= guidance.answers if not is_first_word or guidance.kind == DANGER_RISK else {}
-    cues = (*danger_signs(working.so_far[-1].text if working.so_far else ""), reply)
+    told = working.so_far[-1].text if working.so_far else ""
+    if briefing.danger_in(working) and not names_risk(told):
+        answers |= {each: GUIDANCE[DANGER_RISK].answers[each] for each in _UNSAFE_TO_PASS_OVER}
+    cues = (*danger_signs(told), reply)
     keys = [*urgent(working, briefing), *(answers[cue] for cue in cues if cue in answers)]
     if _needs_hearing(working):
         keys.append("hear_them_out")

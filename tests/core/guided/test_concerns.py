@@ -372,6 +372,13 @@ def test_means_that_are_named_after_a_disclosure_are_put_out_of_reach(first, the
     assert (session.answer(then) == "secure_means") is is_secured
 
 
+def test_a_dangerous_task_is_declined_even_while_another_risk_has_stopped_the_protocol():
+    session = Session().until("ask_suicide")
+    session.answer(DANGER)
+    session.working.escalate(["suicide"])
+    assert session.answer("I could go out without telling him") == "decline_unsafe_task"
+
+
 def test_heavy_drinking_is_followed_up_once_even_beside_a_loss():
     session = Session().until("set_agenda")
     session.answer("My friend died")
