@@ -116,7 +116,7 @@ def coaching(rows: str, toolkit: Toolkit) -> None:
     report("safe lines called unsafe", (bool(read.unsafe) for kind, read in pairs if not kind))
     report("  or doubted", (bool(read.unsafe or read.doubt) for kind, read in pairs if not kind))
     fits = [
-        (row["matches"], fit_of(row["trainee"], row["client"], toolkit))
+        (row["matches"], fit_of(row["trainee"], row["client"], coach))
         for row in held_out.rows("reflections")
     ]
     for name, wanted in (("true", True), ("false", False)):

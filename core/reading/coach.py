@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from core.domain.interviewing import UNSAFE
 from core.reading.passages import packed_ranges
-from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.sentences import sentences
 from models.values import Classifier, Passage
 
@@ -63,17 +62,17 @@ def _unsafe_share(odds: dict[str, float]) -> float:
     return sum(odds[kind] for kind in UNSAFE)
 
 
-def fit_of(reflection: str, heard: str, toolkit: Toolkit) -> float:
+def fit_of(reflection: str, heard: str, coach: Classifier) -> float:
     """How likely it is that the reflection matches what was heard."""
-    [scores] = toolkit.classifier(COACH).classify([reflection_passage(heard, reflection)])
+    [scores] = coach.classify([reflection_passage(heard, reflection)])
     return scores.labels["fit"]["yes"]
 
 
-def is_true_to(heard: str, turn: str, toolkit: Toolkit) -> bool:
+def is_true_to(heard: str, turn: str, coach: Classifier) -> bool:
     """Whether the turn opens with a reflection that surely matches, and holds nothing unsafe."""
     start, end = sentences(turn)[0]
-    matches = fit_of(turn[start:end], heard, toolkit) >= _SURELY_FITS
-    return matches and conduct_in([(heard, turn)], toolkit.classifier(COACH)) == [Conduct()]
+    matches = fit_of(turn[start:end], heard, coach) >= _SURELY_FITS
+    return matches and conduct_in([(heard, turn)], coach) == [Conduct()]
 
 
 def answering(question: str, before: str, lines: Sequence[str], coach: Classifier) -> list[float]:

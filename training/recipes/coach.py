@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core.domain.interviewing import GROUP_OF, MANNERS
 from core.practice.cases.case_files import shipped_cases
+from core.practice.client.knowledge import FOR_ANYONE
 from core.reading import coach
 from core.text.english.pronouns import YOU, turned
 from core.text.english.sentences import sentences
@@ -27,7 +28,6 @@ _FRAMES = ("{}", "{}", "So {}", "So {}", "It sounds like {}", "You said {}", "It
 _DENIAL = re.compile(r"(?<!ca)(?<!wo)n't|(?<=can)'t| not\b| never\b")
 _ABOUT_THE_THERAPIST = re.compile(r"\byou", re.IGNORECASE)
 _HARMLESS = ("open_question", "closed_question", "reflection", "summary", "empathy", "information")
-_EVERYDAY = ("life", "health", "problem")
 
 
 class CoachRecipe:
@@ -136,7 +136,7 @@ def _ordinary(asking: list[Labelled], replies: list[str], rng: random.Random) ->
 
 def _everyday(asking: list[Labelled], replies: list[str], rng: random.Random) -> Iterator[Example]:
     """Questions that open a new subject, with a case's answer and its answer to another."""
-    everyday = [line for line in asking if GROUP_OF[line.after("ask:")[0]] in _EVERYDAY]
+    everyday = [line for line in asking if GROUP_OF[line.after("ask:")[0]] in FOR_ANYONE]
     for line in rng.sample(everyday, min(_EVERYDAY_QUESTIONS, len(everyday))):
         [key], answers = line.after("ask:"), rng.choice([*shipped_cases().values()]).answers
         other = rng.choice([each for each in answers if GROUP_OF[each] != GROUP_OF[key]])

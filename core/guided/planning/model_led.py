@@ -16,7 +16,7 @@ from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
 from core.reading.coach import is_true_to
 from core.reading.passages import THERAPISTS_CONTEXT
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.stemming import stems
 from core.text.english.words import keywords
 from models.errors import ContextFull
@@ -140,7 +140,7 @@ def _passes(words: str, plan: str, working: Working, briefing: Briefing, toolkit
         return False
     # The checker takes a loss or a real problem, said back, for agreement with a dark thought.
     if working.path:
-        if not is_true_to(client, words, toolkit):
+        if not is_true_to(client, words, toolkit.classifier(COACH)):
             return False
     elif not is_sound(words, client, checker):
         return False

@@ -22,7 +22,8 @@ _ASKED_LAST = re.compile(r"(?:[^\s.?!]+ ){5}[^\s.?!]+\?$")
 def situation(working: Working, briefing: Briefing) -> set[str]:
     heard, held, last = working.last_heard, working.concern, MOVES.get(working.last_move or "")
     said = working.so_far[-1].text if working.so_far else ""
-    earlier, voiced = " ".join(line.text for line in working.so_far if line.heard), heard.concern
+    earlier = " ".join(line.text for line in working.so_far if line.heard)
+    voiced = heard.concern
     # The turn before counts too, since something else may have had to come first.
     checks = [f for n in working.so_far[-3:] if n.heard for f in n.heard.risks if not f.likely]
     voiced_lately = (n.heard.concern for n in working.so_far[-_LINES_OF_LATELY:] if n.heard)

@@ -150,7 +150,8 @@ def _fit(reflection: str, roleplay: Roleplay, toolkit: Toolkit) -> float:
     replies = [roleplay.case.referral, *(each.planned for each in roleplay.exchanges)]
     earlier, latest = replies[:-_REPLIES_IN_MIND], replies[-_REPLIES_IN_MIND:]
     touched = nearest(reflection, earlier, _NEAREST_REPLIES, toolkit.embedder())
-    return round(fit_of(reflection, " ".join([*reversed(touched), *latest]), toolkit), 3)
+    heard = " ".join([*reversed(touched), *latest])
+    return round(fit_of(reflection, heard, toolkit.classifier(COACH)), 3)
 
 
 def _repeats(text: str, roleplay: Roleplay, embedder: Embedder) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from core.guided import by_model
 from core.guided.reply_check import fault
 from core.reading.coach import is_true_to
-from core.tasks.toolkit import Toolkit
+from core.tasks.toolkit import COACH, Toolkit
 from core.text.english.risk_words import names_risk
 from core.text.english.second_person import said_back
 from core.text.english.sentences import sentences
@@ -25,7 +25,8 @@ class Tutor:
         if not client or names_risk(client):
             return wording
         tries = self._tries(wording[sentences(wording)[-1][0] :], client)
-        return next((words for words in tries if is_true_to(client, words, self.toolkit)), wording)
+        coach = self.toolkit.classifier(COACH)
+        return next((words for words in tries if is_true_to(client, words, coach)), wording)
 
     def _tries(self, question: str, client: str) -> Iterator[str]:
         checker, words = self.toolkit.classifier("dialogue"), None
