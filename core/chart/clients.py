@@ -3,9 +3,11 @@
 import unicodedata
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
+from typing import Any
 
 from sqlmodel import col, func, select
 
+from core.chart.diary.next_appointment import next_appointments, set_next_appointment
 from core.domain.errors import Refusal, require_short
 from core.text.names import comparable, is_like
 from core.vault.database import Db, fetch, value_of
@@ -25,11 +27,15 @@ class Details:
     suggestions: bool
     birth_date: date | None = None
     record_number: str = ""
+    pronouns: str = ""
+    phone: str = ""
+    address: str = ""
     diagnoses: str = ""
     medication: str = ""
     doctor: str = ""
     emergency_contact: str = ""
     goals: tuple[str, ...] = ()
+    # The diary's next. Changing it books, moves or cancels that appointment.
     next_appointment: datetime | None = None
     # Whether sessions may go to a supervisor.
     sharing: bool = False
@@ -45,6 +51,10 @@ class ClientView:
     simulated: bool
     archived_on: date | None
     legal_hold: bool
+    planned_sessions: int | None
+    review_on: date | None
+    ending: str
+    ended_on: date | None
 
     @property
     def name(self) -> str:
@@ -72,12 +82,11 @@ def add_client(
     """Adds a client. `someone_else` is the user's word that a like name is not theirs."""
     if not simulated:
         require_distinct(db, details, someone_else=someone_else)
-    client = Client(
-        **asdict(checked(details)), suggestions_decided_on=date.today(), simulated=simulated
-    )
+    client = Client(**_columns(details), suggestions_decided_on=date.today(), simulated=simulated)
     client.sharing_agreed_on = date.today() if details.sharing else None
     db.add(client)
     db.flush()
+    set_next_appointment(db, client.id, details.next_appointment)
     return client.id
 
 
@@ -93,12 +102,22 @@ def change_client(db: Db, client_id: str, details: Details, *, someone_else: boo
         client.suggestions_decided_on = date.today()
     if details.sharing != client.sharing:
         client.sharing_agreed_on = date.today() if details.sharing else None
-    client.sqlmodel_update(asdict(checked(details)))
+    client.sqlmodel_update(_columns(details))
+    set_next_appointment(db, client_id, details.next_appointment)
 
 
 def client_view(db: Db, client_id: str) -> ClientView:
     client = fetch(db, Client, client_id)
-    return value_of(ClientView, client, details=value_of(Details, client))
+    booked = next_appointments(db, [client_id]).get(client_id)
+    return value_of(ClientView, client, details=details_of(client, booked))
+
+
+def details_of(client: Client, next_appointment: datetime | None = None) -> Details:
+    return value_of(Details, client, next_appointment=next_appointment)
+
+
+def _columns(details: Details) -> dict[str, Any]:
+    return {k: v for k, v in asdict(checked(details)).items() if k in Client.model_fields}
 
 
 def identities(db: Db) -> list[Identity]:

@@ -15,7 +15,7 @@ from core.domain.dates import long_date
 from core.domain.document import Content, Kind, Signature, Source, Template
 from core.domain.errors import Refusal
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import STANDS, Addendum, Document, Retraction
+from core.vault.tables import STANDS, Addendum, Cosignature, Document, Retraction
 
 
 class Retracted(Refusal):
@@ -26,6 +26,13 @@ class Retracted(Refusal):
 @dataclass(frozen=True)
 class AddendumView:
     text: str
+    signature: Signature
+
+
+@dataclass(frozen=True)
+class CosignatureView:
+    approved: bool
+    comments: str
     signature: Signature
 
 
@@ -76,6 +83,7 @@ class DocumentView(DocumentSummary):
     stale: bool
     # For a course document: the title of each session that shares its day with another, by id.
     namesakes: dict[str, str] = field(default_factory=dict)
+    cosignatures: list[CosignatureView] = field(default_factory=list)
 
     def place_of(self, source: Source) -> str:
         """Where an entry's words are, such as "3 Mar 2026, Phone call, turn 1"."""
@@ -110,6 +118,9 @@ def document_view(db: Db, document_id: str) -> DocumentView:
     addenda = db.exec(
         select(Addendum).where(Addendum.document_id == row.id).order_by(col(Addendum.id))
     )
+    cosignatures = db.exec(
+        select(Cosignature).where(Cosignature.document_id == row.id).order_by(col(Cosignature.id))
+    )
     return value_of(
         DocumentView,
         row,
@@ -117,6 +128,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
         client=client_view(db, row.client_id),
         content=row.content if row.signature else sources_checked(db, row),
         addenda=[value_of(AddendumView, addendum) for addendum in addenda],
+        cosignatures=[value_of(CosignatureView, each) for each in cosignatures],
         stale=is_stale(db, row),
         namesakes={} if row.session_id else _namesakes(db, row.client_id),
     )

@@ -30,6 +30,16 @@ class Instrument:
     bands: list[tuple[int, str]] = field(default_factory=list)
     reliable_change: int | None = None
     risk_item: int | None = None
+    # The first total in the clinical range, counting from the healthy end.
+    cut_off: int | None = None
+    higher_is_better: bool = False
+
+    def gain(self, earlier: int, later: int) -> int:
+        """How many points better the later total is."""
+        return later - earlier if self.higher_is_better else earlier - later
+
+    def is_case(self, total: int) -> bool:
+        return self.cut_off is not None and self.gain(self.cut_off, total) <= 0
 
     def band(self, total: int) -> str:
         return next((name for start, name in reversed(self.bands) if total >= start), "")

@@ -156,3 +156,18 @@ ENTRY_KINDS = {
 }
 NOT_DOCUMENTED = "Not documented"
 NOT_SCREENED = "Not screened for risk"
+
+
+class BookingState(StrEnum):
+    BOOKED = "booked"
+    CANCELLED = "cancelled"
+    # A call that was made, or an appointment that needs no write-up.
+    DONE = "done"
+
+
+DROPPED_OUT = "dropped_out"
+ENDINGS = {
+    "completed": "Ended as planned",
+    "referred": "Referred on",
+    DROPPED_OUT: "Dropped out",
+}

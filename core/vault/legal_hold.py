@@ -33,9 +33,10 @@ from core.vault.tables import (
 _WORKING_NOTES = (GuidedCourse, TargetMark, Unit)
 # These say how things stand today, or are worked out from the rest.
 _FREE = {
-    "client": """medication doctor emergency_contact next_appointment suggestions school sharing
-        suggestions_decided_on sharing_agreed_on archived_on legal_hold held_from
-        retention_reviewed_on""",
+    "client": """medication doctor emergency_contact pronouns phone address suggestions school
+        sharing suggestions_decided_on sharing_agreed_on archived_on legal_hold held_from
+        retention_reviewed_on planned_sessions review_on""",
+    "booking": "state",
     "session": """unsorted awaits_second_reader reviewed revision fingerprint coverage
         risk_question""",
     "transcript": "skills sentences bridge",

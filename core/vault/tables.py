@@ -1,6 +1,6 @@
 """Every table in the vault. A change here needs a migration."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time
 
 from sqlmodel import Field, Index, SQLModel, col, select
 
@@ -21,7 +21,17 @@ from core.domain.stored import (
     Template,
     Turn,
 )
-from core.domain.vocabulary import Coverage, Emotion, Level, Mark, Outcome, RiskState, Role, Status
+from core.domain.vocabulary import (
+    BookingState,
+    Coverage,
+    Emotion,
+    Level,
+    Mark,
+    Outcome,
+    RiskState,
+    Role,
+    Status,
+)
 from core.vault.columns import as_json, part_of
 
 
@@ -41,12 +51,19 @@ class Client(Row, table=True):
     name: str
     birth_date: date | None = None
     record_number: str = ""
+    pronouns: str = ""
+    phone: str = ""
+    address: str = ""
     diagnoses: str = ""
     medication: str = ""
     doctor: str = ""
     emergency_contact: str = ""
     goals: tuple[str, ...] = as_json(tuple[str, ...], default=())
-    next_appointment: datetime | None = as_json(datetime, default=None)
+    planned_sessions: int | None = None
+    review_on: date | None = Field(default=None, index=True)
+    # A key of ENDINGS, once therapy has ended.
+    ending: str = ""
+    ended_on: date | None = None
     suggestions: bool
     suggestions_decided_on: date
     sharing: bool = False
@@ -122,6 +139,8 @@ class TechniqueUse(SessionPart, table=True):
     emotion: Emotion | None = None
     willing: bool | None = None
     quote: Quote | None = as_json(Quote, default=None)
+    # The document that came back with these ratings.
+    worksheet_id: str | None = None
 
 
 class Homework(SessionPart, table=True):
@@ -161,7 +180,10 @@ class Unit(SessionPart, table=True):
 
 
 class RiskItem(ClientPart, table=True):
-    __table_args__ = (Index("ix_riskitem_glance", "client_id", "state", "kind"),)
+    __table_args__ = (
+        Index("ix_riskitem_glance", "client_id", "state", "kind"),
+        Index("ix_riskitem_due", "state", "client_id", "kind", "day"),
+    )
 
     session_id: str | None = Field(
         default=None, foreign_key="session.id", ondelete="SET NULL", index=True
@@ -187,7 +209,34 @@ class TargetMark(ClientPart, table=True):
     day: date
 
 
+class Booking(ClientPart, table=True):
+    """An appointment in the diary, or a call that was promised."""
+
+    __table_args__ = (Index("ix_booking_ahead", "state", "is_call", "day"),)
+
+    day: date = Field(index=True)
+    at: time | None = None
+    minutes: int = 50
+    is_call: bool = False
+    state: BookingState = BookingState.BOOKED
+    # Those that were booked together share this.
+    series: str = ""
+    note: str = ""
+
+
+class Objective(ClientPart, table=True):
+    """A measurable step towards a goal: its own words, a score to reach, or both."""
+
+    goal: str
+    words: str = ""
+    instrument: str = ""
+    aim: int | None = None
+    met_on: date | None = None
+
+
 class Measure(ClientPart, table=True):
+    __table_args__ = (Index("ix_measure_glance", "client_id", "instrument", "day", "total"),)
+
     instrument: str
     day: date
     items: tuple[int | None, ...] = as_json(tuple[int | None, ...])
@@ -196,7 +245,10 @@ class Measure(ClientPart, table=True):
 
 
 class Document(ClientPart, table=True):
-    __table_args__ = (Index("ix_document_unsigned", "client_id", "signature"),)
+    __table_args__ = (
+        Index("ix_document_unsigned", "client_id", "signature", "kind"),
+        Index("ix_document_due", "signature", "day", "kind"),
+    )
 
     kind: Kind
     # Not a foreign key: a signed note stays as it is when its session moves to another client.
@@ -223,6 +275,15 @@ class Retraction(ClientPart, table=True):
 
     document_id: str = part_of("document")
     reason: str
+    signature: Signature = as_json(Signature)
+
+
+class Cosignature(ClientPart, table=True):
+    """A supervisor's word on a signed note: co-signed, or returned with comments."""
+
+    document_id: str = part_of("document")
+    approved: bool
+    comments: str
     signature: Signature = as_json(Signature)
 
 
@@ -274,6 +335,19 @@ class Technique(SQLModel, table=True):
     key: str = Field(primary_key=True)
     name: str
     across_sessions: bool
+    retired: bool = False
+
+
+class Scale(SQLModel, table=True):
+    """The clinician's own questionnaire, or their figures for the built-in one with this key."""
+
+    key: str = Field(primary_key=True)
+    name: str
+    about: str = ""
+    highest: int
+    higher_is_better: bool = False
+    cut_off: int | None = None
+    reliable_change: int | None = None
     retired: bool = False
 
 

@@ -5,17 +5,17 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
-from typing import Any
 
-from sqlmodel import Text, case, col, exists, func, select, type_coerce
+from sqlmodel import case, col, exists, func, select
 from sqlmodel.sql.expression import Select
 
+from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, next_appointments
 from core.chart.measures.trends import trends_of
 from core.chart.risks.items import screening_gaps
 from core.domain.vocabulary import RISK_KINDS, RiskState, Status
 from core.text.names import comparable
 from core.vault.database import Db
-from core.vault.tables import Client, Document, Finding, RiskItem, Session
+from core.vault.tables import Booking, Client, Document, Finding, RiskItem, Session
 
 # A screenful. The rest are read as the list is scrolled.
 PAGE = 15
@@ -60,15 +60,15 @@ def caseload(
     is_archived = col(Client.archived_on).is_not(None)
     is_current = ~is_archived | has_open_risk | has_check
     in_view = (is_archived if archived else is_current) & ~col(Client.simulated)
-    # As stored: a JSON string, which sorts by time.
-    appointment = type_coerce(Client.next_appointment, Text)
-    is_today = appointment.startswith(f'"{today}')
-    todays = db.exec(select(Client.id).where(is_today, in_view).order_by(appointment)).all()
+    is_today = IS_APPOINTMENT & (col(Booking.day) == today)
+    booked_today = select(Booking.client_id).join(Client).where(is_today, in_view)
+    todays = [*dict.fromkeys(db.exec(booked_today.order_by(*IN_ORDER)))]
+    places = {client_id: place for place, client_id in enumerate(todays)}
     ordered = (
-        select(Client.id, Client.name, Client.record_number, Client.next_appointment)
+        select(Client.id, Client.name, Client.record_number)
         .where(in_view)
         .order_by(
-            case((is_today, appointment)).nulls_last(),
+            *([case(places, value=Client.id).nulls_last()] if places else []),
             ~has_open_risk,
             ~has_check,
             func.lower(Client.name),
@@ -83,12 +83,13 @@ def caseload(
         _drafts(db, shown),
     )
     gaps, trends = screening_gaps(db, shown), trends_of(db, shown)
+    booked = next_appointments(db, shown)
     rows = [
         CaseloadRow(
             client_id,
             name,
             number,
-            moment,
+            booked.get(client_id),
             is_today=client_id in todays,
             last_seen=last_seen.get(client_id),
             open_risks=tuple(risks[client_id]),
@@ -101,7 +102,7 @@ def caseload(
             to_review=to_review[client_id],
             unsigned=unsigned[client_id],
         )
-        for client_id, name, number, moment in found[:most]
+        for client_id, name, number in found[:most]
     ]
     return Caseload(rows, bool(found[most:]), list(todays))
 
@@ -112,8 +113,8 @@ def client_names(db: Db) -> dict[str, str]:
 
 
 def _matching(
-    db: Db, clients: Select[str, str, str, Any], search: str, most: int
-) -> list[tuple[str, str, str, datetime | None]]:
+    db: Db, clients: Select[str, str, str], search: str, most: int
+) -> list[tuple[str, str, str]]:
     """The first `most` clients whose name and number hold every word searched, ignoring accents.
 
     SQLite knows nothing of accents, so it can rule out only the names that have none.

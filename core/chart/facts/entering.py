@@ -5,6 +5,7 @@ from datetime import datetime, time
 
 from sqlmodel import select
 
+from core.chart.diary.next_appointment import note_appointment, undo_appointment
 from core.chart.facts.decided import confirmed_facts
 from core.chart.facts.listed_details import (
     entry_for,
@@ -117,9 +118,8 @@ def _enter(db: Db, session: Session, decision: Decision) -> None:
         case Contact():
             set_kind(session, fact.how)
         case Appointment() if not _has_newer_word(db, session, fact):
-            earlier = client.next_appointment
+            earlier = note_appointment(db, client.id, _moment(fact), session.day)
             decision.replaced = earlier.isoformat() if earlier else ""
-            client.next_appointment = _moment(fact)
         case Medicine() if not _has_newer_word(db, session, fact):
             decision.replaced = entry_for(fact, client.medication)
             client.medication = with_medicine(client.medication, fact)
@@ -143,8 +143,9 @@ def _take_out(db: Db, session: Session, decision: Decision) -> None:
             session.minutes, session.format = None, ""
         case Contact() if fact.how == (MISSED if session.missed else session.contact):
             set_kind(session, "")
-        case Appointment() if replaced is not None and client.next_appointment == _moment(fact):
-            client.next_appointment = datetime.fromisoformat(replaced) if replaced else None
+        case Appointment() if replaced is not None:
+            earlier = datetime.fromisoformat(replaced) if replaced else None
+            undo_appointment(db, client.id, _moment(fact), earlier)
         case Medicine() if replaced is not None:
             client.medication = without_medicine(client.medication, fact, replaced)
         case Noted(kind="goal"):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.chart.clients import client_view
+from core.chart.diary.next_appointment import is_booked
 from core.chart.facts import homework_reviews
 from core.chart.facts.decided import Decided, facts_of
 from core.chart.facts.listed_details import entry_for, medicine_line
@@ -47,7 +48,7 @@ class _Record:
     """The client's record, less what this session's recap has put in it."""
 
     def __init__(self, db: Db, session: SessionSummary, decided: Sequence[Decided]) -> None:
-        self._session, self._facts = session, [each.fact for each in decided]
+        self._db, self._session, self._facts = db, session, [each.fact for each in decided]
         made = {each.made for each in decided}
         self._details = client_view(db, session.client_id).details
         self._tasks = [task for task in homework_of(db, session.client_id) if task.id not in made]
@@ -93,11 +94,8 @@ class _Record:
             case Contact():
                 return fact.how == self._session.kind
             case Appointment():
-                booked = details.next_appointment
-                is_booked = (
-                    booked and booked.date() == fact.day and fact.at in (None, booked.time())
-                )
-                return bool(is_booked) or (fact.or_day or fact.day) < date.today()
+                is_known = is_booked(self._db, self._session.client_id, fact.day, fact.at)
+                return is_known or (fact.or_day or fact.day) < date.today()
             case Medicine():
                 entry = entry_for(fact, details.medication)
                 if fact.stopped or "stopped" in entry:

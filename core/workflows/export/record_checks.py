@@ -6,20 +6,21 @@ from typing import Any
 
 from sqlmodel import SQLModel
 
-from core.chart.clients import Details, checked
+from core.chart.clients import checked, details_of
 from core.chart.findings.review import require_known
 from core.chart.techniques import Use, require_ratings
 from core.domain.errors import Refusal
 from core.domain.ids import is_id
 from core.domain.instruments import INSTRUMENTS, score
 from core.domain.turns import Span, require_roles, require_within_limit
-from core.domain.vocabulary import DISTORTIONS, ENTRY_KINDS, RISK_KINDS, SCHOOLS
+from core.domain.vocabulary import DISTORTIONS, ENDINGS, ENTRY_KINDS, RISK_KINDS, SCHOOLS
 from core.vault.database import value_of
 from core.vault.tables import (
     CLIENT_TABLES,
     SESSION_TABLES,
     Addendum,
     Client,
+    Cosignature,
     Decision,
     Document,
     Finding,
@@ -52,13 +53,14 @@ def _is_whole(rows: Rows, client: Client) -> bool:
     """Whether every row belongs to this one client, and every quote is in its session."""
     sessions = sorted(session.id for session in rows[Session])
     signed = {row.id for row in rows[Document] if row.signature}
+    added = (*rows[Addendum], *rows[Retraction], *rows[Cosignature])
     return (
         all(is_id(row.id) for row in (client, *rows[Session]))
         and all(row.client_id == client.id for table in CLIENT_TABLES for row in rows[table])
         and {row.session_id for table in SESSION_TABLES for row in rows[table]} <= {*sessions}
         and {row.session_id for row in rows[RiskItem]} <= {None, *sessions}
         and {row.session_id for row in rows[Document] if not row.signature} <= {None, *sessions}
-        and {row.document_id for row in (*rows[Addendum], *rows[Retraction])} <= signed
+        and {row.document_id for row in added} <= signed
         and sorted(row.session_id for row in rows[Transcript]) == sessions
         and all(_quotes_in_place(rows))
     )
@@ -80,6 +82,7 @@ def _quotes_in_place(rows: Rows) -> Iterator[bool]:
 def _uses_known_terms(rows: Rows, client: Client) -> bool:
     return (
         client.school in (None, *SCHOOLS)
+        and client.ending in ("", *ENDINGS)
         and {row.contact for row in rows[Session]} <= ENTRY_KINDS.keys()
         and {row.type for row in rows[TargetMark]} <= DISTORTIONS.keys()
         and {row.target for row in rows[TechniqueUse]} <= {None, *DISTORTIONS}
@@ -90,7 +93,7 @@ def _uses_known_terms(rows: Rows, client: Client) -> bool:
 
 
 def _require_possible_values(rows: Rows, client: Client) -> None:
-    checked(value_of(Details, client))
+    checked(details_of(client))
     if any(row.day > date.today() + timedelta(days=1) for row in rows[Session]):
         raise Refusal("A session cannot be dated in the future.")
     for transcript in rows[Transcript]:

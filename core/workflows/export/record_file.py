@@ -9,25 +9,29 @@ from pydantic import ValidationError
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
-from core.chart.clients import Details, require_distinct
+from core.chart.clients import details_of, require_distinct
 from core.chart.techniques import technique_list
 from core.domain import ids
 from core.domain.errors import Refusal, refusing
+from core.domain.instruments import INSTRUMENTS
 from core.domain.vocabulary import Role
 from core.text import files
 from core.vault import erased, sealing
-from core.vault.database import Db, fetch, value_of
+from core.vault.database import Db, fetch
 from core.vault.errors import TooNew
 from core.vault.tables import (
     CLIENT_TABLES,
     SESSION_TABLES,
     Addendum,
     Client,
+    Cosignature,
     Document,
     GuidedCourse,
     Measure,
+    Objective,
     PrivateNote,
     Retraction,
+    Scale,
     Session,
     Technique,
     TechniqueUse,
@@ -35,7 +39,10 @@ from core.vault.tables import (
 from core.workflows.export.record_checks import DAMAGED, Rows, require_sound
 
 FORMAT, VERSION = "thoughtline-record", 2
-_TABLES: tuple[type[SQLModel], ...] = (Technique, Client, *CLIENT_TABLES, *SESSION_TABLES)
+# The vault's own rows of these stand, and the file supplies those that it lacks.
+_SHARED: tuple[type[SQLModel], ...] = (Technique, Scale)
+_OWN: tuple[type[SQLModel], ...] = (Client, *CLIENT_TABLES, *SESSION_TABLES)
+_TABLES = (*_SHARED, *_OWN)
 # A transcript with its statements takes about a megabyte.
 _MAX_MEGABYTES = 1000
 
@@ -56,10 +63,13 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
         rows[part] = [*db.exec(query)]
     used = select(TechniqueUse.technique).where(col(TechniqueUse.session_id).in_(sessions))
     rows[Technique] = [*db.exec(select(Technique).where(col(Technique.key).in_(used)))]
+    measured = {row.instrument for row in (*rows[Measure], *rows[Objective])}
+    rows[Scale] = [*db.exec(select(Scale).where(col(Scale.key).in_(measured)))]
     if not with_private_notes:
         retracted = {row.document_id for row in rows[Retraction]}
         rows[Document] = [row for row in rows[Document] if row.id not in retracted]
-        rows[Addendum] = [row for row in rows[Addendum] if row.document_id not in retracted]
+        for added in (Addendum, Cosignature):
+            rows[added] = [row for row in rows[added] if row.document_id not in retracted]
         rows[PrivateNote], rows[Retraction] = [], []
     rows[GuidedCourse] = [row for row in rows[GuidedCourse] if not row.rehearsal]
     tables = {
@@ -104,11 +114,13 @@ def add_record(db: Db, rows: Rows) -> str:
     (client,) = rows[Client]
     if db.get(Client, client.id):
         raise Refusal("This client is already in the vault.")
-    require_distinct(db, value_of(Details, client), someone_else=True)
+    require_distinct(db, details_of(client), someone_else=True)
     known = {*technique_list(db), *(row.key for row in rows[Technique])}
     if any(row.technique not in known for row in rows[TechniqueUse]):
         raise Refusal(DAMAGED)
-    rows = rows | {Technique: [row for row in rows[Technique] if not db.get(Technique, row.key)]}
+    # Another service's figures for a built-in questionnaire would change every client's verdicts.
+    rows = rows | {Scale: [row for row in rows[Scale] if row.key not in INSTRUMENTS]}
+    rows |= {table: [row for row in rows[table] if not db.get(table, row.key)] for table in _SHARED}
     try:
         for table in _TABLES:
             db.add_all(rows[table])
@@ -118,7 +130,7 @@ def add_record(db: Db, rows: Rows) -> str:
             "Part of this record is already in the vault, under another client."
         ) from None
     erased.pardon(db, [row.id for table in (Client, Session, Measure) for row in rows[table]])
-    ids.continue_after(row.id for table in _TABLES[1:] for row in rows[table])
+    ids.continue_after(row.id for table in _OWN for row in rows[table])
     if client.legal_hold and not client.held_from:
         client.held_from = ids.new_id()
     return str(client.id)
@@ -139,7 +151,13 @@ def _digest(tables: dict[str, list[dict[str, Any]]]) -> str:
 
 def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
     """Upgrades the tables of a version 1 file in place, as the vault's migrations do."""
-    tables["decision"], tables["retraction"] = [], []
+    tables |= {name: [] for name in ("decision", "retraction", "objective", "cosignature", "scale")}
+    tables["booking"] = [
+        {"id": client["id"], "client_id": client["id"], "day": moment[:10]}
+        | ({} if moment[11:19] == "00:00:00" else {"at": moment[11:19]})
+        for client in tables["client"]
+        if (moment := client.pop("next_appointment", None))
+    ]
     with_recaps = {
         transcript["session_id"]
         for transcript in tables["transcript"]

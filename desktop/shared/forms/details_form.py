@@ -21,6 +21,9 @@ _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
 _SHARING = "The client has agreed to sessions being shared, with names replaced"
 _TEXT_FIELDS = {
     "record_number": "Record number",
+    "pronouns": "Pronouns",
+    "phone": "Phone",
+    "address": "Address",
     "diagnoses": "Your diagnoses",
     "medication": "Medication",
     "doctor": "Doctor",

@@ -1,6 +1,6 @@
 import shutil
 from contextlib import closing
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
@@ -10,7 +10,7 @@ from sqlalchemy import text as sql
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel
 
-from core.chart.clients import find_client
+from core.chart.clients import client_view, find_client
 from core.chart.memory_units import statements_of
 from core.documents.course import course_of
 from core.practice.attempts import history
@@ -23,7 +23,15 @@ from core.vault import restoring, schema
 from core.vault.database import connected
 from core.vault.errors import TooNew, UpgradeFailed
 from core.vault.location import Location
-from core.vault.tables import CLIENT_TABLES, SESSION_TABLES, Decision, Retraction
+from core.vault.tables import (
+    CLIENT_TABLES,
+    SESSION_TABLES,
+    Booking,
+    Cosignature,
+    Decision,
+    Objective,
+    Retraction,
+)
 from core.vault.vault import Vault
 from core.workflows.export.record_file import (
     add_record,
@@ -35,6 +43,7 @@ from tests.support.decrypted import decrypted, key_of
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 FROZEN = Path(__file__).parent / "frozen" / "1"
+LATER = {Decision, Retraction, Booking, Objective, Cosignature}
 
 
 def test_the_migrated_schema_equals_the_models(vault):
@@ -66,7 +75,7 @@ def require_whole(vault):
     assert (note.signature.name, note.addenda[0].text) == ("A. Clinician", "Phoned the doctor.")
     assert vault.run(statements_of, client_id)
     record = vault.run(export_record, client_id, with_private_notes=True).decode()
-    in_format_one = {*CLIENT_TABLES, *SESSION_TABLES} - {Decision, Retraction}
+    in_format_one = {*CLIENT_TABLES, *SESSION_TABLES} - LATER
     assert not any(f'"{table.__tablename__}": []' in record for table in in_format_one)
 
 
@@ -143,3 +152,19 @@ def test_a_format_one_vault_with_a_form_for_a_deleted_session_opens_without_it(t
     with closing(Vault.open(location, PASSPHRASE)) as vault:
         require_whole(vault)
     assert b"xyzzy" not in decrypted(location)
+
+
+@pytest.mark.parametrize("booked", [datetime(2090, 3, 4, 9, 30), datetime(2090, 3, 4)])
+def test_a_next_appointment_in_format_one_enters_the_diary(booked, vault, tmp_path):
+    stored = f'"{booked.isoformat()}"'
+    location = Location(shutil.copytree(FROZEN / "vault", tmp_path / "vault"))
+    with connected(location.database, key_of(location)) as engine, engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE client SET next_appointment = ?", (stored,))
+    record = (FROZEN / "record.json").read_bytes()
+    record = record.replace(b'appointment": null', f'appointment": {stored}'.encode())
+    (tmp_path / "record.json").write_bytes(record)
+    vault.run(add_record, read_record(tmp_path / "record.json"))
+    with closing(Vault.open(location, PASSPHRASE)) as upgraded:
+        for each in (vault, upgraded):
+            client = each.run(client_view, each.run(find_client, "FROZEN-1"))
+            assert client.details.next_appointment == booked

@@ -1,0 +1,71 @@
+"""A client's next appointment, as Details and a recap read and set it."""
+
+from collections.abc import Sequence
+from datetime import date, datetime, time
+
+from sqlmodel import col, select
+
+from core.domain.vocabulary import BookingState
+from core.vault.database import Db
+from core.vault.tables import Booking, Client
+
+IS_BOOKED = col(Booking.state) == BookingState.BOOKED
+IS_APPOINTMENT = IS_BOOKED & ~col(Booking.is_call)
+IN_ORDER = (col(Booking.day), col(Booking.at), col(Booking.id))
+
+
+def moment_of(booking: Booking) -> datetime:
+    return datetime.combine(booking.day, booking.at or time.min)
+
+
+def next_appointments(db: Db, client_ids: Sequence[str]) -> dict[str, datetime]:
+    return {each.client_id: moment_of(each) for each in reversed(_ahead(db, client_ids))}
+
+
+def is_booked(db: Db, client_id: str, day: date, at: time | None) -> bool:
+    return any(each.day == day and at in (None, each.at) for each in _ahead(db, [client_id]))
+
+
+def set_next_appointment(db: Db, client_id: str, moment: datetime | None) -> None:
+    """Moves the next appointment, or books one if there is none. With no moment, cancels it."""
+    booked = next(iter(_ahead(db, [client_id])), None)
+    if moment:
+        move(db, booked or Booking(client_id=client_id, day=moment.date()), moment)
+    elif booked:
+        booked.state = BookingState.CANCELLED
+
+
+def note_appointment(db: Db, client_id: str, moment: datetime, after: date) -> datetime | None:
+    """Enters the appointment that a recap of the day `after` gives, and returns any it replaced.
+
+    It replaces one on the same day, or else a later one that stood alone. A series stays.
+    """
+    ahead = _ahead(db, [client_id])
+    same_day = (each for each in ahead if each.day == moment.date())
+    alone = (each for each in ahead if not each.series and each.day > after)
+    booked = next(same_day, None) or next(alone, None)
+    replaced = moment_of(booked) if booked else None
+    move(db, booked or Booking(client_id=client_id, day=moment.date()), moment)
+    return replaced
+
+
+def undo_appointment(db: Db, client_id: str, moment: datetime, replaced: datetime | None) -> None:
+    for booked in [each for each in _ahead(db, [client_id]) if moment_of(each) == moment][:1]:
+        move(db, booked, replaced) if replaced else db.delete(booked)
+
+
+def move(db: Db, booking: Booking, moment: datetime) -> Booking:
+    """Under a legal hold the booking stays, as cancelled, and a new one is made."""
+    if booking in db and moment_of(booking) != moment:
+        client = db.get(Client, booking.client_id)
+        if client and client.legal_hold:
+            new = Booking(**booking.model_dump(exclude={"id"}))
+            booking.state, booking = BookingState.CANCELLED, new
+    booking.day, booking.at = moment.date(), None if moment.time() == time.min else moment.time()
+    db.add(booking)
+    return booking
+
+
+def _ahead(db: Db, client_ids: Sequence[str]) -> Sequence[Booking]:
+    own = select(Booking).where(col(Booking.client_id).in_(client_ids), IS_APPOINTMENT)
+    return db.exec(own.where(Booking.day >= date.today()).order_by(*IN_ORDER)).all()
