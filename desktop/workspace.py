@@ -15,7 +15,9 @@ from core.vault.settings import load
 from desktop.background_reading import FIRST, SECOND, BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
 from desktop.client.page import ClientPage
+from desktop.diary.screen import DiaryScreen
 from desktop.idle_watch import IdleWatch
+from desktop.outcomes.screen import OutcomesScreen
 from desktop.practice.screen import PracticeScreen
 from desktop.settings.screen import SettingsScreen
 from desktop.settings.security import change_secrets
@@ -26,6 +28,7 @@ from desktop.shared.widgets.form import Form, inform
 from desktop.unlock.opening import Opened
 from desktop.unsaved_banner import UnsavedBanner
 
+_SIDEBAR = {"Caseload": "Ctrl+1", "Diary": "Ctrl+D", "Practice": "Ctrl+2", "Settings": "Ctrl+3"}
 _MESSAGE_MS = 12_000
 _BACKUP_MS = 60 * 60 * 1000
 
@@ -53,7 +56,19 @@ class Workspace(QWidget):
         self._lay_out()
         self._connect()
 
-    # These two are built when they are first wanted, so that unlocking does not wait for them.
+    # These are built when they are first wanted, so that unlocking does not wait for them.
+    @cached_property
+    def diary(self) -> DiaryScreen:
+        screen = DiaryScreen(self.backend)
+        screen.opened.connect(self.open_client)
+        return screen
+
+    @cached_property
+    def outcomes(self) -> OutcomesScreen:
+        screen = OutcomesScreen(self.backend)
+        screen.opened.connect(self.open_client)
+        return screen
+
     @cached_property
     def practice(self) -> PracticeScreen:
         screen = PracticeScreen(self.backend)
@@ -106,8 +121,8 @@ class Workspace(QWidget):
         self._screens.setCurrentWidget(screen)
 
     def _lay_out(self) -> None:
-        for number, title in enumerate(("Caseload", "Practice", "Settings"), start=1):
-            self._buttons[title] = self._nav(title, f"Ctrl+{number}", partial(self.go_to, title))
+        for title, keys in _SIDEBAR.items():
+            self._buttons[title] = self._nav(title, keys, partial(self.go_to, title))
             self._buttons[title].setCheckable(True)
         lock = self._nav("Lock", "Ctrl+L", lambda: self.lock_wanted.emit(""))
         name = Label("Thoughtline", "heading")
@@ -124,6 +139,7 @@ class Workspace(QWidget):
 
     def _connect(self) -> None:
         self.caseload.opened.connect(self.open_client)
+        self.caseload.outcomes_wanted.connect(lambda: self._show(self.outcomes))
         self.backend.copied.connect(lambda: setattr(self, "copied_here", True))
         self.backend.said.connect(self.tell)
         self.backend.failed.connect(self._report)

@@ -23,6 +23,7 @@ _HEADINGS = ("Client", "Next", "Last seen", "Risk", "Scores", "To do")
 
 class CaseloadScreen(Screen):
     opened = Signal(str)
+    outcomes_wanted = Signal()
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
@@ -35,9 +36,9 @@ class CaseloadScreen(Screen):
         self._retention = card("", self._due, kind="caution")
         self._retention.hide()
         add = Button("New client", self._add, "primary")
-        top = row(
-            Label("Caseload", "title", wrap=False), (self._today, 1), self._briefs, add, spacing=12
-        )
+        outcomes = Button("Outcomes", self.outcomes_wanted.emit)
+        title = Label("Caseload", "title", wrap=False)
+        top = row(title, (self._today, 1), self._briefs, outcomes, add, spacing=12)
         filters = row((self.search, 1), self.archived, spacing=14)
         self.lay_out(
             column(top, filters, self._retention, self._empty, (self.table, 1), spacing=10)
