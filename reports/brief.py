@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from core.brief.brief import Brief
 from core.brief.charts import score_chart, severity_chart
+from core.brief.goals import GoalProgress
 from core.brief.patterns import Target
 from core.domain.dates import appointment_time, long_date
 from core.domain.settings import Settings
@@ -50,9 +51,6 @@ class _Sheet:
             if appointment and upcoming
             else long_date(brief.prepared_on)
         )
-        goals = self._capped(
-            [blocks.text(self._cut(g), marker="•") for g in brief.client.details.goals]
-        )
         agenda = [
             blocks.text(
                 (self._cut(item), blocks.body.bold) if item in brief.plan.own else item,
@@ -69,7 +67,7 @@ class _Sheet:
                 blocks.section("Bridge from last time", self._bridge()),
                 _LEFT,
             ),
-            *blocks.section("Goals", goals),
+            *blocks.section("Goals", self._capped([*map(self._goal, brief.goals)])),
             *blocks.section("Targets", self._targets(), "No confirmed findings yet"),
             blocks.columns(
                 blocks.section(
@@ -154,6 +152,13 @@ class _Sheet:
             )
             for line in self.brief.bridge
         ]
+
+    def _goal(self, goal: GoalProgress) -> Block:
+        steps = [self._cut(step.line) for step in goal.steps[: self.most]]
+        progress = " · ".join(filter(None, [*steps, goal.attention]))
+        return self.blocks.text(
+            self._cut(goal.words), (f"  {progress}", self.blocks.muted), marker="•"
+        )
 
     def _targets(self) -> list[Block]:
         rows = [self._target(target) for target in self.brief.targets]

@@ -1,11 +1,12 @@
-"""The PDFs of case forms, therapy records, plans and progress notes."""
+"""The PDF of any document."""
 
-from core.documents.as_text import entry_dates, signed_line
 from core.documents.library import DocumentView
-from core.domain.document import ORIGIN_NAMES, Entry, Kind, Section
+from core.documents.outline import entry_dates, signed_line
+from core.domain.document import LETTERS, ORIGIN_NAMES, WORKSHEETS, Entry, Kind, Section
 from core.domain.settings import Settings
 from core.domain.vocabulary import NOT_DOCUMENTED
 from models.progress import Progress, quietly
+from reports import letter, worksheet
 from reports.blocks import Blocks
 from reports.formulation import Formulation
 from reports.galley import Block
@@ -14,6 +15,11 @@ from reports.palette import ACCENT, CAUTION, CAUTION_TINT, TINT
 
 _FOR_THE_CLIENT = (Kind.RELAPSE_PLAN, Kind.SAFETY_PLAN)
 _NOTE_SIZES = (9.6, 9.0, 8.4)
+_SIZES: dict[Kind, tuple[float, ...]] = {
+    Kind.PROGRESS_NOTE: _NOTE_SIZES,
+    **dict.fromkeys(LETTERS, letter.SIZES),
+    **dict.fromkeys(WORKSHEETS, worksheet.SIZES),
+}
 
 
 def document_pdf(
@@ -23,14 +29,21 @@ def document_pdf(
     *,
     sources: bool = False,
 ) -> bytes:
-    details, draft = document.client.details, not document.signature
-    page = Page(settings, document.title, details, progress, draft)
-    size = None
-    if document.kind is Kind.PROGRESS_NOTE:
-        # A note that is a few lines too long is set smaller, to keep it on one page.
-        fitting = (s for s in _NOTE_SIZES if not page.leaves(document_stories(document, s)[0])[1:])
-        size = next(fitting, None)
-    return page.pdf(*document_stories(document, size, sources=sources))
+    is_a_letter, details = document.kind in LETTERS, document.client.details
+    page = Page(settings, document.title, details, progress, document.awaits_signature, is_a_letter)
+
+    def stories(size: float | None, sources: bool = False) -> list[list[Block]]:
+        if document.kind not in (*LETTERS, *WORKSHEETS):
+            return document_stories(document, size, sources=sources)
+        blocks = Blocks(size or _SIZES[document.kind][1])
+        if is_a_letter:
+            return [letter.letter_story(document, settings, blocks) + _addenda(document, blocks)]
+        signed = _signature(document, blocks) if document.signature else []
+        return [worksheet.worksheet_story(document, blocks) + signed + _addenda(document, blocks)]
+
+    # What is a few lines too long for one page is set smaller, to keep it there.
+    fitting = (s for s in _SIZES.get(document.kind, ()) if not page.leaves(stories(s)[0])[1:])
+    return page.pdf(*stories(next(fitting, None), sources))
 
 
 def document_stories(
@@ -53,10 +66,7 @@ def document_stories(
     for section in document.content.sections:
         if section.entries or not section.optional:
             story += _section(section, document, cited, blocks)
-    story += _signature(document, blocks)
-    for addendum in document.addenda:
-        signed = blocks.text((signed_line(addendum.signature), blocks.muted))
-        story += blocks.section("Addendum", [blocks.text(addendum.text), signed])
+    story += _signature(document, blocks) + _addenda(document, blocks)
     if cited:
         return [story, blocks.section("Sources", [_sources(cited, document, blocks)])]
     return [story]
@@ -91,6 +101,14 @@ def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:
         helped = f"Drafted with the help of: {', '.join(document.helped_by)}."
         lines.append(blocks.text((helped, blocks.muted)))
     return blocks.panel(lines, ACCENT, TINT, space=8)
+
+
+def _addenda(document: DocumentView, blocks: Blocks) -> list[Block]:
+    story = []
+    for addendum in document.addenda:
+        signed = blocks.text((signed_line(addendum.signature), blocks.muted))
+        story += blocks.section("Addendum", [blocks.text(addendum.text), signed])
+    return story
 
 
 def _sources(cited: dict[Entry, int], document: DocumentView, blocks: Blocks) -> Block:

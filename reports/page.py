@@ -18,7 +18,18 @@ from reports.palette import ACCENT, CAUTION, MUTED
 from reports.text import Style, draw_line, one_line, width_of
 
 _SIDE, _TOP, _BOTTOM = 46, 58, 46
-_SMALL = Style(7.5, colour=MUTED)
+_SMALL, _PRACTICE = Style(7.5, colour=MUTED), Style(9, colour=ACCENT).bold
+
+
+def letterhead_of(settings: Settings, between: str = " · ") -> tuple[str, str]:
+    """The practice's name, and how to reach it."""
+    practice = settings.practice_name or settings.clinician_name or "Thoughtline"
+    return practice, between.join(filter(str.strip, settings.practice_details.splitlines()))
+
+
+def footer_of(client: Details) -> str:
+    born = f"born {long_date(client.birth_date)}" if client.birth_date else ""
+    return " · ".join(filter(None, [client.name, born, client.record_number]))
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,7 @@ class Page:
     client: Details
     progress: Progress
     draft: bool = False
+    has_own_letterhead: bool = False
 
     @property
     def size(self) -> tuple[float, float]:
@@ -64,12 +76,10 @@ class Page:
         return out.getvalue()
 
     def _margins(self, canvas: Canvas, pages: int) -> None:
-        top, settings, client = self.size[1] - 36, self.settings, self.client
-        practice = settings.practice_name or settings.clinician_name or "Thoughtline"
-        contact = " · ".join(filter(str.strip, settings.practice_details.splitlines()))
-        self._ends(canvas, top, (practice, Style(9, colour=ACCENT).bold), (contact, _SMALL), 0.38)
-        born = f"born {long_date(client.birth_date)}" if client.birth_date else ""
-        who = " · ".join(filter(None, [client.name, born, client.record_number]))
+        practice, contact = letterhead_of(self.settings)
+        top, who = self.size[1] - 36, footer_of(self.client)
+        if not (self.has_own_letterhead and canvas.getPageNumber() == 1):
+            self._ends(canvas, top, (practice, _PRACTICE), (contact, _SMALL), 0.38)
         standing = "Draft, not signed · " if self.draft else ""
         page = f"{standing}Confidential · Page {canvas.getPageNumber()} of {pages}"
         colour = CAUTION if self.draft else MUTED

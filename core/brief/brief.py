@@ -5,6 +5,7 @@ from datetime import date
 
 from core.brief.between_sessions import coming_up, own_plan, what_happened
 from core.brief.bridge import BridgeLine, bridge_from
+from core.brief.goals import GoalProgress, goals_of
 from core.brief.patterns import Patterns, Target, patterns_of
 from core.brief.plan import Plan, plan_next_session
 from core.chart.clients import ClientView, client_view
@@ -41,6 +42,7 @@ class Brief:
     bridge: list[BridgeLine]
     since: list[Dated]
     coming: list[str]
+    goals: list[GoalProgress]
     patterns: Patterns
     plan: Plan
     unreviewed: list[FindingView]
@@ -66,8 +68,16 @@ class Brief:
             "Scores": [trend.course for trend in self.patterns.trends],
             "Since last time": [f"{long_date(day)}, {words}" for day, words in self.since],
             "Coming up": ["; ".join(self.coming)],
+            "Treatment plan": [self.review_due],
         }
         return {caption: "\n".join(each) for caption, each in lines.items() if any(each)}
+
+    @property
+    def review_due(self) -> str:
+        """Says so if the plan's review falls due by the next appointment."""
+        review_on, booked = self.client.review_on, self.client.details.next_appointment
+        is_due = review_on and review_on <= (booked.date() if booked else self.prepared_on)
+        return f"Review due {long_date(review_on)}" if review_on and is_due else ""
 
     @property
     def subtitle(self) -> str:
@@ -75,7 +85,8 @@ class Brief:
             return "Before the first session"
         missed = f" · {self.missed_since} missed since" if self.missed_since else ""
         number = (self.last.number or 0) + 1
-        return f"Before session {number} · last seen {long_date(self.last.day)}{missed}"
+        of_planned = f" of {self.client.planned_sessions}" if self.client.planned_sessions else ""
+        return f"Before session {number}{of_planned} · last seen {long_date(self.last.day)}{missed}"
 
 
 def brief_for(db: Db, client_id: str, today: date) -> Brief:
@@ -104,6 +115,7 @@ def brief_for(db: Db, client_id: str, today: date) -> Brief:
         bridge=bridge_from(db, last) if last else [],
         since=what_happened(db, since),
         coming=coming_up(facts, sessions, last),
+        goals=goals_of(db, client, patterns.trends),
         patterns=patterns,
         plan=plan_next_session(
             last,

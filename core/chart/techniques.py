@@ -10,7 +10,7 @@ from core.domain.ids import new_id
 from core.domain.turns import Quote
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, JUDGED_ACROSS_SESSIONS, Emotion, Status
 from core.vault.database import Db, fetch, value_of
-from core.vault.tables import Session, Technique, TechniqueUse
+from core.vault.tables import Document, Session, Technique, TechniqueUse
 
 
 @dataclass(frozen=True)
@@ -135,3 +135,11 @@ def uses_of(db: Db, client_id: str, *, dismissed_too: bool = False) -> list[UseV
         for row, day in rows
         if dismissed_too or row.status is not Status.DISMISSED
     ]
+
+
+def worksheet_use(db: Db, document_id: str) -> TechniqueUse | None:
+    """The use that holds the ratings which came back on a worksheet."""
+    client = select(Document.client_id).where(Document.id == document_id).scalar_subquery()
+    own = select(TechniqueUse).join(Session).where(Session.client_id == client)
+    confirmed = own.where(TechniqueUse.status == Status.CONFIRMED)
+    return db.exec(confirmed.where(TechniqueUse.worksheet_id == document_id)).first()

@@ -11,11 +11,11 @@ from core.chart.risks.items import screening_gaps
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.chart.techniques import UseView, uses_of
 from core.documents.library import DocumentView, document_view, documents_of
-from core.domain.document import Kind
+from core.domain.document import LETTERS, WORKSHEETS, Kind
 from core.domain.vocabulary import Status
 from core.vault.database import Db
 
-_FOR_ONE_SESSION = (Kind.PROGRESS_NOTE, Kind.SESSION_PLAN)
+_FOR_ONE_OCCASION = (Kind.PROGRESS_NOTE, Kind.SESSION_PLAN, *LETTERS, *WORKSHEETS)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Course:
 
 def course_of(db: Db, client_id: str, today: date) -> Course:
     summaries = documents_of(db, client_id)
-    latest = {d.kind: d for d in reversed(summaries) if d.kind not in _FOR_ONE_SESSION}
+    latest = {d.kind: d for d in reversed(summaries) if d.kind not in _FOR_ONE_OCCASION}
     notes = [d for d in reversed(summaries) if d.kind is Kind.PROGRESS_NOTE and d.signature]
     return Course(
         client=client_view(db, client_id),

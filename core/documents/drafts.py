@@ -5,6 +5,7 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.chart.sessions.record import entry_on, session_summary, sessions_of
+from core.chart.versions import newest, note_of
 from core.documents.drafting import draft
 from core.documents.material import Material
 from core.documents.merging import merged, with_line
@@ -17,13 +18,22 @@ from core.documents.templates import (
     note_templates,
     with_quick_fields,
 )
-from core.domain.document import Content, Entry, Kind, Origin, Template, with_entries
+from core.domain.document import (
+    LETTERS,
+    WORKSHEETS,
+    Content,
+    Entry,
+    Kind,
+    Origin,
+    Template,
+    with_entries,
+)
 from core.domain.errors import Refusal
 from core.domain.ids import key_of
 from core.domain.vocabulary import Coverage, Role
 from core.tasks.toolkit import TUNED_ON
 from core.vault.database import Db, fetch
-from core.vault.tables import STANDS, Document, Session
+from core.vault.tables import Document, Session
 
 _SORTED = (Origin.DRAFTED, Origin.MODEL)
 
@@ -41,18 +51,18 @@ def start_document(db: Db, client_id: str, kind: Kind) -> str:
     latest = _latest(db, client_id, kind)
     if latest and latest.signature is None:
         return latest.id
-    row = _empty(client_id, kind, COURSE_TEMPLATES[kind])
+    row = empty_draft(client_id, kind, COURSE_TEMPLATES[kind])
     if kind is Kind.SESSION_PLAN:
         row.occasion = _next_occasion(db, client_id)
     if latest:
         row.content, row.helped_by = latest.content, latest.helped_by
-    return _add(db, row)
+    return add_draft(db, row)
 
 
 def start_note(db: Db, session_id: str, template_name: str | None = None) -> str:
     """The id of the session's one progress note, which is drafted if there is none yet."""
     row = _note_of(db, session_id, template_name)
-    return row.id if row in db else _add(db, row)
+    return row.id if row in db else add_draft(db, row)
 
 
 def note_as_it_stands(db: Db, session_id: str) -> tuple[Content, bool]:
@@ -110,8 +120,10 @@ def bring_up_to_date(db: Db, document_id: str) -> None:
 def redraft(db: Db, document_id: str) -> None:
     row = unsigned(db, document_id)
     if _is_spent(db, row):
-        raise Refusal("That session has been held, so its plan stays as it was. Start a new one.")
-    row.template = COURSE_TEMPLATES.get(row.kind, row.template)
+        raise Refusal("This was made for its day, so it stays as it was. Start a new one.")
+    # The headings of a letter or a worksheet were chosen for it.
+    if row.kind not in (*LETTERS, *WORKSHEETS):
+        row.template = COURSE_TEMPLATES.get(row.kind, row.template)
     row.content, row.basis = _redrafted(db, row)
     row.day = date.today()
     if row.session_id:
@@ -127,7 +139,7 @@ def is_stale(db: Db, row: Document) -> bool:
 
 def plan_for(db: Db, client_id: str, number: int) -> Content | None:
     """The plan that was made for the client's session of this number."""
-    row = _newest(db, client_id, Kind.SESSION_PLAN, _before(number))
+    row = newest(db, client_id, Kind.SESSION_PLAN, _before(number))
     return row.content if row else None
 
 
@@ -142,13 +154,7 @@ def unsigned(db: Db, document_id: str) -> Document:
 def _latest(db: Db, client_id: str, kind: Kind) -> Document | None:
     """The newest of its kind. Each session has a plan of its own."""
     occasion = _next_occasion(db, client_id) if kind is Kind.SESSION_PLAN else None
-    return _newest(db, client_id, kind, occasion)
-
-
-def _newest(db: Db, client_id: str, kind: Kind, occasion: str | None) -> Document | None:
-    own = select(Document).where(Document.client_id == client_id, Document.kind == kind, STANDS)
-    own = own.where(Document.occasion == occasion) if occasion else own
-    return db.exec(own.order_by(col(Document.id).desc())).first()
+    return newest(db, client_id, kind, occasion)
 
 
 def _before(number: int) -> str:
@@ -160,6 +166,9 @@ def _next_occasion(db: Db, client_id: str) -> str:
 
 
 def _is_spent(db: Db, row: Document) -> bool:
+    """Whether it is a worksheet, which is drafted once, or the plan of a session that is over."""
+    if row.kind in WORKSHEETS:
+        return bool(row.basis)
     return row.kind is Kind.SESSION_PLAN and row.occasion != _next_occasion(db, row.client_id)
 
 
@@ -177,19 +186,16 @@ def _sorters(db: Db, content: Content) -> list[str]:
 def _note_of(db: Db, session_id: str, template_name: str | None = None) -> Document:
     """The session's note or, if it has none, an empty one that is not yet in the vault."""
     session = fetch(db, Session, session_id)
-    own = select(Document).where(
-        Document.session_id == session_id, Document.client_id == session.client_id, STANDS
-    )
-    if existing := db.exec(own).first():
+    if existing := note_of(db, session.client_id, session_id):
         return existing
     templates = note_templates(db)
     template = with_quick_fields(templates[template_name or next(iter(templates))])
     if session.contact and not template_name:
         template = CONTACT_NOTE
-    return _empty(session.client_id, Kind.PROGRESS_NOTE, template, session_id)
+    return empty_draft(session.client_id, Kind.PROGRESS_NOTE, template, session_id)
 
 
-def _empty(
+def empty_draft(
     client_id: str, kind: Kind, template: Template, session_id: str | None = None
 ) -> Document:
     return Document(
@@ -203,7 +209,7 @@ def _empty(
     )
 
 
-def _add(db: Db, row: Document) -> str:
+def add_draft(db: Db, row: Document) -> str:
     db.add(row)
     db.flush()
     redraft(db, row.id)

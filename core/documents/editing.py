@@ -1,18 +1,31 @@
 """Changing a draft, signing it, and adding to it once it is signed."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from core.chart.risks.items import risk_items
 from core.chart.sessions.record import session_summary
+from core.chart.techniques import worksheet_use
+from core.chart.treatment import terms_of
 from core.documents.drafts import unsigned
 from core.documents.library import Retracted, retraction_of
 from core.documents.sources import sources_checked
-from core.domain.dates import now
-from core.domain.document import Entry, Kind, Origin, Signature, with_entries
+from core.domain.dates import long_date, now
+from core.domain.document import (
+    GOALS_ADDRESSED,
+    REVIEW_DATE,
+    Entry,
+    Kind,
+    Origin,
+    Signature,
+    with_entries,
+)
 from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
 from core.domain.recap import Place
-from core.domain.vocabulary import SCHOOLS, RiskState
+from core.domain.vocabulary import SCHOOLS, RiskState, Status
+from core.text.english.when import when_from
 from core.vault import audit, settings, unsaved
 from core.vault.audit import Action
 from core.vault.database import Db, fetch
@@ -82,6 +95,7 @@ def choose_school(db: Db, document_id: str, school: str, why: str) -> None:
 
 
 def delete_draft(db: Db, document_id: str) -> None:
+    _uncount(db, document_id)
     db.delete(unsigned(db, document_id))
     unsaved.discard_about(db, [document_id])
 
@@ -105,14 +119,17 @@ def sign(
     *,
     risk_assessment: str = "",
     unassessed: bool = False,
+    goals: Sequence[str] = (),
 ) -> None:
-    """Signs a draft, first adding any risk assessment that is given.
+    """Signs a draft, first adding any risk assessment and goals addressed that are given.
 
     `unassessed` is the clinician's word that they mean to sign with no risk assessment.
     """
     row = unsigned(db, document_id)
     if risk_assessment.strip():
         write_entry(db, document_id, Place.RISK, new_id(), risk_assessment.strip())
+    for goal in goals:
+        write_entry(db, document_id, GOALS_ADDRESSED, new_id(), goal)
     content = with_entries(sources_checked(db, row), lambda e: e if e.text.strip() else None)
     if any(entry.needs_review for entry in content.entries()):
         raise Refusal(
@@ -125,6 +142,8 @@ def sign(
     signature = _signature(db, name, role)
     if row.session_id:
         row.occasion = session_summary(db, row.session_id).occasion
+    if row.kind is Kind.TREATMENT_PLAN:
+        _set_review(db, row.client_id, " ".join(content.lines_under(REVIEW_DATE)))
     row.content, row.signature = content, signature
     audit.log(db, Action.SIGN, row.kind, row.client_id)
 
@@ -157,7 +176,22 @@ def retract(db: Db, document_id: str, reason: str, name: str, role: str) -> None
             client_id=row.client_id, document_id=row.id, reason=reason.strip(), signature=signature
         )
     )
+    _uncount(db, row.id)
     audit.log(db, Action.SIGN, "retraction", row.client_id)
+
+
+def _set_review(db: Db, client_id: str, signed: str) -> None:
+    """The review falls due on the day that the plan gives, even if that was edited in place."""
+    offered = terms_of(db, client_id).review_on
+    days = [offered] if long_date(offered) in signed else when_from(signed, date.today()).days
+    if signed and not days:
+        raise Refusal("The review date is not a day ahead; write it as a date, or remove it.")
+    fetch(db, Client, client_id).review_on = days[0] if days else None
+
+
+def _uncount(db: Db, document_id: str) -> None:
+    if use := worksheet_use(db, document_id):
+        use.status = Status.DISMISSED
 
 
 def _signature(db: Db, name: str, role: str) -> Signature:

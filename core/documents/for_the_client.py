@@ -42,7 +42,7 @@ def phrases(recaps: Sequence[Written], name: str) -> Iterator[Entry]:
     for written in recaps:
         for sentence in written.sentences:
             for mark in sentence.marked(name) if sentence.subject is not Place.RISK else ():
-                words = _their_own(mark, sentence) if name == "balanced" else _plainly(mark.text)
+                words = _their_own(mark, sentence) if name == "balanced" else plainly(mark.text)
                 meaning = {*stems(keywords(words))}
                 if meaning and not any(meaning <= each or each <= meaning for each in seen):
                     seen.append(meaning)
@@ -54,7 +54,7 @@ def _their_own(mark: Mark, sentence: Sentence) -> str:
     return quoted(as_sentence(mark.text)) if is_quoted else ""
 
 
-def _plainly(phrase: str) -> str:
+def plainly(phrase: str) -> str:
     """The phrase as a plain sentence addressed to the client.
 
     It is empty if shorthand is left, or a pronoun that may not be the client's.

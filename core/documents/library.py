@@ -8,11 +8,12 @@ from sqlmodel import col, select
 
 from core.chart.clients import ClientView, client_view
 from core.chart.sessions.record import sessions_of
+from core.chart.techniques import Use, worksheet_use
 from core.documents.drafts import is_stale
 from core.documents.sources import sources_checked
 from core.documents.templates import CONTACT_NOTE
 from core.domain.dates import long_date
-from core.domain.document import Content, Kind, Signature, Source, Template
+from core.domain.document import WORKSHEETS, Content, Kind, Signature, Source, Template
 from core.domain.errors import Refusal
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import STANDS, Addendum, Cosignature, Document, Retraction
@@ -40,6 +41,14 @@ class CosignatureView:
 class RetractionView:
     reason: str
     signature: Signature
+
+
+@dataclass(frozen=True)
+class Returned:
+    """The ratings that came back on a worksheet, and the session that went over them."""
+
+    session_id: str
+    ratings: Use
 
 
 @dataclass(frozen=True)
@@ -84,12 +93,18 @@ class DocumentView(DocumentSummary):
     # For a course document: the title of each session that shares its day with another, by id.
     namesakes: dict[str, str] = field(default_factory=dict)
     cosignatures: list[CosignatureView] = field(default_factory=list)
+    returned: Returned | None = None
 
     def place_of(self, source: Source) -> str:
         """Where an entry's words are, such as "3 Mar 2026, Phone call, turn 1"."""
         day = long_date(source.day) if source.day else ""
         parts = (day, self.namesakes.get(source.session_id or ""), f"turn {source.span.turn + 1}")
         return ", ".join(filter(None, parts))
+
+    @property
+    def awaits_signature(self) -> bool:
+        """A worksheet is the client's to fill in, so it is no draft for lack of a signature."""
+        return self.signature is None and self.kind not in WORKSHEETS
 
     @property
     def when(self) -> str:
@@ -121,6 +136,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
     cosignatures = db.exec(
         select(Cosignature).where(Cosignature.document_id == row.id).order_by(col(Cosignature.id))
     )
+    use = worksheet_use(db, row.id) if row.kind in WORKSHEETS else None
     return value_of(
         DocumentView,
         row,
@@ -129,6 +145,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
         content=row.content if row.signature else sources_checked(db, row),
         addenda=[value_of(AddendumView, addendum) for addendum in addenda],
         cosignatures=[value_of(CosignatureView, each) for each in cosignatures],
+        returned=Returned(use.session_id, value_of(Use, use)) if use else None,
         stale=is_stale(db, row),
         namesakes={} if row.session_id else _namesakes(db, row.client_id),
     )

@@ -57,7 +57,7 @@ class Material:
             for each in self.statements
             if each.role is not Role.RECAP
             and not names_risk(each.question)
-            and not _touches(each.session_id, each.span, self.thoughts(), self.risks())
+            and not touches(each.session_id, each.span, self.thoughts(), self.risks())
         ]
 
     def may_be_reworded(self, source: Source, kind: Kind) -> bool:
@@ -67,7 +67,7 @@ class Material:
         """
         is_heard_for_a_note = kind is Kind.PROGRESS_NOTE and source.role is not Role.RECAP
         thoughts = () if is_heard_for_a_note else self.thoughts()
-        flagged = _touches(source.session_id, source.span, thoughts, self.risks())
+        flagged = touches(source.session_id, source.span, thoughts, self.risks())
         return not (flagged or names_risk(source.span.quote))
 
     def still_supports(self, line: Entry, kind: Kind) -> bool:
@@ -84,7 +84,7 @@ class Material:
         return [entry for name in names for entry in self.parts.get(name, ())]
 
 
-def _touches(session_id: str | None, span: Span, *flagged: Flagged) -> bool:
+def touches(session_id: str | None, span: Span, *flagged: Flagged) -> bool:
     return any(
         key == session_id and span.overlaps(other) for each in flagged for key, other in each
     )

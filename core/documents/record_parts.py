@@ -5,14 +5,21 @@ from functools import cache, partial
 
 from core.chart.findings.review import FindingView, findings_of, grouped
 from core.chart.homework import homework_of
-from core.chart.memory_units import statements_of
-from core.chart.risks.items import risk_items
 from core.chart.sessions.record import transcript_of
 from core.chart.techniques import technique_list
-from core.documents import for_the_client, material, plan_parts, relapse_parts, risk_parts
+from core.documents import (
+    for_the_client,
+    material,
+    plan_parts,
+    relapse_parts,
+    risk_parts,
+    treatment_parts,
+)
+from core.documents.letters import parts as letter_parts
 from core.documents.material import Flagged, Material, from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
+from core.documents.worksheets import parts as worksheet_parts
 from core.domain.dates import counted, long_date
 from core.domain.document import Entry, Template
 from core.domain.turns import Quote
@@ -30,8 +37,10 @@ def material_from_record(
     wanted = {name[1:] for h in template.headings for name in h.draws_on if name.startswith("@")}
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
     recap = scope.recaps[0] if session_id and scope.recaps else None
-    statements = [s for s in statements_of(db, client_id, session_id) if not _is_entered(s, scope)]
-    thoughts, risks = (cache(partial(find, scope)) for find in (_flagged_thoughts, _flagged_risks))
+    # Reading every statement is slow, and some documents draw on none.
+    said = scope.statements if template.draws_on_statements else []
+    statements = [statement for statement in said if not _is_entered(statement, scope)]
+    thoughts, risks = cache(partial(_flagged_thoughts, scope)), lambda: scope.risk_words
     return Material(statements, parts, thoughts, risks, recap)
 
 
@@ -47,11 +56,6 @@ def _is_entered(statement: Statement, scope: Scope) -> bool:
 def _flagged_thoughts(scope: Scope) -> Flagged:
     findings = findings_of(scope.db, scope.client_id, scope.session_id)
     return [(f.session_id, f.quote.span) for f in findings if f.status != Status.DISMISSED]
-
-
-def _flagged_risks(scope: Scope) -> Flagged:
-    items = risk_items(scope.db, scope.client_id)
-    return [(item.session_id, quote.span) for item in items for quote in item.quotes]
 
 
 def _history(scope: Scope) -> Iterator[Entry]:
@@ -203,5 +207,8 @@ _PARTS: dict[str, Callable[[Scope], Iterator[Entry]]] = {
     "people": relapse_parts.people,
     "professionals": relapse_parts.professionals,
     **plan_parts.PARTS,
+    **treatment_parts.PARTS,
+    **letter_parts.PARTS,
+    **worksheet_parts.PARTS,
     **{part: partial(_phrases, mark) for part, mark in for_the_client.PARTS.items()},
 }

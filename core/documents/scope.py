@@ -6,15 +6,22 @@ from datetime import date
 from functools import cached_property
 
 from core.brief.brief import Brief, brief_for
+from core.brief.goals import GoalProgress, goals_of
 from core.brief.patterns import Patterns, patterns_of
 from core.chart.clients import ClientView, client_view
 from core.chart.facts.decided import Decided, decided_facts, sentences_of
+from core.chart.memory_units import statements_of
 from core.chart.risks.dangers import dangers_of
+from core.chart.risks.items import risk_items
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.chart.techniques import UseView, uses_of
+from core.documents.material import touches
 from core.documents.written import Written
 from core.domain.facts import Fact
+from core.domain.turns import Span
 from core.domain.vocabulary import Status
+from core.reading.statements import Statement
+from core.text.english.risk_words import names_risk
 from core.vault.database import Db
 
 # How many patterns a document names.
@@ -36,6 +43,10 @@ class Scope:
         return patterns_of(self.db, self.client_id)
 
     @cached_property
+    def goals(self) -> list[GoalProgress]:
+        return goals_of(self.db, self.client, self.patterns.trends)
+
+    @cached_property
     def brief(self) -> Brief:
         return brief_for(self.db, self.client_id, date.today())
 
@@ -46,6 +57,20 @@ class Scope:
     @cached_property
     def sessions(self) -> list[SessionSummary]:
         return [s for s in sessions_of(self.db, self.client_id) if self.covers(s.id)]
+
+    @property
+    def attended(self) -> list[SessionSummary]:
+        return [session for session in self.sessions if session.number]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements_of(self.db, self.client_id, self.session_id)
+
+    @cached_property
+    def risk_words(self) -> list[tuple[str | None, Span]]:
+        """Every passage that was ever flagged for risk, with its session's id."""
+        items = risk_items(self.db, self.client_id)
+        return [(item.session_id, quote.span) for item in items for quote in item.quotes]
 
     @cached_property
     def uses(self) -> list[UseView]:
@@ -81,6 +106,9 @@ class Scope:
         """The type, name, and first and last severity of each pattern that has lessened."""
         seen = ((t.type, t.name, t.seen[0], t.seen[-1]) for t in self.patterns.targets)
         return [each for each in seen if each[3] < each[2]]
+
+    def tells_of_risk(self, session_id: str | None, span: Span) -> bool:
+        return names_risk(span.quote) or touches(session_id, span, self.risk_words)
 
     def covers(self, session_id: str | None) -> bool:
         return self.session_id in (None, session_id)

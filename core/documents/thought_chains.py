@@ -46,7 +46,7 @@ def _details(
     written: Written, thought: Found, work: Sequence[Found], names: Mapping[str, str]
 ) -> Iterator[tuple[str, Span]]:
     sentences = written.sentences
-    yield from _situation(sentences, _number_of(sentences, thought.span))
+    yield from ((f"Situation: {t}", span) for t, span in situation_of(sentences, thought.span))
     assert isinstance(thought.fact, Thought)
     for found in work:
         done = written.standing(found)
@@ -66,20 +66,23 @@ def _number_of(sentences: Sequence[Sentence], span: Span) -> int:
     return next(number for number, sentence in enumerate(sentences) if sentence.span.overlaps(span))
 
 
-def _situation(sentences: Sequence[Sentence], number: int) -> Iterator[tuple[str, Span]]:
-    """The situation of the thought in sentence `number`, if it or one just before gives one.
+def situation_of(sentences: Sequence[Sentence], thought: Span) -> Iterator[tuple[str, Span]]:
+    """The situation of a thought, if its sentence or one just before gives one.
 
     It looks back no further than the thought before, whose situation is its own.
     """
+    if not any(sentence.span.overlaps(thought) for sentence in sentences):
+        return
+    number = _number_of(sentences, thought)
     for sentence in reversed(sentences[max(number - _BEFORE, 0) : number + 1]):
         is_own = sentence is sentences[number]
         if not is_own and (sentence.marked("thought") or sentence.subject is Place.RISK):
             return
         if marks := [mark for mark in sentence.marked("situation") if " " in mark.text]:
-            yield f"Situation: {marks[0].text}", marks[0].span
+            yield marks[0].text, marks[0].span
             return
         if not is_own and "situation" in sentence.kinds:
-            yield f"Situation: {sentence.text}", sentence.span
+            yield sentence.text, sentence.span
             return
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlmodel import col, select
 
-from core.documents.drafts import redraft
+from core.documents.drafts import bring_up_to_date, redraft
 from core.domain.document import Entry, Origin, with_entries
 from core.domain.errors import Refusal
 from core.vault.database import Db
@@ -33,7 +33,7 @@ def withdraw_session(db: Db, client_id: str, session_id: str) -> None:
     )
     for row in db.exec(own.where(col(Document.signature).is_(None))).all():
         row.content = with_entries(row.content, without_it)
-        redraft(db, row.id)
+        bring_up_to_date(db, row.id)
 
 
 def move_draft_notes(db: Db, client_id: str, session: Session) -> None:

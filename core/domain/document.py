@@ -18,7 +18,20 @@ class Kind(StrEnum):
     RELAPSE_PLAN = "relapse-plan"
     SAFETY_PLAN = "safety-plan"
     SESSION_PLAN = "session-plan"
+    TREATMENT_PLAN = "treatment-plan"
+    DOCTOR_LETTER = "doctor-letter"
+    DISCHARGE = "discharge-letter"
+    THOUGHT_RECORD = "thought-record"
+    ACTIVITY_DIARY = "activity-diary"
+    EXPERIMENT = "behavioural-experiment"
+    LADDER = "exposure-ladder"
     PROGRESS_NOTE = "progress-note"
+
+
+LETTERS = (Kind.DOCTOR_LETTER, Kind.DISCHARGE)
+WORKSHEETS = (Kind.THOUGHT_RECORD, Kind.ACTIVITY_DIARY, Kind.EXPERIMENT, Kind.LADDER)
+# The section of a note that names goals, and that of a treatment plan which dates its review.
+GOALS_ADDRESSED, REVIEW_DATE = "goals_addressed", "review"
 
 
 class Origin(StrEnum):
@@ -104,6 +117,11 @@ class Content:
     def section(self, key: str) -> Section:
         return next(section for section in self.sections if section.key == key)
 
+    def lines_under(self, key: str) -> list[str]:
+        """The text of each entry in that section; none if there is no such section."""
+        own = (entry for s in self.sections if s.key == key for entry in s.entries)
+        return [entry.text.strip() for entry in own if entry.text.strip()]
+
     @property
     def assesses_risk(self) -> bool:
         """Whether any entry assesses risk, under that heading or elsewhere.
@@ -146,6 +164,10 @@ class Heading:
 class Template:
     name: str
     headings: tuple[Heading, ...]
+
+    @property
+    def draws_on_statements(self) -> bool:
+        return any(not name.startswith("@") for each in self.headings for name in each.draws_on)
 
 
 @dataclass(frozen=True)

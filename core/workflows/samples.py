@@ -1,5 +1,6 @@
 """The fictional sample caseload. It is only text, and is written up as real records are."""
 
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -7,8 +8,10 @@ import assets
 from core.chart.clients import Details, add_client, client_view
 from core.chart.findings.review import finish_review
 from core.chart.sessions.record import add_session, sessions_of, turns_of
+from core.chart.treatment import Step, set_terms, terms_of
 from core.documents import drafts, editing
-from core.domain.document import Kind
+from core.domain.document import LETTERS, WORKSHEETS, Kind
+from core.domain.facts import Score
 from core.domain.ids import new_id
 from core.domain.turns import Turn
 from core.domain.vocabulary import MISSED, Coverage, Status
@@ -16,18 +19,24 @@ from core.text.transcripts.reading import read_text
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.tables import Session
+from core.workflows.latest_document import latest_letter
 from core.workflows.write_up import Decide, confirming_the_rest, proposals_in, take_steps
+
+_ONLY_IF_WRITTEN = (Kind.SAFETY_PLAN, *LETTERS, *WORKSHEETS)
 
 
 def add_samples(db: Db, today: date) -> list[str]:
     client_ids, to_confirm = [], []
     for sample in _samples():
         sample.pop("written", None)
+        steps, planned = sample.pop("objectives", []), sample.pop("planned_sessions", None)
         sessions, appointment = sample.pop("sessions"), sample.pop("next_appointment")
         booked = datetime.combine(today + timedelta(days=appointment["in_days"]), appointment["at"])
         client_ids.append(
             add_client(db, Details(**sample, suggestions=True, next_appointment=booked))
         )
+        terms = replace(terms_of(db, client_ids[-1]), planned_sessions=planned)
+        set_terms(db, client_ids[-1], replace(terms, steps=[Step(**step) for step in steps]))
         for session in sessions:
             turns = read_text(session["text"]).turns if session["text"].strip() else []
             day, kind = (
@@ -63,18 +72,26 @@ def confirm_samples(db: Db, client_id: str) -> None:
 
 
 def write_sample_paperwork(db: Db, client_id: str) -> None:
-    """Drafts each document, types in what the sample's clinician wrote, and signs one note."""
+    """Confirms the scores, drafts each document with what its clinician wrote, and signs some."""
     name = client_view(db, client_id).name
     written = next(sample for sample in _samples() if sample["name"] == name).get("written", {})
-    for kind in Kind:
-        if kind is not Kind.SAFETY_PLAN or kind in written:
+    for session in sessions_of(db, client_id):
+        scores = [each for each in proposals_in(db, session.id) if isinstance(each.fact, Score)]
+        take_steps(db, session.id, confirming_the_rest(scores))
+    for kind in (kind for kind in Kind if kind in written or kind not in _ONLY_IF_WRITTEN):
+        sections = dict(written.get(kind, {}))
+        if kind in LETTERS:
+            chosen = sections.pop("purpose", ""), sections.pop("include", None)
+            document_id = latest_letter(db, client_id, kind, *chosen)
+        else:
             document_id = drafts.current(db, client_id, kind)
-            for section, lines in written.get(kind, {}).items():
-                for line in lines:
-                    editing.write_entry(db, document_id, section, new_id(), line)
-            if kind is Kind.PROGRESS_NOTE and kind in written:
-                editing.set_times(db, document_id, "10:00–10:50")
-                editing.sign(db, document_id, "Sample clinician (fictional)", "CBT therapist")
+        for section, lines in sections.items():
+            for line in lines:
+                editing.write_entry(db, document_id, section, new_id(), line)
+        if kind is Kind.PROGRESS_NOTE and kind in written:
+            editing.set_times(db, document_id, "10:00–10:50")
+        if kind in (Kind.PROGRESS_NOTE, *LETTERS) and kind in written:
+            editing.sign(db, document_id, "Sample clinician (fictional)", "CBT therapist")
 
 
 def _samples() -> list[dict[str, Any]]:

@@ -18,6 +18,7 @@ from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.export_preview import ExportPreview
+from desktop.shared.forms.terms_form import terms_form
 from desktop.shared.forms.work_forms import homework_form
 from desktop.shared.risk_rows import check_row, risk_row
 from desktop.shared.widgets.basics import (
@@ -54,9 +55,6 @@ class BriefScreen(ClientTab):
             return
         self._brief = brief
         self._subtitle.setText(brief.subtitle)
-        goals = card(
-            "Goals", *_listed(brief.client.details.goals, "None yet. Add them under Details.")
-        )
         agenda = (
             Label(f"{number}. {item}", "strong" if item in brief.plan.own else "")
             for number, item in enumerate(brief.plan.agenda, start=1)
@@ -64,7 +62,9 @@ class BriefScreen(ClientTab):
         self._page.show_parts(
             self._risk(brief),
             card("", captioned(brief.at_a_glance)) if brief.at_a_glance else None,
-            row((self._homework(brief), 3), (_bridge(brief), 4), (goals, 2), spacing=10),
+            row(
+                (self._homework(brief), 3), (_bridge(brief), 4), (self._goals(brief), 3), spacing=10
+            ),
             row((self._targets(brief), 7), (_helped(brief), 4), spacing=10),
             row(
                 (card("Proposed agenda", *agenda), 1),
@@ -118,6 +118,19 @@ class BriefScreen(ClientTab):
             for task in brief.homework
         ]
         return card("Homework", *or_else(rows, "None set."))
+
+    def _goals(self, brief: Brief) -> QWidget:
+        goals = (
+            column(
+                Label(goal.words, "strong"),
+                *(Label(f"– {step.line}") for step in goal.steps),
+                Label(goal.attention, "muted") if goal.attention else None,
+                spacing=0,
+            )
+            for goal in brief.goals
+        )
+        edit = Button("Objectives…", lambda: terms_form(self, self.backend, brief.client), "link")
+        return card("Goals", *or_else(goals, "None yet."), action=edit)
 
     def _targets(self, brief: Brief) -> QWidget:
         advice = "Confirm findings under Sessions, and the top three targets appear here."

@@ -12,6 +12,7 @@ import typer
 from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
+    export_command,
     model_commands,
     practice_commands,
     recap_commands,
@@ -33,6 +34,7 @@ for commands in (
     recap_commands,
     practice_commands,
     vault_commands,
+    export_command,
     score_commands,
     model_commands,
     training_commands,

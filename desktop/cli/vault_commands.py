@@ -1,9 +1,8 @@
 """Commands that open a vault."""
 
 import sys
-from contextlib import closing
 from dataclasses import asdict
-from datetime import date, datetime
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -13,23 +12,18 @@ import typer
 from core.chart.clients import Details, add_client, client_view, find_client, identities
 from core.chart.risks.episodes import episodes_of
 from core.chart.risks.items import checks_of, screening_gaps
-from core.chart.sessions.record import add_session, entry_on, session_summary, sessions_of
-from core.documents import drafts
-from core.domain.document import Kind
-from core.domain.errors import Refusal, plain_message
+from core.chart.sessions.record import add_session, session_summary
+from core.domain.errors import Refusal
 from core.domain.vocabulary import RiskState
-from core.tasks.toolkit import LocalToolkit
-from core.vault import backups, copies, passphrases, restoring
-from core.vault.database import Db
+from core.vault import backups, passphrases, restoring
 from core.vault.vault import Vault
-from core.workflows.backlog import read_backlog, read_doubts_again, shorten_bridge
 from core.workflows.export.record_file import add_record, read_record
 from desktop.cli.cast import Cast, with_cast
+from desktop.cli.catching_up import catch_up
 from desktop.cli.inputs import (
     DATE,
-    Day,
 )
-from desktop.cli.output import emit, showing_progress, tell
+from desktop.cli.output import emit, tell
 from desktop.cli.vault_access import (
     ClientName,
     Folder,
@@ -42,7 +36,6 @@ from desktop.cli.vault_access import (
     secret_from,
 )
 from desktop.shared import exporting
-from models.errors import ModelError
 
 app = typer.Typer()
 client_app = typer.Typer(help="Add, export and import clients.")
@@ -58,23 +51,6 @@ class ContactKind(StrEnum):
     PHONE = "phone"
     MESSAGE = "message"
     CONSULTATION = "consultation"
-
-
-class Exportable(StrEnum):
-    BRIEF = "brief"
-    CASE_FORM = "case-form"
-    THERAPY_RECORD = "therapy-record"
-    RELAPSE_PLAN = "relapse-plan"
-    SAFETY_PLAN = "safety-plan"
-    SESSION_PLAN = "session-plan"
-    PROGRESS_NOTE = "progress-note"
-    SOAP = "soap"
-    DAP = "dap"
-    BIRP = "birp"
-    COURSE_SUMMARY = "course-summary"
-
-
-_NOTES = (Exportable.PROGRESS_NOTE, Exportable.SOAP, Exportable.DAP, Exportable.BIRP)
 
 
 @app.command()
@@ -177,7 +153,7 @@ def import_session(
         session_id = vault.run(
             add_session, client_id, day.date(), reading.whole, kind=contact or "", again=again
         )
-        _catch_up(vault, client_id)
+        catch_up(vault, client_id)
         risks = vault.run(episodes_of, client_id)
         session = vault.run(session_summary, session_id)
         if gap := vault.run(screening_gaps, [client_id])[client_id]:
@@ -194,77 +170,6 @@ def import_session(
                 "checks": [check.kind for check in vault.run(checks_of, client_id)],
             }
         )
-
-
-@app.command()
-def export(
-    client: ClientName,
-    document: Annotated[Exportable, typer.Option(case_sensitive=False)],
-    pdf: Annotated[Path, typer.Option(metavar="OUT")],
-    day: Day = None,
-    entry: Annotated[int | None, typer.Option(min=1, help="Which of the day's entries.")] = None,
-    sources: Annotated[bool, typer.Option("--sources", help="Add the sources.")] = False,
-    password_file: PasswordFile = None,
-    force: Force = False,
-    folder: Folder = None,
-    passphrase_file: PassphraseFile = None,
-) -> None:
-    """Write a PDF. A document is drafted if need be; a note is for the last session."""
-    password = password_from(password_file)
-    copies.require_usable_target(pdf, force=force)
-    if entry and not day:
-        raise Refusal("Give --date with --entry.")
-    with opened(folder, passphrase_file) as vault:
-        client_id = vault.run(find_client, client)
-        _catch_up(vault, client_id)
-        session_id = (
-            _entry_on(vault, client_id, day.date(), entry) if day and document in _NOTES else None
-        )
-        run = vault.rehearse if vault.read_only else vault.run
-        printable = run(_gathered, client_id, document, session_id, sources)
-        exporting.save(vault, exporting.protected(printable.render(), password), pdf, force=force)
-        emit({"pdf": pdf})
-
-
-def _entry_on(vault: Vault, client_id: str, day: date, place: int | None) -> str:
-    held = [session for session in vault.run(sessions_of, client_id) if session.day == day]
-    chosen = entry_on(held, day, place)
-    if held[1:] and not place:
-        listed = ", ".join(f"{n} for {session.title}" for n, session in enumerate(held, start=1))
-        tell(
-            f"That day has {len(held)} entries, and this is {chosen.title}. Give --entry {listed}."
-        )
-    return chosen.id
-
-
-def _gathered(
-    db: Db, client_id: str, what: Exportable, session_id: str | None, sources: bool
-) -> exporting.Printable:
-    if what is Exportable.BRIEF:
-        return exporting.briefs(db, [client_id])
-    if what is Exportable.COURSE_SUMMARY:
-        return exporting.course_summary(db, client_id, sources=sources)
-    if what in [*Kind]:
-        document_id = drafts.current(db, client_id, Kind(what), session_id)
-    else:
-        document_id = drafts.current(db, client_id, Kind.PROGRESS_NOTE, session_id, what.upper())
-    return exporting.document(db, document_id, sources=sources)
-
-
-def _catch_up(vault: Vault, client_id: str) -> None:
-    """Has the models read the client's unread sessions and shorten the brief's bridge.
-
-    Records and PDFs work without the models, so their failure is only reported.
-    """
-    if vault.read_only:
-        return
-    with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
-        try:
-            read_backlog(vault, toolkit, progress, client_id)
-            read_doubts_again(vault, toolkit, progress, client_id)
-            shorten_bridge(vault, toolkit, client_id)
-        except ModelError as error:
-            tell(plain_message(error))
 
 
 @app.command()

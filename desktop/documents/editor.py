@@ -6,14 +6,15 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLayout
 
-from core.documents import editing
-from core.documents.as_text import entry_dates, signed_line
+from core.documents import drafts, editing
 from core.documents.library import DocumentView
-from core.domain.document import Entry, Kind, Origin, Section
+from core.documents.outline import entry_dates, signed_line
+from core.domain.document import GOALS_ADDRESSED, LETTERS, WORKSHEETS, Entry, Kind, Origin, Section
 from core.domain.ids import new_id
 from desktop.documents.entry_edit import EntryEdit
 from desktop.documents.school_form import school_form
 from desktop.shared.backend import Backend
+from desktop.shared.forms.terms_form import terms_form
 from desktop.shared.widgets.basics import (
     Button,
     Label,
@@ -25,6 +26,8 @@ from desktop.shared.widgets.basics import (
     or_else,
     row,
 )
+
+_FROM_THE_TERMS = ("goals", "length", "review")
 
 
 class DocumentEditor(Scroller):
@@ -85,7 +88,7 @@ class DocumentEditor(Scroller):
     def _section(self, document: DocumentView, section: Section) -> QLayout:
         add = partial(self._add, document.id, section.key)
         phrases = (
-            document.client.details.goals if section.key == "goals_addressed" else section.choices
+            document.client.details.goals if section.key == GOALS_ADDRESSED else section.choices
         )
         decides_school = section.key == "school" and document.kind is Kind.CASE_FORM
         adder = Button("Add", add, "link")
@@ -93,6 +96,9 @@ class DocumentEditor(Scroller):
         tools: list[Part] = [
             Button("Choose a school…", lambda: school_form(self, self._backend, document), "link")
             if decides_school
+            else None,
+            Button("Objectives…", partial(self._edit_terms, document), "link")
+            if section.key in _FROM_THE_TERMS and document.kind is Kind.TREATMENT_PLAN
             else None,
             MenuButton("Pick", {phrase: partial(add, phrase) for phrase in phrases}, "link")
             if phrases
@@ -103,11 +109,13 @@ class DocumentEditor(Scroller):
             (Label(section.title, "heading"), 1), *([] if document.signature else tools), spacing=2
         )
         entries = [self._entry(document, section, entry) for entry in section.entries]
-        return column(
-            heading,
-            *or_else(entries, f"{document.content.in_place_of_entries(section)}. {section.hint}"),
-            spacing=0,
-        )
+        is_printed_empty = document.kind not in (*LETTERS, *WORKSHEETS)
+        lack = f"{document.content.in_place_of_entries(section)}. " if is_printed_empty else ""
+        return column(heading, *or_else(entries, lack + section.hint), spacing=0)
+
+    def _edit_terms(self, document: DocumentView) -> None:
+        redraft = partial(self._backend.change, drafts.redraft, document.id)
+        terms_form(self, self._backend, document.client, redraft)
 
     def _entry(self, document: DocumentView, section: Section, entry: Entry) -> QLayout:
         saves, where = self._backend.saves, (document.id, section.key, entry.key)

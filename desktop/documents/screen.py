@@ -6,20 +6,24 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from core.documents import drafts, editing, library
-from core.documents.as_text import as_text, signed_line
+from core.documents.as_text import as_text
 from core.documents.library import DocumentSummary, DocumentView
-from core.documents.templates import COURSE_TEMPLATES, note_templates
+from core.documents.outline import signed_line
+from core.documents.templates import note_templates
 from core.domain.dates import long_date
-from core.domain.document import Entry, Kind
+from core.domain.document import LETTERS, WORKSHEETS, Entry, Kind
 from core.vault import audit
 from desktop.documents.editor import DocumentEditor
 from desktop.documents.left_out_form import left_out_form
+from desktop.documents.letter_form import letter_form
 from desktop.documents.model_writing import ModelWriting
+from desktop.documents.new_menu import new_menu
 from desktop.documents.source_panel import SourcePanel
+from desktop.documents.worksheet_forms import returned_form
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
-from desktop.shared.export_preview import ExportPreview
+from desktop.shared.export_preview import ExportPreview, save_as
 from desktop.shared.forms.signing import retraction_form, signing_form
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.autosave import Autosave
@@ -28,7 +32,6 @@ from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.lists import Item, ItemList
 
-_NOT_FROM_SPEECH = (Kind.SAFETY_PLAN, Kind.SESSION_PLAN)
 _EMPTY = "No documents yet. Choose New, or Write the note under Sessions."
 
 
@@ -40,12 +43,6 @@ class DocumentsScreen(ClientTab):
         self.list, self.editor = ItemList("Documents", _EMPTY), DocumentEditor(backend)
         self.writing = ModelWriting(backend, self.editor.key_in_use)
         self._source = SourcePanel(self.source_wanted.emit, self._move)
-        starts: dict[str, Callable[[], object]] = {
-            "Progress note for the last session": self._start_note
-        }
-        starts |= {
-            template.name: partial(self._start, kind) for kind, template in COURSE_TEMPLATES.items()
-        }
         self._title, self._standing, self._stale = (
             Label(kind="heading"),
             Label(kind="muted"),
@@ -58,13 +55,17 @@ class DocumentsScreen(ClientTab):
             Button("Sign", self._ask_to_sign, "primary"),
         )
         self._more = MenuButton("More", {})
+        self._topics = Button("What goes in…", self._choose_topics)
+        self._returned = Button(
+            "It came back…", lambda: returned_form(self, backend, self._current)
+        )
         self._for_what_stands = (
             Button("Copy as text", self._copy),
             Button("Export as PDF", self._export),
             self._more,
             self._sign,
         )
-        tools = (self.times, self._redraft, *self._for_what_stands)
+        tools = (self.times, self._topics, self._returned, self._redraft, *self._for_what_stands)
         top = row((column(self._title, self._standing, spacing=0), 1), *tools, spacing=6)
         self._left_out = Button(
             "Left out…", lambda: left_out_form(self, backend, self._current.id), "link"
@@ -74,7 +75,7 @@ class DocumentsScreen(ClientTab):
             column(top, self._stale, row((self.writing, 1), self._left_out), (page, 1))
         )
         self._body.hide()
-        side = boxed(column(MenuButton("New", starts), self.list), width=205)
+        side = boxed(column(new_menu(self, backend, client_id, self.go_to), self.list), width=205)
         self.lay_out(row(side, (boxed(column(self._body)), 1), spacing=12))
         self.list.chosen.connect(lambda: self.go_to(self.list.key))
         self.editor.entry_chosen.connect(
@@ -123,36 +124,37 @@ class DocumentsScreen(ClientTab):
             )
         self.document, signature = document, document.signature
         self._title.setText(f"{document.title} · {long_date(document.day)}")
-        standing = f"Signed by {signed_line(signature)}" if signature else "Draft, not signed"
-        self._standing.setText(" · ".join(filter(None, [document.occasion, standing])))
+        self._standing.setText(" · ".join(filter(None, [document.occasion, _standing(document)])))
         self._stale.say(_caution(document))
         self.times.setVisible(document.kind is Kind.PROGRESS_NOTE and not signature)
-        self._redraft.setVisible(not signature)
-        self._left_out.setVisible(not signature and document.kind not in _NOT_FROM_SPEECH)
+        is_a_sheet = document.kind in WORKSHEETS
+        self._redraft.setVisible(not (signature or is_a_sheet))
+        self._topics.setVisible(document.kind in LETTERS and not signature)
+        self._returned.setVisible(is_a_sheet and not document.retraction)
+        self._left_out.setVisible(not signature and document.template.draws_on_statements)
         self._sign.setText("Add an addendum" if signature else "Sign")
-        more: dict[str, Callable[[], object]] = {"Delete this draft…": self._delete}
-        if signature:
-            more = {
-                "Retract as entered in error…": lambda: retraction_form(
-                    self, self.backend, document
-                )
-            }
-        elif document.kind is Kind.PROGRESS_NOTE:
-            more["Use another template…"] = self._change_template
-            more["Tidy the recap's wording"] = self.writing.tidy
-        self._more.offer(more)
+        self._more.offer(self._other_actions(document))
         for tool in self._for_what_stands:
             tool.setVisible(not document.retraction)
         self.editor.show_document(document)
         self._body.show()
         self.writing.follow(document)
 
-    def _start(self, kind: Kind) -> None:
-        self.backend.change(drafts.start_document, self.client_id, kind).then(self, self.go_to)
+    def _other_actions(self, document: DocumentView) -> dict[str, Callable[[], object]]:
+        more: dict[str, Callable[[], object]] = {}
+        if document.kind not in WORKSHEETS:
+            more["Export for Word…"] = self._export_for_word
+        if document.signature:
+            retract = partial(retraction_form, self, self.backend, document)
+            return more | {"Retract as entered in error…": retract}
+        if document.kind is Kind.PROGRESS_NOTE:
+            more["Use another template…"] = self._change_template
+            more["Tidy the recap's wording"] = self.writing.tidy
+        return more | {"Delete this draft…": self._delete}
 
-    def _start_note(self) -> None:
-        self.backend.change(drafts.current, self.client_id, Kind.PROGRESS_NOTE).then(
-            self, self.go_to
+    def _choose_topics(self) -> None:
+        letter_form(
+            self, self.backend, self.client_id, self._current.kind, self.go_to, self._current
         )
 
     def _draft_again(self) -> None:
@@ -192,6 +194,15 @@ class DocumentsScreen(ClientTab):
 
         ExportPreview(self, self.backend, make, has_sources=True)
 
+    def _export_for_word(self) -> None:
+        backend = self.backend
+
+        def make(printable: exporting.Printable) -> None:
+            backend.printing.run(printable.render).then(self, partial(save_as, self, backend))
+
+        backend.saving.emit()
+        backend.ask(exporting.in_word, self._current.id).then(self, make)
+
     def _change_template(self) -> None:
         document = self._current
 
@@ -215,7 +226,16 @@ class DocumentsScreen(ClientTab):
 def _badge(document: DocumentSummary) -> tuple[str, str]:
     if document.retraction:
         return "retracted", "muted"
-    return ("signed", "accent") if document.signature else ("draft", "caution")
+    if document.signature:
+        return "signed", "accent"
+    return ("", "muted") if document.kind in WORKSHEETS else ("draft", "caution")
+
+
+def _standing(document: DocumentView) -> str:
+    standing = f"Signed by {signed_line(document.signature)}" if document.signature else ""
+    if document.returned:
+        return f"Came back: {document.returned.ratings.how_it_went}. {standing}".strip()
+    return standing or ("Draft, not signed" if document.awaits_signature else "Not back yet")
 
 
 def _caution(document: DocumentView) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.brief.brief import brief_for
 from core.chart.clients import client_view
 from core.documents.course import course_of
-from core.documents.library import printable_view
+from core.documents.library import DocumentView, printable_view
 from core.domain.case import Case
 from core.domain.packet import Packet
 from core.practice.cases.case_files import case_bytes
@@ -27,6 +27,7 @@ from reports.brief import brief_pdf
 from reports.course import course_pdf
 from reports.document import document_pdf
 from reports.supervision import hours_pdf, supervision_pdf
+from reports.word import document_docx
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Export:
 
 @dataclass(frozen=True)
 class Printable:
-    """A PDF still to be made. It holds only plain values, so any thread can render it."""
+    """A file still to be made. It holds only plain values, so any thread can render it."""
 
     make: Callable[[Progress], bytes]
     name: str
@@ -66,8 +67,13 @@ def briefs(db: Db, client_ids: Sequence[str]) -> Printable:
 def document(db: Db, document_id: str, *, sources: bool = False) -> Printable:
     view = printable_view(db, document_id)
     make = partial(document_pdf, view, settings.load(db), sources=sources)
-    name = _file_name(db, view.client.id, f"{view.kind} {view.entry_title.lower()}", day=view.day)
-    return Printable(make, name, view.kind, [view.client.id])
+    return Printable(make, _name_of(db, view, ".pdf"), view.kind, [view.client.id])
+
+
+def in_word(db: Db, document_id: str) -> Printable:
+    view, chosen = printable_view(db, document_id), settings.load(db)
+    name = _name_of(db, view, ".docx")
+    return Printable(lambda _: document_docx(view, chosen), name, view.kind, [view.client.id])
 
 
 def course_summary(db: Db, client_id: str, *, sources: bool = False) -> Printable:
@@ -131,6 +137,11 @@ def save(vault: Vault, export: Export, file: Path, *, force: bool = False) -> No
     # Noted first, so that no kill can leave a file that an erasure would not list.
     vault.run(copies.note_export, file, export.subject, export.client_ids)
     safe_files.write_openly(file, export.data)
+
+
+def _name_of(db: Db, view: DocumentView, suffix: str) -> str:
+    subject = f"{view.kind} {view.entry_title.lower()}"
+    return _file_name(db, view.client.id, subject, suffix, view.day)
 
 
 def _file_name(

@@ -1,16 +1,13 @@
 """A client's safety plan, for showing beside an open risk."""
 
-from sqlmodel import col, select
-
+from core.chart.versions import newest
 from core.domain.document import Kind, Origin
 from core.vault.database import Db
-from core.vault.tables import STANDS, Document
 
 
 def safety_plan_of(db: Db, client_id: str) -> dict[str, list[str]]:
     """The latest plan's entries by heading; empty while it holds only the contacts offered."""
-    own = select(Document).where(Document.client_id == client_id, Document.kind == Kind.SAFETY_PLAN)
-    latest = db.exec(own.where(STANDS).order_by(col(Document.id).desc())).first()
+    latest = newest(db, client_id, Kind.SAFETY_PLAN)
     if latest is None:
         return {}
     content = latest.content

@@ -2,14 +2,16 @@
 
 from PySide6.QtWidgets import QWidget
 
+from core.brief.goals import addresses
 from core.documents import editing
 from core.documents.library import DocumentView
+from core.domain.document import Kind
 from core.domain.settings import Settings
 from core.vault import settings
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import Label
-from desktop.shared.widgets.fields import Line, Lines, Tick
+from desktop.shared.widgets.fields import Line, Lines, Tick, Ticks
 from desktop.shared.widgets.kept_form import KeptForm
 
 _SIGNING = (
@@ -83,6 +85,14 @@ class _Signing(KeptForm):
             )
             self.add("Risk assessment", self._text)
             self.add("", self._anyway)
+        open_goals = [
+            goal
+            for goal in document.client.details.goals
+            if document.kind is Kind.PROGRESS_NOTE and not addresses(document.content, goal)
+        ]
+        self._goals = Ticks({goal: goal for goal in open_goals})
+        if open_goals and not document.signature:
+            self.add("Goals addressed", self._goals)
         self._name = self.add("Your name", Line(chosen.clinician_name))
         self._role = self.add("Your role", Line(chosen.clinician_role))
         self.offer("Sign", self._sign)
@@ -93,11 +103,17 @@ class _Signing(KeptForm):
         if self._document.signature:
             return self.backend.change(editing.add_addendum, document_id, text, *signer)
         backend, anyway = self.backend, self._anyway.isChecked()
+        goals = self._goals.value().splitlines()
 
         def sign() -> None:
             backend.saves.require_saved(document_id)
             backend.vault.run(
-                editing.sign, document_id, *signer, risk_assessment=text, unassessed=anyway
+                editing.sign,
+                document_id,
+                *signer,
+                risk_assessment=text,
+                unassessed=anyway,
+                goals=goals,
             )
 
         return backend.alter(sign)

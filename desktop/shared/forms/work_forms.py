@@ -16,20 +16,23 @@ from desktop.shared.widgets.fields import Choice, Line, Lines
 from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.kept_form import KeptForm
 
-_TYPES = {key: distortion.name for key, distortion in DISTORTIONS.items()}
+PATTERN_CHOICES = {"": "No particular pattern"} | {k: each.name for k, each in DISTORTIONS.items()}
 _UNRATED = {"": "Not rated"}
 
 
 class Ratings:
     """Adds the fields for how a technique went to a form."""
 
-    def __init__(self, form: Form, known: Use) -> None:
-        before, after = (
-            "" if b is None else str(b) for b in (known.belief_before, known.belief_after)
-        )
-        self._known = known
-        self._before = form.add("Belief in the thought, before", Line(before, "0 to 100"))
-        self._after = form.add("And after", Line(after, "0 to 100"))
+    def __init__(self, form: Form, known: Use, *, with_distress: bool = False) -> None:
+        def rating(value: int | None) -> Line:
+            return Line("" if value is None else str(value), "0 to 100")
+
+        self._before = form.add("Belief in the thought, before", rating(known.belief_before))
+        self._after = form.add("And after", rating(known.belief_after))
+        self._distress = [rating(known.distress_before), rating(known.distress_after)]
+        if with_distress:
+            form.add("Distress, before", self._distress[0])
+            form.add("Distress, after", self._distress[1])
         feelings = _UNRATED | {emotion: emotion.capitalize() for emotion in Emotion}
         self._emotion = form.add("The client felt", Choice(feelings, known.emotion))
         answers = _UNRATED | {"True": "Yes", "False": "No"}
@@ -44,8 +47,7 @@ class Ratings:
             self._after.number("Belief"),
             Emotion(emotion) if emotion else None,
             willing == "True" if willing else None,
-            self._known.distress_before,
-            self._known.distress_after,
+            *(field.number("Distress") for field in self._distress),
         )
 
 
@@ -66,8 +68,8 @@ def technique_form(
         k: t.name for k, t in session.techniques.items() if not t.retired or k == known.technique
     }
     technique = form.add("Technique", Choice({"": "Choose…"} | listed, known.technique))
-    target = form.add("Used on", Choice({"": "No particular pattern"} | _TYPES, known.target))
-    ratings = Ratings(form, known)
+    target = form.add("Used on", Choice(PATTERN_CHOICES, known.target))
+    ratings = Ratings(form, known, with_distress=True)
 
     def save() -> Job[str]:
         use = ratings.of(technique.value(), target.value() or None)

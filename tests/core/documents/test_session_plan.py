@@ -9,6 +9,7 @@ from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.errors import Refusal
 from core.domain.vocabulary import Status
+from core.workflows.session_removal import delete_session
 from core.workflows.write_up import write_up_of
 from tests.support.write_ups import Course
 
@@ -82,5 +83,12 @@ def test_the_write_up_shows_what_was_planned_and_not_done_and_the_plan_is_then_k
     assert not_done == ["new homework", "describe the act", "Letter to the landlord"]
     assert plan(course) != first and "Sleep diary" not in lines(course)
     assert course.records.entries(first) == before and not course.records.document(first).stale
-    with pytest.raises(Refusal, match="has been held"):
+    with pytest.raises(Refusal, match="stays as it was"):
         course.run(drafts.redraft, first)
+
+
+def test_a_session_can_be_deleted_after_the_plan_for_an_earlier_one_was_used(course, records):
+    plan = course.run(drafts.start_document, course.client_id, Kind.SESSION_PLAN)
+    course.session("situation | One week.", ago=7)
+    course.run(delete_session, course.session("situation | Another week."))
+    assert records.document(plan).occasion == "Before session 1"

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from desktop.cli.commands import run
-from desktop.cli.vault_commands import Exportable
+from desktop.cli.export_command import Exportable
 from tests.support.records import PASSPHRASE, pdf_text
 
 

@@ -1,0 +1,1 @@
+"""Letters to the doctor, and at discharge."""

@@ -1,0 +1,1 @@
+"""Sheets that a client takes away, fills in and brings back."""
