@@ -1,0 +1,1 @@
+"""How the caseload is faring: change in scores, recovery, attendance and endings."""
