@@ -34,7 +34,7 @@ def test_with_no_clients_it_says_what_to_do(app):
 
 def test_a_relapse_reads_the_same_here_as_on_the_caseload_and_opens_its_client(caseload):
     app = caseload
-    assert "PHQ-9 12 (PHQ-9 worse)" in app.text()
+    assert app.text().count("(PHQ-9 worse)") == 2
     app.press("Outcomes")
     assert "Improved overall, but worse than their best of 4" in app.text()
     assert "The Caseload marks that as worse" in app.text()

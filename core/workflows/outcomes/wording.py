@@ -75,13 +75,11 @@ def verdict(scores: Scores | None) -> str:
 
 
 def attended(kept: Attendance) -> str:
+    if not kept.appointments:
+        return NOTHING
     lost = {"missed": kept.missed, "cancelled": kept.cancelled}
     parts = (f"{count} {word}" for word, count in lost.items() if count)
-    return (
-        ", ".join([f"{kept.attended} of {kept.appointments}", *parts])
-        if kept.appointments
-        else NOTHING
-    )
+    return ", ".join([f"{kept.attended} of {kept.appointments}", *parts])
 
 
 def attendance_lines(shown: Outcomes) -> dict[str, str]:
