@@ -13,6 +13,7 @@ from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
     model_commands,
+    outcome_commands,
     practice_commands,
     recap_commands,
     score_commands,
@@ -35,6 +36,7 @@ for commands in (
     vault_commands,
     score_commands,
     model_commands,
+    outcome_commands,
     training_commands,
 ):
     app.add_typer(commands.app)
