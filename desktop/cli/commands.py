@@ -14,6 +14,7 @@ from desktop.cli import (
     demo,
     export_command,
     model_commands,
+    outcome_commands,
     practice_commands,
     recap_commands,
     score_commands,
@@ -37,6 +38,7 @@ for commands in (
     export_command,
     score_commands,
     model_commands,
+    outcome_commands,
     training_commands,
 ):
     app.add_typer(commands.app)
