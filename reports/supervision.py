@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.chart.clients import Details
 from core.domain.dates import long_date
 from core.domain.debrief import Debrief, Step, Try
-from core.domain.packet import Packet
+from core.domain.packet import Packet, SharedNote, Verdict
 from core.domain.rubric import TOP_SCORE
 from core.domain.settings import Settings
 from core.practice.attempts.drills import titles_of
@@ -17,7 +17,7 @@ from reports.chart import ChartBlock
 from reports.galley import Block
 from reports.layout import Cell
 from reports.page import Page
-from reports.palette import ACCENT, ALERT, ALERT_TINT, TINT
+from reports.palette import ACCENT, ALERT, ALERT_TINT, CAUTION, CAUTION_TINT, TINT
 
 
 def supervision_pdf(packet: Packet, settings: Settings, progress: Progress = quietly) -> bytes:
@@ -48,6 +48,8 @@ def _record(packet: Packet, blocks: Blocks) -> list[Block]:
     if debrief and debrief.risk:
         colours = (ALERT, ALERT_TINT) if debrief.risk_missed else (ACCENT, TINT)
         story += blocks.panel([blocks.text(debrief.risk)], *colours)
+    if packet.verdict:
+        story += _verdict_on_the_note(packet.verdict, blocks)
     reviewed = []
     if reply and reply.day:
         signed = f"Reviewed by {reply.supervisor or 'the supervisor'} on {long_date(reply.day)}"
@@ -57,16 +59,39 @@ def _record(packet: Packet, blocks: Blocks) -> list[Block]:
     whole = debrief if debrief and debrief.stages else None
     sections: dict[str, Sequence[Block]] = {
         "The trainee's question": [blocks.text(packet.question)] if packet.question else [],
-        "The supervisor's view": [blocks.text(reply.summary), *reviewed] if reply else [],
-        f"Ratings: {packet.rating.rubric.title}": _ratings(packet, blocks),
+        "The supervisor's view": (
+            [blocks.text(reply.summary), *reviewed] if reply and packet.turns else []
+        ),
+        **({packet.note.title: _note(packet.note, blocks)} if packet.note else {}),
+        f"Ratings: {packet.rating.rubric.title}": _ratings(packet, blocks) if packet.turns else [],
         "How it went": _how_it_went(whole, blocks) if whole else [],
         "Formulation": _formulation(whole, blocks) if whole else [],
-        "The session": _conversation(packet, blocks),
+        "The session": _conversation(packet, blocks) if packet.turns else [],
     }
     for title, content in sections.items():
         if content:
             story += blocks.section(title, content)
     return story
+
+
+def _verdict_on_the_note(verdict: Verdict, blocks: Blocks) -> list[Block]:
+    lines = [blocks.text((verdict.said, blocks.body.bold))]
+    lines += map(blocks.text, verdict.comments.splitlines())
+    return blocks.panel(lines, *((ACCENT, TINT) if verdict.approved else (CAUTION, CAUTION_TINT)))
+
+
+def _note(note: SharedNote, blocks: Blocks) -> list[Block]:
+    rows: list[list[Cell]] = [
+        [
+            [blocks.text((passage.title, blocks.body.bold))],
+            [
+                *map(blocks.text, passage.lines),
+                *(blocks.text((line, blocks.muted)) for line in passage.byline.splitlines()),
+            ],
+        ]
+        for passage in note.passages
+    ]
+    return [blocks.text((note.occasion, blocks.muted)), blocks.table(rows, (0.2, 0.8))]
 
 
 def _table(

@@ -14,6 +14,7 @@ from core.documents.templates import CONTACT_NOTE
 from core.domain.dates import long_date
 from core.domain.document import Content, Kind, Signature, Source, Template
 from core.domain.errors import Refusal
+from core.domain.packet import Verdict
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import STANDS, Addendum, Cosignature, Document, Retraction
 
@@ -30,10 +31,14 @@ class AddendumView:
 
 
 @dataclass(frozen=True)
-class CosignatureView:
-    approved: bool
-    comments: str
-    signature: Signature
+class CosignatureView(Verdict):
+    # An addendum has been made since, which the supervisor had not seen.
+    added_to_since: bool = False
+
+    @property
+    def said(self) -> str:
+        uncovered = self.approved and self.added_to_since
+        return super().said + (", before a later addendum" if uncovered else "")
 
 
 @dataclass(frozen=True)
@@ -117,7 +122,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
     row = fetch(db, Document, document_id)
     addenda = db.exec(
         select(Addendum).where(Addendum.document_id == row.id).order_by(col(Addendum.id))
-    )
+    ).all()
     cosignatures = db.exec(
         select(Cosignature).where(Cosignature.document_id == row.id).order_by(col(Cosignature.id))
     )
@@ -128,7 +133,10 @@ def document_view(db: Db, document_id: str) -> DocumentView:
         client=client_view(db, row.client_id),
         content=row.content if row.signature else sources_checked(db, row),
         addenda=[value_of(AddendumView, addendum) for addendum in addenda],
-        cosignatures=[value_of(CosignatureView, each) for each in cosignatures],
+        cosignatures=[
+            value_of(CosignatureView, each, added_to_since=any(a.id > each.id for a in addenda))
+            for each in cosignatures
+        ],
         stale=is_stale(db, row),
         namesakes={} if row.session_id else _namesakes(db, row.client_id),
     )

@@ -1,11 +1,13 @@
 """Finds names and other identifiers in a session, and replaces them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from core.chart.clients import Details
+from core.domain.instruments import INSTRUMENTS
 from core.domain.turns import Turn
 from core.domain.vocabulary import Role
+from core.text.english.shorthand import risk_spelled_out
 from core.text.english.words import is_ordinary
 
 _WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
@@ -26,8 +28,11 @@ _CONTACTS = re.compile(
 _NOT_NAMES = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march september
     october november december july christmas ok okay cbt gp dr mr mrs ms mum mom dad god english
-    tv""".split()
+    tv name""".split()
 )
+_TITLES = frozenset("dr mr mrs ms mx miss prof professor".split())
+_SCALES = frozenset(each.name.partition("-")[0] for each in INSTRUMENTS.values())
+_BEFORE_A_DOSE = re.compile(r" ?\d[\d.]* ?(?:mg|mcg)\b")
 
 
 def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
@@ -42,8 +47,13 @@ def identifiers(turns: Sequence[Turn], client: Details) -> list[str]:
         turn.speaker for turn in turns if turn.speaker.casefold() not in (*Role, "counsellor")
     )
     known += [word for speaker in dict.fromkeys(speakers) for word in _WORD.findall(speaker)]
-    known += [match[0] for match in _WORD.finditer(text) if _may_be_a_name(match)]
     own_names = _WORD.findall(client.name)
+    initials = "".join(word[0] for word in own_names).upper()
+    known += [
+        match[0]
+        for match in _WORD.finditer(text)
+        if match[0] == initials or (_may_be_a_name(match) and not _is_clinical(match))
+    ]
     found = [*_CONTACTS.findall(text), client.record_number, *known]
     found = [each for each in found if each.casefold() not in _NOT_NAMES or each in own_names]
     # "WILL" does not stand for "Will", as it would for any other name.
@@ -62,8 +72,18 @@ def _may_be_a_name(match: re.Match[str]) -> bool:
     return not is_ordinary(word)
 
 
-def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
-    """The turns with each hidden identifier replaced by "[Name n]", and each speaker by their role.
+def _is_clinical(match: re.Match[str]) -> bool:
+    """Whether it is shorthand, a questionnaire or a drug: "denies [Name 3]" could not be judged."""
+    word = match[0]
+    if word in _SCALES or _BEFORE_A_DOSE.match(match.string, match.end()):
+        return True
+    # "Max" and "Min" are shorthand too, but are likelier to be people.
+    is_cut_short = word.isupper() or not re.search("[aeiouy]", word.casefold())
+    return is_cut_short and word.casefold() not in _EITHER and risk_spelled_out(word) != word
+
+
+def replacer(hidden: Sequence[str]) -> Callable[[str], str]:
+    """A function that replaces each hidden identifier in a text by "[Name n]".
 
     Each identifier keeps one number throughout, so that a reader can still follow who is who.
     """
@@ -74,14 +94,19 @@ def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
         word = match[0].casefold()
         return f"[Name {listed.index(word) + 1}]" if word in listed else "[Name]"
 
-    return [
-        Turn(
-            str(turn.role).capitalize(),
-            turn.role,
-            pattern.sub(stand_in, turn.text) if listed else turn.text,
-        )
-        for turn in turns
-    ]
+    return lambda text: pattern.sub(stand_in, text) if listed else text
+
+
+def replaced(turns: Sequence[Turn], hidden: Sequence[str]) -> list[Turn]:
+    """The turns with each hidden identifier replaced, and each speaker by their role."""
+    hide = replacer(hidden)
+    return [Turn(str(turn.role).capitalize(), turn.role, hide(turn.text)) for turn in turns]
+
+
+def is_same_person(one: str, other: str) -> bool:
+    """Whether two names are the same but for titles, punctuation, letter case and order."""
+    ours, theirs = ({*re.findall(r"\w+", name.casefold())} - _TITLES for name in (one, other))
+    return bool(ours) and ours == theirs
 
 
 def _pattern(words: Iterable[str]) -> re.Pattern[str]:

@@ -12,13 +12,15 @@ from core.text import files
 from core.vault import sealing
 from core.vault.errors import TooNew
 
-FORMAT, VERSION, SUFFIX = "thoughtline-review", 1, ".tlreview"
+FORMAT, VERSION, SUFFIX = "thoughtline-review", 2, ".tlreview"
 _STORED: TypeAdapter[Packet] = TypeAdapter(stored.Packet)
 _DAMAGED = "That file is not a Thoughtline review, or it is damaged."
 
 
 def sealed(packet: Packet, passphrase: str) -> bytes:
-    return sealing.sealed(_STORED.dump_json(packet), passphrase, FORMAT, VERSION)
+    # A reader of version 1 would drop a note unseen. It can still open any other packet.
+    version = VERSION if packet.note else 1
+    return sealing.sealed(_STORED.dump_json(packet), passphrase, FORMAT, version)
 
 
 def unsealed(file: Path, passphrase: str) -> Packet:

@@ -1,26 +1,26 @@
 """Reviews in the vault: those sent to a supervisor, and those received from a trainee."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlmodel import col, select
 
-from core.chart.clients import ClientView, client_view
-from core.chart.sessions.record import turns_of
 from core.domain.attempt import Attempt
 from core.domain.errors import Refusal, require_short
-from core.domain.packet import Packet, Reply
+from core.domain.ids import key_of
+from core.domain.packet import Packet, Passage, Reply, Verdict
 from core.domain.rubric import Rating
-from core.domain.turns import Turn, without_left_out
-from core.domain.vocabulary import Role
 from core.practice.attempts import drills
 from core.practice.attempts.debrief import debrief_of
 from core.practice.attempts.history import summaries
-from core.supervision import names
+from core.supervision import cosigning, names, notes
+from core.supervision.sharing import shareable
 from core.vault import settings
 from core.vault.database import Db, fetch
-from core.vault.tables import Review, Session
+from core.vault.tables import Client, Review, Session
+
+_WITHDRAWN = (Passage("Withdrawn", (cosigning.GONE,)),)
 
 
 @dataclass(frozen=True)
@@ -28,37 +28,24 @@ class ReviewView:
     packet: Packet
     # Whether this vault's user is the supervisor.
     received: bool
+    # In the trainee's vault, for a real session: whose it is.
     client_id: str | None
+    client_name: str | None
+    # The note that was sent, while it stands.
+    note_id: str | None = None
+    # Why the supervisor's verdict is not on that note.
+    obstacle: str = ""
 
     @property
     def standing(self) -> str:
+        if self.obstacle:
+            return "Withdrawn" if self.note_id is None else "Not entered on the note"
+        if self.packet.verdict:
+            return self.packet.verdict.outcome
         returned = self.packet.reply is not None and self.packet.reply.day is not None
         if self.received:
             return "Reviewed" if returned else "To review"
         return "Returned" if returned else "With the supervisor"
-
-
-@dataclass(frozen=True)
-class Shareable:
-    client: ClientView
-    day: date
-    turns: tuple[Turn, ...]
-    identifiers: list[str]
-
-
-def shareable(db: Db, session_id: str) -> Shareable:
-    session, turns = (
-        fetch(db, Session, session_id),
-        tuple(without_left_out(turns_of(db, session_id))),
-    )
-    client = client_view(db, session.client_id)
-    if not (client.details.sharing or client.simulated):
-        raise Refusal(
-            "Record under Details that this client has agreed to sharing for supervision."
-        )
-    if not turns:
-        raise Refusal("This session has no text to share.")
-    return Shareable(client, session.day, turns, names.identifiers(turns, client.details))
 
 
 def packet_of_attempt(db: Db, attempt: Attempt, question: str) -> Packet:
@@ -83,21 +70,28 @@ def packet_of_session(
     rating: Rating,
     own: dict[str, int],
     question: str,
+    *,
+    with_text: bool = True,
+    note_digest: str = "",
 ) -> Packet:
+    """A real session with its names replaced. Its note goes if the previewed digest is given."""
     session = shareable(db, session_id)
     require_short(question, "A question")
-    # The question has no preview, so whatever might be a name in it goes.
-    asking = Turn("", Role.THERAPIST, question)
-    hidden_too = names.identifiers([asking], session.client.details)
-    (asked,) = names.replaced([asking], [*hidden, *hidden_too])
+    turns, note = session.turns if with_text else (), session.note if note_digest else None
+    if note_digest and not (note and note.digest == note_digest):
+        raise Refusal("The note has changed since this preview; close it, and send the note again.")
+    if not (turns or note):
+        raise Refusal("Choose the note or the session's text to send.")
+    what = ("A real session and its note" if note else "A real session") if turns else "A note"
     return Packet(
-        title="A real session, with names replaced",
+        title=f"{what}, with names replaced",
         trainee=settings.load(db).clinician_name,
         day=session.day,
-        question=asked.text,
-        turns=tuple(names.replaced(session.turns, hidden)),
+        question=session.asked(question, hidden),
+        turns=tuple(names.replaced(turns, hidden)),
         rating=rating,
-        own_scores=own,
+        own_scores=own if turns else {},
+        note=notes.replaced(note, hidden) if note else None,
     )
 
 
@@ -109,7 +103,8 @@ def note_sent(db: Db, packet: Packet, session_id: str | None = None) -> None:
 def take_in(db: Db, packet: Packet) -> str:
     """Stores a trainee's packet, or a supervisor's reply to one, and returns the review's id.
 
-    Of a returned file only the reply is taken, so that the session stays as it was sent.
+    Of a returned file only the reply is taken, so that the session stays as it was sent. A verdict
+    in it is entered on the note, if that is still as the supervisor saw it.
     """
     row = db.get(Review, packet.id)
     if row is None and packet.reply:
@@ -120,31 +115,95 @@ def take_in(db: Db, packet: Packet) -> str:
     if row is None:
         db.add(Review(id=packet.id, packet=packet, received=True))
     elif not row.received:
-        if packet.reply is None or packet.turns != row.packet.turns:
-            raise Refusal("This is the file as you sent it; it holds no review of that session.")
-        row.packet = row.packet.model_copy(update={"reply": packet.reply})
+        _take_reply(db, row, packet)
     return packet.id
 
 
+def _take_reply(db: Db, row: Review, returned: Packet) -> None:
+    sent = row.packet
+    if returned.reply is None:
+        raise Refusal("This is the file as you sent it; it holds no review of that session.")
+    if (returned.turns, returned.note) != (sent.turns, sent.note):
+        raise Refusal("This file does not hold the session or note that you sent.")
+    if sent.verdict and (not returned.verdict or sent.verdict.supersedes(returned.verdict)):
+        raise Refusal("You have already opened a later reply from your supervisor.")
+    row.packet = sent.model_copy(update={"reply": returned.reply})
+    if sent.note and row.session_id:
+        cosigning.enter(db, row.packet, notes.ids_by_key(db, [row.session_id]).get(sent.note.key))
+
+
 def keep_reply(db: Db, review_id: str, reply: Reply) -> None:
-    row = fetch(db, Review, review_id)
-    if not row.received:
-        raise Refusal("Only the supervisor can change a review.")
+    row = _received(db, review_id)
+    if reply.verdict and reply.verdict != row.packet.verdict:
+        cosigning.log(db, reply.verdict)
     row.packet = row.packet.model_copy(update={"reply": reply})
 
 
 def signed_off(db: Db, review_id: str) -> Packet:
-    packet = fetch(db, Review, review_id).packet
-    signed = {"supervisor": settings.load(db).clinician_name, "day": date.today()}
+    """The packet as it goes back to the trainee. Nothing is kept until its file has been saved."""
+    return _signed(_received(db, review_id).packet, settings.load(db).clinician_name)
+
+
+def with_verdict(db: Db, review_id: str, approved: bool, name: str, role: str) -> Packet:
+    """Like `signed_off`, with the packet's note co-signed or returned."""
+    packet = _received(db, review_id).packet
+    verdict = cosigning.verdict_on(db, packet, approved, name, role)
+    return _signed(packet, verdict.signature.name, verdict)
+
+
+def _signed(packet: Packet, supervisor: str, verdict: Verdict | None = None) -> Packet:
+    signed = {"supervisor": supervisor, "day": date.today(), "verdict": verdict}
     return packet.model_copy(update={"reply": (packet.reply or Reply()).model_copy(update=signed)})
+
+
+def _received(db: Db, review_id: str) -> Review:
+    if not (row := fetch(db, Review, review_id)).received:
+        raise Refusal("Only the supervisor can change a review.")
+    return row
 
 
 def reviews(db: Db) -> dict[str, ReviewView]:
     """Every review, sent or received, by its id, newest first."""
     rows = db.exec(
-        select(Review, col(Session.client_id)).outerjoin(Session).order_by(col(Review.id).desc())
+        select(Review, col(Client.id), col(Client.name))
+        .select_from(Review)
+        .outerjoin(Session)
+        .outerjoin(Client)
+        .order_by(col(Review.id).desc())
+    ).all()
+    note_ids = notes.ids_by_key(db, {row.session_id for row, *_ in rows if row.session_id})
+    entered = cosigning.verdicts_on(db, [*note_ids.values()])
+
+    def beside_its_note(view: ReviewView) -> ReviewView:
+        packet = view.packet
+        if view.received or packet.note is None:
+            return view
+        if (note_id := note_ids.get(packet.note.key)) is None:
+            # A retracted note prints nowhere, and so neither does its copy.
+            packet = packet.model_copy(update={"note": replace(packet.note, passages=_WITHDRAWN)})
+            return replace(view, packet=packet, obstacle=cosigning.GONE)
+        is_left_out = packet.verdict and packet.verdict not in entered[note_id]
+        obstacle = cosigning.obstacle(db, packet, note_id) if is_left_out else ""
+        return replace(view, note_id=note_id, obstacle=obstacle)
+
+    return {
+        row.id: beside_its_note(ReviewView(row.packet, row.received, client_id, name))
+        for row, client_id, name in rows
+    }
+
+
+def note_standing(db: Db, session_id: str) -> str:
+    """Where the session's signed note stands with the supervisor; empty if it was never sent."""
+    if (note := notes.signed_note(db, session_id)) is None:
+        return ""
+    sent = select(Review).where(Review.session_id == session_id).order_by(col(Review.id).desc())
+    key = key_of(note.id)
+    latest = next(
+        (r.packet for r in db.exec(sent) if r.packet.note and r.packet.note.key == key), None
     )
-    return {row.id: ReviewView(row.packet, row.received, client_id) for row, client_id in rows}
+    if latest and not latest.verdict:
+        return "With the supervisor."
+    return f"{note.cosignatures[-1].said}." if note.cosignatures else ""
 
 
 def assigned_drills(db: Db) -> dict[str, str]:

@@ -39,7 +39,7 @@ def test_the_file_shows_nothing_and_opens_only_with_its_passphrase(returned, tmp
     assert review_file.unsealed(file, PASSPHRASE) == returned
     with pytest.raises(Refusal, match="passphrase"):
         review_file.unsealed(file, "some other passphrase")
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 2}))
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 3}))
     with pytest.raises(TooNew):
         review_file.unsealed(file, PASSPHRASE)
     file.write_text("[]")
