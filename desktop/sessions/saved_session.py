@@ -11,6 +11,7 @@ from core.chart.sessions.record import quote_from
 from core.documents.library import document_view
 from core.domain.dates import long_date
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Status
+from core.supervision.reviews import note_standing
 from core.workflows import write_up
 from core.workflows.write_up import Step, WriteUp
 from desktop.sessions.session_menus import SessionMenus
@@ -48,7 +49,7 @@ class SavedSession(QWidget):
         self._work, self._notes = WorkPanel(backend, self.text.point_at), NotesPanel(backend)
         self._menus = SessionMenus(backend)
         self._title, self._risk = Label(kind="heading"), Label(kind="alert")
-        self._advice = Label(kind="muted")
+        self._advice, self._supervised = Label(kind="muted"), Label(kind="strong")
         self._write = Button("Write the note", self._open_note)
         self._sign = Button("Sign", lambda: self.sign(self._session_id), "primary")
         self._finish = Button("Mark as reviewed", self._finish_review)
@@ -79,7 +80,7 @@ class SavedSession(QWidget):
             panels.addTab(panel, title)
         columns = row(
             (titled("The text", self.text, row(*self._with_selection, STRETCH, spacing=5)), 1),
-            (titled("The note", self.note, self._advice), 1),
+            (titled("The note", self.note, column(self._advice, self._supervised, spacing=0)), 1),
             panels,
             spacing=12,
         )
@@ -92,6 +93,8 @@ class SavedSession(QWidget):
         return self._shown[1].session.id
 
     def show_session(self, session: SessionDetail, written: WriteUp) -> None:
+        # A note's standing with the supervisor can change while the session does not.
+        self._backend.ask(note_standing, session.summary.id).then(self, self._supervised.say)
         if (session, written) == self._shown:
             return
         self._shown, summary = (session, written), session.summary

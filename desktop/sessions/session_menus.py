@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QWidget
 
 from core.chart.sessions.detail import SessionDetail
-from core.supervision.reviews import shareable
 from core.workflows import session_removal
 from core.workflows.caseload import client_names
 from desktop.sessions.correction_form import CorrectionForm
@@ -12,7 +11,7 @@ from desktop.shared.widgets.basics import MenuButton, row
 from desktop.shared.widgets.fields import Choice
 from desktop.shared.widgets.form import Form, confirm
 from desktop.supervision.rating_form import RatingForm
-from desktop.supervision.sharing_form import SharingForm
+from desktop.supervision.sharing_form import send_session
 
 _MOVING = (
     "Its findings, scores, homework, risk items and draft note go with it. A signed note stays "
@@ -37,7 +36,9 @@ class SessionMenus(QWidget):
         self._supervision.offer(
             {
                 "Rate…": lambda: RatingForm(self, self._backend, session),
-                "Send to a supervisor…": lambda: self._share(session.summary.id),
+                "Send to a supervisor…": lambda: send_session(
+                    self, self._backend, session.summary.id
+                ),
             }
         )
         self._change.offer(
@@ -46,11 +47,6 @@ class SessionMenus(QWidget):
                 "Move to another client…": lambda: self._move(session),
                 "Delete…": lambda: self._delete(session.summary.id),
             }
-        )
-
-    def _share(self, session_id: str) -> None:
-        self._backend.ask(shareable, session_id).then(
-            self, lambda found: SharingForm(self, self._backend, session_id, found)
         )
 
     def _move(self, session: SessionDetail) -> None:

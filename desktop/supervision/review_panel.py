@@ -1,7 +1,8 @@
-"""One review: the session on the left, and what each person made of it on the right."""
+"""One review: the session or its note on the left, and what each person made of it on the right."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
+from core.documents.library import document_view
 from core.domain.dates import long_date
 from core.domain.packet import Reply
 from core.practice.attempts.drills import DRILLS, titles_of
@@ -9,13 +10,27 @@ from core.supervision import reviews
 from core.supervision.reviews import ReviewView
 from desktop.shared.backend import Backend
 from desktop.shared.feedback_cards import debrief_cards, safety_cards, step_card
+from desktop.shared.forms.signing import signing_form
 from desktop.shared.widgets.autosave import Autosave
-from desktop.shared.widgets.basics import Label, Part, Scroller, card, column, row
+from desktop.shared.widgets.basics import (
+    STRETCH,
+    Button,
+    Label,
+    Part,
+    Scroller,
+    boxed,
+    card,
+    column,
+    row,
+)
 from desktop.shared.widgets.fields import Lines, Tick
 from desktop.shared.widgets.lists import Item, ItemList
+from desktop.supervision.note_text import NoteText
 from desktop.supervision.ratings import ratings_card
+from desktop.supervision.sharing_form import send_note
 
 _LONGEST_COMMENT = 20_000
+_AWAITED = "When the file comes back, choose Open a review file."
 
 
 class ReviewPanel(QWidget):
@@ -32,9 +47,8 @@ class ReviewPanel(QWidget):
         self._comment.setVisible(view.received)
         side = Scroller(*self._cards())
         side.setFixedWidth(500)
-        self.setLayout(
-            row((column((self.turns, 1), self._about_turn, self._comment), 1), side, spacing=12)
-        )
+        self._tabs = self._what_was_sent()
+        self.setLayout(row((self._tabs, 1), side, spacing=12))
         self._list_turns()
         self._show_turn()
         self.turns.chosen.connect(self._show_turn)
@@ -43,26 +57,48 @@ class ReviewPanel(QWidget):
     def shows(self, view: ReviewView) -> bool:
         """Whether the panel already shows this review, and need not be rebuilt.
 
-        For a received review the id is enough: what a supervisor has typed here is newer than what
-        is stored.
+        A received review is rebuilt only once it has a new verdict: what a supervisor has typed
+        here is newer than what is stored.
         """
-        return view.packet.id == self._view.packet.id if view.received else view == self._view
+        new, old = view.packet, self._view.packet
+        return (
+            (new.id, new.verdict) == (old.id, old.verdict) if view.received else view == self._view
+        )
+
+    def _what_was_sent(self) -> QTabWidget:
+        packet = self._view.packet
+        session = boxed(column((self.turns, 1), self._about_turn, self._comment))
+        tabs = QTabWidget(documentMode=True)
+        if packet.note:
+            tabs.addTab(note := NoteText(), "The note")
+            note.show_note(packet.note)
+        tabs.addTab(session, "The session")
+        tabs.tabBar().setDrawBase(False)
+        tabs.tabBar().setVisible(bool(packet.note and packet.turns))
+        return tabs
 
     def _cards(self) -> list[Part]:
         packet, received = self._view.packet, self._view.received
+        question = (
+            card("The trainee's question", Label(packet.question)) if packet.question else None
+        )
+        note = (
+            card("Comments on the note", *self._verdict(), *self._next_steps())
+            if packet.note
+            else None
+        )
+        if not packet.turns:
+            return [question, note]
         ratings = ratings_card(
             packet.rating,
-            self.turns.setCurrentRow,
+            self._point_at,
             own=packet.own_scores,
             corrected=self.reply.scores,
             correct=self._correct if received else None,
         )
-        question = (
-            card("The trainee's question", Label(packet.question)) if packet.question else None
-        )
         view = card("The supervisor's view", *self._summary(), *self._drills())
         if not (debrief := packet.debrief):
-            return [question, view, ratings]
+            return [question, note, view, ratings]
         disputes = [
             Label(f"Turn {2 * n + 1}, {step.kept.feedback.skill.lower()}: {step.dispute}")
             for n, step in enumerate(debrief.steps)
@@ -70,6 +106,38 @@ class ReviewPanel(QWidget):
         ]
         disputed = card("Feedback that the trainee disputes", *disputes) if disputes else None
         return [*safety_cards(debrief), question, disputed, view, ratings, *debrief_cards(debrief)]
+
+    def _verdict(self) -> list[Part]:
+        view, verdict = self._view, self._view.packet.verdict
+        parts: list[Part] = [Label(view.obstacle, "caution")] if view.obstacle else []
+        if verdict:
+            parts.append(Label(verdict.said, "muted" if view.obstacle else "strong"))
+        if view.received:
+            return [*parts, self._typed_into("on_the_note", "Comments on the note", rows=7)]
+        if verdict and verdict.comments:
+            parts.append(Label(verdict.comments))
+        return parts or [Label(_AWAITED, "muted")]
+
+    def _next_steps(self) -> list[Part]:
+        """What a trainee can do about a note that has come back without being co-signed."""
+        backend, note_id, verdict = self._backend, self._view.note_id, self._view.packet.verdict
+        if not (note_id and verdict) or (verdict.approved and not self._view.obstacle):
+            return []
+
+        def answer() -> None:
+            backend.ask(document_view, note_id).then(
+                self, lambda note: signing_form(self, backend, note)
+            )
+
+        again = Button("Send the note again…", lambda: send_note(self, backend, note_id))
+        return [row(Button("Answer with an addendum…", answer), again, STRETCH)]
+
+    def _typed_into(self, field: str, hint: str, rows: int) -> Lines:
+        """A box for one of the texts of the supervisor's reply, which is saved as it is typed."""
+        box = Lines(getattr(self.reply, field), hint, rows=rows)
+        box.on_edit(lambda: setattr(self.reply, field, box.value()[:_LONGEST_COMMENT]))
+        box.on_edit(self._autosave.touch)
+        return box
 
     def _drills(self) -> list[Part]:
         assigned = self.reply.drills
@@ -88,12 +156,9 @@ class ReviewPanel(QWidget):
     def _summary(self) -> list[Part]:
         reply = self.reply
         if self._view.received:
-            summary = Lines(reply.summary, "What went well, and what to work on next", rows=4)
-            summary.on_edit(lambda: setattr(reply, "summary", summary.value()[:_LONGEST_COMMENT]))
-            summary.on_edit(self._autosave.touch)
-            return [summary]
+            return [self._typed_into("summary", "What went well, and what to work on next", rows=4)]
         if reply.day is None:
-            return [Label("When the file comes back, choose Open a review file.", "muted")]
+            return [Label(_AWAITED, "muted")]
         signed = f"{reply.supervisor or 'Your supervisor'}, {long_date(reply.day)}"
         return [Label(reply.summary), Label(signed, "muted")]
 
@@ -113,6 +178,10 @@ class ReviewPanel(QWidget):
             body = f"{turn.text}\n\nSupervisor: {comment}" if comment else turn.text
             items.append(Item(str(index), f"{index + 1}  {turn.speaker}", body, badge, "caution"))
         self.turns.fill(items)
+
+    def _point_at(self, index: int) -> None:
+        self._tabs.setCurrentIndex(self._tabs.count() - 1)
+        self.turns.setCurrentRow(index)
 
     def _show_turn(self) -> None:
         index, debrief = self.turns.currentRow(), self._view.packet.debrief

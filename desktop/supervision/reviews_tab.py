@@ -16,11 +16,12 @@ from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.pickers import pick_file
 from desktop.shared.widgets.screen import Screen
 from desktop.supervision.review_panel import ReviewPanel
-from desktop.supervision.sending import seal_and_save
+from desktop.supervision.sending import send_back
+from desktop.supervision.verdict_form import verdict_form
 
 _EMPTY = (
-    "No reviews yet. Send a session from its debrief, or from a client's Sessions tab. If you "
-    "supervise, open the file that a trainee has sent you."
+    "No reviews yet. Send a role-play from its debrief, or a session or its signed note from a "
+    "client's Sessions tab. If you supervise, open the file that a trainee has sent you."
 )
 
 
@@ -31,14 +32,17 @@ class ReviewsTab(Screen):
         self.panel: ReviewPanel | None = None
         self._choice, self._empty = Choice({}, name="Review"), Label(_EMPTY, "muted")
         self._return = Button("Return to the trainee…", self._send_back, "primary")
+        self._verdicts = (
+            Button("Return with comments…", lambda: self._decide(approved=False)),
+            Button("Co-sign…", lambda: self._decide(approved=True), "primary"),
+        )
         self._with_a_review = (Button("Delete…", self._delete), Button("Export PDF…", self._export))
         kinds = f"Reviews (*{review_file.SUFFIX})"
         opener = Button(
             "Open a review file…", lambda: pick_file(self, "Open a review", kinds, self._open)
         )
-        self._layout = column(
-            row((self._choice, 1), opener, *self._with_a_review, self._return), (self._empty, 1)
-        )
+        top = row((self._choice, 1), opener, *self._with_a_review, self._return, *self._verdicts)
+        self._layout = column(top, (self._empty, 1))
         self.lay_out(self._layout)
         self._choice.activated.connect(lambda _: self.refresh())
 
@@ -52,7 +56,9 @@ class ReviewsTab(Screen):
         )
         self._wanted, view = None, found.get(self._choice.value())
         self._empty.setVisible(view is None)
-        self._return.setVisible(view is not None and view.received)
+        self._return.setVisible(bool(view and view.received and not view.packet.note))
+        for button in self._verdicts:
+            button.setVisible(bool(view and view.received and view.packet.note))
         for widget in (self._choice, *self._with_a_review):
             widget.setEnabled(view is not None)
         if view and self.panel and self.panel.shows(view):
@@ -84,17 +90,13 @@ class ReviewsTab(Screen):
         form.offer("Open", unseal)
 
     def _send_back(self) -> None:
-        backend, key = self.backend, self._choice.value()
+        self.backend.saving.emit()
+        self.backend.ask(reviews.signed_off, self._choice.value()).then(
+            self, lambda packet: send_back(self, self.backend, packet)
+        )
 
-        def seal(packet: Packet) -> None:
-            reply = packet.reply
-            assert reply is not None
-            seal_and_save(
-                self, backend, packet, lambda: backend.change(reviews.keep_reply, key, reply)
-            )
-
-        backend.saving.emit()
-        backend.ask(reviews.signed_off, key).then(self, seal)
+    def _decide(self, *, approved: bool) -> None:
+        verdict_form(self, self.backend, self._choice.value(), approved=approved)
 
     def _export(self) -> None:
         key = self._choice.value()
@@ -121,4 +123,5 @@ class ReviewsTab(Screen):
 def _title(view: ReviewView) -> str:
     packet = view.packet
     sender = f"from {packet.trainee}" if view.received and packet.trainee else ""
-    return " · ".join(filter(None, (view.standing, packet.title, long_date(packet.day), sender)))
+    parts = (view.standing, view.client_name, packet.title, long_date(packet.day), sender)
+    return " · ".join(filter(None, parts))

@@ -59,6 +59,20 @@ def send(
     seal_and_save(form, form.backend, packet, saved, client_id)
 
 
+def send_back(
+    parent: QWidget, backend: Backend, packet: Packet, then: Callable[[], object] = str
+) -> None:
+    """Seals a supervisor's reply and saves it as a file. Only then does it count as given."""
+    reply = packet.reply
+    assert reply is not None
+
+    def saved() -> None:
+        backend.change(reviews.keep_reply, packet.id, reply)
+        then()
+
+    seal_and_save(parent, backend, packet, saved)
+
+
 def seal_and_save(
     parent: QWidget,
     backend: Backend,
