@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QStackedWidget
 
 from core.domain.errors import plain_message
 from core.vault.location import Location
+from desktop.help.launcher import Help
 from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen
 
@@ -32,6 +33,7 @@ class Window(QStackedWidget):
         self._quitting = self._was_warned = False
         # Typing that could not be saved before a lock, encrypted.
         self._unsaved: list[bytes] = []
+        self.help = Help(self)
         self.unlock = UnlockScreen(location)
         self.unlock.opened.connect(self._show_vault)
         self.addWidget(self.unlock)
@@ -53,6 +55,7 @@ class Window(QStackedWidget):
         backend.saving.emit()
         backend.saves.retry()
         backend.stop_models()
+        self.help.close()
         for dialog in self.findChildren(QDialog):
             dialog.hide()
             dialog.deleteLater()
@@ -95,6 +98,7 @@ class Window(QStackedWidget):
             self.unlock.tell(f"{_UNSAVED} Close the window again to lose it.")
             event.ignore()
         else:
+            self.help.close()
             self.unlock.lane.close(finish=True)
 
     def _show_vault(self, opened: Opened) -> None:

@@ -1,0 +1,1 @@
+"""The manual, shown offline at the page for the screen in view."""
