@@ -12,6 +12,7 @@ icon = Path(workpath).parent.parent / "thoughtline.png"
 
 datas = [
     (str(files("assets")), "assets"),
+    (str(files("assets").with_name("docs")), "docs"),
     (str(icon.with_name("NOTICES.txt")), "."),
     # Alembic reads its migrations as source files.
     (str(files("core") / "vault" / "migrations"), "core/vault/migrations"),
