@@ -7,10 +7,11 @@ from reportlab.pdfgen.canvas import Canvas
 
 from core.domain.line_chart import Chart
 from reports.galley import Block, Galley, Place
-from reports.palette import MUTED, RULE, SERIES
+from reports.palette import CAUTION, MUTED, RULE, SERIES
 from reports.text import Style, draw_line, width_of
 
 _LABEL = Style(6.6, colour=MUTED)
+_THRESHOLD = Style(6.6, colour=CAUTION)
 _LEADING = 7.5
 # Dashes tell the lines apart on a black-and-white print.
 _DASHES: tuple[list[float], ...] = ([], [4, 2], [1.2, 1.8])
@@ -28,18 +29,26 @@ class ChartBlock(Block):
     def _draw(self, canvas: Canvas, width: float) -> None:
         chart = self._chart
         left = max(width_of(text, _LABEL) for _, text in chart.y_labels) + 5
+        right = width - (width_of(chart.threshold[1], _THRESHOLD) + 4 if chart.threshold else 0)
         bottom = self._legend(canvas, width) + chart.x_label_lines * _LEADING + 4
         top = self._height - 5
 
         def place(x: float, y: float) -> tuple[float, float]:
-            return left + 10 + x * (width - left - 24), bottom + y * (top - bottom)
+            return left + 10 + x * (right - left - 24), bottom + y * (top - bottom)
 
         canvas.setStrokeColor(RULE)
         canvas.setLineWidth(0.4)
         for position, text in chart.y_labels:
             y = place(0, position)[1]
-            canvas.line(left, y, width, y)
+            canvas.line(left, y, right, y)
             draw_line(canvas, left - 4 - width_of(text, _LABEL), y - 2.3, text, _LABEL)
+        if chart.threshold:
+            position, text = chart.threshold
+            y = place(0, position)[1]
+            canvas.setStrokeColor(CAUTION)
+            canvas.setDash([2, 2])
+            canvas.line(left, y, right, y)
+            draw_line(canvas, right + 4, y - 2.3, text, _THRESHOLD)
         for position, text in chart.x_labels:
             for index, line in enumerate(text.splitlines()):
                 x = place(position, 0)[0] - width_of(line, _LABEL) / 2

@@ -33,11 +33,13 @@ def score_chart(trend: Trend) -> Chart | None:
     if not points:
         return None
     xs = _spread([day.toordinal() for day, _ in points])
-    line = [(x, total / instrument.highest) for x, (_, total) in zip(xs, points, strict=True)]
-    bands = [(start / instrument.highest, f"{name} {start}") for start, name in instrument.bands]
-    bands = bands or [(share, f"{share * instrument.highest:g}") for share in (0, 0.5, 1)]
+    highest, cut_off = instrument.highest, instrument.cut_off
+    line = [(x, total / highest) for x, (_, total) in zip(xs, points, strict=True)]
+    levels = instrument.bands or [(total, "") for total in (0, highest // 2, highest)]
+    y_labels = [(total / highest, f"{name} {total}".strip()) for total, name in levels]
+    threshold = None if cut_off is None else (cut_off / highest, f"cut-off {cut_off}")
     x_labels = _thinned([(x, stacked_date(day)) for x, (day, _) in zip(xs, points, strict=True)])
-    return Chart(instrument.name, [Series(instrument.name, line)], x_labels, bands)
+    return Chart(instrument.name, [Series(instrument.name, line)], x_labels, y_labels, threshold)
 
 
 def _spread(values: Sequence[int]) -> list[float]:

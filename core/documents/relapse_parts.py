@@ -8,6 +8,7 @@ from core.documents.for_the_client import phrases
 from core.documents.material import from_record
 from core.documents.scope import TOP, Scope
 from core.domain.document import Entry
+from core.domain.instruments import PROGRESS
 from core.text.english.trim import as_sentence
 from core.vault import settings
 
@@ -16,9 +17,10 @@ _PLAIN = assets.toml("plain_words.toml")
 
 def my_progress(scope: Scope) -> Iterator[Entry]:
     for trend in scope.patterns.trends:
-        totals, instrument = [total for _, total in trend.points], trend.instrument
-        if totals and totals[-1] < totals[0]:
-            text = _PLAIN["score"].format(about=instrument.about, first=totals[0], last=totals[-1])
+        if trend.gain > 0:
+            instrument, first, last = trend.instrument, trend.points[0][1], trend.points[-1][1]
+            words = PROGRESS["risen" if instrument.higher_is_better else "fallen"]
+            text = words.format(about=instrument.about or instrument.name, first=first, last=last)
             yield from_record(text, instrument.name)
 
 

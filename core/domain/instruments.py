@@ -1,6 +1,7 @@
 """The questionnaires, and how one sitting is scored."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -12,6 +13,7 @@ _ASSET = assets.toml("measures.toml")
 ANSWERS: list[str] = _ASSET["answers"]
 QUESTION: str = _ASSET["question"]
 CREDIT: str = _ASSET["credit"]
+PROGRESS: dict[str, str] = _ASSET["progress"]
 OTHER_SCALES: str = _ASSET["others"]
 HIGHEST_ANSWER = len(ANSWERS) - 1
 _MOST_MISSING = 2
@@ -33,6 +35,24 @@ class Instrument:
     # The first total in the clinical range, counting from the healthy end.
     cut_off: int | None = None
     higher_is_better: bool = False
+    retired: bool = False
+
+    @property
+    def best(self) -> int:
+        return self.highest if self.higher_is_better else 0
+
+    @property
+    def clinical_range(self) -> str:
+        """Such as "10 or more". Empty with no cut-off."""
+        side = "less" if self.higher_is_better else "more"
+        return "" if self.cut_off is None else f"{self.cut_off} or {side}"
+
+    @property
+    def scoring(self) -> str:
+        """How to read a total, for someone who does not know the instrument."""
+        better = "higher" if self.higher_is_better else "lower"
+        cut_off = self.clinical_range and f" The clinical range is {self.clinical_range}."
+        return f"Totals run from 0 to {self.highest}, and {better} is better.{cut_off}"
 
     def gain(self, earlier: int, later: int) -> int:
         """How many points better the later total is."""
@@ -41,12 +61,25 @@ class Instrument:
     def is_case(self, total: int) -> bool:
         return self.cut_off is not None and self.gain(self.cut_off, total) <= 0
 
+    def require_possible(self, total: int | None) -> None:
+        if total is not None and not 0 <= total <= self.highest:
+            raise Refusal(f"The {self.name} total runs from 0 to {self.highest}.")
+
     def band(self, total: int) -> str:
         return next((name for start, name in reversed(self.bands) if total >= start), "")
 
 
+Instruments = Mapping[str, Instrument]
+# As they ship. Wherever there is a vault, `instruments_of` has the clinician's figures and scales.
 INSTRUMENTS = {key: Instrument(key, **fields) for key, fields in _ASSET["instruments"].items()}
 WITH_ITEMS = {key: instrument for key, instrument in INSTRUMENTS.items() if instrument.items}
+
+
+def spelling_of(name: str) -> str:
+    """A pattern for a name however it is spaced or punctuated: "WHO-5", "who5" or "W H O 5"."""
+    runs = re.findall(r"[^\W\d_]+|\d+", name)
+    parts = (run if run.isdecimal() else " ?".join(run) for run in runs)
+    return r"[\W_]{0,3}".join(parts) + (r"(?!\d)" if name[-1].isdecimal() else r"\)?")
 
 
 @dataclass(frozen=True)
@@ -58,10 +91,12 @@ class Sitting:
     items: tuple[int | None, ...]
     total: int | None
     prorated: bool
+    # What `instrument` is a key of.
+    among: Instruments = field(default_factory=lambda: INSTRUMENTS, compare=False, repr=False)
 
     @property
     def risk_answer(self) -> int | None:
-        number = INSTRUMENTS[self.instrument].risk_item
+        number = self.among[self.instrument].risk_item
         return self.items[number - 1] if number else None
 
     def holds(self, other: "Sitting") -> bool:
@@ -71,7 +106,7 @@ class Sitting:
 
     @property
     def remarks(self) -> list[str]:
-        instrument = INSTRUMENTS[self.instrument]
+        instrument = self.among[self.instrument]
         if self.total is None:
             parts = ["no total: more than two items blank"]
         else:
@@ -82,25 +117,30 @@ class Sitting:
 
     @property
     def summary(self) -> str:
-        name = INSTRUMENTS[self.instrument].name
+        name = self.among[self.instrument].name
         named = name if self.total is None else f"{name} {self.total}"
         return f"{named} ({'; '.join(self.remarks)})" if self.remarks else named
 
 
-def score(key: str, day: date, items: Sequence[int | None], total: int | None = None) -> Sitting:
+def score(
+    key: str,
+    day: date,
+    items: Sequence[int | None],
+    total: int | None = None,
+    among: Instruments = INSTRUMENTS,
+) -> Sitting:
     """A checked, scored sitting, from the items or from a total with whichever items are known."""
-    instrument = INSTRUMENTS[key]
+    instrument = among[key]
     answers = [item for item in items if item is not None]
     missing = len(instrument.items) - len(answers)
     require_possible(day, "A score")
     if len(items) != len(instrument.items) or any(not 0 <= a <= HIGHEST_ANSWER for a in answers):
         raise Refusal(f"Each {instrument.name} item is scored from 0 to {HIGHEST_ANSWER}.")
     if total is None and not answers:
-        raise Refusal("Enter the items or the total.")
-    if total is not None and not 0 <= total <= instrument.highest:
-        raise Refusal(f"A {instrument.name} total runs from 0 to {instrument.highest}.")
+        raise Refusal("Enter the items or the total." if items else "Enter the total.")
+    instrument.require_possible(total)
     if not instrument.items:
-        return Sitting(key, day, (), total, prorated=False)
+        return Sitting(key, day, (), total, prorated=False, among=among)
     if total is not None and not 0 <= total - sum(answers) <= HIGHEST_ANSWER * missing:
         raise Refusal(f"The {instrument.name} total does not agree with its items.")
     # A total that only adds up the answers has taken each blank for a zero.
@@ -112,12 +152,17 @@ def score(key: str, day: date, items: Sequence[int | None], total: int | None = 
     if summed:
         # Whole-number arithmetic, so that a half always rounds up.
         total = (2 * sum(answers) * len(items) + len(answers)) // (2 * len(answers))
-    return Sitting(key, day, tuple(items), total, prorated=summed and missing > 0)
+    return Sitting(key, day, tuple(items), total, prorated=summed and missing > 0, among=among)
 
 
-def from_total(key: str, day: date, total: int, risk_answer: int | None = None) -> Sitting:
-    instrument = INSTRUMENTS[key]
+def from_total(
+    key: str,
+    day: date,
+    total: int,
+    risk_answer: int | None = None,
+    among: Instruments = INSTRUMENTS,
+) -> Sitting:
+    instrument = among[key]
     numbers = range(1, len(instrument.items) + 1)
-    return score(
-        key, day, [risk_answer if n == instrument.risk_item else None for n in numbers], total
-    )
+    items = [risk_answer if n == instrument.risk_item else None for n in numbers]
+    return score(key, day, items, total, among)

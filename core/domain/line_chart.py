@@ -14,16 +14,23 @@ class Series:
 
 @dataclass(frozen=True)
 class Chart:
-    """A line chart in which every position runs from 0 to 1. Each y label has a grid line."""
+    """A line chart in which every position runs from 0 to 1. Each y label has a grid line.
+
+    `threshold` is a dashed line across it, with a label at its right end.
+    """
 
     title: str
     series: list[Series]
     x_labels: list[tuple[float, str]]
     y_labels: list[tuple[float, str]]
+    threshold: tuple[float, str] | None = None
 
     @property
     def description(self) -> str:
-        return f"{self.title}: {', '.join(series.name for series in self.series)}"
+        lines = [series.name for series in self.series]
+        return (
+            f"{self.title}: {', '.join([*lines, self.threshold[1]] if self.threshold else lines)}"
+        )
 
     @property
     def x_label_lines(self) -> int:

@@ -10,7 +10,7 @@ from sqlmodel import case, col, exists, func, select
 from sqlmodel.sql.expression import Select
 
 from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, next_appointments
-from core.chart.measures.trends import trends_of
+from core.chart.measures.trends import Trend, trends_of
 from core.chart.risks.items import screening_gaps
 from core.domain.vocabulary import RISK_KINDS, RiskState, Status
 from core.text.names import comparable
@@ -95,7 +95,7 @@ def caseload(
             open_risks=tuple(risks[client_id]),
             checks=tuple(checks[client_id]),
             screening_gap=gaps[client_id],
-            scores=tuple(trend.latest for trend in trends[client_id]),
+            scores=_scores(trends[client_id]),
             worsening=tuple(
                 trend.instrument.name for trend in trends[client_id] if trend.worsening
             ),
@@ -124,6 +124,12 @@ def _matching(
     with db.exec(clients.where(*possible).execution_options(yield_per=PAGE)) as rows:
         named = (r for r in rows if all(word in _unaccented(f"{r[1]} {r[2]}") for word in words))
         return list(islice(named, most))
+
+
+def _scores(trends: list[Trend]) -> tuple[str, ...]:
+    """The latest total on each instrument, and then a word if any is not on track."""
+    latest = tuple(trend.latest for trend in trends)
+    return (*latest, "not on track") if any(trend.off_track for trend in trends) else latest
 
 
 def _risks(db: Db, ids: list[str], state: RiskState) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.chart.measures.trends import Corrects, add_sittings
 from core.domain.errors import Refusal
-from core.domain.instruments import ANSWERS, CREDIT, INSTRUMENTS, QUESTION, score
+from core.domain.instruments import ANSWERS, CREDIT, QUESTION, Instruments, score
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Label, boxed, column, row
@@ -21,17 +21,19 @@ _ANSWERS = {"": "Blank"} | {
 
 
 class ScoreForm(KeptForm):
-    def __init__(self, parent: QWidget, backend: Backend, client_id: str) -> None:
+    def __init__(
+        self, parent: QWidget, backend: Backend, client_id: str, instruments: Instruments
+    ) -> None:
         super().__init__(parent, backend, "Add a score", client_id=client_id, width=880)
-        self.client_id = client_id
+        self.client_id, self._instruments = client_id, instruments
         self.instrument = Choice(
-            {key: each.name for key, each in INSTRUMENTS.items()}, name="Questionnaire"
+            {key: each.name for key, each in instruments.items()}, name="Questionnaire"
         )
         self.day, self.total = Day(date.today()), Line(hint="Or just the total")
         self.fields |= {"instrument": self.instrument, "day": self.day, "total": self.total}
         self.items = {
             key: [Choice(_ANSWERS, name=item) for item in each.items]
-            for key, each in INSTRUMENTS.items()
+            for key, each in instruments.items()
         }
         pages = QStackedWidget()
         for key, choices in self.items.items():
@@ -45,7 +47,7 @@ class ScoreForm(KeptForm):
             parts = (
                 [Label(QUESTION, "strong"), *rows, Label(CREDIT, "muted")]
                 if choices
-                else [Label(_TOTAL_ONLY, "muted")]
+                else [Label(instruments[key].scoring), Label(_TOTAL_ONLY, "muted")]
             )
             pages.addWidget(boxed(column(*parts, STRETCH, spacing=5)))
         self.instrument.on_edit(lambda: pages.setCurrentIndex(self.instrument.currentIndex()))
@@ -64,9 +66,11 @@ class ScoreForm(KeptForm):
     def _save(self) -> Job[int]:
         key = self.instrument.value()
         answers = [int(choice.value()) if choice.value() else None for choice in self.items[key]]
-        sitting = score(key, self.day.day(), answers, self.total.number("The total"))
+        sitting = score(
+            key, self.day.day(), answers, self.total.number("The total"), self._instruments
+        )
         if (
-            INSTRUMENTS[key].risk_item
+            self._instruments[key].risk_item
             and sitting.risk_answer is None
             and not self._asked_for_item_nine
         ):

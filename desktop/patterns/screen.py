@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QProgressBar, QWidget
 
 from core.brief.charts import score_chart
 from core.brief.patterns import Patterns, Target, mark_target, patterns_of
+from core.chart.measures.catalogue import offered_instruments
 from core.chart.measures.trends import Trend, remove_sitting
 from core.domain.dates import long_date
 from core.domain.vocabulary import Mark
@@ -16,10 +17,10 @@ from desktop.patterns.score_import import import_scores
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.widgets.basics import (
+    STRETCH,
     Button,
     Label,
     MenuButton,
-    Part,
     Scroller,
     card,
     column,
@@ -30,6 +31,8 @@ from desktop.shared.widgets.fields import Choice
 from desktop.shared.widgets.form import Form
 
 _NOTHING_YET = "Confirm findings under Sessions, and their pattern over time appears here."
+_NO_SCORES = "Add a score to see its trend. Your own scales go under Settings › Measures."
+_CHARTS_ACROSS = 2
 
 
 class PatternsScreen(ClientTab):
@@ -103,26 +106,27 @@ class PatternsScreen(ClientTab):
 
     def _scores(self, trends: list[Trend]) -> QWidget:
         actions = row(
-            Button("Add a score", lambda: ScoreForm(self, self.backend, self.client_id), "link"),
+            Button("Add a score", self._add, "link"),
             Button("Import…", lambda: import_scores(self, self.backend, self.client_id), "link"),
             Button("Remove…", lambda: self._remove(trends), "link") if trends else None,
         )
-        charts: list[Part] = [
-            (
-                column(
-                    Label(t.summary, "alert" if t.worsening else ""),
-                    ChartView(chart) if (chart := score_chart(t)) else None,
-                ),
-                1,
-            )
-            for t in trends
-        ]
-        advice = Label("Add PHQ-9 and GAD-7 scores to see their trend.", "muted")
+        charts = QGridLayout()
+        charts.setHorizontalSpacing(24)
+        charts.setVerticalSpacing(14)
+        for place, trend in enumerate(trends):
+            line, side = divmod(place, _CHARTS_ACROSS)
+            charts.addLayout(_trend(trend), line, side)
+            charts.setColumnStretch(side, 1)
+        advice = Label(_NO_SCORES, "muted")
         return card(
             "",
             row((Label("Scores", "heading"), 1), actions),
-            row(*charts, spacing=24) if charts else advice,
+            charts if trends else advice,
         )
+
+    def _add(self) -> None:
+        form = partial(ScoreForm, self, self.backend, self.client_id)
+        self.backend.ask(offered_instruments).then(self, form)
 
     def _remove(self, trends: list[Trend]) -> None:
         listed = {
@@ -133,6 +137,16 @@ class PatternsScreen(ClientTab):
         form.offer(
             "Remove", lambda: self.backend.change(remove_sitting, chosen.value()), kind="danger"
         )
+
+
+def _trend(trend: Trend) -> QLayout:
+    return column(
+        Label(trend.summary),
+        Label(trend.warning, "alert" if trend.worsening else "caution") if trend.warning else None,
+        STRETCH,
+        ChartView(chart) if (chart := score_chart(trend)) else None,
+        spacing=4,
+    )
 
 
 def _techniques(patterns: Patterns) -> QWidget:

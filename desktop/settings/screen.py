@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from desktop.settings.backup import BackupTab
 from desktop.settings.clinical import ClinicalTab
 from desktop.settings.letterhead import LetterheadTab
+from desktop.settings.measures import MeasuresTab
 from desktop.settings.models import ModelsTab
 from desktop.settings.security import SecurityTab
 from desktop.settings.templates import TemplatesTab
@@ -22,6 +23,7 @@ class SettingsScreen(QWidget):
                 "Models": lambda: self.models,
                 "Letterhead and look": lambda: LetterheadTab(backend),
                 "Clinical": lambda: ClinicalTab(backend),
+                "Measures": lambda: MeasuresTab(backend),
                 "Templates": lambda: TemplatesTab(backend),
                 "Security": lambda: SecurityTab(backend),
                 "Backup and records": lambda: BackupTab(backend),

@@ -1,18 +1,24 @@
 """A client's scores over time."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from sqlmodel import col, select
 
+from core.chart.measures.catalogue import instruments_of
 from core.chart.risks.items import open_item, risk_items
 from core.domain.dates import counted, long_date, require_possible
 from core.domain.errors import Refusal
-from core.domain.instruments import ANSWERS, INSTRUMENTS, Instrument, Sitting
+from core.domain.instruments import ANSWERS, Instrument, Sitting
 from core.domain.vocabulary import RiskState
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Measure, Session
+
+# Progress is judged from this many totals over this many weeks. By then it should have covered
+# this share of the way from the first total to the best possible.
+_ENOUGH_TOTALS, _ENOUGH_WEEKS, _ENOUGH_GAIN = 3, 6, 0.25
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,7 @@ class Trend:
     instrument: Instrument
     sittings: dict[str, Sitting]
 
-    @property
+    @cached_property
     def points(self) -> list[tuple[date, int]]:
         return [(s.day, s.total) for s in self.sittings.values() if s.total is not None]
 
@@ -33,24 +39,48 @@ class Trend:
 
     @property
     def worsening(self) -> bool:
-        """Whether the latest total is reliably above the lowest earlier one.
+        """Whether the latest total is reliably worse than the best earlier one.
 
-        Measuring from the lowest lets a slow slide or a relapse show too.
+        Measuring from the best lets a slow slide or a relapse show too.
         """
-        totals = [total for _, total in self.points]
-        return bool(totals) and self._is_reliable(totals[-1] - min(totals))
+        return bool(self.points) and self._is_reliable(-self._gain_since(self._best))
 
     @property
     def improved(self) -> bool:
-        totals = [total for _, total in self.points]
-        return bool(totals) and self._is_reliable(totals[0] - totals[-1]) and not self.worsening
+        return self._is_reliable(self.gain) and not self.worsening
+
+    @property
+    def gain(self) -> int:
+        """How many points better the latest total is than the first."""
+        return self._gain_since(self.points[0]) if self.points else 0
+
+    @property
+    def off_track(self) -> str:
+        """Why the client is not on track, or nothing. docs/scores.md states the rule."""
+        if self.instrument.retired:
+            return ""
+        if self.worsening:
+            return f"{counted(-self._gain_since(self._best), 'point')} worse than at best"
+        if self.improved or len(self.points) < _ENOUGH_TOTALS:
+            return ""
+        (began, first), *_, (day, last) = self.points
+        instrument, weeks = self.instrument, (day - began).days // 7
+        is_slow = self.gain < _ENOUGH_GAIN * instrument.gain(first, instrument.best)
+        if weeks < _ENOUGH_WEEKS or not (is_slow and instrument.is_case(last)):
+            return ""
+        how_much = "little" if self.gain > 0 else "no"
+        return f"in the clinical range, with {how_much} gain in {weeks} weeks"
+
+    @property
+    def warning(self) -> str:
+        return self.off_track and f"Not on track: {self.off_track}."
 
     @property
     def change(self) -> str:
         points = self.points
         if len(points) < 2:
             return ""
-        day, start = min(reversed(points), key=lambda p: p[1]) if self.worsening else points[0]
+        day, start = self._best if self.worsening else points[0]
         return f"{self.verdict} from {start} on {long_date(day)}".strip()
 
     @property
@@ -67,18 +97,34 @@ class Trend:
 
     @property
     def course(self) -> str:
-        """Every total, from the first, and what the latest means."""
+        """Every total, from the first, what the latest means, and any warning."""
         last = list(self.sittings.values())[-1]
         totals = " → ".join(str(total) for _, total in self.points)
         first = self.points[0][0] if self.points else last.day
         days = " to ".join(dict.fromkeys(map(long_date, (first, last.day))))
-        remarks = "; ".join(filter(None, [days, *last.remarks, self.verdict]))
-        return f"{self.instrument.name} {totals} ({remarks})"
+        remarks = "; ".join(filter(None, [days, *last.remarks, self._cut_off, self.verdict]))
+        course = f"{self.instrument.name} {totals} ({remarks})"
+        return f"{course}. {self.warning}" if self.warning else course
 
     @property
     def summary(self) -> str:
         last = list(self.sittings.values())[-1]
         return ", ".join(filter(None, [f"{last.summary} on {long_date(last.day)}", self.change]))
+
+    @property
+    def _cut_off(self) -> str:
+        """The cut-off, for an instrument that has no bands to read a total by."""
+        instrument = self.instrument
+        has_one = instrument.clinical_range and not instrument.bands
+        return f"clinical range {instrument.clinical_range}" if has_one else ""
+
+    @property
+    def _best(self) -> tuple[date, int]:
+        """The best total, on the last day that it was reached."""
+        return min(reversed(self.points), key=lambda point: abs(point[1] - self.instrument.best))
+
+    def _gain_since(self, point: tuple[date, int]) -> int:
+        return self.instrument.gain(point[1], self.points[-1][1])
 
     def _is_reliable(self, change: int) -> bool:
         least = self.instrument.reliable_change
@@ -136,8 +182,10 @@ def add_sitting(
     the answer `is_flagged` already.
     """
     require_possible(sitting.day, "A score", fetch(db, Client, client_id).birth_date)
-    db.add(row := Measure(client_id=client_id, **asdict(sitting)))
-    instrument = INSTRUMENTS[sitting.instrument]
+    instrument = instruments_of(db)[sitting.instrument]
+    # The scale may have been changed since the sitting was scored.
+    instrument.require_possible(sitting.total)
+    db.add(row := Measure.model_validate(sitting, update={"client_id": client_id}))
     if sitting.risk_answer and instrument.risk_item and not is_flagged:
         own = risk_items(db, client_id) if session_id else []
         # Neither a check, nor an alert that may yet become one, can stand for the answer.
@@ -161,13 +209,15 @@ def remove_sitting(db: Db, measure_id: str) -> None:
 
 def trends_of(db: Db, client_ids: Sequence[str]) -> dict[str, list[Trend]]:
     sittings: dict[tuple[str, str], dict[str, Sitting]] = {}
+    instruments = instruments_of(db)
     own = select(Measure).where(col(Measure.client_id).in_(client_ids))
     for row in db.exec(own.order_by(col(Measure.day), Measure.id)):
-        sittings.setdefault((row.client_id, row.instrument), {})[row.id] = value_of(Sitting, row)
+        sitting = value_of(Sitting, row, among=instruments)
+        sittings.setdefault((row.client_id, row.instrument), {})[row.id] = sitting
     return {
         client_id: [
             Trend(instrument, sittings[client_id, key])
-            for key, instrument in INSTRUMENTS.items()
+            for key, instrument in instruments.items()
             if (client_id, key) in sittings
         ]
         for client_id in client_ids

@@ -30,16 +30,24 @@ class ChartView(QWidget):
     def _plot(self, painter: QPainter, bottom: float) -> None:
         chart, width_of = self._chart, painter.fontMetrics().horizontalAdvance
         left = max(width_of(text) for _, text in chart.y_labels) + 8
+        right = self.width() - (width_of(chart.threshold[1]) + 8 if chart.threshold else 0)
 
         def place(x: float, y: float) -> QPointF:
-            return QPointF(left + 16 + x * (self.width() - left - 40), bottom - y * (bottom - 9))
+            return QPointF(left + 16 + x * (right - left - 40), bottom - y * (bottom - 9))
 
         for position, text in chart.y_labels:
             y = place(0, position).y()
             painter.setPen(colour("line"))
-            painter.drawLine(QPointF(left, y), QPointF(self.width(), y))
+            painter.drawLine(QPointF(left, y), QPointF(right, y))
             painter.setPen(colour("muted"))
             painter.drawText(QPointF(left - 6 - width_of(text), y + 4), text)
+        if chart.threshold:
+            position, text = chart.threshold
+            y = place(0, position).y()
+            painter.setPen(QPen(colour("caution"), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF(left, y), QPointF(right, y))
+            painter.drawText(QPointF(right + 6, y + 4), text)
+        painter.setPen(colour("muted"))
         for position, text in chart.x_labels:
             area = QRectF(place(position, 0).x() - 40, bottom + 4, 80, self.height())
             painter.drawText(area, Qt.AlignmentFlag.AlignHCenter, text)
