@@ -13,7 +13,7 @@ from core.documents.as_text import as_text
 from core.documents.library import DocumentView, document_view, documents_of
 from core.domain.dates import now
 from core.domain.document import Kind
-from core.domain.instruments import ANSWERS, INSTRUMENTS, Sitting
+from core.domain.instruments import ANSWERS, Instrument, Sitting
 from core.vault.database import Db
 from core.workflows.export.name_parts import given_and_family
 
@@ -21,7 +21,7 @@ Resource = dict[str, Any]
 
 _LOINC = "http://loinc.org"
 _TERMS = "http://terminology.hl7.org/CodeSystem"
-_TOTALS = {"phq9": "44261-6", "gad7": "70274-6"}
+_TOTALS = {"phq9": "44261-6", "gad7": "70274-6", "audit": "75624-7"}
 _ITEM_NINE = ("44260-8", "PHQ-9 item 9")
 _ANSWER_CODES = ("LA6568-5", "LA6569-3", "LA6570-1", "LA6571-9")
 _ORDINAL = "http://hl7.org/fhir/StructureDefinition/ordinalValue"
@@ -50,7 +50,8 @@ def _resources(db: Db, client_id: str) -> Iterator[tuple[str, Resource]]:
     yield from ((key, _encounter(session) | subject) for key, session in sessions.items())
     for trend in trends_of(db, [client_id])[client_id]:
         yield from (
-            (key, _observation(sitting) | subject) for key, sitting in trend.sittings.items()
+            (key, _observation(trend.instrument, sitting) | subject)
+            for key, sitting in trend.sittings.items()
         )
     for summary in documents_of(db, client_id):
         reference = _document(document_view(db, summary.id)) | subject
@@ -106,19 +107,20 @@ def _answer(points: int) -> Resource:
     return answer
 
 
-def _total_code(key: str) -> Resource:
-    text = f"{INSTRUMENTS[key].name} total score"
+def _total_code(instrument: Instrument) -> Resource:
+    key, text = instrument.key, f"{instrument.name} total score"
     return _coded(_TOTALS[key], text) if key in _TOTALS else {"text": text}
 
 
-def _observation(sitting: Sitting) -> Resource:
+def _observation(instrument: Instrument, sitting: Sitting) -> Resource:
     observation: Resource = {
         "resourceType": "Observation",
         "status": "final",
         "category": [{"coding": [{"system": f"{_TERMS}/observation-category", "code": "survey"}]}],
-        "code": _total_code(sitting.instrument),
+        "code": _total_code(instrument),
         "effectiveDateTime": sitting.day.isoformat(),
         "note": [{"text": sitting.summary}],
+        "referenceRange": [{"text": instrument.scoring}],
     }
     if sitting.total is None:
         observation["dataAbsentReason"] = {"text": "More than two items were left blank."}

@@ -8,8 +8,10 @@ from sqlmodel import SQLModel
 
 from core.chart.clients import checked, details_of
 from core.chart.findings.review import require_known
+from core.chart.measures.catalogue import OwnScale, checked_scale, instrument_from
 from core.chart.techniques import Use, require_ratings
 from core.domain.errors import Refusal
+from core.domain.facts import Score
 from core.domain.ids import is_id
 from core.domain.instruments import INSTRUMENTS, score
 from core.domain.turns import Span, require_roles, require_within_limit
@@ -25,8 +27,10 @@ from core.vault.tables import (
     Document,
     Finding,
     Measure,
+    Objective,
     Retraction,
     RiskItem,
+    Scale,
     Session,
     TargetMark,
     TechniqueUse,
@@ -47,6 +51,13 @@ def require_sound(rows: Rows) -> None:
         _require_possible_values(rows, client)
     except Refusal as refusal:
         raise Refusal(f"That record is damaged. {refusal}") from None
+
+
+def instruments_used(rows: Rows) -> set[str]:
+    """The keys of the instruments that the scores, objectives and decisions are on."""
+    decided = (row.fact for row in rows[Decision] if isinstance(row.fact, Score))
+    aimed = (row for row in rows[Objective] if row.instrument)
+    return {each.instrument for each in (*rows[Measure], *aimed, *decided)}
 
 
 def _is_whole(rows: Rows, client: Client) -> bool:
@@ -87,7 +98,8 @@ def _uses_known_terms(rows: Rows, client: Client) -> bool:
         and {row.type for row in rows[TargetMark]} <= DISTORTIONS.keys()
         and {row.target for row in rows[TechniqueUse]} <= {None, *DISTORTIONS}
         and {row.kind for row in rows[RiskItem]} <= RISK_KINDS.keys()
-        and {row.instrument for row in rows[Measure]} <= INSTRUMENTS.keys()
+        and all(is_id(row.key) or row.key in INSTRUMENTS for row in rows[Scale])
+        and instruments_used(rows) <= {*INSTRUMENTS, *(row.key for row in rows[Scale])}
         and len({unpacked(row.embedding).shape for row in rows[Unit]}) < 2
     )
 
@@ -103,8 +115,12 @@ def _require_possible_values(rows: Rows, client: Client) -> None:
         require_known(finding.type, finding.severity)
     for use in rows[TechniqueUse]:
         require_ratings(value_of(Use, use))
+    for row in rows[Scale]:
+        checked_scale(value_of(OwnScale, row))
+    among = INSTRUMENTS | {row.key: instrument_from(row) for row in rows[Scale]}
     for row in rows[Measure]:
         # Format 1 took any past date, so only the numbers are checked.
-        scored = score(row.instrument, date.today(), row.items, None if row.prorated else row.total)
+        total = None if row.prorated else row.total
+        scored = score(row.instrument, date.today(), row.items, total, among)
         if (row.prorated or row.total is None) and scored.total != row.total:
             raise Refusal("A total does not agree with its items.")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import SQLModel, col, select
 
 from core.chart.clients import details_of, require_distinct
+from core.chart.measures.catalogue import adopt_scale
 from core.chart.techniques import technique_list
 from core.domain import ids
 from core.domain.errors import Refusal, refusing
+from core.domain.facts import Score
 from core.domain.instruments import INSTRUMENTS
 from core.domain.vocabulary import Role
 from core.text import files
@@ -25,6 +28,7 @@ from core.vault.tables import (
     Addendum,
     Client,
     Cosignature,
+    Decision,
     Document,
     GuidedCourse,
     Measure,
@@ -36,7 +40,7 @@ from core.vault.tables import (
     Technique,
     TechniqueUse,
 )
-from core.workflows.export.record_checks import DAMAGED, Rows, require_sound
+from core.workflows.export.record_checks import DAMAGED, Rows, instruments_used, require_sound
 
 FORMAT, VERSION = "thoughtline-record", 2
 # The vault's own rows of these stand, and the file supplies those that it lacks.
@@ -63,8 +67,7 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
         rows[part] = [*db.exec(query)]
     used = select(TechniqueUse.technique).where(col(TechniqueUse.session_id).in_(sessions))
     rows[Technique] = [*db.exec(select(Technique).where(col(Technique.key).in_(used)))]
-    measured = {row.instrument for row in (*rows[Measure], *rows[Objective])}
-    rows[Scale] = [*db.exec(select(Scale).where(col(Scale.key).in_(measured)))]
+    rows[Scale] = [fetch(db, Scale, key) for key in sorted(instruments_used(rows) - {*INSTRUMENTS})]
     if not with_private_notes:
         retracted = {row.document_id for row in rows[Retraction]}
         rows[Document] = [row for row in rows[Document] if row.id not in retracted]
@@ -118,11 +121,13 @@ def add_record(db: Db, rows: Rows) -> str:
     known = {*technique_list(db), *(row.key for row in rows[Technique])}
     if any(row.technique not in known for row in rows[TechniqueUse]):
         raise Refusal(DAMAGED)
+    db.add_all([row for row in rows[Technique] if not db.get(Technique, row.key)])
     # Another service's figures for a built-in questionnaire would change every client's verdicts.
-    rows = rows | {Scale: [row for row in rows[Scale] if row.key not in INSTRUMENTS]}
-    rows |= {table: [row for row in rows[table] if not db.get(table, row.key)] for table in _SHARED}
+    own_scales = (row for row in rows[Scale] if row.key not in INSTRUMENTS)
+    _move_to_scales(rows, {row.key: adopt_scale(db, row) for row in own_scales})
+    db.flush()
     try:
-        for table in _TABLES:
+        for table in _OWN:
             db.add_all(rows[table])
             db.flush()
     except IntegrityError:
@@ -134,6 +139,18 @@ def add_record(db: Db, rows: Rows) -> str:
     if client.legal_hold and not client.held_from:
         client.held_from = ids.new_id()
     return str(client.id)
+
+
+def _move_to_scales(rows: Rows, keys: dict[str, str]) -> None:
+    """Has the rows refer to each of the file's scales by its key in this vault."""
+    for row in (*rows[Measure], *rows[Objective]):
+        row.instrument = keys.get(row.instrument, row.instrument)
+    for row in rows[Decision]:
+        if isinstance(row.fact, Score) and row.fact.instrument in keys:
+            fact = replace(row.fact, instrument=keys[row.fact.instrument])
+            # A decision's key is its proposal's, which the recap must not make again.
+            row.key = ids.key_of(fact) if row.key == ids.key_of(row.fact) else row.key
+            row.fact = fact
 
 
 def _rows_of(table: type[SQLModel], listed: list[Any]) -> list[Any]:
