@@ -13,6 +13,7 @@ from core.chart.facts.decided import confirmed_facts
 from core.chart.facts.entering import decide_fact
 from core.chart.findings import review
 from core.chart.findings.suggestions import Job, store_analysis
+from core.chart.measures.catalogue import instruments_of
 from core.chart.proposals import Proposal, proposals_for
 from core.chart.risks.items import decide_item
 from core.chart.sessions.record import SessionSummary, add_session, session_summary
@@ -21,6 +22,7 @@ from core.documents import drafts, editing
 from core.domain.document import Content
 from core.domain.errors import Refusal
 from core.domain.facts import Appointment, Fact, Work
+from core.domain.instruments import Instruments
 from core.domain.turns import Turn
 from core.domain.vocabulary import MISSED, Status
 from core.reading.analysis import Analysis
@@ -79,6 +81,7 @@ class WriteUp:
     # Those that can be chosen, by key.
     techniques: dict[str, str]
     not_done: list[str]
+    instruments: Instruments
 
 
 def write_up_of(db: Db, session_id: str) -> WriteUp:
@@ -87,7 +90,7 @@ def write_up_of(db: Db, session_id: str) -> WriteUp:
     note, is_signed = drafts.note_as_it_stands(db, session_id)
     proposals = proposals_for(db, session)
     not_done = planned_and_not_done(db, session, note, proposals)
-    return WriteUp(session, note, is_signed, proposals, techniques, not_done)
+    return WriteUp(session, note, is_signed, proposals, techniques, not_done, instruments_of(db))
 
 
 def proposals_in(db: Db, session_id: str) -> list[Proposal]:

@@ -12,7 +12,7 @@ from core.domain import facts
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
 from core.domain.facts import Fact
-from core.domain.instruments import INSTRUMENTS
+from core.domain.instruments import INSTRUMENTS, Instruments
 from core.domain.vocabulary import (
     DISTORTIONS,
     ENTRY_KINDS,
@@ -47,10 +47,11 @@ class ProposalForm(Form):
         proposal: Proposal,
         techniques: Mapping[str, str],
         take: Callable[[Decide], Job[Any]],
+        instruments: Instruments = INSTRUMENTS,
     ) -> None:
         quoted = proposal.quotes[0].attributed[:400] if proposal.quotes else proposal.detail
         super().__init__(parent, proposal.title, quoted, width=560)
-        self._techniques = techniques
+        self._techniques, self._instruments = techniques, instruments
         fact = proposal.fact
         of_fact = self._fields_for(fact) if fact else {}
         of_step = self._decision_fields(proposal)
@@ -81,7 +82,11 @@ class ProposalForm(Form):
     def _fields_for(self, fact: Fact) -> dict[str, Reader]:
         match fact:
             case facts.Score():
-                names = {key: instrument.name for key, instrument in INSTRUMENTS.items()}
+                names = {
+                    key: each.name
+                    for key, each in self._instruments.items()
+                    if key == fact.instrument or not each.retired
+                }
                 return {
                     "instrument": self.add("Questionnaire", Choice(names, fact.instrument)).value,
                     "total": self._number("Total", fact.total, needed=True),

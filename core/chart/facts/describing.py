@@ -17,17 +17,19 @@ from core.domain.facts import (
     Thought,
     Work,
 )
-from core.domain.instruments import INSTRUMENTS
+from core.domain.instruments import INSTRUMENTS, Instruments
 from core.domain.vocabulary import ENTRY_KINDS, OUTCOME_NAMES
 
 _NOTED = {"next_time": "For next time", "goal": "Goal", "diagnosis": "Diagnosis"}
 
 
-def described(fact: Fact, technique_names: dict[str, str]) -> tuple[str, str]:
+def described(
+    fact: Fact, technique_names: dict[str, str], instruments: Instruments = INSTRUMENTS
+) -> tuple[str, str]:
     """A title, and what will enter the record."""
     match fact:
         case Score():
-            instrument = INSTRUMENTS[fact.instrument]
+            instrument = instruments[fact.instrument]
             answer = "not recorded" if fact.item9 is None else fact.item9
             return (
                 f"{instrument.name} {fact.total}",

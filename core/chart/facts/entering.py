@@ -15,6 +15,7 @@ from core.chart.facts.listed_details import (
     without_medicine,
 )
 from core.chart.homework import Task, save_homework
+from core.chart.measures.catalogue import instruments_of
 from core.chart.measures.trends import add_sitting
 from core.chart.sessions.record import set_kind
 from core.chart.techniques import Use, record_use
@@ -95,7 +96,8 @@ def _enter(db: Db, session: Session, decision: Decision) -> None:
     client = fetch(db, Client, session.client_id)
     match fact := decision.fact:
         case Score():
-            sitting = from_total(fact.instrument, session.day, fact.total, fact.item9)
+            among = instruments_of(db)
+            sitting = from_total(fact.instrument, session.day, fact.total, fact.item9, among)
             decision.made = add_sitting(db, client.id, sitting, session.id)
         case NewTask():
             decision.made = save_homework(db, session.id, Task(fact.task))
