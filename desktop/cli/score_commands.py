@@ -6,11 +6,13 @@ from typing import Annotated
 import typer
 
 from core.chart.clients import find_client
+from core.chart.measures.catalogue import offered_instruments
 from core.chart.measures.importing.columns import LEFT_OUT
 from core.chart.measures.importing.saving import begin_import, finish_import
 from core.chart.measures.importing.understanding import Choices, ScoreFile, WhoseRows
 from core.chart.measures.trends import Corrects
 from core.domain.errors import Refusal
+from core.domain.instruments import INSTRUMENTS
 from core.text.written_dates import AmbiguousDates, Order
 from desktop.cli.output import emit, tell
 from desktop.cli.vault_access import ClientName, Folder, PassphraseFile, opened
@@ -47,20 +49,26 @@ def import_scores(
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
-    """Add PHQ-9 and GAD-7 scores from a CSV file or a workbook."""
+    """Add questionnaire scores from a CSV file or a workbook."""
     order = (
         Order.YEAR if year_first else {True: Order.DAY, False: Order.MONTH, None: None}[day_first]
     )
-    columns = {pair.rpartition("=")[0]: pair.rpartition("=")[2].lower() for pair in column or ()}
-    sheets = ScoreFile.read(file)
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
+        sheets = ScoreFile.read(file, vault.run(offered_instruments))
         started = vault.run(begin_import, client_id, sheets)
+        # A scale of the clinician's own goes by its name, since its key means nothing to them.
+        names = {
+            key: each.name for key, each in sheets.instruments.items() if key not in INSTRUMENTS
+        }
+        keys = {name.lower(): key for key, name in names.items()}
+        pairs = (pair.rpartition("=") for pair in column or ())
+        columns = {heading: keys.get(word.lower(), word.lower()) for heading, _, word in pairs}
         understood = started.understood(Choices(columns, whose, order, skip_row or ()))
         left_out = [heading for heading, each in understood.columns.items() if each == LEFT_OUT]
         report = {
             "rows_for_others": understood.rows_for_others,
-            "columns": understood.columns,
+            "columns": {h: names.get(each, each) for h, each in understood.columns.items()},
             "left_out": left_out,
             "rows_left_out": understood.rows_left_out,
         }

@@ -8,8 +8,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from core.chart.measures.catalogue import offered_instruments
 from core.chart.measures.importing.cells import number_in
-from core.chart.measures.importing.columns import MEANINGS
 from core.chart.measures.importing.people import Whose
 from core.chart.measures.importing.saving import Import, begin_import, finish_import
 from core.chart.measures.importing.sittings import Cell, has_score
@@ -17,7 +17,7 @@ from core.chart.measures.importing.understanding import Choices, Line, ScoreFile
 from core.chart.measures.trends import Corrects
 from core.domain.dates import counted, long_date
 from core.domain.errors import Refusal
-from core.domain.instruments import Sitting
+from core.domain.instruments import Instruments, Sitting
 from core.text.written_dates import Order
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -34,14 +34,17 @@ _LONGEST_HEADING = 60
 
 
 def import_scores(parent: QWidget, backend: Backend, client_id: str) -> None:
-    def read(file: Path) -> None:
-        backend.chores.run(lambda: ScoreFile.read(file)).then(parent, begin)
+    def picked(file: Path) -> None:
+        backend.ask(offered_instruments).then(parent, partial(read, file))
+
+    def read(file: Path, instruments: Instruments) -> None:
+        backend.chores.run(lambda: ScoreFile.read(file, instruments)).then(parent, begin)
 
     def begin(file: ScoreFile) -> None:
         job = backend.ask(begin_import, client_id, file)
         job.then(parent, partial(ScoreImport, parent, backend, client_id))
 
-    pick_file(parent, "Import scores", "Scores (*.csv *.tsv *.xlsx)", read)
+    pick_file(parent, "Import scores", "Scores (*.csv *.tsv *.xlsx)", picked)
 
 
 class ScoreImport(Form):
@@ -107,7 +110,7 @@ class ScoreImport(Form):
 
     def _list_columns(self, understood: Understanding) -> None:
         def listed(heading: str, meaning: str) -> tuple[str, Choice]:
-            choice = Choice(MEANINGS, meaning, f"Column {heading}")
+            choice = Choice(understood.file.possible_meanings, meaning, f"Column {heading}")
             choice.setFixedWidth(200)
             choice.on_edit(
                 lambda: self._choose(
@@ -144,7 +147,7 @@ class ScoreImport(Form):
         def cells(line: Line) -> list[str | tuple[str, str]]:
             whose = understood.people.get(line.person, Whose.ANOTHER)
             scores = [cell for cell in line.cells if has_score(cell)]
-            given = _as_read(scores)
+            given = _as_read(scores, understood.file.possible_meanings)
             is_taken = understood.is_taken(line)
             day = next((cell.day.removesuffix(" 00:00:00") for cell in line.cells), "")
             tone = _TONES[whose] if is_taken or whose is Whose.UNSURE else "muted"
@@ -187,11 +190,11 @@ def _summary(sittings: list[Sitting]) -> str:
     return f"{counted(len(sittings), 'score')} to import. The latest: {latest}."
 
 
-def _as_read(cells: list[Cell]) -> str:
+def _as_read(cells: list[Cell], meanings: dict[str, str]) -> str:
     """Each score beside its meaning, with a run of items under the first one's."""
     runs = groupby(cells, key=lambda cell: cell.meaning.partition(".")[:2])
     return "; ".join(
-        f"{MEANINGS[run[0].meaning]}{'…' if run[1:] else ''} "
+        f"{meanings[run[0].meaning]}{'…' if run[1:] else ''} "
         + " ".join(cell.text if (n := number_in(cell.text)) is None else str(n) for cell in run)
         for run in ([*group] for _, group in runs)
     )

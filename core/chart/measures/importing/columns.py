@@ -11,17 +11,17 @@ from core.chart.measures.importing.headings import (
     hints_at,
     instruments_in,
     names_another_scale,
+    numbered_items,
     score_named,
 )
 from core.chart.measures.importing.tables import Table, as_typed, date_rank
-from core.domain.instruments import HIGHEST_ANSWER, INSTRUMENTS, WITH_ITEMS
+from core.domain.instruments import HIGHEST_ANSWER, INSTRUMENTS, WITH_ITEMS, Instruments
 from core.text.written_dates import moment_in
 
 LEFT_OUT, DATE, NAME, NUMBER, BIRTH, MEASURE, SCORE = (
     "ignore date name number birth measure score".split()
 )
-# What a column may hold, by the word that the command line takes for it.
-MEANINGS = {
+_NOT_SCORES = {
     LEFT_OUT: "Left out",
     DATE: "Date",
     NAME: "Name, initials or email",
@@ -30,57 +30,77 @@ MEANINGS = {
     MEASURE: "Which measure or item",
     SCORE: "Score of that measure",
 }
-for _key, _instrument in INSTRUMENTS.items():
-    MEANINGS[_key] = f"{_instrument.name} total"
-    for _number in range(1, len(_instrument.items) + 1):
-        MEANINGS[f"{_key}.{_number}"] = f"{_instrument.name} item {_number}"
-
 _FULL_NAME = re.compile(r"[^\W\d][\w'’-]*+,?(?: [^\W\d][\w'’-]*+\.?){1,2}")
 _CODE = re.compile(r"[A-Z]{1,4}-?\d{3,}")
+_BETWEEN_PHRASES = re.compile(r" for | [-–—] |:")
 _CELLS_SAMPLED, _LONGEST_QUESTION, _ENOUGH_ITEMS = 40, 10, 4
 # A form's count of responses does not start again when its first rows are deleted.
 _FIRST_ROWS_GONE = 50
 
 
+def meanings_among(instruments: Instruments) -> dict[str, str]:
+    """What a column may hold, by the word that the command line takes for it."""
+    meanings = dict(_NOT_SCORES)
+    for key, instrument in instruments.items():
+        meanings[key] = f"{instrument.name} total"
+        for number in range(1, len(instrument.items) + 1):
+            meanings[f"{key}.{number}"] = f"{instrument.name} item {number}"
+    return meanings
+
+
+MEANINGS = meanings_among(INSTRUMENTS)
+
+
 def meanings_of(table: Table) -> dict[str, str]:
-    """The meaning of each heading, as a key of MEANINGS."""
-    texts = _without_occasions(table.headings)
+    """The meaning of each heading, as a key of `meanings_among`."""
+    texts = _without_occasions(table)
     dates = _dates(table, texts)
     births = {h: BIRTH for h in table.headings if says("birth", h) and table.column(h)}
     rest = [heading for heading in table.headings if heading not in (*dates, *births)]
-    scores = _scores(table, {heading: texts[heading] for heading in rest})
+    totals = _totals_only(table, {heading: texts[heading] for heading in rest})
+    scores = _scores(table, {h: texts[h] for h in rest if h not in totals}) | totals
     people = _people(table, [heading for heading in rest if heading not in scores])
     found = dict.fromkeys(dates, DATE) | births | scores | people
     return {heading: found[heading] for heading in table.headings}
 
 
 def meaning_of(named: Named) -> str:
-    meaning = f"{named.instrument}.{named.item}" if named.item else str(named.instrument)
-    return meaning if meaning in MEANINGS else LEFT_OUT
+    if not named.item:
+        return named.instrument or LEFT_OUT
+    return item if (item := f"{named.instrument}.{named.item}") in MEANINGS else LEFT_OUT
 
 
 def instrument_above(table: Table) -> str | None:
     """The one questionnaire that the table's captions name or, failing that, its sheet."""
-    for text in (" ".join(cell for row in table.captions for cell in row), table.sheet):
-        if len(keys := instruments_in(text)) == 1:
-            return keys[0]
+    for cells in ([cell for row in table.captions for cell in row], [table.sheet]):
+        phrases = [phrase for cell in cells for phrase in _BETWEEN_PHRASES.split(cell)]
+        totals = {phrase: key for phrase in phrases if (key := table.names.total(phrase))}
+        rest = " ".join(phrase for phrase in phrases if phrase not in totals)
+        if len(keys := {*(instruments_in(rest) or totals.values())}) == 1:
+            return keys.pop()
     return None
 
 
-def own_dates(headings: list[str]) -> dict[str, str]:
+def own_dates(table: Table) -> dict[str, str]:
     """The heading of each score's own date, where it has one: "Last PHQ-9 date"."""
+    headings = table.headings
     dated = {
         plain(re.sub("(?i)date(?: of)?", "", h)): h for h in headings if "date" in plain(h).split()
     }
-    return {h: dated[plain(h)] for h in headings if plain(h) in dated and instruments_in(h)}
+    return {h: dated[plain(h)] for h in headings if plain(h) in dated and _has_a_name(table, h)}
 
 
-def _without_occasions(headings: list[str]) -> dict[str, str]:
+def _has_a_name(table: Table, text: str) -> bool:
+    return bool(instruments_in(text) or table.names.total(text))
+
+
+def _without_occasions(table: Table) -> dict[str, str]:
     """Each heading without what ties it to one of several dates: "Intake PHQ-9", "PHQ-9 2"."""
+    headings = table.headings
     found = (re.fullmatch(r"(\w+ )?date( \d+)?", plain(heading)) for heading in headings)
     occasions = [match for match in found if match]
     texts = {heading: as_typed(heading) for heading in headings}
-    for heading in own_dates(headings):
+    for heading in filter(instruments_in, own_dates(table)):
         texts[heading] = re.sub(WORDS["not_scores"], "", plain(heading))
     for heading, match in product(headings, occasions if occasions[1:] else ()):
         before, after = match.groups("")
@@ -88,9 +108,8 @@ def _without_occasions(headings: list[str]) -> dict[str, str]:
         if (before or after) and words.startswith(before) and words.endswith(after):
             rest = words.removeprefix(before).removesuffix(after)
             is_a_score = before and not instruments_in(before) and instruments_in(rest)
-            texts[heading] = (
-                rest if is_a_score or (after and re.search(r"\d", rest)) else texts[heading]
-            )
+            if is_a_score or table.names.total(rest) or (after and re.search(r"\d", rest)):
+                texts[heading] = rest
     return texts
 
 
@@ -99,7 +118,7 @@ def _dates(table: Table, texts: dict[str, str]) -> list[str]:
     ranks = {}
     for heading in table.headings:
         cells, rank = table.column(heading)[:_CELLS_SAMPLED], date_rank(heading)
-        is_headed = rank is not None and not score_named(as_typed(heading))
+        is_headed = rank is not None and not table.names.score(as_typed(heading))
         holds_dates = 2 * sum(map(is_date, cells)) > len(cells) or (
             is_headed and any(map(moment_in, cells))
         )
@@ -109,11 +128,22 @@ def _dates(table: Table, texts: dict[str, str]) -> list[str]:
     beside_scores = [
         table.headings[place]
         for place, end in pairwise([*places, len(table.headings)])
-        if any(score_named(texts[each]) for each in table.headings[place + 1 : end])
+        if any(table.names.score(texts[each]) for each in table.headings[place + 1 : end])
     ]
     best = sorted(ranks, key=ranks.__getitem__)[:1]
-    own = [*own_dates(table.headings).values()]
+    own = [*own_dates(table).values()]
     return own if own[1:] else beside_scores if beside_scores[1:] else best
+
+
+def _totals_only(table: Table, texts: dict[str, str]) -> dict[str, str]:
+    """The columns of totals on instruments that have no items here."""
+    items = numbered_items(texts.values())
+    return {
+        heading: key
+        for heading, text in texts.items()
+        if text not in items and (key := table.names.total(text))
+        if _holds_scores(table.column(heading), Named(key))
+    }
 
 
 def _scores(table: Table, texts: dict[str, str]) -> dict[str, str]:
@@ -188,7 +218,9 @@ def _measure_column(table: Table, headings: list[str]) -> str | None:
     def labels(heading: str) -> int:
         cells = {*table.column(heading)}
         is_headed = says("measures", heading) and not any(map(str.isdigit, cells))
-        named = {cell: each for cell in cells if (each := score_named(cell)) and each.instrument}
+        named = {
+            cell: each for cell in cells if (each := table.names.score(cell)) and each.instrument
+        }
         return is_headed + len(among_the_rest(named))
 
     best = max((h for h in headings if not says("not_scores", h)), key=labels, default=None)
@@ -217,7 +249,7 @@ def among_the_rest(named: dict[str, Named]) -> dict[str, Named]:
     return {
         heading: each
         for heading, each in named.items()
-        if not (each.loose and each.instrument)
+        if not (each.loose and each.instrument in WITH_ITEMS)
         or 2 * items[each.instrument] > len(WITH_ITEMS[each.instrument or ""].items)
     }
 

@@ -1,11 +1,12 @@
 """What a heading, or the label of a row, says about a score."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from core.chart.measures.importing.cells import WORDS, plain, says
-from core.domain.instruments import INSTRUMENTS, OTHER_SCALES, WITH_ITEMS
+from core.domain.instruments import INSTRUMENTS, OTHER_SCALES, WITH_ITEMS, Instrument, Instruments
 
 _NAMES = {key: re.compile(rf"\b(?:{key[:3]}|{WORDS[key]['spelled']})\b") for key in WITH_ITEMS}
 _OTHERS = re.compile(
@@ -30,6 +31,43 @@ class Named:
     instrument: str | None
     item: int | None = None
     loose: bool = False
+
+
+class Names:
+    """Reads the names of a vault's instruments, of which some may be the clinician's own."""
+
+    def __init__(self, instruments: Instruments) -> None:
+        self.instruments = instruments
+        # The clinician's own come last in a catalogue, and their names outrank a spelling of ours.
+        kept_as_totals = (each for each in reversed([*instruments.values()]) if not each.items)
+        self._totals = {each.key: _heading_of_total(each) for each in kept_as_totals}
+        self.total = lru_cache(4096)(self._total)
+
+    def score(self, text: str) -> Named | None:
+        return Named(key) if (key := self.total(text)) else score_named(text)
+
+    def _total(self, text: str) -> str | None:
+        """The key of the instrument with no items whose total the text names."""
+        words = f"{plain(text)} "
+        return next((key for key, total in self._totals.items() if total.fullmatch(words)), None)
+
+
+def _heading_of_total(instrument: Instrument) -> re.Pattern[str]:
+    spelled, about = WORDS["totals_only"].get(
+        instrument.key, (instrument.spelling, plain(instrument.about))
+    )
+    name = f"(?:{instrument.spelling}|{spelled})"
+    in_range = rf"(?:\d+ (?:to )?|out of )?{instrument.highest}"
+    beside = f"{WORDS['totals']}|{WORDS['with_a_total']}|{about}"
+    return re.compile(f"(?:(?:{beside}) )*{name} (?:(?:{name}|{beside}|{in_range}) )*+", re.I)
+
+
+def numbered_items(texts: Iterable[str]) -> set[str]:
+    """The texts that go on counting from another: beside "PCL4", "PCL5" is an item."""
+    words = {text: plain(text) for text in texts}
+    counts = {text: re.fullmatch(r"(.+ )(\d{1,2})", each) for text, each in words.items()}
+    known = {*words.values()}
+    return {text for text, n in counts.items() if n and f"{n[1]}{int(n[2]) - 1}" in known}
 
 
 def instruments_in(text: str) -> list[str]:

@@ -32,7 +32,12 @@ class Import:
 
 def begin_import(db: Db, client_id: str, file: ScoreFile) -> Import:
     chosen = json.loads(settings.notes(db, _LAYOUTS).get(file.layout, "{}"))
-    remembered = {h: chosen[key] for h in file.headings if (key := _key(h)) in chosen}
+    # A column may have been chosen for a scale that has since been retired.
+    remembered = {
+        h: meaning
+        for h in file.headings
+        if (meaning := chosen.get(_key(h))) in file.possible_meanings
+    }
     others = [each for each in identities(db) if each.id != client_id]
     return Import(file, client_view(db, client_id).details, others, remembered)
 

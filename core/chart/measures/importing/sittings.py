@@ -1,5 +1,6 @@
 """Reads the sittings out of one client's rows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -14,11 +15,16 @@ from core.chart.measures.importing.columns import (
     meaning_of,
     own_dates,
 )
-from core.chart.measures.importing.headings import Named, names_another_scale, score_named
+from core.chart.measures.importing.headings import (
+    Named,
+    names_another_scale,
+    numbered_items,
+    score_named,
+)
 from core.chart.measures.importing.tables import Row, Table
 from core.domain.dates import long_date
 from core.domain.errors import Refusal
-from core.domain.instruments import INSTRUMENTS, Sitting, score
+from core.domain.instruments import INSTRUMENTS, Instruments, Sitting, score
 from core.text.written_dates import Order, moment_in
 
 
@@ -48,7 +54,7 @@ def cells_by_row(table: Table, meanings: dict[str, str]) -> list[list[Cell]]:
     labels = (
         _labelled(table, measure) if measure else [instrument_above(table) or ""] * len(table.rows)
     )
-    found, last_day, own = [], "", own_dates(table.headings)
+    found, last_day, own = [], "", own_dates(table)
     for row, label in zip(table.rows, labels, strict=True):
         # In a list of measures, a date that is written once stands for the rows under it.
         day = last_day = next((row.cells[h] for h in dates), "") or (last_day if measure else "")
@@ -58,10 +64,9 @@ def cells_by_row(table: Table, meanings: dict[str, str]) -> list[list[Cell]]:
                 day = row.cells[heading]
             meaning = label if meaning == SCORE else meaning
             is_its_own = not measure or meaning.partition(".")[0] == label.partition(".")[0]
-            if meaning.partition(".")[0] in INSTRUMENTS and is_its_own:
-                cells.append(
-                    Cell(meaning, row.cells[heading], row.cells.get(own.get(heading, ""), day))
-                )
+            if is_its_own and (on := table.names.instruments.get(meaning.partition(".")[0])):
+                text = re.sub(rf"(?<=\d) ?(?:/|out of) ?{on.highest}\b", "", row.cells[heading])
+                cells.append(Cell(meaning, text, row.cells.get(own.get(heading, ""), day)))
         is_a_remark = not is_date(day) and all(number_in(cell.text) is None for cell in cells)
         found.append([] if is_a_remark or _is_a_summary(row, dates) else _without_empty_sums(cells))
     return found
@@ -71,13 +76,13 @@ def _labelled(table: Table, measure: str) -> list[str]:
     """What each row's label names. An item or a total belongs to the questionnaire above it."""
     latest, named = instrument_above(table), {}
     numbered = next((h for h in table.headings if h != measure and says("item_numbers", h)), None)
-    name = ""
+    name, items = "", numbered_items(table.column(measure))
     for index, row in enumerate(table.rows):
         text, item = row.cells[measure], row.cells[numbered] if numbered else ""
         if item and not (score_named(text) or Named(None)).item:
             name = text or name
             text = f"{name} item {item}" if item.isdecimal() else f"{name} {item}"
-        label = score_named(text)
+        label = score_named(text) if text in items else table.names.score(text)
         if label is None or (label.loose and names_another_scale(text)):
             latest = None if names_another_scale(text) else latest
         elif latest := label.instrument or latest:
@@ -129,11 +134,11 @@ def answers_in(
 
 
 def sittings_from(
-    answers: Sequence[Answers], meanings: set[str]
+    answers: Sequence[Answers], meanings: set[str], among: Instruments = INSTRUMENTS
 ) -> Iterator[tuple[Answers, Sitting]]:
     """Scores each set of answers. `meanings` are all that the table has a place for."""
     for each in answers:
-        instrument, total = INSTRUMENTS[each.instrument], each.values.get(None)
+        instrument, total = among[each.instrument], each.values.get(None)
         numbers = range(1, len(instrument.items) + 1)
         absent = [n for n in numbers if f"{each.instrument}.{n}" not in meanings]
         if absent and total is None and len(absent) < len(numbers) - 1:
@@ -143,7 +148,7 @@ def sittings_from(
             each.values.get(n) if not absent or n == instrument.risk_item else None for n in numbers
         ]
         try:
-            yield each, score(each.instrument, each.moment.date(), items, total)
+            yield each, score(each.instrument, each.moment.date(), items, total, among)
         except Refusal as refusal:
             raise Refusal(
                 f"Row {each.rows[0]}: {str(refusal)[0].lower()}{str(refusal)[1:]}"

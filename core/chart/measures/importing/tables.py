@@ -8,8 +8,11 @@ from itertools import pairwise, zip_longest
 from openpyxl.utils import get_column_letter
 
 from core.chart.measures.importing.cells import WORDS, is_date, number_in, plain, says
-from core.chart.measures.importing.headings import score_named
+from core.chart.measures.importing.headings import Names
+from core.domain.instruments import INSTRUMENTS
 from core.text.sheets import Rows, Sheet
+
+_BUILT_IN = Names(INSTRUMENTS)
 
 
 @dataclass(frozen=True)
@@ -28,29 +31,32 @@ class Table:
     captions: list[list[str]]
     headings: list[str]
     rows: list[Row]
+    names: Names
 
     def column(self, heading: str) -> list[str]:
         """The cells under a heading that are not blank."""
         return [cell for row in self.rows if not says("blanks", cell := row.cells[heading])]
 
 
-def tables_in(sheet: Sheet) -> list[Table]:
-    return _upright(sheet) or _with_dates_across(sheet)
+def tables_in(sheet: Sheet, names: Names = _BUILT_IN) -> list[Table]:
+    return _upright(sheet, names) or _with_dates_across(sheet, names)
 
 
-def as_it_stands(sheet: Sheet) -> list[Table]:
+def as_it_stands(sheet: Sheet, names: Names = _BUILT_IN) -> list[Table]:
     """The sheet as one table under its first full row, for the user to say what each column is."""
     widest = max(map(len, sheet.rows.values()), default=0)
     top = next((number for number, row in sheet.rows.items() if len(row) == widest), 0)
     body = {number: row for number, row in sheet.rows.items() if number > top}
-    return [_table(sheet.name, [], sheet.rows[top], body)] if body else []
+    return [_table(sheet.name, [], sheet.rows[top], body, names)] if body else []
 
 
-def _upright(sheet: Sheet) -> list[Table]:
+def _upright(sheet: Sheet, names: Names) -> list[Table]:
     numbers, rows = list(sheet.rows), list(sheet.rows.values())
     spans: list[range] = []
     for index in range(len(rows) - 1):
-        if not (spans and index in spans[-1]) and (span := _heading_rows(rows, index, spans)):
+        if not (spans and index in spans[-1]) and (
+            span := _heading_rows(rows, index, spans, names)
+        ):
             spans.append(span)
     # The lines above a table's headings are its captions, back to the last row of scores.
     starts = [_first_caption(rows, span.start) if place else 0 for place, span in enumerate(spans)]
@@ -60,37 +66,44 @@ def _upright(sheet: Sheet) -> list[Table]:
             rows[start : span.start],
             _stacked(rows[span.start : span.stop]),
             dict(zip(numbers[span.stop : end], rows[span.stop : end], strict=True)),
+            names,
         )
         for span, (start, end) in zip(spans, pairwise([*starts, len(rows)]), strict=True)
     ]
 
 
-def _heading_rows(rows: list[list[str]], index: int, earlier: list[range]) -> range | None:
+def _heading_rows(
+    rows: list[list[str]], index: int, earlier: list[range], names: Names
+) -> range | None:
     """The row of headings that is here, if any, with the row that groups or divides them."""
     row, below = rows[index], rows[index + 1]
     if sum(map(bool, row)) < 2 or _has_values(row) or any(cell.endswith(":") for cell in row[:1]):
         return None
-    if not (any(map(_heads_dates, row)) or (_names_scores(row) and any(map(is_date, below)))):
+    if not (
+        any(map(_heads_dates, row)) or (_names_scores(row, names) and any(map(is_date, below)))
+    ):
         return None
     is_divided = (
         not _has_values(below)
-        and any(map(score_named, below))
+        and any(map(names.score, below))
         and (not below[0] or len(below) >= len(row))
     )
-    is_divided = is_divided and (not below[0] or not any(map(_names_a_total, row)))
+    is_divided = is_divided and (
+        not below[0] or not any(_names_a_total(cell, names) for cell in row)
+    )
     above = rows[index - 1] if index and not (earlier and index - 1 in earlier[-1]) else []
-    is_grouped = len(above) > 1 and not _has_values(above) and any(map(score_named, above[1:]))
+    is_grouped = len(above) > 1 and not _has_values(above) and any(map(names.score, above[1:]))
     span = range(index - (is_grouped and not is_divided), index + 1 + is_divided)
-    return span if any(map(score_named, _stacked(rows[span.start : span.stop]))) else None
+    return span if any(map(names.score, _stacked(rows[span.start : span.stop]))) else None
 
 
-def _names_scores(row: list[str]) -> bool:
-    named = [each for cell in row if (each := score_named(cell))]
+def _names_scores(row: list[str], names: Names) -> bool:
+    named = [each for cell in row if (each := names.score(cell))]
     return len(named) > 2 or not all(each.loose for each in named)
 
 
-def _names_a_total(cell: str) -> bool:
-    return (named := score_named(cell)) is not None and named.item is None
+def _names_a_total(cell: str, names: Names) -> bool:
+    return (named := names.score(cell)) is not None and named.item is None
 
 
 def _has_values(row: list[str]) -> bool:
@@ -135,7 +148,7 @@ def _stacked(rows: list[list[str]]) -> list[str]:
     return headings
 
 
-def _with_dates_across(sheet: Sheet) -> list[Table]:
+def _with_dates_across(sheet: Sheet, names: Names) -> list[Table]:
     """A sheet with a column for each date, as tables with a row for each cell."""
     tops = [
         number
@@ -163,15 +176,17 @@ def _with_dates_across(sheet: Sheet) -> list[Table]:
             for n, row in sheet.rows.items()
             if last < n < top and (not last or not _has_values(row))
         ]
-        tables.append(Table(sheet.name, [*above, labels], headings, rows))
+        tables.append(Table(sheet.name, [*above, labels], headings, rows, names))
     return [table for table in tables if table.rows]
 
 
-def _table(sheet: str, captions: list[list[str]], headings: list[str], body: Rows) -> Table:
+def _table(
+    sheet: str, captions: list[list[str]], headings: list[str], body: Rows, names: Names
+) -> Table:
     width = max(map(len, [headings, *body.values()]))
     named = _distinct(headings + [""] * (width - len(headings)))
     rows = [Row(n, dict(zip_longest(named, row, fillvalue=""))) for n, row in body.items()]
-    return Table(sheet, captions, named, rows)
+    return Table(sheet, captions, named, rows, names)
 
 
 def _distinct(headings: list[str]) -> list[str]:

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from core.chart.clients import Details, Identity
-from core.chart.measures.importing.columns import DATE, MEANINGS, NAME, NUMBER, meanings_of
+from core.chart.measures.importing.columns import DATE, NAME, NUMBER, meanings_among, meanings_of
+from core.chart.measures.importing.headings import Names
 from core.chart.measures.importing.people import (
     NOBODY,
     Person,
@@ -29,7 +30,7 @@ from core.chart.measures.importing.sittings import (
 from core.chart.measures.importing.tables import Table, as_it_stands, tables_in
 from core.domain.errors import Refusal
 from core.domain.ids import key_of
-from core.domain.instruments import Sitting
+from core.domain.instruments import INSTRUMENTS, Instruments, Sitting
 from core.text.names import comparable
 from core.text.sheets import sheets_in
 from core.text.written_dates import Order, order_of
@@ -43,13 +44,18 @@ class ScoreFile:
 
     tables: list[Table]
     guessed: list[dict[str, str]]
+    instruments: Instruments = field(default_factory=lambda: INSTRUMENTS)
 
     @classmethod
-    def read(cls, file: Path) -> "ScoreFile":
-        sheets = sheets_in(file)
-        tables = [table for sheet in sheets for table in tables_in(sheet)]
-        tables = tables or [table for sheet in sheets[:1] for table in as_it_stands(sheet)]
-        return cls(tables, [meanings_of(table) for table in tables])
+    def read(cls, file: Path, instruments: Instruments = INSTRUMENTS) -> "ScoreFile":
+        sheets, names = sheets_in(file), Names(instruments)
+        tables = [table for sheet in sheets for table in tables_in(sheet, names)]
+        tables = tables or [table for sheet in sheets[:1] for table in as_it_stands(sheet, names)]
+        return cls(tables, [meanings_of(table) for table in tables], instruments)
+
+    @cached_property
+    def possible_meanings(self) -> dict[str, str]:
+        return meanings_among(self.instruments)
 
     @property
     def headings(self) -> list[str]:
@@ -65,7 +71,7 @@ class ScoreFile:
 class Choices:
     """Where the user overrules the guesses.
 
-    `columns` gives keys of MEANINGS by heading. `whose` lists each person who is this client.
+    `columns` gives a possible meaning by heading. `whose` lists each person who is this client.
     """
 
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -103,8 +109,8 @@ class Understanding:
         chosen = {comparable(heading): meaning for heading, meaning in self.choices.columns.items()}
         if not chosen.keys() <= {*map(comparable, self.file.headings)}:
             raise Refusal("No column has the heading that was given.")
-        if not {*chosen.values()} <= MEANINGS.keys():
-            raise Refusal(f"A column can be {', '.join(list(MEANINGS)[:9])}, and so on.")
+        if not {*chosen.values()} <= (possible := self.file.possible_meanings).keys():
+            raise Refusal(f"A column can be {', '.join(list(possible)[:9])}, and so on.")
         found = []
         for table, guessed in zip(self.file.tables, self.file.guessed, strict=True):
             guessed = guessed | dict.fromkeys(
@@ -185,6 +191,7 @@ class Understanding:
                     _year_of(self.file.tables[index]),
                 ),
                 placed[index],
+                self.file.instruments,
             )
         ]
         if not scored:
@@ -195,8 +202,8 @@ class Understanding:
         verdicts = Counter(self.people.values())
         if not verdicts or not any(DATE in meanings.values() for meanings in self.meanings):
             raise Refusal(
-                "No scores were found; the file needs a “Date” column, and columns that say "
-                "whether they hold the PHQ-9 or GAD-7."
+                "No scores were found; the file needs a “Date” column, and columns that name "
+                "their questionnaire, such as PHQ-9 or GAD-7."
             )
         if verdicts[Whose.UNSURE]:
             doubted = (line for line in self.lines if self.people.get(line.person) is Whose.UNSURE)

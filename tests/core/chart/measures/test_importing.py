@@ -184,9 +184,9 @@ def test_forms_import_as_they_are_exported(tmp_path, content):
     "text",
     [
         "Date,PHQ-9,Item 9 (suicide),GAD-7 (anxiety)\n2026-03-14,12,1,8",
-        "Measure,14 Mar 2026\nPHQ-9,12\nPHQ-9 item 9,1\nGAD-7,8\nWSAS,30",
+        "Measure,14 Mar 2026\nPHQ-9,12\nPHQ-9 item 9,1\nGAD-7,8\nBDI,30",
         "Date,PHQ-9,Q9,GAD-7\n2026-03-14,12 (moderate),1,8/21\n2026-03-21,DNA,,n/a\nMean,12,,8",
-        ",PHQ-9,,GAD-7,CORE-10\nDate,Score,Q9,Score,Score\n2026-03-14,12,1,8,19",
+        ",PHQ-9,,GAD-7,BDI\nDate,Score,Q9,Score,Score\n2026-03-14,12,1,8,19",
         "Date,Baseline PHQ-9,PHQ-9,PHQ-9 Q9,GAD-7,GAD-7 change\n2026-03-14,20,12,1,8,2",
     ],
 )
@@ -266,7 +266,7 @@ def test_a_time_in_utc_falls_on_the_local_day(tmp_path, zone):
 
 def test_every_column_and_row_is_used_or_named_as_left_out(tmp_path):
     text = (
-        "Date,Measure,Score,Fee\n2026-03-14,GAD-7,8,60\n2026-03-14,WSAS,20,\n2026-03-21,GAD-7,DNA,"
+        "Date,Measure,Score,Fee\n2026-03-14,GAD-7,8,60\n2026-03-14,BDI,20,\n2026-03-21,GAD-7,DNA,"
     )
     found = understood(tmp_path, text)
     assert found.columns == {
