@@ -111,6 +111,8 @@ class Sitting:
             parts = ["no total: more than two items blank"]
         else:
             parts = [instrument.band(self.total), "prorated" if self.prorated else ""]
+        if instrument.higher_is_better:
+            parts.append("higher is better")
         if instrument.risk_item and self.risk_answer != 0:
             parts.append(f"item {instrument.risk_item}: {self.risk_answer or 'not recorded'}")
         return [part for part in parts if part]

@@ -60,7 +60,7 @@ class Trend:
         if self.instrument.retired:
             return ""
         if self.worsening:
-            return f"{counted(-self._gain_since(self._best), 'point')} worse than at best"
+            return f"{counted(-self._gain_since(self._best), 'point')} worse than the best so far"
         if self.improved or len(self.points) < _ENOUGH_TOTALS:
             return ""
         (began, first), *_, (day, last) = self.points
@@ -97,14 +97,14 @@ class Trend:
 
     @property
     def course(self) -> str:
-        """Every total, from the first, what the latest means, and any warning."""
+        """Every total, from the first, what the latest means, and under that any warning."""
         last = list(self.sittings.values())[-1]
         totals = " → ".join(str(total) for _, total in self.points)
         first = self.points[0][0] if self.points else last.day
         days = " to ".join(dict.fromkeys(map(long_date, (first, last.day))))
         remarks = "; ".join(filter(None, [days, *last.remarks, self._cut_off, self.verdict]))
         course = f"{self.instrument.name} {totals} ({remarks})"
-        return f"{course}. {self.warning}" if self.warning else course
+        return f"{course}\n{self.warning}" if self.warning else course
 
     @property
     def summary(self) -> str:
@@ -115,8 +115,8 @@ class Trend:
     def _cut_off(self) -> str:
         """The cut-off, for an instrument that has no bands to read a total by."""
         instrument = self.instrument
-        has_one = instrument.clinical_range and not instrument.bands
-        return f"clinical range {instrument.clinical_range}" if has_one else ""
+        is_wanted = instrument.cut_off is not None and not instrument.bands
+        return f"cut-off {instrument.cut_off}" if is_wanted else ""
 
     @property
     def _best(self) -> tuple[date, int]:

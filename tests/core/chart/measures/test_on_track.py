@@ -27,7 +27,7 @@ def trend(instrument, totals, days_apart=21):
     [
         ("phq9", (18, 17, 16), 21, "in the clinical range, with little gain in 6 weeks"),
         ("phq9", (8, 9, 10), 28, "in the clinical range, with no gain in 8 weeks"),
-        ("phq9", (20, 6, 12), 7, "6 points worse than at best"),
+        ("phq9", (20, 6, 12), 7, "6 points worse than the best so far"),
         ("pcl5", (60, 55, 46), 21, "in the clinical range, with little gain in 6 weeks"),
         ("pcl5", (60, 55, 45), 21, ""),  # A quarter of the way.
         ("phq9", (27, 25, 21), 21, ""),  # Less than a quarter, but reliable.
@@ -58,6 +58,6 @@ def test_it_is_said_on_the_brief_and_the_caseload(records, vault):
     stalled = add_totals(vault, client_id, vault.run(save_scale, None, RSES), 11, 12, 13)
     assert vault.run(caseload, date.today()).rows[0].scores[1:] == ("RSES 13", "not on track")
     printed = pdf_text(brief_pdf(records.brief(client_id), Settings()))
-    assert "14 or less; no reliable change). Not on track: in the clinical range" in printed
+    assert "higher is better; cut-off 14; no reliable change) Not on track: in the" in printed
     assert "cut-off 8" in printed
     assert score_chart(stalled).threshold == (14 / 30, "cut-off 14")
