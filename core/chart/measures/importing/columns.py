@@ -7,7 +7,9 @@ from itertools import pairwise, product
 
 from core.chart.measures.importing.cells import WORDS, is_date, number_in, plain, says
 from core.chart.measures.importing.headings import (
+    BUILT_IN,
     Named,
+    Names,
     hints_at,
     instruments_in,
     names_another_scale,
@@ -76,22 +78,18 @@ def instrument_above(table: Table) -> str | None:
         phrases = [phrase for cell in cells for phrase in _BETWEEN_PHRASES.split(cell)]
         totals = {phrase: key for phrase in phrases if (key := table.names.total(phrase))}
         rest = " ".join(phrase for phrase in phrases if phrase not in totals)
-        if len(keys := {*(instruments_in(rest) or totals.values())}) == 1:
-            return keys.pop()
+        if len(keys := instruments_in(rest) or list(set(totals.values()))) == 1:
+            return keys[0]
     return None
 
 
-def own_dates(table: Table) -> dict[str, str]:
+def own_dates(headings: list[str], names: Names = BUILT_IN) -> dict[str, str]:
     """The heading of each score's own date, where it has one: "Last PHQ-9 date"."""
-    headings = table.headings
     dated = {
         plain(re.sub("(?i)date(?: of)?", "", h)): h for h in headings if "date" in plain(h).split()
     }
-    return {h: dated[plain(h)] for h in headings if plain(h) in dated and _has_a_name(table, h)}
-
-
-def _has_a_name(table: Table, text: str) -> bool:
-    return bool(instruments_in(text) or table.names.total(text))
+    scores = (h for h in headings if instruments_in(h) or names.total(h))
+    return {h: dated[plain(h)] for h in scores if plain(h) in dated}
 
 
 def _without_occasions(table: Table) -> dict[str, str]:
@@ -100,7 +98,7 @@ def _without_occasions(table: Table) -> dict[str, str]:
     found = (re.fullmatch(r"(\w+ )?date( \d+)?", plain(heading)) for heading in headings)
     occasions = [match for match in found if match]
     texts = {heading: as_typed(heading) for heading in headings}
-    for heading in filter(instruments_in, own_dates(table)):
+    for heading in filter(instruments_in, own_dates(headings)):
         texts[heading] = re.sub(WORDS["not_scores"], "", plain(heading))
     for heading, match in product(headings, occasions if occasions[1:] else ()):
         before, after = match.groups("")
@@ -131,7 +129,7 @@ def _dates(table: Table, texts: dict[str, str]) -> list[str]:
         if any(table.names.score(texts[each]) for each in table.headings[place + 1 : end])
     ]
     best = sorted(ranks, key=ranks.__getitem__)[:1]
-    own = [*own_dates(table).values()]
+    own = [*own_dates(table.headings, table.names).values()]
     return own if own[1:] else beside_scores if beside_scores[1:] else best
 
 

@@ -62,6 +62,9 @@ def _heading_of_total(instrument: Instrument) -> re.Pattern[str]:
     return re.compile(f"(?:(?:{beside}) )*{name} (?:(?:{name}|{beside}|{in_range}) )*+", re.I)
 
 
+BUILT_IN = Names(INSTRUMENTS)
+
+
 def numbered_items(texts: Iterable[str]) -> set[str]:
     """The texts that go on counting from another: beside "PCL4", "PCL5" is an item."""
     words = {text: plain(text) for text in texts}

@@ -54,7 +54,7 @@ def cells_by_row(table: Table, meanings: dict[str, str]) -> list[list[Cell]]:
     labels = (
         _labelled(table, measure) if measure else [instrument_above(table) or ""] * len(table.rows)
     )
-    found, last_day, own = [], "", own_dates(table)
+    found, last_day, own = [], "", own_dates(table.headings, table.names)
     for row, label in zip(table.rows, labels, strict=True):
         # In a list of measures, a date that is written once stands for the rows under it.
         day = last_day = next((row.cells[h] for h in dates), "") or (last_day if measure else "")

@@ -8,11 +8,8 @@ from itertools import pairwise, zip_longest
 from openpyxl.utils import get_column_letter
 
 from core.chart.measures.importing.cells import WORDS, is_date, number_in, plain, says
-from core.chart.measures.importing.headings import Names
-from core.domain.instruments import INSTRUMENTS
+from core.chart.measures.importing.headings import BUILT_IN, Names
 from core.text.sheets import Rows, Sheet
-
-_BUILT_IN = Names(INSTRUMENTS)
 
 
 @dataclass(frozen=True)
@@ -31,18 +28,18 @@ class Table:
     captions: list[list[str]]
     headings: list[str]
     rows: list[Row]
-    names: Names
+    names: Names = BUILT_IN
 
     def column(self, heading: str) -> list[str]:
         """The cells under a heading that are not blank."""
         return [cell for row in self.rows if not says("blanks", cell := row.cells[heading])]
 
 
-def tables_in(sheet: Sheet, names: Names = _BUILT_IN) -> list[Table]:
+def tables_in(sheet: Sheet, names: Names = BUILT_IN) -> list[Table]:
     return _upright(sheet, names) or _with_dates_across(sheet, names)
 
 
-def as_it_stands(sheet: Sheet, names: Names = _BUILT_IN) -> list[Table]:
+def as_it_stands(sheet: Sheet, names: Names = BUILT_IN) -> list[Table]:
     """The sheet as one table under its first full row, for the user to say what each column is."""
     widest = max(map(len, sheet.rows.values()), default=0)
     top = next((number for number, row in sheet.rows.items() if len(row) == widest), 0)
@@ -181,7 +178,7 @@ def _with_dates_across(sheet: Sheet, names: Names) -> list[Table]:
 
 
 def _table(
-    sheet: str, captions: list[list[str]], headings: list[str], body: Rows, names: Names
+    sheet: str, captions: list[list[str]], headings: list[str], body: Rows, names: Names = BUILT_IN
 ) -> Table:
     width = max(map(len, [headings, *body.values()]))
     named = _distinct(headings + [""] * (width - len(headings)))

@@ -45,6 +45,7 @@ def test_every_instrument_is_known_by_its_name(read, name):
         ("GAD-7\nDate,Score,WSAS\n@,8,20", "GAD-7 8, WSAS 20"),
         (",GAD-7,CORE-10\nDate,Score,Score\n@,8,19", "GAD-7 8, CORE-10 19"),
         ("Intake date,Intake WSAS,End date,End WSAS\n2026-01-05,30,@,9", "WSAS 30, WSAS 9"),
+        ("ISI,ISI date,WSAS,WSAS date\n19,@,20,2026-03-21", "ISI 19, WSAS 20"),
         ("Date,pcl4,pcl5,pcl6,PCL total\n@,4,3,2,45", "PCL-5 45"),
         ("Date,Item,Score\n@,CORE9,4\n@,CORE10,3\n@,CORE-10 total,19", "CORE-10 19"),
         ("Date,PCL-5 intrusion,WSAS item 2,Baseline ISI,ISI change,GAD-7\n@,9,4,20,3,8", "GAD-7 8"),
