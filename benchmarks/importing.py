@@ -12,6 +12,7 @@ from benchmarks.common import HELD_OUT, json_lines
 from core.chart.clients import Details
 from core.chart.measures.importing.understanding import Choices, ScoreFile, Understanding
 from core.domain.errors import Refusal
+from core.domain.instruments import WITH_ITEMS
 from core.domain.vocabulary import Role
 from core.text.transcripts.reading import read_file
 
@@ -50,6 +51,8 @@ def transcript_verdict(file: Path, case: Case) -> str:
 def scores_verdict(file: Path, case: Case) -> str:
     client = Details(suggestions=False, **case["client"])
     sittings = Understanding(ScoreFile.read(file), client, [], Choices()).sittings()
+    # The files are labelled for the PHQ-9 and GAD-7 alone.
+    sittings = [each for each in sittings if each.instrument in WITH_ITEMS]
     found = {(each.instrument, str(each.day), each.total, each.risk_answer) for each in sittings}
     wanted = {(s["instrument"], s["date"], s["total"], s["item9"]) for s in case["scores"]}
     return "right" if found == wanted else "some scores left out" if found < wanted else "wrong"

@@ -1,7 +1,7 @@
 """The PDF of any document."""
 
 from core.documents.library import DocumentView
-from core.documents.outline import entry_dates, signed_line
+from core.documents.outline import afterwords, entry_dates, signed_line
 from core.domain.document import LETTERS, ORIGIN_NAMES, WORKSHEETS, Entry, Kind, Section
 from core.domain.settings import Settings
 from core.domain.vocabulary import NOT_DOCUMENTED
@@ -37,9 +37,11 @@ def document_pdf(
             return document_stories(document, size, sources=sources)
         blocks = Blocks(size or _SIZES[document.kind][1])
         if is_a_letter:
-            return [letter.letter_story(document, settings, blocks) + _addenda(document, blocks)]
+            return [letter.letter_story(document, settings, blocks) + _afterwords(document, blocks)]
         signed = _signature(document, blocks) if document.signature else []
-        return [worksheet.worksheet_story(document, blocks) + signed + _addenda(document, blocks)]
+        return [
+            worksheet.worksheet_story(document, blocks) + signed + _afterwords(document, blocks)
+        ]
 
     # What is a few lines too long for one page is set smaller, to keep it there.
     fitting = (s for s in _SIZES.get(document.kind, ()) if not page.leaves(stories(s)[0])[1:])
@@ -66,7 +68,7 @@ def document_stories(
     for section in document.content.sections:
         if section.entries or not section.optional:
             story += _section(section, document, cited, blocks)
-    story += _signature(document, blocks) + _addenda(document, blocks)
+    story += _signature(document, blocks) + _afterwords(document, blocks)
     if cited:
         return [story, blocks.section("Sources", [_sources(cited, document, blocks)])]
     return [story]
@@ -103,11 +105,11 @@ def _signature(document: DocumentView, blocks: Blocks) -> list[Block]:
     return blocks.panel(lines, ACCENT, TINT, space=8)
 
 
-def _addenda(document: DocumentView, blocks: Blocks) -> list[Block]:
+def _afterwords(document: DocumentView, blocks: Blocks) -> list[Block]:
     story = []
-    for addendum in document.addenda:
-        signed = blocks.text((signed_line(addendum.signature), blocks.muted))
-        story += blocks.section("Addendum", [blocks.text(addendum.text), signed])
+    for later in afterwords(document):
+        words = [blocks.text(later.text)] if later.text else []
+        story += blocks.section(later.title, [*words, blocks.text((later.by, blocks.muted))])
     return story
 
 

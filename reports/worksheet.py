@@ -24,8 +24,8 @@ def worksheet_story(document: DocumentView, blocks: Blocks) -> list[Block]:
     for section in document.content.sections:
         hint = [blocks.text((section.hint, blocks.muted.italic))] if section.hint else []
         story += blocks.section(section.title, [*hint, *_room(document, section, blocks)])
-    if document.returned:
-        ratings = document.returned.ratings.how_it_went.capitalize()
+    if document.came_back:
+        ratings = document.came_back.ratings.how_it_went.capitalize()
         story += blocks.section("How it went", [blocks.text(f"{ratings}.")])
     return story
 
@@ -36,14 +36,14 @@ def _room(document: DocumentView, section: Section, blocks: Blocks) -> list[Bloc
         document.content.lines_under(section.key),
     )
     if isinstance(room, int):
-        spare = 0 if lines and document.returned else max(room - len(lines), 1)
+        spare = 0 if lines and document.came_back else max(room - len(lines), 1)
         return [*map(blocks.text, lines), *[_Ruled(blocks.size * _LINE)] * spare]
     if not any(room.rows):
         return [
             _grid(room, [line for line, _ in zip_longest(lines, room.rows, fillvalue="")], blocks)
         ]
     written = blocks.bullets(lines)
-    return written if written and document.returned else [*written, _grid(room, room.rows, blocks)]
+    return written if written and document.came_back else [*written, _grid(room, room.rows, blocks)]
 
 
 def _grid(grid: Grid, names: Sequence[str], blocks: Blocks) -> Block:

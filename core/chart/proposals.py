@@ -10,6 +10,7 @@ from core.chart.facts.describing import described
 from core.chart.facts.listed_details import entry_for
 from core.chart.facts.news import new_facts
 from core.chart.findings.review import FindingView, findings_of, grouped
+from core.chart.measures.catalogue import instruments_of
 from core.chart.risks.dangers import dangers_of, homework_caution
 from core.chart.risks.items import RiskView, risk_items
 from core.chart.sessions.record import SessionSummary
@@ -99,16 +100,21 @@ def _facts(db: Db, session: SessionSummary) -> Iterator[Proposal]:
         each for each in decided_facts(db, session.client_id) if each.session_id == session.id
     ]
     names = {key: technique.name for key, technique in technique_list(db).items()}
+    instruments = instruments_of(db)
     for each in decided:
         yield Proposal(
-            each.key, *described(each.fact, names), each.status, (each.quote,), fact=each.fact
+            each.key,
+            *described(each.fact, names, instruments),
+            each.status,
+            (each.quote,),
+            fact=each.fact,
         )
     medication = client_view(db, session.client_id).details.medication
     danger = next(iter(dangers_of(db, session.client_id)), "")
     settled = {each.key for each in decided}
     for found in new_facts(db, session, decided):
         if (key := key_of(found.fact)) not in settled:
-            title, detail = described(found.fact, names)
+            title, detail = described(found.fact, names, instruments)
             if isinstance(found.fact, Medicine) and (old := entry_for(found.fact, medication)):
                 detail = f"{detail}, in place of {old}"
             quote = Quote(found.span, Role.RECAP, session.revision)

@@ -139,7 +139,7 @@ def sign(
         raise Refusal("There is nothing in this document to sign yet.")
     if not unassessed and unassessed_risks(db, document_id):
         raise RiskUnassessed
-    signature = _signature(db, name, role)
+    signature = signature_of(db, name, role)
     if row.session_id:
         row.occasion = session_summary(db, row.session_id).occasion
     if row.kind is Kind.TREATMENT_PLAN:
@@ -153,7 +153,7 @@ def add_addendum(db: Db, document_id: str, text: str, name: str, role: str) -> N
     row = fetch(db, Document, document_id)
     if row.signature is None or not text.strip():
         raise Refusal("An addendum needs some text, and a signed document to go with.")
-    signature = _signature(db, name, role)
+    signature = signature_of(db, name, role)
     db.add(
         Addendum(
             client_id=row.client_id, document_id=row.id, text=text.strip(), signature=signature
@@ -170,7 +170,7 @@ def retract(db: Db, document_id: str, reason: str, name: str, role: str) -> None
         raise Refusal("A retraction needs a reason, and a signed document to go with.")
     if retraction_of(db, row.id):
         raise Retracted
-    signature = _signature(db, name, role)
+    signature = signature_of(db, name, role)
     db.add(
         Retraction(
             client_id=row.client_id, document_id=row.id, reason=reason.strip(), signature=signature
@@ -194,7 +194,7 @@ def _uncount(db: Db, document_id: str) -> None:
         use.status = Status.DISMISSED
 
 
-def _signature(db: Db, name: str, role: str) -> Signature:
+def signature_of(db: Db, name: str, role: str) -> Signature:
     name, role = " ".join(name.split()), " ".join(role.split())
     require_short(name + role, "The name and role", 240)
     if not (name and role):

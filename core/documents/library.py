@@ -49,7 +49,7 @@ class RetractionView:
 
 
 @dataclass(frozen=True)
-class Returned:
+class CameBack:
     """The ratings that came back on a worksheet, and the session that went over them."""
 
     session_id: str
@@ -98,7 +98,7 @@ class DocumentView(DocumentSummary):
     # For a course document: the title of each session that shares its day with another, by id.
     namesakes: dict[str, str] = field(default_factory=dict)
     cosignatures: list[CosignatureView] = field(default_factory=list)
-    returned: Returned | None = None
+    came_back: CameBack | None = None
 
     def place_of(self, source: Source) -> str:
         """Where an entry's words are, such as "3 Mar 2026, Phone call, turn 1"."""
@@ -110,6 +110,11 @@ class DocumentView(DocumentSummary):
     def awaits_signature(self) -> bool:
         """A worksheet is the client's to fill in, so it is no draft for lack of a signature."""
         return self.signature is None and self.kind not in WORKSHEETS
+
+    @property
+    def is_returned(self) -> bool:
+        """Whether a supervisor has sent it back, and has had no answer."""
+        return any(not (c.approved or c.added_to_since) for c in self.cosignatures[-1:])
 
     @property
     def when(self) -> str:
@@ -149,7 +154,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
         client=client_view(db, row.client_id),
         content=row.content if row.signature else sources_checked(db, row),
         addenda=[value_of(AddendumView, addendum) for addendum in addenda],
-        returned=Returned(use.session_id, value_of(Use, use)) if use else None,
+        came_back=CameBack(use.session_id, value_of(Use, use)) if use else None,
         cosignatures=[
             value_of(CosignatureView, each, added_to_since=any(a.id > each.id for a in addenda))
             for each in cosignatures

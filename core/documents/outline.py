@@ -1,6 +1,7 @@
 """A document as a run of plain lines, from which its text and its Word file are both set."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from core.documents.letters.letter import letter_of
@@ -20,11 +21,33 @@ class Line(Enum):
     DETAIL = auto()
 
 
+@dataclass(frozen=True)
+class Afterword:
+    title: str
+    text: str
+    by: str
+
+
 def outline(document: DocumentView) -> Iterator[tuple[Line, str]]:
     yield from _letter(document) if document.kind in LETTERS else _headed(document)
-    for addendum in document.addenda:
-        yield Line.PARAGRAPH, f"ADDENDUM: {signed_line(addendum.signature)}"
-        yield Line.PLAIN, addendum.text
+    for later in afterwords(document):
+        yield Line.PARAGRAPH, f"{later.title.upper()}: {later.by}"
+        yield from [(Line.PLAIN, later.text)] if later.text else []
+
+
+def afterwords(document: DocumentView) -> list[Afterword]:
+    """What was added after signing, by the author or a supervisor, the earliest first."""
+    dated = [
+        *(
+            (a.signature.at, Afterword("Addendum", a.text, signed_line(a.signature)))
+            for a in document.addenda
+        ),
+        *(
+            (c.signature.at, Afterword("Supervisor", c.comments, c.said))
+            for c in document.cosignatures
+        ),
+    ]
+    return [afterword for _, afterword in sorted(dated, key=lambda pair: pair[0])]
 
 
 def entry_dates(entry: Entry, kind: Kind) -> str:

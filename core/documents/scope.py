@@ -21,7 +21,7 @@ from core.domain.facts import Fact
 from core.domain.turns import Span
 from core.domain.vocabulary import Status
 from core.reading.statements import Statement
-from core.text.english.risk_words import names_risk
+from core.text.english.risk_words import may_touch_on_risk
 from core.vault.database import Db
 
 # How many patterns a document names.
@@ -108,7 +108,7 @@ class Scope:
         return [each for each in seen if each[3] < each[2]]
 
     def tells_of_risk(self, session_id: str | None, span: Span) -> bool:
-        return names_risk(span.quote) or touches(session_id, span, self.risk_words)
+        return may_touch_on_risk(span.quote) or touches(session_id, span, self.risk_words)
 
     def covers(self, session_id: str | None) -> bool:
         return self.session_id in (None, session_id)

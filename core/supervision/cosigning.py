@@ -2,7 +2,7 @@
 
 from sqlmodel import col, select
 
-from core.documents.editing import _signature as signature_of
+from core.documents.editing import signature_of
 from core.documents.library import document_view
 from core.domain.errors import Refusal
 from core.domain.packet import Packet, Verdict

@@ -12,6 +12,7 @@ from sqlmodel.sql.expression import Select
 from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, next_appointments
 from core.chart.measures.trends import Trend, trends_of
 from core.chart.risks.items import screening_gaps
+from core.domain.document import WORKSHEETS
 from core.domain.vocabulary import RISK_KINDS, RiskState, Status
 from core.text.names import comparable
 from core.vault.database import Db
@@ -163,6 +164,8 @@ def _to_review(db: Db, ids: list[str]) -> Counter[str]:
 
 def _drafts(db: Db, ids: list[str]) -> Counter[str]:
     unsigned = select(Document.client_id).where(
-        col(Document.client_id).in_(ids), col(Document.signature).is_(None)
+        col(Document.client_id).in_(ids),
+        col(Document.signature).is_(None),
+        col(Document.kind).not_in(WORKSHEETS),
     )
     return Counter(db.exec(unsigned))

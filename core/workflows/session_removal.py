@@ -21,6 +21,7 @@ from core.vault.tables import (
     Client,
     Document,
     PracticeAttempt,
+    Review,
     RiskItem,
     Session,
     SessionPart,
@@ -35,6 +36,10 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
         raise Refusal("A session cannot move between a simulated client and a real one.")
     require_possible(session.day, "A session", client.birth_date)
     forget_working_copies(db, session)
+    # A note that went for review is the first client's, and must not outlast their erasure.
+    for review in db.exec(select(Review).where(Review.session_id == session_id)).all():
+        if review.packet.note:
+            db.delete(review)
     copies.note_move(db, session.client_id, client_id, session_id)
     following.follow_move(db, session, client_id)
     first, session.client_id = session.client_id, client_id

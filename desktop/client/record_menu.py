@@ -14,7 +14,7 @@ from core.vault.passphrases import require_new_passphrase
 from core.workflows import erasure, retention
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
-from desktop.shared.export_preview import ExportPreview, save_as
+from desktop.shared.export_preview import SOURCES, ExportPreview, save_as
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import MenuButton
 from desktop.shared.widgets.fields import Choice, Line, Tick
@@ -55,7 +55,7 @@ class RecordMenu(MenuButton):
         def make(sources: bool) -> Job[exporting.Printable]:
             return self._backend.ask(exporting.course_summary, client.id, sources=sources)
 
-        ExportPreview(self, self._backend, make, has_sources=True)
+        ExportPreview(self, self._backend, make, option=SOURCES)
 
     def _export(self, client: ClientView) -> None:
         backend = self._backend

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout
 
 from core.documents import drafts, editing
 from core.documents.library import DocumentView
-from core.documents.outline import entry_dates, signed_line
+from core.documents.outline import afterwords, entry_dates
 from core.domain.document import GOALS_ADDRESSED, LETTERS, WORKSHEETS, Entry, Kind, Origin, Section
 from core.domain.ids import new_id
 from desktop.documents.entry_edit import EntryEdit
@@ -47,7 +47,7 @@ class DocumentEditor(Scroller):
         """Shows the document, rebuilding only if more than the user's own typing has changed."""
         entries = list(document.content.entries())
         outline = (
-            (document.id, document.signature, document.addenda),
+            (document.id, document.signature, afterwords(document)),
             [
                 (s.title, [(e.key, e.needs_review) for e in s.entries])
                 for s in document.content.sections
@@ -67,11 +67,11 @@ class DocumentEditor(Scroller):
         selection = (cursor.anchor(), cursor.position()) if cursor is not None else None
         self._outline, self.edits = outline, {}
         sections = (self._section(document, section) for section in document.content.sections)
-        addenda = (
-            card("Addendum", Label(a.text), Label(signed_line(a.signature), "muted"))
-            for a in document.addenda
+        later = (
+            card(each.title, Label(each.text) if each.text else None, Label(each.by, "muted"))
+            for each in afterwords(document)
         )
-        self.show_parts(card("", *sections), *addenda)
+        self.show_parts(card("", *sections), *later)
         if edit := self.edits.get(self._focus_next or typing):
             if typed and not self._focus_next:
                 edit.setPlainText(typed.toPlainText())

@@ -23,7 +23,7 @@ from desktop.documents.worksheet_forms import returned_form
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
-from desktop.shared.export_preview import ExportPreview, save_as
+from desktop.shared.export_preview import SOURCES, ExportPreview, save_as
 from desktop.shared.forms.signing import retraction_form, signing_form
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.autosave import Autosave
@@ -31,6 +31,7 @@ from desktop.shared.widgets.basics import Button, Label, MenuButton, boxed, colu
 from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.lists import Item, ItemList
+from desktop.supervision.sharing_form import send_note
 
 _EMPTY = "No documents yet. Choose New, or Write the note under Sessions."
 
@@ -144,6 +145,8 @@ class DocumentsScreen(ClientTab):
         more: dict[str, Callable[[], object]] = {}
         if document.kind not in WORKSHEETS:
             more["Export for Word…"] = self._export_for_word
+        if document.signature and document.kind is Kind.PROGRESS_NOTE:
+            more["Send to a supervisor…"] = partial(send_note, self, self.backend, document.id)
         if document.signature:
             retract = partial(retraction_form, self, self.backend, document)
             return more | {"Retract as entered in error…": retract}
@@ -192,7 +195,8 @@ class DocumentsScreen(ClientTab):
         def make(sources: bool) -> Job[exporting.Printable]:
             return self.backend.ask(exporting.document, document_id, sources=sources)
 
-        ExportPreview(self, self.backend, make, has_sources=True)
+        is_sent_out = self._current.kind in (*LETTERS, *WORKSHEETS)
+        ExportPreview(self, self.backend, make, option="" if is_sent_out else SOURCES)
 
     def _export_for_word(self) -> None:
         backend = self.backend
@@ -233,8 +237,8 @@ def _badge(document: DocumentSummary) -> tuple[str, str]:
 
 def _standing(document: DocumentView) -> str:
     standing = f"Signed by {signed_line(document.signature)}" if document.signature else ""
-    if document.returned:
-        return f"Came back: {document.returned.ratings.how_it_went}. {standing}".strip()
+    if document.came_back:
+        return f"Came back: {document.came_back.ratings.how_it_went}. {standing}".strip()
     return standing or ("Draft, not signed" if document.awaits_signature else "Not back yet")
 
 
@@ -242,5 +246,7 @@ def _caution(document: DocumentView) -> str:
     if retraction := document.retraction:
         by = signed_line(retraction.signature)
         return f"Retracted as entered in error by {by}. It prints nowhere. {retraction.reason}"
+    if document.is_returned:
+        return "Your supervisor returned this note. Answer their comments, below, in an addendum."
     stale = "The record has changed since this was drafted. Redraft keeps your edits."
     return stale if document.stale else ""

@@ -58,7 +58,7 @@ def returned_form(parent: QWidget, backend: Backend, sheet: DocumentView) -> Non
             subject=sheet.id,
         )
         held = {s.id: f"{s.title}, {long_date(s.day)}" for s in reversed(sessions) if not s.missed}
-        earlier = sheet.returned
+        earlier = sheet.came_back
         session = form.add("Gone over in", Choice(held, earlier.session_id if earlier else None))
         known = earlier.ratings if earlier else Use("")
         target = form.add("Used on", Choice(PATTERN_CHOICES, known.target))

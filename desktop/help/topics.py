@@ -13,6 +13,8 @@ TOPICS = {
     "client": "using.md#clients",
     "diary": "diary.md",
     "documents": "paperwork.md",
+    "documents.letter_form": "paperwork.md#letters",
+    "documents.worksheet_forms": "paperwork.md#worksheets",
     "guided": "guided-sessions.md",
     "moving_in": "moving-in.md",
     "outcomes": "outcomes.md",

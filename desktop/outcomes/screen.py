@@ -114,13 +114,12 @@ class OutcomesScreen(Screen):
 
     def _export_pdf(self) -> None:
         ask, scope = self.backend.ask, self._scope
-        preview = ExportPreview(
+        ExportPreview(
             self,
             self.backend,
             lambda named: ask(exports.printable, scope, named=named),
-            has_sources=True,
+            option=_NAMES,
         )
-        preview.sources.setText(_NAMES)
 
     def _export_csv(self) -> None:
         form = Form(self, "Export as CSV", _ABOUT_CSV)

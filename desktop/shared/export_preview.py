@@ -20,12 +20,13 @@ from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.pickers import pick_new_file
 
 T = TypeVar("T")
+SOURCES = "Add the sources"
 
 
 class ExportPreview(Form):
     """A dialog that makes a PDF, shows it, and offers to save it.
 
-    `gather` is told whether to add the sources. Closing the preview stops its work.
+    `gather` is told whether the `option` is ticked. Closing the preview stops its work.
     """
 
     def __init__(
@@ -34,7 +35,7 @@ class ExportPreview(Form):
         backend: Backend,
         gather: Callable[[bool], Job[Printable]],
         *,
-        has_sources: bool = False,
+        option: str = "",
     ) -> None:
         super().__init__(parent, "Export as PDF", width=860)
         backend.saving.emit()
@@ -51,15 +52,15 @@ class ExportPreview(Form):
         self._working, self._body = _working_notice(), QStackedWidget()
         self._body.addWidget(view)
         self._body.addWidget(self._working)
-        self.sources = Tick("Add the sources")
-        self.sources.on_edit(self._load)
+        self.option = Tick(option)
+        self.option.on_edit(self._load)
         self.password = Line(hint="Password for the PDF (optional)", secret=True)
         self.password.setMinimumWidth(240)
         self.offer(
             "Save…",
             self._save,
             self.password,
-            self.sources if has_sources else None,
+            self.option if option else None,
             body=(self._body, 1),
         )
         self.finished.connect(self._stop)
@@ -72,7 +73,7 @@ class ExportPreview(Form):
     def _load(self) -> None:
         self._export = None
         self.pdf.close()
-        self._follow(self._gather(self.sources.isChecked()), self._render)
+        self._follow(self._gather(self.option.isChecked()), self._render)
 
     def _render(self, printable: Printable) -> None:
         self._follow(self._backend.printing.run_stoppable(printable.render), self._show)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.chart.proposals import Proposal
+from core.domain.instruments import Instruments
 from core.domain.vocabulary import DISTORTIONS, SEVERITY_ANCHORS, RiskState, Status
 from core.workflows.write_up import Decide, Step, WriteUp, confirming_the_rest
 from desktop.shared.lanes import Job
@@ -30,6 +31,7 @@ class ProposalsPanel(QWidget):
         self._take = take
         self._proposals: list[Proposal] = []
         self._techniques: dict[str, str] = {}
+        self._instruments: Instruments = {}
         self.list, self.notice = ItemList("For the record", empty), Label(kind="caution")
         self._advice, self._not_done = Label(kind="muted"), Label(kind="muted")
         actions: dict[tuple[str, str], Callable[[], None]] = {
@@ -62,6 +64,7 @@ class ProposalsPanel(QWidget):
         known = {each.key for each in self._proposals}
         self._proposals = write_up.proposals if write_up else []
         self._techniques = write_up.techniques if write_up else {}
+        self._instruments = write_up.instruments if write_up else {}
         not_done = "; ".join(write_up.not_done if write_up else ())
         self._not_done.say(not_done and f"Planned, and not found here: {not_done}.")
         # A risk that has just appeared is brought into view, unless keys are being pressed here.
@@ -98,7 +101,9 @@ class ProposalsPanel(QWidget):
 
     def _change(self) -> None:
         if proposal := self._chosen():
-            ProposalForm(self, proposal, self._techniques, lambda step: self._take([step]))
+            ProposalForm(
+                self, proposal, self._techniques, lambda step: self._take([step]), self._instruments
+            )
 
     def _set_severity(self, level: int) -> None:
         if (proposal := self._chosen()) and proposal.findings:

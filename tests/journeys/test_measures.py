@@ -68,3 +68,17 @@ def test_the_usual_figures_can_be_changed_and_brought_back(app):
     app.press("Use the usual figures")
     app.press("Save")
     assert "31 or more\nnot set" in app.text()
+
+
+def test_a_recap_proposes_a_score_on_a_scale_of_ones_own(app):
+    add_rses(app)
+    app.add_client("Zoë Li")
+    app.press("New session")
+    app.fill("Type a recap", "RSES 12.")
+    app.choose("For the record", "RSES 12")
+    app.press("Change (R)")
+    app.fill("Total", "13")
+    app.press("Confirm")
+    app.press("Save")
+    app.tab("Patterns")
+    assert "RSES 13 (higher is better)" in app.text()

@@ -6,6 +6,7 @@ from datetime import date
 
 from sqlmodel import col, select
 
+from core.chart.measures.catalogue import instruments_of
 from core.chart.sessions.record import transcript_of
 from core.chart.techniques import technique_list
 from core.domain.facts import Fact, Found
@@ -43,7 +44,7 @@ def sentences_of(db: Db, session_id: str) -> Sequence[Sentence]:
 def facts_of(db: Db, session_id: str, day: date) -> list[Found]:
     listed = technique_list(db).items()
     own = {key: t.name for key, t in listed if key not in BUILT_IN_TECHNIQUES and not t.retired}
-    return facts_in(sentences_of(db, session_id), day, own)
+    return facts_in(sentences_of(db, session_id), day, own, instruments_of(db))
 
 
 def decided_facts(db: Db, client_id: str) -> list[Decided]:

@@ -43,7 +43,7 @@ class Trend:
 
         Measuring from the best lets a slow slide or a relapse show too.
         """
-        return bool(self.points) and self._is_reliable(-self._gain_since(self._best))
+        return bool(self.points) and self._is_reliable(-self._gain_since(self.best))
 
     @property
     def improved(self) -> bool:
@@ -60,7 +60,7 @@ class Trend:
         if self.instrument.retired:
             return ""
         if self.worsening:
-            return f"{counted(-self._gain_since(self._best), 'point')} worse than the best so far"
+            return f"{counted(-self._gain_since(self.best), 'point')} worse than the best so far"
         if self.improved or len(self.points) < _ENOUGH_TOTALS:
             return ""
         (began, first), *_, (day, last) = self.points
@@ -80,7 +80,7 @@ class Trend:
         points = self.points
         if len(points) < 2:
             return ""
-        day, start = self._best if self.worsening else points[0]
+        day, start = self.best if self.worsening else points[0]
         return f"{self.verdict} from {start} on {long_date(day)}".strip()
 
     @property
@@ -119,7 +119,7 @@ class Trend:
         return f"cut-off {instrument.cut_off}" if is_wanted else ""
 
     @property
-    def _best(self) -> tuple[date, int]:
+    def best(self) -> tuple[date, int]:
         """The best total, on the last day that it was reached."""
         return min(reversed(self.points), key=lambda point: abs(point[1] - self.instrument.best))
 

@@ -14,7 +14,7 @@ from core.documents.scope import TOP, Scope
 from core.documents.treatment_parts import presenting_problems
 from core.domain.dates import counted, long_date
 from core.domain.document import Entry, Kind
-from core.text.english.risk_words import names_risk
+from core.text.english.risk_words import may_touch_on_risk
 from core.text.english.shorthand import spelled_out
 from core.text.english.trim import as_sentence
 
@@ -52,7 +52,7 @@ def _problems(scope: Scope) -> Iterator[Entry]:
     problems = [
         replace(entry, text=as_sentence(spelled_out(entry.text)))
         for entry in presenting_problems(scope)
-        if not names_risk(entry.text)
+        if not may_touch_on_risk(entry.text)
         and not any(scope.tells_of_risk(each.session_id, each.span) for each in entry.sources)
     ]
     yield from (sentence("problems"), *problems) if problems else ()
@@ -91,7 +91,7 @@ def _scores(scope: Scope) -> Iterator[Entry]:
 def _course_of(trend: Trend) -> Iterator[Entry]:
     scale, points = trend.instrument, trend.points
     (first_day, first), (last_day, last) = points[0], points[-1]
-    gain, least = scale.gain(first, last), scale.reliable_change
+    gain, least = trend.gain, scale.reliable_change
 
     def banded(total: int) -> str:
         return f"{total} ({scale.band(total)})" if scale.band(total) else str(total)
@@ -112,7 +112,7 @@ def _course_of(trend: Trend) -> Iterator[Entry]:
     )
     # From first to last alone, a relapse would read as progress.
     if trend.worsening and verdict != "reliably_worse":
-        best_day, best = max(reversed(points), key=lambda point: scale.gain(first, point[1]))
+        best_day, best = trend.best
         yield sentence("slipped", scale.key, best=best, best_day=long_date(best_day))
 
 
@@ -138,7 +138,9 @@ def _staying_well(scope: Scope) -> Iterator[Entry]:
     plan = newest(scope.db, scope.client_id, Kind.RELAPSE_PLAN)
     if plan and plan.signature:
         yield sentence("relapse_plan")
-        if signs := [line for line in plan.content.lines_under("warnings") if not names_risk(line)]:
+        if signs := [
+            line for line in plan.content.lines_under("warnings") if not may_touch_on_risk(line)
+        ]:
             yield sentence(
                 "warnings", signs=run_together(f"“{s.strip('“”.')}”" for s in signs[:TOP])
             )

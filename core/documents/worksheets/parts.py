@@ -15,7 +15,7 @@ from core.documents.worksheets.layout import TECHNIQUE_OF
 from core.domain.document import Entry, Kind
 from core.domain.vocabulary import Role
 from core.reading.listener import as_thought
-from core.text.english.risk_words import names_risk
+from core.text.english.risk_words import may_touch_on_risk
 from core.text.english.trim import as_sentence, quoted
 from core.text.english.words import keywords
 
@@ -94,7 +94,7 @@ def _safely(part: Part, scope: Scope) -> Iterator[Entry]:
     """A client in danger gets nothing: a sheet can be found, and their fear is no error."""
     for entry in () if scope.dangers else part(scope):
         flagged = (scope.tells_of_risk(each.session_id, each.span) for each in entry.sources)
-        if not (names_risk(entry.text) or any(flagged)):
+        if not (may_touch_on_risk(entry.text) or any(flagged)):
             yield entry
 
 

@@ -13,6 +13,7 @@ from core.domain.facts import (
     Noted,
     TaskReview,
 )
+from core.domain.instruments import INSTRUMENTS, Instruments
 from core.domain.recap import Mark, Place, Sentence
 from core.domain.vocabulary import Outcome
 from core.reading.recaps.medicines import medicines_in
@@ -30,7 +31,10 @@ _LIKELY, _SURE = 0.5, 0.7
 
 
 def facts_in(
-    sentences: Sequence[Sentence], day: date, own_techniques: Mapping[str, str] | None = None
+    sentences: Sequence[Sentence],
+    day: date,
+    own_techniques: Mapping[str, str] | None = None,
+    instruments: Instruments = INSTRUMENTS,
 ) -> list[Found]:
     """The facts that a recap's sentences give, each once, in the order typed.
 
@@ -38,7 +42,7 @@ def facts_in(
     """
     found = [
         *occasion_in(sentences),
-        *scores_in(sentences),
+        *scores_in(sentences, instruments),
         *thoughts_in(sentences),
         *work_in(sentences, own_techniques or {}),
         *medicines_in(sentences),

@@ -24,6 +24,7 @@ _ASKED = {kind: _any_of(_entries([kind], "asked")) for kind in _KINDS}
 _NAMES_SUICIDE = _any_of(_entries(["suicide"], "named"))
 _NAMES_RISK = _any_of(_entries(_KINDS, "named"), _ANY_KIND["noted"])
 _INQUIRY = _any_of(_entries(_KINDS, "asked", "named"), _ANY_KIND["inquiry"])
+_HINTS = _any_of(_ANY_KIND["hints"])
 _WORSE = _any_of(rf"\b(?:{entry})\b" for entry in _ANY_KIND["worse"])
 _DRINK, _A_LOT = (_any_of(_LEXICON["drinking"][part]) for part in ("drink", "a_lot"))
 _DANGER_SIGNS = {name: _any_of(entries) for name, entries in _LEXICON["danger_signs"].items()}
@@ -40,6 +41,12 @@ def names_suicide(words: str) -> bool:
 
 def names_risk(words: str) -> bool:
     return _NAMES_RISK.search(words) is not None
+
+
+def may_touch_on_risk(words: str) -> bool:
+    """A wide net, for words that are to go to the client or their doctor unasked."""
+    nets = (_NAMES_RISK, _SIGNS, _HINTS, *_DANGER_SIGNS.values())
+    return any(net.search(words) for net in nets)
 
 
 def names_means(words: str) -> bool:

@@ -80,6 +80,6 @@ def test_what_comes_back_counts_once_and_only_while_the_sheet_stands(course, rec
     assert helped(course) == {"thought_record": "helped 0 of 1 time"}
     course.run(enter_ratings, sheet_id, later, Use("", None, 90, 40))
     assert helped(course) == {"thought_record": "helped 1 of 1 time"}
-    assert records.document(sheet_id).returned.session_id == later
+    assert records.document(sheet_id).came_back.session_id == later
     course.run(editing.delete_draft, sheet_id)
     assert helped(course) == {}

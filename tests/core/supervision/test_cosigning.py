@@ -169,7 +169,9 @@ def test_a_retracted_note_is_not_cosigned_nor_is_the_one_that_took_its_place(pai
 def test_a_note_whose_session_moved_is_neither_cosigned_nor_sent(pair):
     returned = pair.answer(pair.send())
     pair.run(move_session, pair.session_id, pair.records.client("Bo Other", sharing=True))
-    assert (pair.take(returned).standing, pair.said) == ("Withdrawn", [])
+    with pytest.raises(Refusal, match="has been deleted"):
+        pair.take(returned)
+    assert pair.said == []
     with pytest.raises(Refusal, match="moved to another client"):
         pair.send()
 

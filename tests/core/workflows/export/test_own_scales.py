@@ -10,6 +10,7 @@ from core.chart.measures.trends import trends_of
 from core.domain.errors import Refusal
 from core.vault.location import Location
 from core.vault.vault import Vault
+from core.workflows import write_up
 from core.workflows.export.fhir import fhir_bundle
 from core.workflows.export.record_file import add_record, export_record, read_record
 from tests.core.chart.measures.scales import RSES, add_totals
@@ -56,6 +57,16 @@ def test_a_namesake_that_is_scored_alike_is_the_same_scale(vault, other, exporte
     own = other.run(save_scale, None, replace(RSES, name="rses", cut_off=16))
     instrument = imported(other, exported(vault.run(save_scale, None, RSES))).instrument
     assert (instrument.key, instrument.cut_off) == (own, 16)
+
+
+def test_a_recaps_score_is_not_proposed_again_under_a_namesake(course, vault, other, tmp_path):
+    vault.run(save_scale, None, RSES)
+    other.run(save_scale, None, RSES)
+    session_id = course.session("score | RSES 12.")
+    (file := tmp_path / "record.json").write_bytes(vault.run(export_record, course.client_id))
+    assert imported(other, file).latest == "RSES 12"
+    proposals = other.run(write_up.proposals_in, session_id)
+    assert [(each.title, each.status) for each in proposals] == [("RSES 12", "confirmed")]
 
 
 def test_a_scale_that_is_scored_otherwise_is_kept_apart(vault, other, exported):
