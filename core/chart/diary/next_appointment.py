@@ -5,9 +5,10 @@ from datetime import date, datetime, time
 
 from sqlmodel import col, select
 
+from core.chart.diary.amending import amend, take_back
 from core.domain.vocabulary import BookingState
 from core.vault.database import Db
-from core.vault.tables import Booking, Client
+from core.vault.tables import Booking
 
 IS_BOOKED = col(Booking.state) == BookingState.BOOKED
 IS_APPOINTMENT = IS_BOOKED & ~col(Booking.is_call)
@@ -51,19 +52,12 @@ def note_appointment(db: Db, client_id: str, moment: datetime, after: date) -> d
 
 def undo_appointment(db: Db, client_id: str, moment: datetime, replaced: datetime | None) -> None:
     for booked in [each for each in _ahead(db, [client_id]) if moment_of(each) == moment][:1]:
-        move(db, booked, replaced) if replaced else db.delete(booked)
+        move(db, booked, replaced) if replaced else take_back(db, booked)
 
 
 def move(db: Db, booking: Booking, moment: datetime) -> Booking:
-    """Under a legal hold the booking stays, as cancelled, and a new one is made."""
-    if booking in db and moment_of(booking) != moment:
-        client = db.get(Client, booking.client_id)
-        if client and client.legal_hold:
-            new = Booking(**booking.model_dump(exclude={"id"}))
-            booking.state, booking = BookingState.CANCELLED, new
-    booking.day, booking.at = moment.date(), None if moment.time() == time.min else moment.time()
-    db.add(booking)
-    return booking
+    at = None if moment.time() == time.min else moment.time()
+    return amend(db, booking, day=moment.date(), at=at)
 
 
 def _ahead(db: Db, client_ids: Sequence[str]) -> Sequence[Booking]:
