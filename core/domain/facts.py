@@ -88,12 +88,15 @@ class Contact:
 
 @dataclass(frozen=True)
 class Appointment:
-    """The next appointment. `or_day` is another reading of a date such as 2/3, if as likely."""
+    """The next appointment, or a call that the clinician has promised.
+
+    `or_day` is another reading of a date such as 2/3, if as likely.
+    """
 
     day: date
     at: time | None = None
     or_day: date | None = None
-    kind: Literal["appointment"] = "appointment"
+    kind: Literal["appointment", "call"] = "appointment"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from core.chart.clients import client_view
+from core.chart.diary.calls import is_promised
 from core.chart.diary.next_appointment import is_booked
 from core.chart.facts import homework_reviews
 from core.chart.facts.decided import Decided, facts_of
@@ -94,7 +95,8 @@ class _Record:
             case Contact():
                 return fact.how == self._session.kind
             case Appointment():
-                is_known = is_booked(self._db, self._session.client_id, fact.day, fact.at)
+                knows = is_promised if fact.kind == "call" else is_booked
+                is_known = knows(self._db, self._session.client_id, fact.day, fact.at)
                 return is_known or (fact.or_day or fact.day) < date.today()
             case Medicine():
                 entry = entry_for(fact, details.medication)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from typing import Literal
 
 from core.domain.facts import (
     Appointment,
@@ -14,6 +15,7 @@ from core.domain.facts import (
     TaskReview,
 )
 from core.domain.recap import Mark, Place, Sentence
+from core.domain.turns import Span
 from core.domain.vocabulary import Outcome
 from core.reading.recaps.medicines import medicines_in
 from core.reading.recaps.occasion import is_by_phone, occasion_in
@@ -26,6 +28,7 @@ _OUTCOMES = {"done": Outcome.DONE, "partly": Outcome.PARTLY, "undone": Outcome.N
 _LEADING_LABEL = re.compile(r"^[\w/ -]{1,25}[:：]\s*")
 # Such as "1 walk of 3" or "2/7".
 _SHARE = re.compile(r"\b([1-7])(?:/| (?:\w+ )?(?:out )?of )([2-7])\b")
+_BETWEEN_COMMAS = re.compile(r"[^,;\s][^,;]*")
 _LIKELY, _SURE = 0.5, 0.7
 
 
@@ -43,6 +46,7 @@ def facts_in(
         *work_in(sentences, own_techniques or {}),
         *medicines_in(sentences),
         *(each for sentence in sentences for each in _marked(sentence, day)),
+        *(each for sentence in sentences for each in _calls(sentence, day)),
         *_appointment(sentences, day),
     ]
     found.sort(key=lambda each: (each.span.turn, each.span.start))
@@ -109,12 +113,36 @@ def _may_hold_a_plan(sentence: Sentence) -> bool:
 def _appointment(sentences: Sequence[Sentence], day: date) -> Iterator[Found]:
     """The last appointment that the recap names. Its day and its time may be marked apart."""
     for sentence in reversed(sentences):
-        when = when_from(" ".join(mark.text for mark in sentence.marked("appt")), day)
-        if when.days and "appointment" in sentence.kinds and not _promises_a_call(sentence):
-            other = next(iter(when.days[1:]), None)
-            yield Found(Appointment(when.days[0], when.at, other), sentence.span)
+        calls = _promises_to_phone(sentence)
+        marks = (m for m in sentence.marked("appt") if not any(map(m.span.overlaps, calls)))
+        words = " ".join(mark.text for mark in marks)
+        if "appointment" in sentence.kinds and (fact := _when(words, day, "appointment")):
+            yield Found(fact, sentence.span)
             return
 
 
-def _promises_a_call(sentence: Sentence) -> bool:
-    return "plan" in sentence.kinds and is_by_phone(sentence.text)
+def _calls(sentence: Sentence, day: date) -> Iterator[Found]:
+    for promise in _promises_to_phone(sentence):
+        # A marked date may run on past a comma, as in "Thurs, 14 Jan".
+        dates = (mark.text for mark in sentence.marked("appt") if mark.span.overlaps(promise))
+        if fact := _when(" ".join([promise.quote, *dates]), day, "call"):
+            yield Found(fact, promise)
+
+
+def _promises_to_phone(sentence: Sentence) -> list[Span]:
+    """The parts of the clinician's own plan that are by phone. A task is the client's."""
+    if "plan" not in sentence.kinds:
+        return []
+    turn, start, tasks = sentence.span.turn, sentence.span.start, sentence.marked("task")
+    parts = (
+        Span(turn, start + part.start(), start + part.end(), part[0])
+        for part in _BETWEEN_COMMAS.finditer(sentence.span.quote)
+        if is_by_phone(part[0])
+    )
+    return [part for part in parts if not any(task.span.overlaps(part) for task in tasks)]
+
+
+def _when(words: str, day: date, kind: Literal["appointment", "call"]) -> Appointment | None:
+    when = when_from(words, day)
+    other = next(iter(when.days[1:]), None)
+    return Appointment(when.days[0], when.at, other, kind) if when.days else None

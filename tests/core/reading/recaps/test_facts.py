@@ -133,6 +133,35 @@ def test_a_task_is_a_whole_item_for_the_client(facts, line, found):
     assert facts(line) == [NewTask(task) for task in found]
 
 
+THURSDAY, MONDAY = date(2026, 12, 3), date(2026, 12, 14)
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("plan | Will phone her Thurs.", [Appointment(THURSDAY, kind="call")]),
+        (
+            "appointment plan | I will phone him Thurs [[appt: at 4pm]].",
+            [Appointment(THURSDAY, time(16), kind="call")],
+        ),
+        (
+            "appointment plan | Will phone her Thurs, next session [[appt: 14 Dec 10am]].",
+            [Appointment(THURSDAY, kind="call"), Appointment(MONDAY, time(10))],
+        ),
+        (
+            "plan appointment | Will phone [[appt: Mon, 14 Dec]].",
+            [Appointment(MONDAY, kind="call")],
+        ),
+        ("appointment | Next session by phone [[appt: Thurs]].", [Appointment(THURSDAY)]),
+        ("homework plan | To [[task: phone mum on Sunday]].", [NewTask("phone mum on Sunday")]),
+        ("situation | Phoned her GP on Friday.", []),
+        ("plan | Will phone her GP.", []),
+    ],
+)
+def test_a_promised_call_is_not_the_next_appointment(facts, line, found):
+    assert facts(line) == found
+
+
 def test_belief_in_a_balanced_thought_is_not_a_result(facts):
     rising = 'result | "[[balanced: I can learn]]" [[belief: 30]] -> [[belief_after: 55]].'
     assert facts(rising) == []
