@@ -55,7 +55,8 @@ def described(fact: Fact, technique_names: dict[str, str]) -> tuple[str, str]:
             days = " or ".join(
                 f"{day:%a} {long_date(day)}" for day in (fact.day, fact.or_day) if day
             )
-            return "Next appointment", f"{days}, {fact.at:%H:%M}" if fact.at else days
+            title = "Call to make" if fact.kind == "call" else "Next appointment"
+            return title, f"{days}, {fact.at:%H:%M}" if fact.at else days
         case Coming():
             return "Coming up", fact.words
         case Noted():

@@ -5,6 +5,7 @@ from datetime import datetime, time
 
 from sqlmodel import select
 
+from core.chart.diary.calls import promise_call, take_back_call
 from core.chart.diary.next_appointment import note_appointment, undo_appointment
 from core.chart.facts.decided import confirmed_facts
 from core.chart.facts.listed_details import (
@@ -117,6 +118,8 @@ def _enter(db: Db, session: Session, decision: Decision) -> None:
             session.minutes, session.format = fact.minutes, fact.format
         case Contact():
             set_kind(session, fact.how)
+        case Appointment(kind="call"):
+            decision.made = promise_call(db, client.id, fact, decision.quote.text)
         case Appointment() if not _has_newer_word(db, session, fact):
             earlier = note_appointment(db, client.id, _moment(fact), session.day)
             decision.replaced = earlier.isoformat() if earlier else ""
@@ -143,6 +146,8 @@ def _take_out(db: Db, session: Session, decision: Decision) -> None:
             session.minutes, session.format = None, ""
         case Contact() if fact.how == (MISSED if session.missed else session.contact):
             set_kind(session, "")
+        case Appointment(kind="call"):
+            take_back_call(db, decision.made)
         case Appointment() if replaced is not None:
             earlier = datetime.fromisoformat(replaced) if replaced else None
             undo_appointment(db, client.id, _moment(fact), earlier)
