@@ -12,6 +12,7 @@ import typer
 from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
+    diary_commands,
     model_commands,
     practice_commands,
     recap_commands,
@@ -34,6 +35,7 @@ for commands in (
     practice_commands,
     vault_commands,
     score_commands,
+    diary_commands,
     model_commands,
     training_commands,
 ):
