@@ -23,6 +23,7 @@ from desktop.settings.screen import SettingsScreen
 from desktop.settings.security import change_secrets
 from desktop.shared import theme
 from desktop.shared.backend import Backend
+from desktop.shared.destination import Destination
 from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
 from desktop.shared.widgets.form import Form, inform
 from desktop.unlock.opening import Opened
@@ -60,7 +61,7 @@ class Workspace(QWidget):
     @cached_property
     def diary(self) -> DiaryScreen:
         screen = DiaryScreen(self.backend)
-        screen.opened.connect(self.open_client)
+        screen.wanted.connect(self._open_at)
         return screen
 
     @cached_property
@@ -110,6 +111,11 @@ class Workspace(QWidget):
         self.client_page = ClientPage(self.backend, client_id)
         self.client_page.left.connect(partial(self.go_to, "Caseload"))
         self._show(self.client_page)
+
+    def _open_at(self, destination: Destination) -> None:
+        self.open_client(destination.client_id)
+        assert self.client_page is not None
+        self.client_page.go_to(destination)
 
     def tell(self, message: str) -> None:
         self._status.say(message)

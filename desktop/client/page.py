@@ -1,6 +1,7 @@
 """One client: their name, and the tabs of their record."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import cached_property
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ from desktop.patterns.screen import PatternsScreen
 from desktop.sessions.screen import SessionsScreen
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
+from desktop.shared.destination import Destination
 from desktop.shared.forms.details_form import DetailsForm
 from desktop.shared.forms.risk_forms import open_risk_form
 from desktop.shared.widgets.basics import Button, Label, column, row
@@ -75,6 +77,14 @@ class ClientPage(Screen):
     def refresh(self) -> None:
         self.backend.ask(client_view, self.client_id).then(self, self._show)
 
+    def go_to(self, destination: Destination) -> None:
+        if destination.session_id:
+            self.show_source(destination.session_id)
+        elif destination.document_id:
+            self._show_document(destination.document_id)
+        elif destination.write_up:
+            self._add_session(destination.write_up)
+
     def show_source(self, session_id: str, span: Span | None = None) -> None:
         self.sessions.go_to(session_id, span)
         self.tabs.go_to("Sessions")
@@ -110,6 +120,6 @@ class ClientPage(Screen):
         if self.client:
             DetailsForm(self, self.backend, self.client)
 
-    def _add_session(self) -> None:
+    def _add_session(self, of: tuple[date, str] | None = None) -> None:
         self.tabs.go_to("Sessions")
-        self.sessions.compose()
+        self.sessions.compose(of)

@@ -1,5 +1,7 @@
 """A client's sessions: the list, the one that is chosen, or a new one being written up."""
 
+from datetime import date
+
 from PySide6.QtWidgets import QStackedWidget
 
 from core.chart.sessions.detail import SessionDetail, session_detail
@@ -34,9 +36,10 @@ class SessionsScreen(ClientTab):
             widget.hide()
         self.list.chosen.connect(self.go_to)
 
-    def compose(self) -> None:
+    def compose(self, of: tuple[date, str] | None = None) -> None:
+        """Opens the write-up. `of` is the day and kind of entry that a new one is for."""
         if self.composer is None:
-            self.composer = Composer(self.backend, self.client_id)
+            self.composer = Composer(self.backend, self.client_id, of)
             self.composer.saved.connect(self._show_saved)
             self.composer.closed.connect(lambda: self.go_to(self._wanted, None))
             self._pages.setCurrentIndex(self._pages.addWidget(self.composer))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.chart.clients import ClientView, client_view
 from core.chart.sessions.record import AlreadyImported
+from core.domain.dates import long_date
 from core.domain.errors import Refusal, plain_message
 from core.domain.ids import new_id
 from core.domain.turns import Span, Turn, has_speech
@@ -35,6 +36,7 @@ from desktop.write_up.session_input import SessionInput
 _EMPTY = "Scores, homework, thoughts and the rest appear here as you type."
 _HAS_SPEECH = "People speak in this text. Choose Save to say who is who."
 _RESTORED = "This is what you had typed and not saved. Check its date."
+_UNFINISHED = "This write-up was left unfinished. Save or discard it, then write up {day}."
 _AS_JSON = TypeAdapter(tuple[str, list[Step]])
 
 
@@ -66,7 +68,9 @@ class Composer(QWidget):
     saved = Signal(str, bool)
     closed = Signal()
 
-    def __init__(self, backend: Backend, client_id: str) -> None:
+    def __init__(
+        self, backend: Backend, client_id: str, of: tuple[date, str] | None = None
+    ) -> None:
         super().__init__()
         self._backend, self._client_id = backend, client_id
         self._steps, self._latest = _Steps(), Read(())
@@ -84,7 +88,14 @@ class Composer(QWidget):
         self._lay_out()
         self._connect()
         self._keeper.watch({**self.input.fields, "steps": self._steps})
-        backend.ask(client_view, client_id).then(self, self._begin)
+        job = backend.ask(client_view, client_id).then(self, self._begin)
+        if of:
+            # By then, any write-up that was left unfinished has come back.
+            job.then(self, lambda _: self._turn_to(*of))
+
+    @property
+    def _has_words(self) -> bool:
+        return bool(self.input.text.value().strip()) or self.input.is_on_turns
 
     def _lay_out(self) -> None:
         columns = row(
@@ -142,6 +153,14 @@ class Composer(QWidget):
             )
             self._unread_because = f"{NOT_SCREENED}: {why}. Your labels alone sort the note."
         self._preview()
+
+    def _turn_to(self, day: date, kind: str) -> None:
+        """Sets the day and the kind of entry, unless words have been written for another."""
+        if not self._has_words:
+            self.input.day.set_value(day.isoformat())
+            self.input.kind.set_value(kind)
+        elif self.input.day.value() != day.isoformat():
+            self._backend.said.emit(_UNFINISHED.format(day=long_date(day)))
 
     def _show_page(self) -> None:
         on_turns = self.input.is_on_turns
@@ -253,7 +272,7 @@ class Composer(QWidget):
         def discard() -> Job[None]:
             return self._keeper.discard().then(self, lambda _: self.closed.emit())
 
-        if self.input.text.value().strip() or self.input.is_on_turns:
+        if self._has_words:
             confirm(self, "Discard this write-up", "What you typed is lost.", "Discard", discard)
         else:
             discard()

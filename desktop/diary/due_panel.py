@@ -1,0 +1,110 @@
+"""The list of what is due. A click on a row goes to where it is dealt with."""
+
+from datetime import date, datetime
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from core.chart.diary import bookings
+from core.domain.dates import long_date
+from core.workflows.due import PAGE, Due, DueList, Duty, due_list
+from desktop.shared.backend import Backend
+from desktop.shared.destination import Destination
+from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
+from desktop.shared.widgets.fields import Choice
+from desktop.shared.widgets.lists import Item, ItemList
+
+_WIDTH, _MARGINS, _BUTTON_WIDTH = 320, 40, 88
+_VIEWS = {
+    "Everything": tuple(Duty),
+    "Risk": (Duty.RISK, Duty.CHECK),
+    "Calls": (Duty.CALL,),
+    "Reviews": (Duty.REVIEW,),
+    "Write-ups": (Duty.WRITE_UP,),
+    "Notes": (Duty.RETURNED, Duty.UNSIGNED, Duty.NO_NOTE),
+}
+_SHORTCUTS = {
+    Duty.CALL: ("Mark done", bookings.mark_done),
+    Duty.WRITE_UP: ("Mark missed", bookings.record_missed),
+}
+_EMPTY = "Nothing is due. Open risks, promised calls, reviews and unfinished notes appear here."
+
+
+class DuePanel(QWidget):
+    wanted = Signal(object)
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__()
+        self._backend, self._shown, self._most = backend, DueList([], False), PAGE
+        self.list = ItemList("Due", _EMPTY)
+        # No row is measured, so that every risk can be listed however many there are.
+        self.list.setUniformItemSizes(True)
+        self._view = Choice({title: title for title in _VIEWS}, name="Show what is due")
+        self.setFixedWidth(_WIDTH)
+        heading = row((Label("Due", "heading"), 1), self._view)
+        self.setLayout(column(heading, self.list, spacing=5))
+        self._view.on_edit(self.refresh)
+        self.list.clicked.connect(self._open)
+        self.list.activated.connect(self._open)
+        self.list.verticalScrollBar().valueChanged.connect(self._show_more_if_in_reach)
+
+    def refresh(self) -> None:
+        duties = _VIEWS[self._view.value()]
+        self._backend.ask(due_list, datetime.now(), duties, most=self._most).then(self, self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_more_if_in_reach()
+
+    def _show(self, shown: DueList) -> None:
+        self._shown = shown
+        self.list.fill([self._item(due) for due in shown.rows])
+        for place, due in enumerate(shown.rows):
+            if due.duty in _SHORTCUTS:
+                self.list.setItemWidget(self.list.item(place), self._shortcut(due))
+        self._show_more_if_in_reach()
+
+    def _item(self, due: Due) -> Item:
+        room = _WIDTH - _MARGINS - (_BUTTON_WIDTH if due.duty in _SHORTCUTS else 0)
+        what = self.fontMetrics().elidedText(due.what, Qt.TextElideMode.ElideRight, room)
+        day = "Today" if due.day == date.today() else long_date(due.day)
+        key = f"{due.duty}/{due.subject_id or due.client_id + due.detail}"
+        return Item(key, due.name, what, day, _tone(due))
+
+    def _shortcut(self, due: Due) -> QWidget:
+        title, use_case = _SHORTCUTS[due.duty]
+        button = Button(title, partial(self._backend.change, use_case, due.subject_id), "link")
+        button.setAccessibleName(f"{title}: {due.name}, {long_date(due.day)}")
+        corner = boxed(column(STRETCH, row(STRETCH, button)))
+        corner.setContentsMargins(0, 0, 3, 7)
+        return corner
+
+    def _show_more_if_in_reach(self) -> None:
+        bar = self.list.verticalScrollBar()
+        if self._shown.has_more and bar.value() == bar.maximum():
+            # No more is asked for until this has come.
+            self._shown, self._most = DueList(self._shown.rows, False), 2 * self._most
+            self.refresh()
+
+    def _open(self, index: QModelIndex) -> None:
+        if self.isVisible():
+            self.wanted.emit(_destination(self._shown.rows[index.row()]))
+
+
+def _tone(due: Due) -> str:
+    if due.duty is Duty.RISK:
+        return "alert"
+    is_late = due.duty in (Duty.CALL, Duty.REVIEW) and due.day <= date.today()
+    return "caution" if is_late or due.duty in (Duty.CHECK, Duty.RETURNED) else "muted"
+
+
+def _destination(due: Due) -> Destination:
+    match due.duty:
+        case Duty.RETURNED | Duty.UNSIGNED:
+            return Destination(due.client_id, document_id=due.subject_id)
+        case Duty.NO_NOTE:
+            return Destination(due.client_id, session_id=due.subject_id)
+        case Duty.WRITE_UP:
+            return Destination(due.client_id, write_up=(due.day, ""))
+    return Destination(due.client_id)
