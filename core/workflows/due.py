@@ -22,6 +22,7 @@ from core.vault.tables import (
     Client,
     Cosignature,
     Document,
+    Retraction,
     RiskItem,
     Session,
 )
@@ -173,13 +174,21 @@ def _unsigned(_: datetime) -> Query:
 
 
 def _without_notes(_: datetime) -> Query:
-    """Sessions that were attended and have no note, the last to be entered first."""
-    has_note = exists().where(
-        col(Document.session_id) == Session.id, col(Document.client_id) == Session.client_id, STANDS
+    """Sessions that were attended and have no note, the last to be entered first.
+
+    Where all is written up, every session is looked at. So the indexes alone rule out those with a
+    note, and rows are read only for the rest, or where a note has been retracted.
+    """
+    notes = exists().where(col(Document.session_id) == Session.id)
+    retracted = select(col(Document.session_id)).where(
+        col(Document.id).in_(select(col(Retraction.document_id)))
     )
+    standing = notes.where(col(Document.client_id) == Session.client_id, STANDS)
+    lacks_one = ~notes | (col(Session.id).in_(retracted) & ~standing)
+    was_attended = ~col(Session.missed) & (col(Session.contact) == "")
     return (
         _rows(Session, Session.day, Session.id)
-        .where(~col(Session.missed), col(Session.contact) == "", ~has_note)
+        .where(case((lacks_one, was_attended), else_=False))
         .order_by(col(Session.id).desc())
     )
 

@@ -62,7 +62,7 @@ def bookings_between(db: Db, first: date, last: date) -> list[BookingView]:
     record = record.order_by(col(Session.missed)).limit(1)
     missed = record.with_only_columns(col(Session.missed))
     rows = db.execute(
-        select(Booking, Client.name, Client.record_number, Client.archived_on)
+        select(Booking, Client.name, Client.record_number, col(Client.archived_on).is_not(None))
         .add_columns(record.scalar_subquery(), missed.scalar_subquery())
         .join(Client)
         .where(col(Booking.day).between(first, last), ~col(Client.simulated))
@@ -75,12 +75,12 @@ def bookings_between(db: Db, first: date, last: date) -> list[BookingView]:
             booking,
             name=name,
             record_number=number,
-            archived=archived_on is not None,
+            archived=archived,
             session_id=session_id,
             missed=bool(was_missed),
             clashes=booking.id in clashing,
         )
-        for booking, name, number, archived_on, session_id, was_missed in rows
+        for booking, name, number, archived, session_id, was_missed in rows
     ]
 
 

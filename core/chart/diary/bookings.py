@@ -148,7 +148,10 @@ def _recurrence(first: date, repeat: Repeat, count: int) -> date:
         return first + timedelta(weeks=count * (1 if repeat is Repeat.WEEKLY else 2))
     week = (first.day + 6) // 7
     start, nth = (1, week) if week < 5 else (31, -1)
-    return first + relativedelta(months=count, day=start, weekday=weekday(first.weekday(), nth))
+    day: date = first + relativedelta(
+        months=count, day=start, weekday=weekday(first.weekday(), nth)
+    )
+    return day
 
 
 def _checked(slot: Slot) -> Slot:
