@@ -14,6 +14,7 @@ from core.domain.dates import long_date
 from desktop.diary.forms import MoveForm
 from desktop.shared.backend import Backend
 from desktop.shared.destination import Destination
+from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Button, Label, MenuButton, boxed, column, row
 from desktop.shared.widgets.form import confirm
 
@@ -48,6 +49,7 @@ class BookingCard(QWidget):
             old.deleteLater()
         for button in self._buttons_for(booking) if booking else ():
             self._buttons.addWidget(button)
+            button.show()
 
     def _buttons_for(self, booking: BookingView) -> list[Button]:
         client = Destination(booking.client_id)
@@ -89,7 +91,11 @@ class BookingCard(QWidget):
 
     def _restore(self, booking_id: str, and_the_rest: bool) -> None:
         backend = self._backend
-        restore = partial(backend.change, bookings.restore, booking_id, and_the_rest=and_the_rest)
+
+        def restore(anyway: bool = False) -> Job[None]:
+            return backend.change(
+                bookings.restore, booking_id, and_the_rest=and_the_rest, anyway=anyway
+            )
 
         def ask(error: BaseException) -> None:
             if isinstance(error, Clash):

@@ -1,10 +1,9 @@
 """The list of what is due. A click on a row goes to where it is dealt with."""
 
 from datetime import date, datetime
-from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.chart.diary import bookings
@@ -26,10 +25,15 @@ _VIEWS = {
     "Notes": (Duty.RETURNED, Duty.UNSIGNED, Duty.NO_NOTE),
 }
 _SHORTCUTS = {
-    Duty.CALL: ("Mark done", bookings.mark_done),
-    Duty.WRITE_UP: ("Mark missed", bookings.record_missed),
+    Duty.CALL: ("done", bookings.mark_done),
+    Duty.WRITE_UP: ("missed", bookings.record_missed),
 }
 _EMPTY = "Nothing is due. Open risks, promised calls, reviews and unfinished notes appear here."
+
+
+class _RowButton(Button):
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """Does nothing: by the second click, the next row has moved up under the pointer."""
 
 
 class DuePanel(QWidget):
@@ -48,22 +52,21 @@ class DuePanel(QWidget):
         self._view.on_edit(self.refresh)
         self.list.clicked.connect(self._open)
         self.list.activated.connect(self._open)
-        self.list.verticalScrollBar().valueChanged.connect(self._show_more_if_in_reach)
+        self.list.verticalScrollBar().valueChanged.connect(self._serve_the_view)
 
     def refresh(self) -> None:
         duties = _VIEWS[self._view.value()]
         self._backend.ask(due_list, datetime.now(), duties, most=self._most).then(self, self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_more_if_in_reach()
+        self._serve_the_view()
 
     def _show(self, shown: DueList) -> None:
-        self._shown = shown
+        # Filling the list scrolls it, which must find no rows that are not yet there.
+        self._shown = DueList([], False)
         self.list.fill([self._item(due) for due in shown.rows])
-        for place, due in enumerate(shown.rows):
-            if due.duty in _SHORTCUTS:
-                self.list.setItemWidget(self.list.item(place), self._shortcut(due))
-        self._show_more_if_in_reach()
+        self._shown = shown
+        self._serve_the_view()
 
     def _item(self, due: Due) -> Item:
         room = _WIDTH - _MARGINS - (_BUTTON_WIDTH if due.duty in _SHORTCUTS else 0)
@@ -73,18 +76,31 @@ class DuePanel(QWidget):
         return Item(key, due.name, what, day, _tone(due))
 
     def _shortcut(self, due: Due) -> QWidget:
-        title, use_case = _SHORTCUTS[due.duty]
-        button = Button(title, partial(self._backend.change, use_case, due.subject_id), "link")
-        button.setAccessibleName(f"{title}: {due.name}, {long_date(due.day)}")
+        outcome, use_case = _SHORTCUTS[due.duty]
+        backend, which = self._backend, f"{due.name}, {long_date(due.day)}"
+
+        def settle() -> None:
+            job = backend.change(use_case, due.subject_id)
+            job.then(self, lambda _: backend.said.emit(f"Marked {outcome}: {which}."))
+
+        button = _RowButton(f"Mark {outcome}", settle, "link")
+        button.setAccessibleName(f"Mark {outcome}: {which}")
         corner = boxed(column(STRETCH, row(STRETCH, button)))
         corner.setContentsMargins(0, 0, 3, 7)
         return corner
 
-    def _show_more_if_in_reach(self) -> None:
-        bar = self.list.verticalScrollBar()
-        if self._shown.has_more and bar.value() == bar.maximum():
+    def _serve_the_view(self) -> None:
+        """Gives the rows in view their buttons, and asks for more rows once the last is reached."""
+        view, rows = self.list.viewport().rect(), self._shown.rows
+        first, last = (self.list.indexAt(at).row() for at in (view.topLeft(), view.bottomLeft()))
+        last = last if 0 <= last < len(rows) else len(rows) - 1
+        for place in range(max(first, 0), last + 1):
+            item = self.list.item(place)
+            if rows[place].duty in _SHORTCUTS and not self.list.itemWidget(item):
+                self.list.setItemWidget(item, self._shortcut(rows[place]))
+        if self._shown.has_more and last == len(rows) - 1:
             # No more is asked for until this has come.
-            self._shown, self._most = DueList(self._shown.rows, False), 2 * self._most
+            self._shown, self._most = DueList(rows, False), 2 * self._most
             self.refresh()
 
     def _open(self, index: QModelIndex) -> None:

@@ -57,9 +57,13 @@ def test_a_series_is_booked_moved_cancelled_and_brought_back(app):
     app.press("Next week")
     assert "Cancelled. 14:00. Fictional Ann" in app.text()
     app.press("This week")
+    assert "clash" not in app.text()
+    start_booking(app, "Fictional Boris", "14:30")
+    app.press("Book")
     app.choose(TODAY, "Cancelled")
     app.menu("Undo the cancellation", "This one")
-    assert "14:00. Fictional Ann" in app.text() and "clash" not in app.text()
+    app.press("Book it anyway")
+    assert "14:00. clash. Fictional Ann" in app.text()
 
 
 def test_the_due_list_leads_from_an_appointment_to_its_signed_note(app):
