@@ -15,6 +15,7 @@ PARTS = {
     "release": "transcripts:against_a_release",
     "planning": "wording:a_planned_turn",
     "records": "records:at_scale",
+    "diary": "diary:at_scale",
     "write-up": "write_up:typing",
     "start": "window:start_up",
     "window": "window:in_use",
