@@ -16,6 +16,7 @@ PARTS = {
     "planning": "wording:a_planned_turn",
     "records": "records:at_scale",
     "outcomes": "outcomes:opening",
+    "diary": "diary:at_scale",
     "write-up": "write_up:typing",
     "start": "window:start_up",
     "window": "window:in_use",

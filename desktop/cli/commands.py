@@ -12,6 +12,7 @@ import typer
 from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
+    diary_commands,
     export_command,
     model_commands,
     outcome_commands,
@@ -37,6 +38,7 @@ for commands in (
     vault_commands,
     export_command,
     score_commands,
+    diary_commands,
     model_commands,
     outcome_commands,
     training_commands,

@@ -57,7 +57,8 @@ def described(
             days = " or ".join(
                 f"{day:%a} {long_date(day)}" for day in (fact.day, fact.or_day) if day
             )
-            return "Next appointment", f"{days}, {fact.at:%H:%M}" if fact.at else days
+            title = "Call to make" if fact.kind == "call" else "Next appointment"
+            return title, f"{days}, {fact.at:%H:%M}" if fact.at else days
         case Coming():
             return "Coming up", fact.words
         case Noted():
