@@ -16,6 +16,7 @@ from desktop.background_reading import FIRST, SECOND, BackgroundReading
 from desktop.caseload.screen import CaseloadScreen
 from desktop.client.page import ClientPage
 from desktop.diary.screen import DiaryScreen
+from desktop.help.launcher import open_help
 from desktop.idle_watch import IdleWatch
 from desktop.outcomes.screen import OutcomesScreen
 from desktop.practice.screen import PracticeScreen
@@ -131,9 +132,13 @@ class Workspace(QWidget):
             self._buttons[title] = self._nav(title, keys, partial(self.go_to, title))
             self._buttons[title].setCheckable(True)
         lock = self._nav("Lock", "Ctrl+L", lambda: self.lock_wanted.emit(""))
+        manual = Button("Help", lambda: open_help(self), "nav")
+        manual.setToolTip("F1")
         name = Label("Thoughtline", "heading")
         name.setContentsMargins(12, 8, 0, 12)
-        links = column(name, *self._buttons.values(), STRETCH, self._activity, lock, spacing=3)
+        links = column(
+            name, *self._buttons.values(), STRETCH, self._activity, manual, lock, spacing=3
+        )
         main = boxed(column((self._screens, 1), UnsavedBanner(self.backend), self._status), 18)
         self.setLayout(row(boxed(links, 10, "sidebar", width=148), (main, 1), spacing=0))
 

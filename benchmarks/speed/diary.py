@@ -20,9 +20,9 @@ from sqlalchemy import text
 from sqlmodel import col, select
 
 import assets
-from benchmarks.speed.records import PASSPHRASE, _copy_the_client
+from benchmarks.speed.records import PASSPHRASE, copy_the_client
 from benchmarks.speed.timing import compare, seconds
-from benchmarks.speed.window import _press
+from benchmarks.speed.window import press
 from core.chart.clients import Details, add_client, identities
 from core.chart.diary.agenda import week_of
 from core.chart.diary.bookings import Slot, book
@@ -61,7 +61,7 @@ def _fill(db: Db, clients: int) -> None:
     for day in book(db, client_id, first, times=_SESSIONS).values():
         _write_up(db, client_id, day)
     db.flush()
-    _copy_the_client(db, range(1, clients))
+    copy_the_client(db, range(1, clients))
     # A copy's id is the first client's, a dash and its number.
     weeks = f"CAST(substr(client_id, {len(client_id) + 2}) AS INTEGER)"
     for table in ("booking", "session"):
@@ -98,7 +98,7 @@ def _unlocked(folder: Path, clients: int) -> Window:
     window.resize(1366, 768)
     window.show()
     window.findChildren(Line)[0].set_value(PASSPHRASE)
-    _finish(window, lambda _: _press(window, "Unlock"))
+    _finish(window, lambda _: press(window, "Unlock"))
     return window
 
 

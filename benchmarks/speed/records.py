@@ -54,7 +54,7 @@ def add_long_course(vault: Vault, toolkit: Toolkit) -> str:
     return client_id
 
 
-def _copy_the_client(db: Db, numbers: range) -> None:
+def copy_the_client(db: Db, numbers: range) -> None:
     """Copies the first client's whole record once for each number.
 
     Each copy's ids are the first client's with the number after them.
@@ -92,7 +92,7 @@ def at_scale() -> None:
             "search of a client": lambda: vault.run(search, client_id, "sleep", vector),
         }
         for numbers in (range(1, _FEW), range(_FEW, _MANY)):
-            vault.run(_copy_the_client, numbers)
+            vault.run(copy_the_client, numbers)
             times.append({name: 1000 * seconds(work, _TIMES) for name, work in works.items()})
         vault.close()
     for name in works:

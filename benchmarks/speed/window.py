@@ -71,7 +71,7 @@ class _Heartbeat:
         self._last = now
 
 
-def _press(within: QWidget, text: str) -> None:
+def press(within: QWidget, text: str) -> None:
     next(b for b in within.findChildren(Button) if b.isVisible() and b.text() == text).click()
 
 
@@ -103,17 +103,17 @@ def in_use() -> None:
 
 def _use(window: Window, heart: _Heartbeat, client_id: str) -> None:
     heart.do("typing the passphrase", lambda: window.findChildren(Line)[0].set_value(PASSPHRASE))
-    heart.do("unlocking", lambda: _press(window, "Unlock"))
+    heart.do("unlocking", lambda: press(window, "Unlock"))
     workspace = window.workspace
     heart.do("opening a client", lambda: workspace.open_client(client_id))
     _visit_tabs(heart, workspace.client_page.tabs)
     heart.do("leaving a client", lambda: workspace.go_to("Caseload"))
     heart.do("Practice", lambda: workspace.go_to("Practice"))
     _visit_tabs(heart, workspace.practice.tabs)
-    heart.do("starting a role-play", lambda: _press(window, "Start the session"))
+    heart.do("starting a role-play", lambda: press(window, "Start the session"))
     for line in _LINES:
         workspace.practice.roleplay.input.set_value(line)
-        heart.do("a turn", lambda: _press(window, "Say it"))
+        heart.do("a turn", lambda: press(window, "Say it"))
     heart.do("Settings", lambda: workspace.go_to("Settings"))
     _visit_tabs(heart, workspace.settings.tabs)
     backend, progress = workspace.backend, workspace.settings.models.progress
@@ -126,5 +126,5 @@ def _use(window: Window, heart: _Heartbeat, client_id: str) -> None:
     )
     for _ in range(20):
         heart.do("the model check", tuple, wait=False)
-    taken = seconds(lambda: heart.do("cancelling", lambda: _press(progress, "Cancel")))
+    taken = seconds(lambda: heart.do("cancelling", lambda: press(progress, "Cancel")))
     print(f"cancel: {taken:.2f} s")

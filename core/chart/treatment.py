@@ -1,4 +1,4 @@
-"""The terms of a course of therapy: its objectives, its expected length and its review."""
+"""The terms of a course of therapy: its objectives, expected length, review and ending."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -6,9 +6,12 @@ from datetime import date, timedelta
 
 from sqlmodel import col, select
 
+from core.chart.diary.bookings import cancel_ahead
 from core.chart.measures.catalogue import instruments_of
+from core.domain.dates import require_possible
 from core.domain.errors import Refusal, require_short
 from core.domain.ids import new_id
+from core.domain.vocabulary import ENDINGS
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import Client, Objective
 
@@ -80,3 +83,18 @@ def checked_step(db: Db, step: Step) -> Step:
     elif step.instrument or step.aim is not None:
         raise Refusal("Choose the questionnaire that the score to reach is on.")
     return step
+
+
+def end_therapy(db: Db, client_id: str, ending: str, day: date) -> None:
+    """Records how therapy ended, and cancels the appointments ahead. An open risk stays open."""
+    if ending not in ENDINGS:
+        raise Refusal("Say how therapy ended.")
+    client = fetch(db, Client, client_id)
+    require_possible(day, "The end of therapy", client.birth_date)
+    client.ending, client.ended_on = ending, day
+    cancel_ahead(db, client_id)
+
+
+def resume_therapy(db: Db, client_id: str) -> None:
+    client = fetch(db, Client, client_id)
+    client.ending, client.ended_on = "", None

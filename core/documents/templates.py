@@ -1,6 +1,6 @@
 """The built-in templates, and the clinician's own for progress notes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -46,10 +46,38 @@ _CONTACT = with_quick_fields(note_template("Contact note", _ASSET["contact_note"
 CONTACT_NOTE = replace(
     _CONTACT, headings=tuple(replace(h, optional=True) for h in _CONTACT.headings)
 )
-COURSE_TEMPLATES: dict[Kind, Template] = {
+_WHOLE = {
     kind: Template(_ASSET[kind]["name"], tuple(map(_heading, _ASSET[kind]["headings"])))
     for kind in Kind
     if kind is not Kind.PROGRESS_NOTE
+}
+PURPOSES = {
+    Kind.DOCTOR_LETTER: ("progress", "assessment", "risk"),
+    Kind.DISCHARGE: ("discharge",),
+}
+
+
+def topics_of(kind: Kind) -> list[str]:
+    return [heading.key for heading in _WHOLE[kind].headings if heading.optional]
+
+
+def letter_template(kind: Kind, purpose: str, topics: Collection[str]) -> Template:
+    if purpose not in PURPOSES[kind]:
+        raise Refusal(f"This letter's purpose can be {' or '.join(PURPOSES[kind])}.")
+    if not {*topics} <= {*topics_of(kind)}:
+        raise Refusal(f"This letter can include: {', '.join(topics_of(kind))}.")
+    whole = _WHOLE[kind]
+    headings = (
+        replace(h, draws_on=tuple(name.format(purpose=purpose) for name in h.draws_on))
+        for h in whole.headings
+        if not h.optional or h.key in topics
+    )
+    return replace(whole, headings=tuple(headings))
+
+
+# A letter starts with nothing ticked.
+COURSE_TEMPLATES = _WHOLE | {
+    kind: letter_template(kind, PURPOSES[kind][0], ()) for kind in PURPOSES
 }
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlmodel import col, select
 
-from core.documents.as_text import signed_line
 from core.documents.library import DocumentView, document_view
+from core.documents.outline import signed_line
 from core.domain.document import Entry
 from core.domain.ids import key_of
 from core.domain.packet import Passage, SharedNote

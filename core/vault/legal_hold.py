@@ -35,10 +35,10 @@ _WORKING_NOTES = (GuidedCourse, TargetMark, Unit)
 _FREE = {
     "client": """medication doctor emergency_contact pronouns phone address suggestions school
         sharing suggestions_decided_on sharing_agreed_on archived_on legal_hold held_from
-        retention_reviewed_on planned_sessions review_on""",
+        retention_reviewed_on planned_sessions review_on ending ended_on""",
     "booking": "state",
     "session": """unsorted awaits_second_reader reviewed revision fingerprint coverage
-        risk_question""",
+        risk_question note_waived""",
     "transcript": "skills sentences bridge",
     "homework": "outcome",
     "finding": "quote others",

@@ -82,6 +82,7 @@ class Session(ClientPart, table=True):
     # With this, the caseload reads no session's row.
     __table_args__ = (
         Index("ix_session_glance", "client_id", "day", "missed", "contact", "coverage", "id"),
+        Index("ix_session_owed", "noted", "note_waived", "missed", "contact", "id"),
     )
 
     day: date
@@ -93,6 +94,10 @@ class Session(ClientPart, table=True):
     # Its recap was screened in format 1, which kept no sorted sentences.
     unsorted: bool = Field(default=False, index=True)
     awaits_second_reader: bool = Field(default=False, index=True)
+    # Whether it has a note that stands. Triggers keep this, for queries; never set it.
+    noted: bool = False
+    # Its text is an old note, or the clinician has said that it needs none.
+    note_waived: bool = False
     reviewed: bool = False
     revision: int = 1
     fingerprint: str = Field(index=True)
@@ -212,7 +217,10 @@ class TargetMark(ClientPart, table=True):
 class Booking(ClientPart, table=True):
     """An appointment in the diary, or a call that was promised."""
 
-    __table_args__ = (Index("ix_booking_ahead", "state", "is_call", "day"),)
+    __table_args__ = (
+        Index("ix_booking_ahead", "state", "is_call", "day"),
+        Index("ix_booking_owed", "recorded", "state", "is_call", "day"),
+    )
 
     day: date = Field(index=True)
     at: time | None = None
@@ -222,6 +230,8 @@ class Booking(ClientPart, table=True):
     # Those that were booked together share this.
     series: str = ""
     note: str = ""
+    # Whether its client has a session on its day. Triggers keep this, for queries; never set it.
+    recorded: bool = False
 
 
 class Objective(ClientPart, table=True):

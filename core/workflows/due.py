@@ -22,7 +22,6 @@ from core.vault.tables import (
     Client,
     Cosignature,
     Document,
-    Retraction,
     RiskItem,
     Session,
 )
@@ -174,21 +173,11 @@ def _unsigned(_: datetime) -> Query:
 
 
 def _without_notes(_: datetime) -> Query:
-    """Sessions that were attended and have no note, the last to be entered first.
-
-    Where all is written up, every session is looked at. So the indexes alone rule out those with a
-    note, and rows are read only for the rest, or where a note has been retracted.
-    """
-    notes = exists().where(col(Document.session_id) == Session.id)
-    retracted = select(col(Document.session_id)).where(
-        col(Document.id).in_(select(col(Retraction.document_id)))
-    )
-    standing = notes.where(col(Document.client_id) == Session.client_id, STANDS)
-    lacks_one = ~notes | (col(Session.id).in_(retracted) & ~standing)
-    was_attended = ~col(Session.missed) & (col(Session.contact) == "")
+    """Sessions that were attended and have no note, the last to be entered first."""
+    flags = (Session.noted, Session.note_waived, Session.missed)
     return (
         _rows(Session, Session.day, Session.id)
-        .where(case((lacks_one, was_attended), else_=False))
+        .where(*(~col(flag) for flag in flags), col(Session.contact) == "")
         .order_by(col(Session.id).desc())
     )
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from core.chart.techniques import worksheet_use
 from core.chart.versions import newest
 from core.documents import drafts
-from core.documents.letters.starting import PURPOSES, USUAL_TOPICS, choose_topics, start_letter
+from core.documents.letters.starting import USUAL_TOPICS, choose_topics, start_letter
+from core.documents.templates import PURPOSES
 from core.documents.worksheets.handing_out import start_worksheet
 from core.domain.document import Kind
 from core.vault.database import Db

@@ -5,6 +5,7 @@ from datetime import date
 from dateutil.relativedelta import relativedelta
 from sqlmodel import col, func, select
 
+from core.chart.diary.bookings import cancel_ahead
 from core.domain.errors import Refusal
 from core.domain.vocabulary import RiskState
 from core.vault import settings
@@ -20,6 +21,8 @@ def set_archived(db: Db, client_id: str, archived: bool) -> None:
     )
     if archived and db.exec(still_open).first():
         raise Refusal("This client has an open risk item; close it with a note before archiving.")
+    if archived:
+        cancel_ahead(db, client_id)
     fetch(db, Client, client_id).archived_on = date.today() if archived else None
 
 

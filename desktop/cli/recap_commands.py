@@ -34,6 +34,7 @@ _LISTS = {
     "thought": "thoughts",
     "medicine": "medication",
     "coming": "coming",
+    "call": "calls",
     "next_time": "next_time",
     "goal": "goals",
     "diagnosis": "diagnoses",

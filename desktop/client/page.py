@@ -9,9 +9,12 @@ from PySide6.QtCore import Signal
 
 from core.chart.clients import ClientView, client_view
 from core.domain.dates import appointment_time, long_date
+from core.domain.document import Kind
 from core.domain.turns import Span
+from core.domain.vocabulary import ENDINGS
 from desktop.brief.screen import BriefScreen
 from desktop.client.record_menu import RecordMenu
+from desktop.documents.letter_form import letter_form
 from desktop.documents.screen import DocumentsScreen
 from desktop.guided.screen import GuidedScreen
 from desktop.patterns.screen import PatternsScreen
@@ -55,6 +58,9 @@ class ClientPage(Screen):
         heading = row((column(self._name, self._about, spacing=0), 1), actions)
         self.setLayout(column(heading, (self.tabs, 1), spacing=4))
         self._record.erased.connect(self.left)
+        self._record.letter_wanted.connect(
+            lambda: letter_form(self, backend, client_id, Kind.DISCHARGE, self._show_document)
+        )
         self.tabs.currentChanged.connect(self._log_view)
         self._log_view(0)
 
@@ -99,10 +105,12 @@ class ClientPage(Screen):
         self._name.setText(client.name)
         facts = [
             "Simulated client, not in your caseload" if client.simulated else "",
+            details.pronouns,
             details.record_number,
             details.birth_date and f"Born {long_date(details.birth_date)}",
             details.next_appointment and f"Next: {appointment_time(details.next_appointment)}",
             "" if details.suggestions else "Suggestions off",
+            client.ended_on and f"{ENDINGS[client.ending]}, {long_date(client.ended_on)}",
             "Archived" if client.archived_on else "",
             "Legal hold" if client.legal_hold else "",
         ]

@@ -7,11 +7,13 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from core.chart.clients import ClientView
+from core.chart.treatment import resume_therapy
 from core.domain.errors import Refusal
 from core.text.names import comparable
 from core.vault import legal_hold
 from core.vault.passphrases import require_new_passphrase
 from core.workflows import erasure, retention
+from desktop.client.ending_form import ending_form
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import SOURCES, ExportPreview, save_as
@@ -28,6 +30,7 @@ _SEALING = (
 
 class RecordMenu(MenuButton):
     erased = Signal()
+    letter_wanted = Signal()
 
     def __init__(self, backend: Backend) -> None:
         super().__init__("Record", {})
@@ -38,6 +41,7 @@ class RecordMenu(MenuButton):
         actions: dict[str, Callable[[], object]] = {
             "Course summary…": lambda: self._summarise(client),
             "Export the whole record…": lambda: self._export(client),
+            "Resume therapy" if client.ending else "End therapy…": lambda: self._end(client),
             "Bring back from the archive" if archived else "Archive": lambda: change(
                 retention.set_archived, client.id, not archived
             ),
@@ -50,6 +54,12 @@ class RecordMenu(MenuButton):
         }
         if not self.menu().isVisible():
             self.offer(actions)
+
+    def _end(self, client: ClientView) -> None:
+        if client.ending:
+            self._backend.change(resume_therapy, client.id)
+        else:
+            ending_form(self, self._backend, client.id, self.letter_wanted.emit)
 
     def _summarise(self, client: ClientView) -> None:
         def make(sources: bool) -> Job[exporting.Printable]:

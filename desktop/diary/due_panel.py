@@ -7,6 +7,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.chart.diary import bookings
+from core.chart.sessions.record import waive_note
 from core.domain.dates import long_date
 from core.workflows.due import PAGE, Due, DueList, Duty, due_list
 from desktop.shared.backend import Backend
@@ -27,6 +28,7 @@ _VIEWS = {
 _SHORTCUTS = {
     Duty.CALL: ("done", bookings.mark_done),
     Duty.WRITE_UP: ("missed", bookings.record_missed),
+    Duty.NO_NOTE: ("done", waive_note),
 }
 _EMPTY = "Nothing is due. Open risks, promised calls, reviews and unfinished notes appear here."
 

@@ -6,9 +6,9 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from core.documents.letters import starting
-from core.documents.letters.starting import PURPOSES, USUAL_TOPICS, Offer
+from core.documents.letters.starting import USUAL_TOPICS, Offer
 from core.documents.library import DocumentView
-from core.documents.templates import COURSE_TEMPLATES
+from core.documents.templates import COURSE_TEMPLATES, PURPOSES
 from core.domain.document import Kind
 from core.text.english.trim import shorten
 from core.vault.database import Db

@@ -1,11 +1,14 @@
 """A client with a row in every table."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from core.brief.patterns import mark_target
 from core.chart import homework, techniques
+from core.chart.diary.bookings import Slot, book
+from core.chart.measures.catalogue import OwnScale, save_scale
 from core.chart.measures.trends import add_sittings
 from core.chart.sessions import record
+from core.chart.treatment import Step, Terms, set_terms
 from core.documents import drafts, editing
 from core.domain.document import Kind
 from core.domain.guided_course import Line
@@ -20,6 +23,7 @@ from core.rating.rating import rate
 from core.rating.rubrics import SHIPPED, save_rubric
 from core.supervision import hours, reviews
 from core.vault import settings, unsaved
+from core.vault.tables import Cosignature
 from core.workflows import write_up
 
 
@@ -63,6 +67,13 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     run(editing.write_entry, note_id, "impression", "own", f"A {word} impression.")
     run(editing.sign, note_id, "A. Clinician", "Therapist", unassessed=True)
     run(editing.add_addendum, note_id, "Phoned the doctor.", "A. Clinician", "Therapist")
+    word_on_it = {"approved": True, "comments": f"A {word} note.", "document_id": note_id}
+    signature = records.document(note_id).signature
+    run(lambda db: db.add(Cosignature(client_id=client_id, signature=signature, **word_on_it)))
+    scale = run(save_scale, None, OwnScale(f"Hope {number}", 10, higher_is_better=True))
+    steps = [Step(word, f"Sleep in the {word} room", scale, 8)]
+    run(set_terms, client_id, Terms(steps, 12, date.today() + timedelta(weeks=8)))
+    run(book, client_id, Slot(date.today() + timedelta(days=7), note=word))
     misfiled = run(drafts.start_note, call_id)
     run(editing.sign, misfiled, "A. Clinician", "Therapist", unassessed=True)
     run(editing.retract, misfiled, f"The {word} call was another's.", "A. Clinician", "Therapist")

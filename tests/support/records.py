@@ -11,7 +11,10 @@ from core.brief.brief import brief_for
 from core.chart.clients import Details, add_client
 from core.chart.findings import review
 from core.chart.sessions.record import add_session, turns_of
-from core.documents import library
+from core.documents import drafts, library
+from core.documents.letters.starting import start_letter
+from core.documents.templates import PURPOSES, topics_of
+from core.domain.document import Kind
 from core.domain.turns import Span
 from core.text.transcripts.reading import read_text
 from core.vault.vault import Vault
@@ -81,3 +84,10 @@ class Records:
     def entries(self, document_id, title=None):
         sections = self.document(document_id).content.sections
         return [e.text for s in sections if title in (None, s.title) for e in s.entries]
+
+    def every_document(self, client_id):
+        """One of each kind, with everything ticked in the letters."""
+        run = self.vault.run
+        for kind, purposes in PURPOSES.items():
+            run(start_letter, client_id, kind, purposes[0], topics_of(kind))
+        return [self.document(run(drafts.current, client_id, kind)) for kind in Kind]

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from enum import StrEnum
 
 from dateutil.relativedelta import relativedelta, weekday
-from sqlmodel import col, exists, select
+from sqlmodel import col, select
 
 from core.chart.diary.amending import amend
 from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, moment_of
@@ -29,7 +29,7 @@ RECORDS_IT = (
     & (col(Session.day) == Booking.day)
     & (col(Session.contact) == "")
 )
-IS_RECORDED = exists().where(RECORDS_IT)
+IS_RECORDED = col(Booking.recorded)
 
 
 class Repeat(StrEnum):

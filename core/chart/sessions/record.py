@@ -230,3 +230,7 @@ def set_private_note(db: Db, session_id: str, text: str) -> None:
     note = note or PrivateNote(session_id=session_id, text="")
     note.text = text
     db.add(note)
+
+
+def waive_note(db: Db, session_id: str) -> None:
+    fetch(db, Session, session_id).note_waived = True

@@ -1,7 +1,7 @@
 """Starting a letter, and choosing what goes in it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from core.chart.risks.items import risk_items
 from core.chart.versions import newest
@@ -10,17 +10,13 @@ from core.documents.drafts import add_draft, empty_draft, redraft, unsigned
 from core.documents.letters.letter import TO
 from core.documents.letters.wording import WORDS
 from core.documents.record_parts import material_from_record
-from core.documents.templates import COURSE_TEMPLATES
-from core.domain.document import Content, Kind, Origin, Template
+from core.documents.templates import PURPOSES, letter_template, topics_of
+from core.domain.document import Content, Kind, Origin
 from core.domain.errors import Refusal
 from core.domain.vocabulary import RiskState
 from core.vault.database import Db, fetch
 from core.vault.tables import Client
 
-PURPOSES = {
-    Kind.DOCTOR_LETTER: ("progress", "assessment", "risk"),
-    Kind.DISCHARGE: ("discharge",),
-}
 USUAL_TOPICS: dict[str, list[str]] = WORDS["ticked"]
 
 
@@ -40,7 +36,7 @@ class Offer:
 
 
 def offer_for(db: Db, client_id: str, kind: Kind) -> Offer:
-    whole = _template(kind, PURPOSES[kind][0], _topics_of(kind))
+    whole = letter_template(kind, PURPOSES[kind][0], topics_of(kind))
     content = draft(kind, whole, material_from_record(db, client_id, None, whole))
     topics = (section for section in content.sections if section.optional)
     return Offer(
@@ -51,7 +47,7 @@ def offer_for(db: Db, client_id: str, kind: Kind) -> Offer:
 
 def start_letter(db: Db, client_id: str, kind: Kind, purpose: str, topics: Collection[str]) -> str:
     """Drafts a new letter that tells of those topics alone. The doctor keeps their address."""
-    row = empty_draft(client_id, kind, _template(kind, purpose, topics))
+    row = empty_draft(client_id, kind, letter_template(kind, purpose, topics))
     row.occasion = _occasion(kind, purpose)
     earlier = filter(None, (newest(db, client_id, each) for each in PURPOSES))
     last = max(earlier, key=lambda letter: letter.id, default=None)
@@ -68,26 +64,11 @@ def choose_topics(db: Db, document_id: str, purpose: str, topics: Collection[str
             raise Refusal(
                 f"You have written under {section.title}; remove that before you untick it."
             )
-    row.template, row.occasion = _template(row.kind, purpose, topics), _occasion(row.kind, purpose)
-    redraft(db, document_id)
-
-
-def _topics_of(kind: Kind) -> list[str]:
-    return [heading.key for heading in COURSE_TEMPLATES[kind].headings if heading.optional]
-
-
-def _template(kind: Kind, purpose: str, topics: Collection[str]) -> Template:
-    if purpose not in PURPOSES[kind]:
-        raise Refusal(f"This letter's purpose can be {' or '.join(PURPOSES[kind])}.")
-    if not {*topics} <= {*_topics_of(kind)}:
-        raise Refusal(f"This letter can include: {', '.join(_topics_of(kind))}.")
-    whole = COURSE_TEMPLATES[kind]
-    headings = (
-        replace(h, draws_on=tuple(name.format(purpose=purpose) for name in h.draws_on))
-        for h in whole.headings
-        if not h.optional or h.key in topics
+    row.template, row.occasion = (
+        letter_template(row.kind, purpose, topics),
+        _occasion(row.kind, purpose),
     )
-    return replace(whole, headings=tuple(headings))
+    redraft(db, document_id)
 
 
 def _occasion(kind: Kind, purpose: str) -> str:

@@ -172,7 +172,7 @@ def test_private_notes_reach_no_model_and_no_document(records, vault, toolkit, c
     session_id = records.session(client_id, SESSION, read=False)
     vault.run(set_private_note, session_id, "I suspect she can't sleep for another reason.")
     records.read(client_id)
-    made = [records.document(vault.run(drafts.current, client_id, kind)) for kind in Kind]
+    made = records.every_document(client_id)
     assert "suspect" not in f"{toolkit.reader.seen} {made}"
 
 

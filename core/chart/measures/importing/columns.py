@@ -34,6 +34,8 @@ _NOT_SCORES = {
 }
 _FULL_NAME = re.compile(r"[^\W\d][\w'’-]*+,?(?: [^\W\d][\w'’-]*+\.?){1,2}")
 _CODE = re.compile(r"[A-Z]{1,4}-?\d{3,}")
+# These share a name with a questionnaire of ours, and are scored otherwise.
+_SHORT_FORM = re.compile(r"\b(?:phq ?(?:2|4|8|15)|gad ?2)\b")
 _BETWEEN_PHRASES = re.compile(r" for | [-–—] |:")
 _CELLS_SAMPLED, _LONGEST_QUESTION, _ENOUGH_ITEMS = 40, 10, 4
 # A form's count of responses does not start again when its first rows are deleted.
@@ -78,6 +80,8 @@ def instrument_above(table: Table) -> str | None:
         phrases = [phrase for cell in cells for phrase in _BETWEEN_PHRASES.split(cell)]
         totals = {phrase: key for phrase in phrases if (key := table.names.total(phrase))}
         rest = " ".join(phrase for phrase in phrases if phrase not in totals)
+        if _SHORT_FORM.search(plain(rest)):
+            return None
         if len(keys := instruments_in(rest) or list(set(totals.values()))) == 1:
             return keys[0]
     return None

@@ -286,3 +286,10 @@ def test_the_users_choice_of_columns_is_remembered_for_that_layout(records, vaul
     later = understood(tmp_path, "SEEN;NERVES\n2026-03-14;8").file
     (sitting,) = vault.run(begin_import, client_id, later).understood(Choices()).sittings()
     assert (sitting.day, sitting.summary) == EXPECTED[1]
+
+
+@pytest.mark.parametrize("title", ["PHQ-2", "PHQ-8 scores", "GAD2"])
+def test_a_short_form_is_not_taken_for_the_questionnaire_that_it_is_named_after(tmp_path, title):
+    for content in (f"{title}\n\nDate,Score\n2026-03-14,4", {title: [["Date", "Score"], [DAY, 4]]}):
+        with pytest.raises(Refusal):
+            read(tmp_path, content)
