@@ -18,19 +18,17 @@ from core.chart.measures.trends import Corrects
 from core.domain.dates import counted, long_date
 from core.domain.errors import Refusal
 from core.domain.instruments import Sitting
-from core.text.written_dates import Order
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
-from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, column, grid, row
-from desktop.shared.widgets.fields import Choice, Tick, Ticks
+from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, column, row
+from desktop.shared.widgets.fields import Tick, Ticks
 from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.lists import Table
 from desktop.shared.widgets.pickers import pick_file
+from desktop.shared.widgets.sheet_fields import ColumnMeanings, DateOrder
 
-_ORDERS = {"": "As the dates show"} | {order: f"The {order} comes first" for order in Order}
 _TONES = {Whose.OURS: "ink", Whose.ANOTHER: "muted", Whose.UNSURE: "alert"}
 _MOST_ROWS_SHOWN = 500
-_LONGEST_HEADING = 60
 
 
 def import_scores(parent: QWidget, backend: Backend, client_id: str) -> None:
@@ -51,11 +49,10 @@ class ScoreImport(Form):
         self._choices = Choices()
         self._ready_to_save: tuple[Understanding, list[Sitting]] | None = None
         self._shown: list[Line] = []
-        self._columns, self._people = Scroller(), Scroller()
+        self._columns, self._people = ColumnMeanings(), Scroller()
         self._people.setFixedHeight(96)
-        self._order = Choice(_ORDERS, name="Order of dates")
-        self._order.setFixedWidth(210)
-        self._order.on_edit(self._take_order)
+        self._order = DateOrder()
+        self._order.on_edit(lambda: self._choose(order=self._order.order()))
         self.rows = Table("Rows", ("Row", "Whose", "Date", "Scores"), stretched=3)
         self.rows.verticalHeader().setDefaultSectionSize(26)
         self.rows.setMinimumHeight(270)
@@ -106,23 +103,10 @@ class ScoreImport(Form):
         self.button.setEnabled(self._ready_to_save is not None)
 
     def _list_columns(self, understood: Understanding) -> None:
-        def listed(heading: str, meaning: str) -> tuple[str, Choice]:
-            choice = Choice(MEANINGS, meaning, f"Column {heading}")
-            choice.setFixedWidth(200)
-            choice.on_edit(
-                lambda: self._choose(
-                    columns={**self._choices.columns, heading: choice.value()}, whose=None
-                )
-            )
-            # A form repeats its question before each item, so the end says the most.
-            is_long = len(heading) > _LONGEST_HEADING
-            return (
-                f"…{heading[-_LONGEST_HEADING:].partition(' ')[2]}" if is_long else heading,
-                choice,
-            )
+        def take(heading: str, meaning: str) -> None:
+            self._choose(columns={**self._choices.columns, heading: meaning}, whose=None)
 
-        rows = [listed(*pair) for pair in understood.columns.items()]
-        self._columns.show_parts(grid(("In the file", "Read as"), rows, (1, 0)))
+        self._columns.show_columns(understood.columns, MEANINGS, take)
 
     def _list_people(self, understood: Understanding) -> None:
         first = sorted(understood.people.items(), key=lambda pair: pair[1] is Whose.ANOTHER)
@@ -161,9 +145,6 @@ class ScoreImport(Form):
             :_MOST_ROWS_SHOWN
         ]
         self.rows.fill([cells(line) for line in self._shown])
-
-    def _take_order(self) -> None:
-        self._choose(order=Order(self._order.value()) if self._order.value() else None)
 
     def _toggle_row(self) -> None:
         if (place := self.rows.currentRow()) >= 0:
