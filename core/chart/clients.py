@@ -1,6 +1,7 @@
 """Who a client is, and what they have agreed to."""
 
 import unicodedata
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date, datetime
 from typing import Any
@@ -82,11 +83,28 @@ def add_client(
     """Adds a client. `someone_else` is the user's word that a like name is not theirs."""
     if not simulated:
         require_distinct(db, details, someone_else=someone_else)
+    return _add(db, details, simulated=simulated)
+
+
+def add_clients(db: Db, many: Sequence[Details]) -> list[str]:
+    """Adds clients whose like names the user has been asked about, and returns their ids."""
+    present = identities(db)
+    names = {comparable(each.name) for each in present}
+    numbers = {comparable(each.record_number) for each in present}
+    for details in many:
+        _require_free(details, names, numbers)
+        names.add(comparable(details.name))
+        numbers.add(comparable(details.record_number))
+    return [_add(db, details) for details in many]
+
+
+def _add(db: Db, details: Details, *, simulated: bool = False) -> str:
     client = Client(**_columns(details), suggestions_decided_on=date.today(), simulated=simulated)
     client.sharing_agreed_on = date.today() if details.sharing else None
     db.add(client)
     db.flush()
-    set_next_appointment(db, client.id, details.next_appointment)
+    if details.next_appointment:
+        set_next_appointment(db, client.id, details.next_appointment)
     return client.id
 
 
@@ -146,19 +164,22 @@ def find_client(db: Db, name_or_number: str) -> str:
 def require_distinct(
     db: Db, details: Details, own_id: str | None = None, *, someone_else: bool = False
 ) -> None:
+    others = [other for other in identities(db) if other.id != own_id]
+    numbers = {comparable(other.record_number) for other in others}
+    _require_free(details, {comparable(other.name) for other in others}, numbers)
     name, number = comparable(details.name), comparable(details.record_number)
-    for other in identities(db):
-        if other.id == own_id:
-            continue
-        if number and number == comparable(other.record_number):
-            raise Refusal("A client has that record number already.")
-        if name == comparable(other.name):
-            if not number:
-                raise Refusal(
-                    "A client has that name already; add a record number to tell them apart."
-                )
-        elif not (someone_else or (number and other.record_number)) and is_like(name, other.name):
+    for other in others:
+        is_told_apart = someone_else or (number and other.record_number)
+        if not is_told_apart and name != comparable(other.name) and is_like(name, other.name):
             raise NearMatch
+
+
+def _require_free(details: Details, names: Container[str], numbers: Container[str]) -> None:
+    number = comparable(details.record_number)
+    if number and number in numbers:
+        raise Refusal("A client has that record number already.")
+    if not number and comparable(details.name) in names:
+        raise Refusal("A client has that name already; add a record number to tell them apart.")
 
 
 def checked(details: Details) -> Details:

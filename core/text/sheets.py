@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from io import BytesIO, StringIO
 from itertools import islice
@@ -30,18 +30,21 @@ class Sheet:
     rows: Rows
 
 
-def sheets_in(file: Path) -> list[Sheet]:
+def sheets_in(file: Path, *, whole: bool = False) -> list[Sheet]:
+    """The file's sheets. Unless `whole`, each cell is made one line and a long one is cut short."""
+    as_text = _whole_text if whole else _text
     data, budget = files.read_bytes(file), _Budget()
     if data.startswith(files.OLD_OFFICE_SIGNATURE):
         raise Refusal("The file is an old or password-protected workbook; save it as .xlsx or CSV.")
     if data.startswith(files.ZIP_SIGNATURE):
         with refusing("The file is not an .xlsx workbook, or it is damaged."):
-            return [Sheet(name, budget.take(rows)) for name, rows in _worksheets(data)]
+            return [Sheet(name, budget.take(rows, as_text)) for name, rows in _worksheets(data)]
     text = files.decode(data)
     budget.spend(sum(map(text.count, ",;\t|\n")))
     with refusing("The CSV file is damaged."):
         delimiter = max(",;\t|", key=lambda each: _regularity(text, each))
-        return [Sheet("", _Budget().take(csv.reader(StringIO(text, ""), delimiter=delimiter)))]
+        rows = csv.reader(StringIO(text, ""), delimiter=delimiter)
+        return [Sheet("", _Budget().take(rows, as_text))]
 
 
 def _worksheets(data: bytes) -> Iterator[tuple[str, Iterable[Sequence[object]]]]:
@@ -66,11 +69,11 @@ class _Budget:
         if self._cells > _MAX_CELLS:
             raise Refusal(f"The file has more than the limit of {_MAX_CELLS:,} cells.")
 
-    def take(self, rows: Iterable[Sequence[object]]) -> Rows:
+    def take(self, rows: Iterable[Sequence[object]], as_text: Callable[[object], str]) -> Rows:
         taken = {}
         for number, row in enumerate(rows, start=1):
             self.spend(len(row) or 1)
-            if not row or not any(cells := [*map(_text, row)]):
+            if not row or not any(cells := [*map(as_text, row)]):
                 continue
             while not cells[-1]:
                 cells.pop()
@@ -84,3 +87,8 @@ class _Budget:
 
 def _text(cell: object) -> str:
     return "" if cell is None else " ".join(str(cell)[:_LONGEST_CELL].split())
+
+
+def _whole_text(cell: object) -> str:
+    lines = [] if cell is None else str(cell).splitlines()
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))

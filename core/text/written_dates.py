@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
 from core.domain.errors import Refusal
 
@@ -21,6 +22,24 @@ _SERIAL, _SERIAL_ZERO = re.compile(r"[345]\d{4}(?:[.,]\d+)?"), datetime(1899, 12
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))
 _NEAR = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _LONGEST = 80
+_MONTH = "|".join(name for names in parser.parserinfo.MONTHS for name in reversed(names))
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_YEAR = r"(?:19|20)\d\d"
+# The first of these to match stands, so those with a year come before those without.
+_AMONG_WORDS = re.compile(
+    rf"""(?<!\d)(?:
+        {_YEAR}(?P<gap>[-/._ ])\d\d?(?P=gap)\d\d?
+      | \d\d?(?P<mark>[-/._])\d\d?(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark){_YEAR}))
+      | \d\d?[ ]\d\d?[ ]{_YEAR}
+      | {_YEAR}(?:0[1-9]|1[012])[0-3]\d | [0-3]\d[0-3]\d{_YEAR}
+      | {_DAY}(?:[ ]of[ ]|[-._ ]?)(?:{_MONTH})[-._, ]{{0,2}}{_YEAR}
+      | (?<![a-z])(?:{_MONTH})[-._ ]{{0,2}}{_DAY}[-._, ]{{1,2}}{_YEAR}
+      | {_DAY}(?:[ ]of[ ]|[-._ ]?)(?:{_MONTH})(?![a-z]|[-._ ]{_DAY}[-._, ]{{1,2}}{_YEAR})
+        (?:[-._ ]?'?\d\d(?![\d:]|\.\d|[ ]?[ap]m|[ ]?min))?
+      | (?<![a-z])(?:{_MONTH})[-._ ]{{0,2}}{_DAY}
+    )(?!\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 class Order(StrEnum):
@@ -52,6 +71,19 @@ def order_of(cells: Sequence[str], told: Order | None = None) -> Order:
     if shown or told or unclear is None:
         return next(iter(shown), told or Order.DAY)
     raise AmbiguousDates(f"The date {unclear} could have the day or the month first; say which.")
+
+
+def shown_order(cells: Sequence[str]) -> Order | None:
+    """The order that these dates prove, if they prove one."""
+    try:
+        proved = {order_of(cells, told) for told in (Order.DAY, Order.MONTH)}
+        return order_of(cells) if len(proved) == 1 else None
+    except Refusal:
+        return None
+
+
+def may_open_with_its_year(cell: str) -> bool:
+    return any(map(_may_open_with_its_year, _NUMERIC.finditer(cell)))
 
 
 def _may_open_with_its_year(match: re.Match[str]) -> bool:
@@ -87,6 +119,32 @@ def moment_in(cell: str, order: Order = Order.DAY, year: int | None = None) -> d
     except (ValueError, OverflowError, OSError):
         return None
     return local.replace(tzinfo=None) if one.date() == other.date() else None
+
+
+def birth_date_in(cell: str, order: Order) -> date | None:
+    """The birth date in a cell. It may lie far back, so a year of two figures is a past one."""
+    if re.fullmatch(r"[12]\d{4}", cell):
+        return (_SERIAL_ZERO + timedelta(int(cell))).date()
+    if (moment := moment_in(cell, order)) is None:
+        return None
+    is_a_century_late = moment.date() > date.today() and str(moment.year) not in cell
+    return moment.date() - relativedelta(years=100) if is_a_century_late else moment.date()
+
+
+def dates_among(words: str) -> list[re.Match[str]]:
+    """Where a line or a file's name has dates. One with its month in letters may lack its year."""
+    return [*_AMONG_WORDS.finditer(words)]
+
+
+def as_a_cell(written: str) -> str:
+    """A date that was found among words, in a spelling that `moment_in` reads."""
+    if re.fullmatch(r"\d{8}", written) and not re.match(rf"{_YEAR}[01]", written):
+        return f"{written[:2]}/{written[2:4]}/{written[4:]}"
+    return (
+        " ".join(re.findall(r"\d+(?:st|nd|rd|th)?|[a-z]+", written, re.IGNORECASE))
+        if any(map(str.isalpha, written))
+        else re.sub("[_ .]", "-", written)
+    )
 
 
 def typed_day(typed: str, today: date, *, ahead: bool = False) -> date:

@@ -17,7 +17,7 @@ from core.chart.measures.importing.columns import (
     is_a_full_name,
 )
 from core.chart.measures.importing.tables import Row, Table
-from core.text.names import is_like, is_same, parts_of
+from core.text.names import bare_number, is_like, is_part, is_same, parts_of, short_forms
 from core.text.written_dates import Order, moment_in
 
 _NUMBER_IN_A_NAME = re.compile(r"[\[(#]\D{0,9}\d{2,}[\])]?")
@@ -88,7 +88,7 @@ def _heading_a_group(row: Row) -> Person:
     label, _, name = ": ".join(cells).rpartition(":")
     is_labelled = len(cells) < 3 and says("names", label) and not says("staff", label)
     return (
-        _person([name.strip()])
+        person_named([name.strip()])
         if is_labelled or (len(cells) == 1 and is_a_full_name(name))
         else NOBODY
     )
@@ -99,10 +99,10 @@ def _named_in(row: Row, meanings: dict[str, str]) -> Person:
         cells = (row.cells[heading] for heading in meanings if meanings[heading] == meaning)
         return [cell for cell in cells if not says("nobody", cell)]
 
-    return _person(under(NAME), under(NUMBER), "".join(under(BIRTH)[:1]))
+    return person_named(under(NAME), under(NUMBER), "".join(under(BIRTH)[:1]))
 
 
-def _person(names: list[str], numbers: Sequence[str] = (), born: str = "") -> Person:
+def person_named(names: list[str], numbers: Sequence[str] = (), born: str = "") -> Person:
     name = " ".join(dict.fromkeys(each for each in names if "@" not in each))
     numbers = [*numbers, *(each.strip("[]()#") for each in _NUMBER_IN_A_NAME.findall(name))]
     name = _NUMBER_IN_A_NAME.sub("", name).strip()
@@ -168,10 +168,7 @@ def _judged(
 
 
 def _has_number(person: Person, number: str) -> bool:
-    def bare(text: str) -> str:
-        return re.sub(r"\.0$|[\W_]", "", text.casefold()).lstrip("0")
-
-    return bool(bare(number)) and bare(number) in map(bare, person.numbers)
+    return bool(bare_number(number)) and bare_number(number) in map(bare_number, person.numbers)
 
 
 def _is_named(person: Person, name: str) -> bool:
@@ -186,22 +183,16 @@ def _is_named(person: Person, name: str) -> bool:
 
 
 def _is_short_for(person: Person, name: str) -> bool:
-    """Whether the person is given as "AL", "Ann L.", "A. Lee", "alee@" or "Ann" would be."""
-    own = parts_of(name)
-    if not own:
-        return False
-    first, last = own[0], own[-1]
-    forms = {first, last, "".join(word[0] for word in own)}
-    forms |= {a + b for a in (first, first[0]) for b in (last, last[0])} | {last + first[0]}
+    forms = short_forms(name)
     given = (re.sub(r"\(.*\)", "", _before_the_at(each)) for each in person.names)
     return any("".join(parts_of(each)) in forms for each in given)
 
 
 def _is_near(given: str, name: str) -> bool:
     """Whether a name may be this one: misspelled, with a word more or less, or an odd address."""
-    theirs, own = {*parts_of(_before_the_at(given))}, {*parts_of(name)}
-    is_part = len(theirs & own) > 1 and (theirs < own or own < theirs)
-    return is_part or is_like(_before_the_at(given), name) or ("@" in given and len(theirs) < 2)
+    theirs = _before_the_at(given)
+    is_odd = "@" in given and len({*parts_of(theirs)}) < 2
+    return is_part(theirs, name) or is_like(theirs, name) or is_odd
 
 
 def _before_the_at(name: str) -> str:
