@@ -1,7 +1,7 @@
 """The form for a new client, or for changing one."""
 
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
@@ -12,14 +12,15 @@ from core.domain.errors import Refusal
 from core.text.written_dates import typed_day
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
-from desktop.shared.widgets.basics import Label
+from desktop.shared.widgets.basics import Label, Part, row
 from desktop.shared.widgets.date_fields import Appointment
 from desktop.shared.widgets.fields import Choice, Line, Lines, Tick
 from desktop.shared.widgets.kept_form import KeptForm
 
 _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
 _SHARING = "The client has agreed to sessions being shared, with names replaced"
-_TEXT_FIELDS = {
+_LABELS = {
+    "birth_date": "Birth date",
     "record_number": "Record number",
     "pronouns": "Pronouns",
     "phone": "Phone",
@@ -29,6 +30,15 @@ _TEXT_FIELDS = {
     "doctor": "Doctor",
     "emergency_contact": "Emergency contact",
 }
+# Short fields share a row, so that the form fits a small screen.
+_ROWS = (
+    "birth_date record_number",
+    "pronouns phone",
+    "address",
+    "diagnoses",
+    "medication",
+    "doctor emergency_contact",
+)
 
 
 class DetailsForm(KeptForm):
@@ -36,7 +46,7 @@ class DetailsForm(KeptForm):
 
     def __init__(self, parent: QWidget, backend: Backend, client: ClientView | None = None) -> None:
         title = "Client details" if client else "New client"
-        super().__init__(parent, backend, title, client_id=client.id if client else None, width=720)
+        super().__init__(parent, backend, title, client_id=client.id if client else None, width=820)
         self._client = client
         known = client.details if client else Details("", suggestions=False)
         self._name = self.add("Name", Line(known.name))
@@ -49,10 +59,15 @@ class DetailsForm(KeptForm):
         since = f" (since {long_date(agreed_on)})" if agreed_on else ""
         self._sharing = self.add("Supervision", Tick(_SHARING + since, bool(agreed_on)))
         born = long_date(known.birth_date) if known.birth_date else ""
-        self._born = self.add("Birth date", Line(born, "Such as 2 Apr 1990"))
-        self._texts = {
-            key: self.add(label, Line(getattr(known, key))) for key, label in _TEXT_FIELDS.items()
+        lines = {
+            key: Line(born, "Such as 2 Apr 1990")
+            if key == "birth_date"
+            else Line(getattr(known, key))
+            for key in _LABELS
         }
+        for keys in _ROWS:
+            self._add_row({_LABELS[key]: lines[key] for key in keys.split()})
+        self._born, self._texts = lines.pop("birth_date"), lines
         self._goals = self.add("Goals", Lines("\n".join(known.goals), "One on each line"))
         self._next = self.add("Next appointment", Appointment(known.next_appointment))
         self._someone_else = Tick("This is someone else")
@@ -63,6 +78,17 @@ class DetailsForm(KeptForm):
         if isinstance(error, NearMatch):
             self._someone_else.show()
         super().complain(error)
+
+    def _add_row(self, lines: dict[str, Line]) -> None:
+        parts: list[Part] = []
+        for label, line in lines.items():
+            caption = Label(label, wrap=False)
+            caption.setBuddy(line)
+            caption.setMinimumWidth(125)
+            line.setAccessibleName(label)
+            parts += [caption, (line, 1)]
+        self._rows.addRow(cast(Label, parts[0]), row(*parts[1:], spacing=14))
+        self.fields.update(lines)
 
     def _save(self) -> Job[Any]:
         if not self._suggestions.value():
