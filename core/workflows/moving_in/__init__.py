@@ -1,0 +1,1 @@
+"""Brings a practice in: its clients from a spreadsheet, and its old notes from a folder."""

@@ -1,0 +1,1 @@
+"""Reads a caseload from a CSV file or a workbook."""
