@@ -8,17 +8,23 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from core.domain.dates import counted, long_date, with_time
 from core.workflows.caseload import PAGE, Caseload, CaseloadRow, caseload
 from core.workflows.retention import due_for_review
+from desktop.moving_in.client_import import import_clients
+from desktop.moving_in.note_import import import_notes
 from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import ExportPreview
 from desktop.shared.forms.details_form import DetailsForm
 from desktop.shared.lanes import Job
-from desktop.shared.widgets.basics import Button, Label, card, column, row
+from desktop.shared.widgets.basics import Button, Label, MenuButton, card, column, row
 from desktop.shared.widgets.fields import Line, Tick
 from desktop.shared.widgets.lists import Table
 from desktop.shared.widgets.screen import Screen
 
 _HEADINGS = ("Client", "Next", "Last seen", "Risk", "Scores", "To do")
+_NO_CLIENTS = (
+    "No clients yet. Choose New client to add your first, or Move in to bring your caseload from "
+    "a spreadsheet and your old notes from a folder."
+)
 
 
 class CaseloadScreen(Screen):
@@ -37,8 +43,15 @@ class CaseloadScreen(Screen):
         self._retention.hide()
         add = Button("New client", self._add, "primary")
         outcomes = Button("Outcomes", self.outcomes_wanted.emit)
+        move_in = MenuButton(
+            "Move in",
+            {
+                "Clients from a spreadsheet…": lambda: import_clients(self, backend),
+                "Notes from a folder…": lambda: import_notes(self, backend),
+            },
+        )
         title = Label("Caseload", "title", wrap=False)
-        top = row(title, (self._today, 1), self._briefs, outcomes, add, spacing=12)
+        top = row(title, (self._today, 1), self._briefs, outcomes, move_in, add, spacing=12)
         filters = row((self.search, 1), self.archived, spacing=14)
         self.lay_out(
             column(top, filters, self._retention, self._empty, (self.table, 1), spacing=10)
@@ -74,11 +87,7 @@ class CaseloadScreen(Screen):
         self._briefs.setEnabled(bool(shown.today))
         self._show_more_if_in_reach()
         filtered = self.search.value() or self.archived.isChecked()
-        advice = (
-            "No client matches."
-            if filtered
-            else "No clients yet. Choose New client to add your first."
-        )
+        advice = "No client matches." if filtered else _NO_CLIENTS
         self._empty.say("" if shown.rows else advice)
 
     def _show_due(self, due: dict[str, str]) -> None:

@@ -1,0 +1,1 @@
+"""Moving in: a caseload from a spreadsheet, and a folder of old notes."""
