@@ -174,8 +174,7 @@ def _remarks(line: Line) -> str:
 
 
 def _remark_tone(line: Line) -> str:
-    differs = any(remark.startswith("Differs") for remark in line.remarks)
-    return "caution" if line.fate is Fate.ASK or line.listing.bad_cells or differs else "muted"
+    return "caution" if line.fate is Fate.ASK or line.listing.bad_cells or line.differs else "muted"
 
 
 def _details(line: Line) -> dict[str, str]:

@@ -169,9 +169,11 @@ class NoteImport(Form):
         self._choices = choices = replace(self._choices, **changes)
         self.button.setEnabled(False)
         job = self._backend.chores.run(partial(self._review.notes, choices))
-        job.then(self, lambda notes: choices is self._choices and self._show(notes))
+        job.then(self, partial(self._show, choices))
 
-    def _show(self, notes: list[Note]) -> None:
+    def _show(self, choices: Choices, notes: list[Note]) -> None:
+        if choices is not self._choices:
+            return  # A later choice is on its way.
         # Files with a doubt come first, and stay where they are once it is settled.
         for note in sorted(notes, key=lambda note: (not note.is_in_doubt, note.is_saved)):
             self._places.setdefault(note.path, len(self._places))

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
@@ -43,14 +42,8 @@ def as_it_stands(sheet: Sheet) -> list[Table]:
     """The sheet as one table under its first full row, for the user to say what each column is."""
     widest = max(map(len, sheet.rows.values()), default=0)
     top = next((number for number, row in sheet.rows.items() if len(row) == widest), 0)
-    return [table for table in [table_under(sheet, [top])] if table.rows] if top else []
-
-
-def table_under(sheet: Sheet, tops: Sequence[int]) -> Table:
-    """The rows under the one or two rows of headings with these numbers; with none, every row."""
-    headings = [[" ".join(cell.split()) for cell in sheet.rows[top]] for top in tops]
-    body = {number: row for number, row in sheet.rows.items() if number > max(tops, default=0)}
-    return _table(sheet.name, [], _stacked(headings or [[]]), body)
+    body = {number: row for number, row in sheet.rows.items() if number > top}
+    return [_table(sheet.name, [], sheet.rows[top], body)] if body else []
 
 
 def _upright(sheet: Sheet) -> list[Table]:
@@ -188,6 +181,13 @@ def _distinct(headings: list[str]) -> list[str]:
         heading if heading and counts[heading] == 1 else f"{heading} [{letter}]".strip()
         for heading, letter in zip(headings, letters, strict=True)
     ]
+
+
+def table_under(sheet: Sheet, tops: list[int]) -> Table:
+    """The rows under the one or two rows of headings with these numbers; with none, every row."""
+    headings = [[" ".join(cell.split()) for cell in sheet.rows[top]] for top in tops]
+    body = {number: row for number, row in sheet.rows.items() if number > max(tops, default=0)}
+    return _table(sheet.name, [], _stacked(headings or [[]]), body)
 
 
 def as_typed(heading: str) -> str:

@@ -90,7 +90,9 @@ def _unrecognised(sheet: Sheet) -> list[Table]:
 def _meanings(table: Table) -> dict[str, str]:
     filled = [h for h in table.headings if any(row.cells[h] for row in table.rows)]
     scores, found = score_columns(table), dict.fromkeys(filled, LEFT_OUT)
-    for heading in filled:
+    # Beside "Contact name", "Contact phone" is that person's.
+    has_a_contact = "contact name" in map(plain, filled)
+    for heading in (h for h in filled if not (has_a_contact and plain(h).startswith("contact"))):
         meaning = scores.get(heading) or _meaning_of(as_typed(heading))
         is_taken = meaning in _ONE_COLUMN and meaning in found.values()
         if not (is_taken or (meaning == "record_number" and _counts_rows(table, heading))):
@@ -109,8 +111,12 @@ def _meaning_of(heading: str) -> str:
     if not words:
         # All of it was padding, which only "Client" and its like may be.
         return meaning if reads_as("clients", heading) else LEFT_OUT
-    may_name_others = meaning in ("suggestions", "sharing", "emergency_contact", "doctor")
-    return meaning if may_name_others or not reads_as("not_the_client", heading) else LEFT_OUT
+    if meaning in ("suggestions", "sharing"):
+        return meaning
+    is_anothers = meaning not in ("emergency_contact", "doctor") and reads_as(
+        "not_the_client", heading
+    )
+    return LEFT_OUT if is_anothers or reads_as("permissions", heading) else meaning
 
 
 def _bare(heading: str) -> str:

@@ -81,6 +81,7 @@ class Line:
     fate: Fate
     remarks: list[str]
     answers: tuple[Answer, ...] = ()
+    differs: bool = False
 
 
 @dataclass
@@ -287,7 +288,8 @@ class Plan:
             f"Adds {', '.join(added)}" if added else "",
             f"Differs, and is not taken: {', '.join(kept)}" if kept else "",
         ]
-        return Line(listing, Fate.ADDS if added else Fate.PRESENT, [*filter(None, said), *remarks])
+        fate = Fate.ADDS if added else Fate.PRESENT
+        return Line(listing, fate, [*filter(None, said), *remarks], differs=bool(kept))
 
     def _sittings_of(self, key: str) -> list[Sitting]:
         coming = self.changes[key].sittings if key in self.changes else []

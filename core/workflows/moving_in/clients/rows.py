@@ -13,6 +13,7 @@ from core.domain.dates import require_possible
 from core.domain.errors import Refusal
 from core.domain.instruments import Sitting
 from core.text.names import given_name_first
+from core.text.transcripts.reading import clean
 from core.text.written_dates import Order, birth_date_in, moment_in
 from core.workflows.moving_in.clients.columns import MEANINGS
 from core.workflows.moving_in.clients.scores import dates_of_scores, sittings_in
@@ -70,9 +71,12 @@ class TableReader:
             yield listing
 
     def _is_furniture(self, row: Row, cells: list[str]) -> bool:
-        """Whether the row is a total, a footer, or the headings again."""
+        """Whether the row is a total, a footer, a remark, or the headings again."""
         are_headings = all(cell in (as_typed(h), "") for h, cell in row.cells.items())
-        return are_headings or reads_as("footers", cells[0])
+        is_a_remark = not cells[1:] and (
+            ":" in cells[0] or not 0 < len(plain(cells[0]).split()) < 7
+        )
+        return are_headings or is_a_remark or reads_as("footers", cells[0])
 
     def _read(self, row: Row, listing: Listing) -> None:
         parts = [self._text(row, each) for each in ("first_name", "middle_name", "last_name")]
@@ -205,4 +209,4 @@ def _as_typed_in(cell: str) -> str:
 
 
 def _one_line(cells: list[str]) -> str:
-    return ", ".join(line.rstrip(",") for cell in cells for line in cell.splitlines())
+    return ", ".join(clean(line).rstrip(",") for cell in cells for line in cell.splitlines())

@@ -17,7 +17,7 @@ _YEARLESS = re.compile(r"[#*_\s]*(?:[a-z]{3,9}day,? )?(\d\d?/\d\d?)[*_:\s]*", re
 _SEPARATOR = re.compile(r"[*_\s]*(?:$|[-–—:|(\t]|,? ?(?:at )?\d\d?[:.]\d\d)")
 # As in "Client: Ann Lee    Date: ".
 _LATER_FIELD = re.compile(r":.*(?:  |\t|\|)([\w *]*date[\w *]*:[\s*]*)$", re.IGNORECASE)
-LONGEST_HEADING = 100
+LONGEST_HEADING, TITLE_LINES = 100, 3
 _LINES_IN_A_HEAD, _MOST_WORDS_IF_MISSED = 8, 40
 
 
@@ -41,13 +41,14 @@ class _Heading:
     line: int
     written_date: str
     rest: str
+    is_set_apart: bool = True
 
 
 def entries_in(page: Page) -> tuple[Entry, list[Entry]]:
     """The text as one note and, if it has several dates as headings, as a note for each."""
     lines = page.text.splitlines()
     headings = _headings(lines)
-    first = next((h for h in headings if _is_in_the_head(lines, h.line)), None)
+    first = next((h for h in headings if _is_in_the_head(lines, h)), None)
     whole = _entry(page, first)
     if not headings[1:]:
         return whole, []
@@ -83,9 +84,9 @@ def _headings(lines: list[str]) -> list[_Heading]:
         heading = _heading(number, line)
         # Dates under "Scores:" or "History:" are a list within one note.
         is_in_a_list = bool(heading and heading.rest) and (is_in_a_list or _opens_a_list(before))
-        is_wrapped = lines[number - 1] == before and _breaks_off(before) and not _is_set_apart(line)
+        is_wrapped = lines[number - 1] == before and _breaks_off(before) and not _is_marked_up(line)
         is_new = heading and not (found and found[-1].written_date == heading.written_date)
-        if heading and is_new and not (is_in_a_list or is_wrapped):
+        if heading and is_new and not (is_in_a_list or is_wrapped or _labels_another(before)):
             after = next((each for each in lines[number + 1 : number + 4] if each.strip()), "")
             found.append(replace(heading, rest=heading.rest or after))
         before = line
@@ -100,7 +101,7 @@ def _heading(number: int, line: str) -> _Heading | None:
         is_apart = _SEPARATOR.match(rest)
         runs_on = not is_apart and (reads_as("mid_sentence", rest[:30]) or not moment_in(written))
         if _leads_to_a_date(lead) and not runs_on and moment_in(written, year=2000):
-            return _Heading(number, written, rest.strip("*_ \t-–—:|"))
+            return _Heading(number, written, rest.strip("*_ \t-–—:|"), bool(is_apart))
     return None
 
 
@@ -118,11 +119,16 @@ def _opens_a_list(line: str) -> bool:
     return line.rstrip("*_ ").endswith(":") and not (dates_among(line) or _is_of_a_head(line))
 
 
+def _labels_another(line: str) -> bool:
+    """Whether the line says that the date under it is no session's, as "Date of birth:" does."""
+    return line.rstrip("*_ ").endswith(":") and (says("birth", line) or says("not_dates", line))
+
+
 def _breaks_off(line: str) -> bool:
     return reads_as("before_prose_dates", line[-30:]) and line.rstrip()[-1].isalpha()
 
 
-def _is_set_apart(line: str) -> bool:
+def _is_marked_up(line: str) -> bool:
     return not line.lstrip()[0].isalnum()
 
 
@@ -146,6 +152,9 @@ def _is_of_a_head(line: str) -> bool:
     )
 
 
-def _is_in_the_head(lines: list[str], number: int) -> bool:
-    above = [line for line in lines[:number] if line.strip()]
+def _is_in_the_head(lines: list[str], heading: _Heading) -> bool:
+    """Whether the date is the whole note's. Further down, one that opens a sentence is not."""
+    above = [line for line in lines[: heading.line] if line.strip()]
+    if not heading.is_set_apart:
+        return len(above) < TITLE_LINES
     return len(above) < _LINES_IN_A_HEAD or all(len(line) < LONGEST_HEADING for line in above)

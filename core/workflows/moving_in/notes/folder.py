@@ -1,5 +1,6 @@
 """Reads every note in a folder and its subfolders, and lists the files that give none."""
 
+import logging
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ _MOST_CHARACTERS = 100_000_000
 _MOST_PAGES = 500
 # A .doc file is opened only to be told what to do with it.
 _KINDS = (".txt", ".text", ".md", ".markdown", ".docx", ".doc", ".rtf", ".pdf", ".vtt", ".srt", "")
+
+# Its warnings about a damaged PDF quote the file.
+logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlmodel import select
+from sqlmodel import col, select
 
 from core.chart.sessions.record import add_session
 from core.vault.database import Db
@@ -30,5 +30,5 @@ def save_notes(db: Db, notes: Sequence[Note]) -> int:
 
 
 def _filed(db: Db) -> list[Filed]:
-    sessions = select(Session.client_id, Session.day, Session.fingerprint)
+    sessions = select(Session.client_id, col(Session.day), Session.fingerprint)
     return [Filed(*row) for row in db.exec(sessions)]

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from core.chart.measures.importing.cells import plain, says
 from core.chart.measures.importing.columns import is_a_full_name
 from core.text.english.words import is_ordinary
 from core.text.names import given_name_first
 from core.text.written_dates import Order, as_a_cell, birth_date_in, dates_among
-from core.workflows.moving_in.notes.entries import LONGEST_HEADING, Entry
+from core.workflows.moving_in.notes.entries import LONGEST_HEADING, TITLE_LINES, Entry
 from core.workflows.moving_in.notes.folder import NoteFile
 from core.workflows.moving_in.roster import Roster
 from core.workflows.moving_in.words import WORDS, looks_like_a_name, reads_as
@@ -22,7 +23,7 @@ _CODE = re.compile(r"(?<![^\W_])(?:[^\W\d_]{1,4}[-/]?)?\d+(?:-\d+)*[^\W\d_]?(?![
 # Such a number may as well be a session's or a version's.
 _COUNT = re.compile(r"[sv]?0*\d\d?", re.IGNORECASE)
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_TITLE_LINES = 3
+_OPENING_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Matcher:
         label = _without_dates(label)
         # In a name with no spaces, hyphens stand for them.
         words = re.sub(r"['’]s\b|_" if " " in label else r"['’]s\b|[_-]", " ", label)
+        words = re.sub(" +|(?<=[a-z])(?=Note|Session|Progress)", " ", words)
         return [*self._numbers_in(where, label), *self._names_in(where, words)]
 
     def _numbers_in(self, where: str, label: str) -> Iterator[Clue]:
@@ -99,7 +101,7 @@ class Matcher:
 
     def _names_in(self, where: str, label: str) -> list[Clue]:
         # A word of filing may be a name too, so the longest stretches are tried first.
-        clues = []
+        clues: list[Clue] = []
         for stretch in filter(plain, [label] if self._named(label) else _BREAK.split(label)):
             pieces = [stretch] if self._named(stretch) else _FILING.split(stretch)
             names = (piece.strip(" -.,|") for piece in pieces if plain(piece))
@@ -128,17 +130,28 @@ class Matcher:
             label, colon, value = (
                 part.strip("*_ \t") for part in line[:LONGEST_HEADING].partition(":")
             )
+            if number < TITLE_LINES and not says("staff", label):
+                yield from self._mentioned(line)
             if colon and reads_as("whose", label):
                 yield from self._labelled(value)
             elif colon and reads_as("which_record", label):
                 if keys := self._roster.numbered(value):
                     yield Clue("the text", value, tuple(keys), is_sure=True)
-            elif number < _TITLE_LINES and _is_a_title(line) and not says("staff", label):
+            elif number < TITLE_LINES and _is_a_title(line) and not says("staff", label):
                 # A title may be any words, so only a whole name in it counts.
                 found = self._clues_in("the text", label if colon else line)
-                yield from (c for c in found if c.is_sure or (number == 0 and " " in c.words))
+                yield from (
+                    c for c in found if c.is_sure or (number == 0 and is_a_full_name(c.words))
+                )
             elif keys := self._roster.named(_BREAK.split(label)[0]):
                 yield Clue("the text", _BREAK.split(label)[0].strip(), tuple(keys), number == 0)
+
+    def _mentioned(self, line: str) -> Iterator[Clue]:
+        """A client's name among a line's first words, as in "Ann Lee came on time"."""
+        words = re.findall(r"[\w'’-]+", line[:LONGEST_HEADING])[:_OPENING_WORDS]
+        for name in map(" ".join, pairwise(words)):
+            if keys := self._roster.named(name):
+                yield Clue("the text", name, tuple(keys))
 
     def _labelled(self, value: str) -> Iterator[Clue]:
         """The name after "Client:", where that is not the start of something the client said."""
@@ -158,7 +171,7 @@ def _is_a_title(line: str) -> bool:
     return len(line) < LONGEST_HEADING and not re.search(r"\w{3}[.?!](?:\s|$)", line)
 
 
-def _births_in(text: str) -> set[object]:
+def _births_in(text: str) -> set[date | None]:
     """Each way to read the birth date that a note's head gives."""
     found = re.search(r"(?i)\b(?:d\.?o\.?b\.?|date of birth)[:*\s]*(.{6,20})", text[:500])
     written = [as_a_cell(each[0]) for each in dates_among(found[1])[:1]] if found else []

@@ -133,18 +133,27 @@ def test_a_list_with_no_headings_loses_no_row(planned):
     assert fates(planned(text, columns={"[A]": "name", "[B]": "birth_date"})) == [Fate.NEW] * 2
 
 
+def test_other_peoples_details_and_remarks_are_not_the_clients(planned):
+    found = planned(
+        "Name,Phone,Mum's phone,Contact name,Contact phone,Consent to tell GP\n"
+        "Count Orlok,1,2,Tom Lee,3,Yes\nNB: ring everyone\nTotal clients,1\n"
+    )
+    assert fates(found) == [Fate.NEW, Fate.LEFT_OUT, Fate.LEFT_OUT]
+    assert (found.changes["2"].details.phone, len(found.left_out)) == ("1", 4)
+
+
 def test_a_long_cell_is_kept_whole(planned):
     (line,) = planned(f"Name,Diagnosis\nAnn Lee,{'word ' * 400}end\n").lines
     assert line.listing.details.diagnoses.endswith("word end")
 
 
 def test_agreement_is_never_assumed(planned):
-    text = "Name,Consent,AI consent\nAnn Lee,Yes,Yes\nBo Ray,Yes,pending\nCy Fox,Yes,\n"
+    text = "Name,AI consent,Suggestions agreed\nAnn Lee,Yes,Yes\nBo Ray,Yes,pending\nCy Fox,Yes,\n"
     with pytest.raises(plan.AgreementUnknown, match="1 new client"):
         planned(text, suggestions=None).require_settled()
     agreed = planned(text, suggestions=True)
     assert [each.details.suggestions for each in agreed.changes.values()] == [True, False, True]
-    assert agreed.left_out == ["Consent"]
+    assert agreed.left_out == ["AI consent"]
 
 
 def test_dates_that_read_two_ways_are_asked_about(planned):

@@ -83,6 +83,12 @@ def notes(written):
         ("A001 14.03.2025.txt", "", "ann"),
         ("Ann Lee/s3-14-03-2025.txt", "", "ann"),
         ("Ann Lee/Session 3 March 14 2025.txt", "", "ann"),
+        ("Lee_Ann_ProgressNote_2025-03-14.txt", "", "ann"),
+        (
+            "Ann Lee/a.txt",
+            "Date of birth:\n2 Apr 1990\nDate:\n14 Mar 2025\nNext:\n1 May 2025",
+            "ann",
+        ),
         ("1042/14Mar25.txt", "", "bo"),
         ("June Case/March 14, 2025.txt", "", "june"),
         ("Zoe ONeil Park/2025_03_14.txt", "", "zoe"),
@@ -93,7 +99,7 @@ def notes(written):
         ("scan.txt", "Name: Ann Lee   DOB: 2 Apr 1990   Date: 14 Mar 2025", "ann"),
         ("scan.txt", "# Bo Ray – 14 March 2025", "bo"),
         ("scan.txt", "Therapist: June Case\nMRN: 1042\nFri 14/3/25, 10:00", "bo"),
-        ("Ann Lee/2025-03-14.txt", "Spoke of Bo Ray, her friend.\nClient: Fine, thanks.", "ann"),
+        ("Ann Lee/2025-03-14.txt", "Therapist: Well?\nClient: Fine, thanks.", "ann"),
     ],
 )
 def test_a_note_is_matched(notes, path, head, client):
@@ -116,6 +122,8 @@ def test_a_note_is_matched(notes, path, head, client):
         ("Mary Ann Lee/2025-03-14.txt", "", "ann", "may be this client"),
         ("2025-03-14 1042.txt", "", "bo", "may be this client"),
         ("Priya Nair/Bo Ray 2025-03-14.txt", "", "bo", "“Priya Nair”"),
+        ("Ann Lee/2025-03-14.txt", "Bo Ray came on time.", None, "but the text says “Bo Ray”"),
+        ("Ann Lee/a.txt", "Intake\nLow.\nHistory\n3 Jan 2019 overdose", "ann", "No date"),
         ("AL 2025-03-14.txt", "", "ann", "may be this client"),
         ("Sam Okoye/2025-03-14.txt", "", None, "fits 2 clients"),
         ("Priya Nair/2025-03-14.txt", "", None, "“Priya Nair” is not a client"),
