@@ -13,6 +13,7 @@ from core.domain.errors import plain_message
 from desktop.cli import (
     demo,
     model_commands,
+    moving_in_commands,
     practice_commands,
     recap_commands,
     score_commands,
@@ -34,6 +35,7 @@ for commands in (
     practice_commands,
     vault_commands,
     score_commands,
+    moving_in_commands,
     model_commands,
     training_commands,
 ):
