@@ -24,6 +24,7 @@ from core.workflows.samples import add_samples, write_sample_paperwork
 from desktop.cli.model_commands import download
 from desktop.cli.output import emit, showing_progress, tell
 from desktop.cli.vault_access import Force
+from desktop.outcomes import exports as outcomes
 from desktop.shared import exporting
 from models import catalog
 
@@ -66,5 +67,6 @@ def _printables(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Print
         for document in vault.run(documents_of, client_id):
             yield vault.run(exporting.document, document.id, sources=document.signature is None)
         yield vault.run(exporting.course_summary, client_id)
+    yield vault.run(outcomes.printable)
     yield vault.run(exporting.supervision, play_sample_attempt(vault, CachedToolkit(toolkit)))
     yield vault.run(exporting.hours)

@@ -11,6 +11,7 @@ import typer
 from core.domain.errors import Refusal, refusing
 from core.guided.protocols import PROTOCOLS
 from core.text import files
+from core.text.written_dates import Order
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE…")]
 Lines = Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Each line has a “text”.")]
@@ -36,3 +37,13 @@ def text_in(line: str) -> str:
     if not isinstance(text, str):
         raise Refusal("The line's “text” is not a string.")
     return text
+
+
+def date_order(day_first: bool | None, year_first: bool) -> Order | None:
+    orders = {True: Order.DAY, False: Order.MONTH, None: None}
+    return Order.YEAR if year_first else orders[day_first]
+
+
+def pairs_in(options: list[str] | None) -> dict[str, str]:
+    """Options of the form NAME=VALUE, whose names may hold "=" themselves."""
+    return {pair.rpartition("=")[0]: pair.rpartition("=")[2] for pair in options or ()}

@@ -13,7 +13,8 @@ from core.chart.measures.importing.understanding import Choices, ScoreFile, Whos
 from core.chart.measures.trends import Corrects
 from core.domain.errors import Refusal
 from core.domain.instruments import INSTRUMENTS
-from core.text.written_dates import AmbiguousDates, Order
+from core.text.written_dates import AmbiguousDates
+from desktop.cli.inputs import date_order, pairs_in
 from desktop.cli.output import emit, tell
 from desktop.cli.vault_access import ClientName, Folder, PassphraseFile, opened
 
@@ -50,9 +51,7 @@ def import_scores(
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add questionnaire scores from a CSV file or a workbook."""
-    order = (
-        Order.YEAR if year_first else {True: Order.DAY, False: Order.MONTH, None: None}[day_first]
-    )
+    order = date_order(day_first, year_first)
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
         sheets = ScoreFile.read(file, vault.run(offered_instruments))
@@ -62,8 +61,7 @@ def import_scores(
             key: each.name for key, each in sheets.instruments.items() if key not in INSTRUMENTS
         }
         keys = {name.lower(): key for key, name in names.items()}
-        pairs = (pair.rpartition("=") for pair in column or ())
-        columns = {heading: keys.get(word.lower(), word.lower()) for heading, _, word in pairs}
+        columns = {h: keys.get(word.lower(), word.lower()) for h, word in pairs_in(column).items()}
         understood = started.understood(Choices(columns, whose, order, skip_row or ()))
         left_out = [heading for heading, each in understood.columns.items() if each == LEFT_OUT]
         report = {

@@ -195,6 +195,13 @@ def _distinct(headings: list[str]) -> list[str]:
     ]
 
 
+def table_under(sheet: Sheet, tops: list[int]) -> Table:
+    """The rows under the one or two rows of headings with these numbers; with none, every row."""
+    headings = [[" ".join(cell.split()) for cell in sheet.rows[top]] for top in tops]
+    body = {number: row for number, row in sheet.rows.items() if number > max(tops, default=0)}
+    return _table(sheet.name, [], _stacked(headings or [[]]), body)
+
+
 def as_typed(heading: str) -> str:
     """The heading without the column's letter that tells it from its twin."""
     return re.sub(r" ?\[[A-Z]{1,2}]$", "", heading)

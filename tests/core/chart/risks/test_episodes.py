@@ -61,8 +61,7 @@ def test_closing_an_episode_never_closes_words_that_were_not_shown(course, later
 def test_a_false_alarm_leaves_the_rest_open_and_reaches_no_document(course, later):
     course.decide(later, "Risk: Medical", Status.DISMISSED)
     assert [risk.kind for risk in course.brief.open_risks] == ["suicide"]
-    made = [course.run(drafts.current, course.client_id, kind) for kind in Kind]
-    printed = " ".join(as_text(course.records.document(each)) for each in made)
+    printed = " ".join(map(as_text, course.records.every_document(course.client_id)))
     printed += pdf_text(course.run(exporting.course_summary, course.client_id).render().data)
     assert not any(words in printed for words in ("False alarm", "Flagged", "Closed", "Medical"))
     course.decide(later, "Risk: Medical")
