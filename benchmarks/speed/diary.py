@@ -138,3 +138,4 @@ def at_scale() -> None:
             _compare(f"{name}, much due", windows, *steps)
         for window in windows:
             window.close()
+            _finish(window, lambda _: None)

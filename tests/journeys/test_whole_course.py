@@ -5,10 +5,10 @@ import docx
 from tests.support.records import days_ago, pdf_pages
 
 CASELOAD = f"""Name,Ref,DOB,Pronouns,GP,Goals,Medication,Intake date,PHQ-9 at intake
-Bo Ray,B-7,23 May 1981,he/him,"Dr Ola Berg, Mill Surgery",Back to five-a-side,Sertraline 50mg,{days_ago(30)},18
+Bo Ray,B-7,23 May 1981,he/him,Dr Ola Berg,Back to five-a-side,Sertraline 50mg,{days_ago(30)},18
 """
 RECAP = """problem | Low mood, EMW.
-thought | Said "I am useless at everything."
+thought | Said "[[thought: I am useless at everything]]."
 score | PHQ-9 [[total: 7]] (item 9 = [[item9: 0]]).
 denial | Denies SI."""
 
@@ -28,6 +28,7 @@ def test_from_a_spreadsheet_row_to_a_discharge_letter(app, toolkit, tmp_path):
     app.press("Diary")
     app.press("Book")
     app.fill("Client", "Bo Ray")
+    app.fill("Time", "00:01")
     app.fill("Repeat", "Weekly")
     app.press("Book")
 
