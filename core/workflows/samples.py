@@ -7,7 +7,7 @@ from typing import Any
 import assets
 from core.chart.clients import Details, add_client, client_view
 from core.chart.findings.review import finish_review
-from core.chart.sessions.record import add_session, sessions_of, turns_of
+from core.chart.sessions.record import add_session, sessions_of, turns_of, waive_note
 from core.chart.treatment import Step, set_terms, terms_of
 from core.documents import drafts, editing
 from core.domain.document import LETTERS, WORKSHEETS, Kind
@@ -47,6 +47,7 @@ def add_samples(db: Db, today: date) -> list[str]:
             if session.get("reviewed"):
                 # With no model yet, this is their plainly written scores.
                 _confirm(db, session_id)
+                waive_note(db, session_id)
                 to_confirm.append(session_id)
     settings.change(db, samples_to_confirm=(*settings.load(db).samples_to_confirm, *to_confirm))
     return client_ids

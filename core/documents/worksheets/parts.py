@@ -12,6 +12,7 @@ from core.documents.material import from_record, source_of
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import situation_of
 from core.documents.worksheets.layout import TECHNIQUE_OF
+from core.documents.written import Written
 from core.domain.document import Entry, Kind
 from core.domain.vocabulary import Role
 from core.reading.listener import as_thought
@@ -24,12 +25,18 @@ _MOST_STEPS, _RECENT = 5, 3
 Part = Callable[[Scope], Iterable[Entry]]
 
 
-def _own_words(finding: FindingView) -> str:
+def _own_words(finding: FindingView, scope: Scope) -> str:
     """A recap's words are the client's only where it quotes them."""
-    if finding.quote.role is Role.CLIENT:
-        return as_thought(finding.quote.text)
-    found = _QUOTED.search(finding.quote.text)
-    return found[1] if found else ""
+    quote = finding.quote
+    if quote.role is Role.CLIENT:
+        return as_thought(quote.text)
+    around = (s.text for s in _recap_of(finding, scope).sentences if s.span.overlaps(quote.span))
+    quotations = _QUOTED.findall(" ".join(around))
+    return next((each for each in quotations if each in quote.text or quote.text in each), "")
+
+
+def _recap_of(finding: FindingView, scope: Scope) -> Written:
+    return next(each for each in scope.recaps if each.session_id == finding.session_id)
 
 
 def _chosen(scope: Scope, *types: str) -> FindingView | None:
@@ -39,22 +46,24 @@ def _chosen(scope: Scope, *types: str) -> FindingView | None:
         fit = [
             f
             for f in recent
-            if _own_words(f) and not scope.tells_of_risk(f.session_id, f.quote.span)
+            if _own_words(f, scope) and not scope.tells_of_risk(f.session_id, f.quote.span)
         ]
         if fit:
-            return max(fit, key=lambda finding: len(keywords(_own_words(finding))))
+            return max(fit, key=lambda finding: len(keywords(_own_words(finding, scope))))
     return None
 
 
 def _thought(scope: Scope, *types: str) -> Iterator[Entry]:
     if finding := _chosen(scope, *types):
         source = source_of(finding.quote, finding.session_id, finding.day)
-        yield from_record(quoted(as_sentence(_own_words(finding))), finding.id, source=source)
+        yield from_record(
+            quoted(as_sentence(_own_words(finding, scope))), finding.id, source=source
+        )
 
 
 def _situation(scope: Scope) -> Iterator[Entry]:
     if finding := _chosen(scope):
-        written = next(each for each in scope.recaps if each.session_id == finding.session_id)
+        written = _recap_of(finding, scope)
         for text, span in situation_of(written.sentences, finding.quote.span):
             if words := plainly(text):
                 yield written.entry(words, span, "situation")
