@@ -46,7 +46,7 @@ _CONTACT = with_quick_fields(note_template("Contact note", _ASSET["contact_note"
 CONTACT_NOTE = replace(
     _CONTACT, headings=tuple(replace(h, optional=True) for h in _CONTACT.headings)
 )
-_WHOLE = {
+_WHOLE: dict[Kind, Template] = {
     kind: Template(_ASSET[kind]["name"], tuple(map(_heading, _ASSET[kind]["headings"])))
     for kind in Kind
     if kind is not Kind.PROGRESS_NOTE

@@ -69,5 +69,5 @@ def _recorded(lines: list[Dated], told: set[Dated]) -> Iterator[Entry]:
             if (day, words) not in told:
                 told.add((day, words))
                 days.setdefault(day, []).append(words)
-    for day, words in days.items():
-        yield sentence("recorded", day, words[0], day=long_date(day), words=" ".join(words))
+    for day, said in days.items():
+        yield sentence("recorded", day, said[0], day=long_date(day), words=" ".join(said))

@@ -56,7 +56,13 @@ class _StepRow:
         self.met.setChecked(bool(step.met_on))
         self.words.setAccessibleName("Objective")
         self.aim.setAccessibleName("Score to reach")
-        self.fields = (self.goal, self.words, self.scale, self.aim, self.met)
+        self.fields: Sequence[Line | Choice | Tick] = (
+            self.goal,
+            self.words,
+            self.scale,
+            self.aim,
+            self.met,
+        )
 
     def step(self) -> Step:
         met_on = (self._known.met_on or date.today()) if self.met.isChecked() else None
