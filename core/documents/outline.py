@@ -92,7 +92,8 @@ def _headed(document: DocumentView) -> Iterator[tuple[Line, str]]:
 
 def _letter(document: DocumentView) -> Iterator[tuple[Line, str]]:
     letter = letter_of(document)
-    signed = f"Signed: {signed_line(document.signature)}" if document.signature else _NOT_SIGNED
+    by = document.signature
+    signed = f"{by.name}\n{by.role}\nSigned {date_and_time(by.at)}" if by else _NOT_SIGNED
     opening = ("\n".join(letter.to), letter.day, letter.greeting, letter.subject)
     for text in filter(None, (*opening, *letter.paragraphs, letter.closing, signed)):
         yield Line.PARAGRAPH, text

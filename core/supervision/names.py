@@ -14,6 +14,11 @@ _WORD = re.compile(r"[^\W\d_]{2,}(?:['’](?=[A-Z])[^\W\d_]+)?")
 _STARTS_A_SENTENCE = re.compile(r"(?:^|[.?!:…\n\"“(]|--)[\s\"”’)]*$")
 _AFTER_A_TITLE = re.compile(r"\b(?:Dr|Mr|Mrs|Ms|Mx|Prof|St)\. ?$")
 _BEFORE_A_PRONOUN = re.compile(r" (?:I|you|we|they|he|she|it|that|this|the|so)\b")
+# "Will phone her Thurs" has lost its "I". After a man called Will, the verb would end in s or ed.
+_A_PROMISE = re.compile(
+    r"Will (?:be|ask|bring|call|check|contact|continue|discuss|do|email|follow|keep|phone|refer"
+    r"|review|ring|see|send|speak|start|text|try|write)\b"
+)
 # Names that are everyday words too.
 _EITHER = frozenset(
     """will mark bill hope joy dawn amber rose grace faith may june april sue pat rob jack frank
@@ -28,10 +33,11 @@ _CONTACTS = re.compile(
 _NOT_NAMES = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march september
     october november december july christmas ok okay cbt gp dr mr mrs ms mum mom dad god english
-    tv name""".split()
+    tv name tue tues wed weds thu thur thurs fri nye xmas""".split()
 )
 _TITLES = frozenset("dr mr mrs ms mx miss prof professor".split())
 _SCALES = frozenset(each.name.partition("-")[0] for each in INSTRUMENTS.values())
+_BEFORE_A_SCORE = re.compile(r"[ :=]+\d{1,3}(?:[.,;)/]|$)", re.MULTILINE)
 _BEFORE_A_DOSE = re.compile(r" ?\d[\d.]* ?(?:mg|mcg)\b")
 
 
@@ -65,6 +71,8 @@ def _may_be_a_name(match: re.Match[str]) -> bool:
     word, before = match[0], match.string[max(match.start() - 8, 0) : match.start()]
     if word[0].islower():
         return False
+    if _A_PROMISE.match(match.string, match.start()) and _STARTS_A_SENTENCE.search(before):
+        return False
     if _AFTER_A_TITLE.search(before) or not _STARTS_A_SENTENCE.search(before):
         return True
     if word.casefold() in _EITHER:
@@ -75,7 +83,10 @@ def _may_be_a_name(match: re.Match[str]) -> bool:
 def _is_clinical(match: re.Match[str]) -> bool:
     """Whether it is shorthand, a questionnaire or a drug: "denies [Name 3]" could not be judged."""
     word = match[0]
-    if word in _SCALES or _BEFORE_A_DOSE.match(match.string, match.end()):
+    is_scored = (
+        word.isupper() and len(word) > 3 and _BEFORE_A_SCORE.match(match.string, match.end())
+    )
+    if is_scored or word in _SCALES or _BEFORE_A_DOSE.match(match.string, match.end()):
         return True
     # "Max" and "Min" are shorthand too, but are likelier to be people.
     is_cut_short = word.isupper() or not re.search("[aeiouy]", word.casefold())

@@ -10,6 +10,7 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from core.domain.errors import Refusal
+from core.text.english.when import is_only_a_day, when_from
 
 _NUMERIC = re.compile(
     r"(?<![\d:/.-])(?<![a-z] )(\d{1,2})([/.-]| (?=\d+ \d))(\d{1,2})(?:\2(\d{4}|\d\d))?(?![\d:/-])",
@@ -151,6 +152,8 @@ def typed_day(typed: str, today: date, *, ahead: bool = False) -> date:
     """The day that was typed. Without a year it is the last such day or, if `ahead`, the next."""
     if (days := _NEAR.get(typed.strip().casefold())) is not None:
         return today + timedelta(days)
+    if is_only_a_day(typed.strip()) and "next" not in typed.casefold():
+        return when_from(typed, today - timedelta(1 if ahead else 7)).days[0]
     try:
         order = order_of([typed])
     except AmbiguousDates:

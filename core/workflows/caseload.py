@@ -29,6 +29,7 @@ class CaseloadRow:
     record_number: str
     next_appointment: datetime | None
     is_today: bool
+    has_ended: bool
     last_seen: date | None
     open_risks: tuple[str, ...]
     checks: tuple[str, ...]
@@ -85,13 +86,15 @@ def caseload(
     )
     gaps, trends = screening_gaps(db, shown), trends_of(db, shown)
     booked = next_appointments(db, shown)
+    ended = {*db.exec(select(Client.id).where(col(Client.id).in_(shown), Client.ending != ""))}
     rows = [
         CaseloadRow(
             client_id,
             name,
             number,
             booked.get(client_id),
-            is_today=client_id in todays,
+            is_today=client_id in booked and booked[client_id].date() == today,
+            has_ended=client_id in ended,
             last_seen=last_seen.get(client_id),
             open_risks=tuple(risks[client_id]),
             checks=tuple(checks[client_id]),

@@ -130,7 +130,6 @@ class CaseloadScreen(Screen):
 def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     moment = client.next_appointment
     day = "Today" if client.is_today else long_date(moment) if moment else ""
-    upcoming = moment and moment.date() >= date.today()
     risks = [f"Open: {', '.join(client.open_risks)}"] if client.open_risks else []
     checks = f"Worth a look: {', '.join(client.checks)}" if client.checks else ""
     to_do = [f"{client.to_review} to review"] if client.to_review else []
@@ -140,7 +139,7 @@ def _cells(client: CaseloadRow) -> list[str | tuple[str, str]]:
     return [
         client.name,
         (
-            with_time(day, moment) if moment and upcoming else "",
+            with_time(day, moment) if moment else "Ended" if client.has_ended else "",
             "accent" if client.is_today else "muted",
         ),
         (long_date(client.last_seen) if client.last_seen else "", "muted"),

@@ -137,13 +137,16 @@ class DocumentsScreen(ClientTab):
         self._more.offer(self._other_actions(document))
         for tool in self._for_what_stands:
             tool.setVisible(not document.retraction)
+        self._sign.setVisible(not (is_a_sheet or document.retraction))
         self.editor.show_document(document)
         self._body.show()
         self.writing.follow(document)
 
     def _other_actions(self, document: DocumentView) -> dict[str, Callable[[], object]]:
         more: dict[str, Callable[[], object]] = {}
-        if document.kind not in WORKSHEETS:
+        if document.kind in WORKSHEETS:
+            more["Add an addendum…" if document.signature else "Sign…"] = self._ask_to_sign
+        else:
             more["Export for Word…"] = self._export_for_word
         if document.signature and document.kind is Kind.PROGRESS_NOTE:
             more["Send to a supervisor…"] = partial(send_note, self, self.backend, document.id)
@@ -246,6 +249,13 @@ def _caution(document: DocumentView) -> str:
     if retraction := document.retraction:
         by = signed_line(retraction.signature)
         return f"Retracted as entered in error by {by}. It prints nowhere. {retraction.reason}"
+    is_empty = not any(document.content.entries())
+    if (
+        document.kind in WORKSHEETS
+        and is_empty
+        and any(h.draws_on for h in document.template.headings)
+    ):
+        return "The record has nothing yet that is fit to start this sheet with, so it is blank."
     if document.is_returned:
         return "Your supervisor returned this note. Answer their comments, below, in an addendum."
     stale = "The record has changed since this was drafted. Redraft keeps your edits."

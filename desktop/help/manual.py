@@ -8,15 +8,17 @@ import assets
 # It is beside the assets in a checkout, in the wheel and in the self-contained app.
 FOLDER = assets.path().with_name("docs")
 HOME = "using.md"
+_WEEK = "using moving-in diary write-up paperwork scores outcomes guided-sessions practice vault"
+_FIRST = {f"{page}.md": place for place, page in enumerate(_WEEK.split())}
 _IMG = re.compile(r'<img src="([^"]+)"[^>]* alt="([^"]*)">')
 # What a page holds and does not show: emphasis, pictures, and where its links lead.
 _MARKUP = re.compile(r"[*`\[]|\]\([^)]*\)|<img [^>]*>")
 
 
 def titles() -> dict[str, str]:
-    """The title of each page, by its file's name: the first page to read, then the rest from A."""
+    """The title of each page, by its file's name: those of the working week, then from A."""
     found = {file.name: _title(text_of(file.name)) for file in FOLDER.glob("*.md")}
-    return dict(sorted(found.items(), key=lambda page: (page[0] != HOME, page[1])))
+    return dict(sorted(found.items(), key=lambda page: (_FIRST.get(page[0], len(_FIRST)), page[1])))
 
 
 def text_of(page: str) -> str:

@@ -76,7 +76,7 @@ def test_from_a_spreadsheet_row_to_a_discharge_letter(app, toolkit, tmp_path):
     app.choose_file(tmp_path / "letter.docx")
     in_word = " ".join(each.text for each in docx.Document(tmp_path / "letter.docx").paragraphs)
     for text in (page, in_word):
-        assert "Dear Dr Ola Berg," in text and "ended as planned" in text
+        assert "Dear Dr Berg," in text and "ended as planned" in text
         assert "Low mood, waking early." in text and "fell from 18" in text
         assert "Sertraline" not in text and "suicid" not in text
 

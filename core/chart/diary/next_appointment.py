@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time
 
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from core.chart.diary.amending import amend, take_back
 from core.domain.vocabulary import BookingState
@@ -61,5 +61,12 @@ def move(db: Db, booking: Booking, moment: datetime) -> Booking:
 
 
 def _ahead(db: Db, client_ids: Sequence[str]) -> Sequence[Booking]:
+    """Today's appointment is ahead until it has been written up, or marked as missed."""
     own = select(Booking).where(col(Booking.client_id).in_(client_ids), IS_APPOINTMENT)
+    own = own.where(~col(Booking.recorded))
     return db.exec(own.where(Booking.day >= date.today()).order_by(*IN_ORDER)).all()
+
+
+def next_call(db: Db, client_id: str) -> date | None:
+    calls = select(func.min(Booking.day)).where(IS_BOOKED, col(Booking.is_call))
+    return db.exec(calls.where(Booking.client_id == client_id, Booking.day >= date.today())).one()

@@ -128,6 +128,8 @@ def _note_contact(db: Db, session: Session, analysis: Analysis) -> None:
     found = contact_in(analysis.sentences)
     if found is None or found.fact == Contact(MISSED) or session.missed or session.contact:
         return
+    if session.note_waived:
+        return  # It is an old note, whose kind the clinician saw as they moved it in.
     key = key_of(found.fact)
     if not db.exec(
         select(Decision).where(Decision.session_id == session.id, Decision.key == key)

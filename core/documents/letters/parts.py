@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from core.chart.diary.next_appointment import next_call
 from core.chart.measures.trends import Trend
 from core.chart.versions import newest
 from core.documents.letters.risk import risk_paragraph
@@ -19,6 +20,7 @@ from core.text.english.shorthand import spelled_out
 from core.text.english.trim import as_sentence
 
 _TITLED = re.compile(r"(?P<title>Dr|Doctor|Prof|Professor)\.? (?P<names>[^,;(\d–]+)", re.IGNORECASE)
+_NONE = re.compile(r"(?:none|nil|no|n/?a|-+)\.?", re.IGNORECASE)
 _MOST_TECHNIQUES = 6
 
 
@@ -28,9 +30,14 @@ def _to(scope: Scope) -> Iterator[Entry]:
 
 
 def _greeting(scope: Scope) -> Iterator[Entry]:
-    """Greets the doctor by all of their name, since which part is the family's cannot be known."""
-    named = _TITLED.match(scope.client.details.doctor.strip())
-    yield sentence("greeting", doctor=named[0].strip()) if named else sentence("any_doctor")
+    """Of more than two names, which are the family's cannot be known, so all are used."""
+    if named := _TITLED.match(scope.client.details.doctor.strip()):
+        names = named["names"].split()
+        yield sentence(
+            "greeting", doctor=" ".join([named["title"], *(names if names[2:] else names[-1:])])
+        )
+    else:
+        yield sentence("any_doctor")
 
 
 def _opening(purpose: str, scope: Scope) -> Iterator[Entry]:
@@ -60,7 +67,7 @@ def _problems(scope: Scope) -> Iterator[Entry]:
 
 def _detail(name: str, scope: Scope) -> Iterator[Entry]:
     if text := getattr(scope.client.details, name).strip():
-        entry = sentence(name, **{name: text})
+        entry = sentence(f"no_{name}" if _NONE.fullmatch(text) else name, **{name: text})
         yield replace(entry, text=as_sentence(entry.text))
 
 
@@ -78,7 +85,7 @@ def _work(scope: Scope) -> Iterator[Entry]:
     if scope.client.school:
         yield sentence("school", school=scope.client.school)
     if names := [record.technique.name.lower() for record in records[:_MOST_TECHNIQUES]]:
-        yield sentence("techniques", techniques=run_together(names))
+        yield sentence("techniques" if names[1:] else "technique", techniques=run_together(names))
     helpful = [record.technique.name.lower() for record in records if record.preferred][:TOP]
     if helpful and len(helpful) < len(records):
         yield sentence("helped", techniques=run_together(helpful))
@@ -127,6 +134,8 @@ def _next(scope: Scope) -> Iterator[Entry]:
     client = scope.client
     if client.planned_sessions:
         yield sentence("planned", sessions=counted(client.planned_sessions, "session"))
+    if call := next_call(scope.db, scope.client_id):
+        yield sentence("call", day=long_date(call))
     if client.details.next_appointment:
         yield sentence("booked", day=long_date(client.details.next_appointment))
     if client.review_on and not scope.brief.review_due:

@@ -12,6 +12,7 @@ from core.domain.dates import long_date
 from core.domain.document import Entry
 from core.domain.recap import Place
 from core.domain.vocabulary import RiskState
+from core.text.english.risk_words import may_touch_on_risk
 from core.text.english.sentences import sentences
 from core.text.english.shorthand import spelled_out
 from core.text.english.trim import as_sentence
@@ -26,7 +27,7 @@ _OPENINGS = {
 def risk_paragraph(scope: Scope) -> Iterator[Entry]:
     episodes = episodes_of(scope.db, scope.client_id)
     episodes.sort(key=lambda episode: [*_OPENINGS].index(episode.state))
-    told: set[Dated] = set()
+    told = set(_beside_the_point(scope))
     for episode in episodes:
         risk, day = WORDS["risks"][episode.kind], long_date(episode.day)
         yield sentence(_OPENINGS[episode.state], episode.id, risk=risk, day=day)
@@ -39,6 +40,24 @@ def risk_paragraph(scope: Scope) -> Iterator[Entry]:
     asked = [session.day for session in scope.sessions if session.asked_about_risk]
     if asked and asked[-1] > (latest[0][0] if latest else date.min):
         yield sentence("asked", day=long_date(asked[-1]))
+
+
+def _beside_the_point(scope: Scope) -> Iterator[Dated]:
+    """A session's length and the like, which a risk item may have quoted along with a score."""
+    for written in scope.recaps:
+        for each in written.sentences:
+            if written.day and (each.place is Place.DETAILS or "setting" in each.kinds):
+                yield from (
+                    (written.day, words)
+                    for words in _plain(each.text)
+                    if not may_touch_on_risk(words)
+                )
+
+
+def _plain(line: str) -> list[str]:
+    # A quotation stays whole, since a part of it would lose its marks.
+    cuts = [(0, len(line))] if "“" in line else sentences(line)
+    return [as_sentence(spelled_out(line[start:end])) for start, end in cuts]
 
 
 def _essentials(episode: Episode) -> list[Dated]:
@@ -63,9 +82,7 @@ def _recorded(lines: list[Dated], told: set[Dated]) -> Iterator[Entry]:
     """A sentence for each day, with those of its lines that have not been `told` yet."""
     days: dict[date, list[str]] = {}
     for day, line in lines:
-        # A quotation stays whole, since a part of it would lose its marks.
-        cuts = [(0, len(line))] if "“" in line else sentences(line)
-        for words in (as_sentence(spelled_out(line[start:end])) for start, end in cuts):
+        for words in _plain(line):
             if (day, words) not in told:
                 told.add((day, words))
                 days.setdefault(day, []).append(words)

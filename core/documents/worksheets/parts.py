@@ -1,11 +1,13 @@
 """What a worksheet starts with: the client's own words, where they are safe to take home."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from core.chart.findings.review import FindingView
+from core.chart.facts.decided import Decided
+from core.chart.findings.review import FindingView, findings_of
 from core.chart.homework import HomeworkView, homework_of
 from core.documents.for_the_client import plainly
 from core.documents.material import from_record, source_of
@@ -14,7 +16,9 @@ from core.documents.thought_chains import situation_of
 from core.documents.worksheets.layout import TECHNIQUE_OF
 from core.documents.written import Written
 from core.domain.document import Entry, Kind
-from core.domain.vocabulary import Role
+from core.domain.facts import Thought
+from core.domain.turns import Quote
+from core.domain.vocabulary import Role, Status
 from core.reading.listener import as_thought
 from core.text.english.risk_words import may_touch_on_risk
 from core.text.english.trim import as_sentence, quoted
@@ -25,48 +29,57 @@ _MOST_STEPS, _RECENT = 5, 3
 Part = Callable[[Scope], Iterable[Entry]]
 
 
-def _own_words(finding: FindingView, scope: Scope) -> str:
+@dataclass(frozen=True)
+class _Said:
+    """A thought in the client's own words."""
+
+    words: str
+    quote: Quote
+    recap: Written
+
+
+def _said(scope: Scope, session_id: str, quote: Quote) -> _Said:
     """A recap's words are the client's only where it quotes them."""
-    quote = finding.quote
+    recap = next(each for each in scope.recaps if each.session_id == session_id)
     if quote.role is Role.CLIENT:
-        return as_thought(quote.text)
-    around = (s.text for s in _recap_of(finding, scope).sentences if s.span.overlaps(quote.span))
-    quotations = _QUOTED.findall(" ".join(around))
-    return next((each for each in quotations if each in quote.text or quote.text in each), "")
+        return _Said(as_thought(quote.text), quote, recap)
+    around = " ".join(each.text for each in recap.sentences if each.span.overlaps(quote.span))
+    own = (each for each in _QUOTED.findall(around) if each in quote.text or quote.text in each)
+    return _Said(next(own, ""), quote, recap)
 
 
-def _recap_of(finding: FindingView, scope: Scope) -> Written:
-    return next(each for each in scope.recaps if each.session_id == finding.session_id)
-
-
-def _chosen(scope: Scope, *types: str) -> FindingView | None:
-    """The fullest recent thought of the top target, or of the top one among these types."""
-    for target in (each for each in scope.patterns.active if not types or each.type in types):
-        recent = reversed(target.occurrences[-_RECENT:])
+def _chosen(scope: Scope, *types: str) -> _Said | None:
+    """The fullest recent thought of the top target or, failing those, of any that is confirmed."""
+    findings = [f for f in findings_of(scope.db, scope.client_id) if f.status is Status.CONFIRMED]
+    facts = [each for each in scope.decided if each.status is Status.CONFIRMED]
+    groups: list[Sequence[FindingView | Decided]] = [
+        *(each.occurrences for each in scope.patterns.active if not types or each.type in types),
+        [finding for finding in findings if not types or finding.type in types],
+        [each for each in facts if isinstance(each.fact, Thought)],
+    ]
+    for group in groups:
+        recent = (_said(scope, each.session_id, each.quote) for each in reversed(group[-_RECENT:]))
         fit = [
-            f
-            for f in recent
-            if _own_words(f, scope) and not scope.tells_of_risk(f.session_id, f.quote.span)
+            s
+            for s in recent
+            if s.words and not scope.tells_of_risk(s.recap.session_id, s.quote.span)
         ]
         if fit:
-            return max(fit, key=lambda finding: len(keywords(_own_words(finding, scope))))
+            return max(fit, key=lambda said: len(keywords(said.words)))
     return None
 
 
 def _thought(scope: Scope, *types: str) -> Iterator[Entry]:
-    if finding := _chosen(scope, *types):
-        source = source_of(finding.quote, finding.session_id, finding.day)
-        yield from_record(
-            quoted(as_sentence(_own_words(finding, scope))), finding.id, source=source
-        )
+    if said := _chosen(scope, *types):
+        source = source_of(said.quote, said.recap.session_id, said.recap.day)
+        yield from_record(quoted(as_sentence(said.words)), source=source)
 
 
 def _situation(scope: Scope) -> Iterator[Entry]:
-    if finding := _chosen(scope):
-        written = _recap_of(finding, scope)
-        for text, span in situation_of(written.sentences, finding.quote.span):
+    if said := _chosen(scope):
+        for text, span in situation_of(said.recap.sentences, said.quote.span):
             if words := plainly(text):
-                yield written.entry(words, span, "situation")
+                yield said.recap.entry(words, span, "situation")
 
 
 def _experiment(scope: Scope) -> HomeworkView | None:

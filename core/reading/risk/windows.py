@@ -1,5 +1,6 @@
 """Cuts a session into overlapping windows of turns, in plain words, with speakers marked."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ _LAST_SENTENCES = 2
 # Anyone else speaks about the client, as a note does.
 _SPEAKERS = {Role.CLIENT: "Client: ", Role.THERAPIST: "Therapist: "}
 _NOTE = "Note: "
+_A_DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{2,4}\W*")
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,8 @@ def lines_of(turns: Sequence[Turn]) -> Iterator[Line]:
 def _worth_reading(turn: Turn) -> list[Range]:
     """All of a turn but, of a therapist's, only what the client's next words could answer."""
     found = sentences(turn.text)
+    if turn.role is Role.RECAP:
+        return [(start, end) for start, end in found if not _A_DATE.fullmatch(turn.text[start:end])]
     if turn.role is not Role.THERAPIST:
         return found
     return [

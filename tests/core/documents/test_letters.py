@@ -6,11 +6,13 @@ import docx
 import pytest
 
 from core.chart.clients import change_client
+from core.chart.diary.bookings import Slot, book
 from core.chart.measures.trends import add_sittings
 from core.chart.risks.items import open_item
 from core.documents import editing
 from core.documents.as_text import as_text
 from core.documents.letters.starting import choose_topics, offer_for, start_letter
+from core.domain.dates import long_date
 from core.domain.document import LETTERS, Kind
 from core.domain.errors import Refusal
 from core.domain.instruments import score
@@ -74,7 +76,7 @@ def test_a_letter_is_one_page_of_prose_in_every_format(treated, records):
         " ".join(p.text for p in word.paragraphs),
         as_text(records.document(letter_id)),
     ):
-        assert "Dear Dr Ola Berg," in text and "<b>her</b>" in text and "Ana Rao" in text
+        assert "Dear Dr Berg," in text and "<b>her</b>" in text and "Ana Rao" in text
         assert "fell from 18 (moderately severe)" in text and "a reliable improvement" in text
         assert "•" not in text and "Not documented" not in text
 
@@ -128,3 +130,13 @@ def test_a_score_that_waits_in_a_recap_is_pointed_out(course):
     assert "Session 1" in course.run(unconfirmed_scores, course.client_id)
     course.confirm_the_rest(session_id)
     assert course.run(unconfirmed_scores, course.client_id) == ""
+
+
+def test_what_happens_next_is_after_the_session_that_was_just_written_up(course, records):
+    course.run(book, course.client_id, Slot(days_ago(0)), times=2)
+    course.run(book, course.client_id, Slot(days_ago(-3)), is_call=True)
+    course.session("situation | A hard week.")
+    assert records.entries(letter(course, "next"), "What happens next") == [
+        f"I will phone on {long_date(days_ago(-3))}.",
+        f"Our next appointment is on {long_date(days_ago(-7))}.",
+    ]

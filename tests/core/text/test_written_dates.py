@@ -69,3 +69,11 @@ SPELLINGS = {
 )
 def test_every_spelling_gives_its_own_day(day, spelling, otherwise):
     assert moment_in(f"{day:{spelling}}", SPELLINGS[spelling] or otherwise).date() == day
+
+
+@pytest.mark.parametrize(
+    ("typed", "ahead", "day"),
+    [("Wed", True, 6), ("monday", True, 4), ("Mon", False, 4), ("fri", False, 1)],
+)
+def test_a_weekday_is_the_nearest_one_in_that_direction(typed, ahead, day):
+    assert typed_day(typed, date(2027, 1, 4), ahead=ahead) == date(2027, 1, day)
