@@ -44,8 +44,11 @@ class IdleWatch(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in _INPUT:
-            self._idle_seconds = 0
+            self.reset()
         return False
+
+    def reset(self) -> None:
+        self._idle_seconds = 0
 
     def _watch(self, window: QWindow | None) -> None:
         if window is not None:

@@ -6,16 +6,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QClipboard, QCloseEvent, QGuiApplication
-from PySide6.QtWidgets import QDialog, QStackedWidget
+from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from core.domain.errors import plain_message
 from core.vault.location import Location
 from desktop.help.launcher import Help
+from desktop.shared.widgets.basics import column
 from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen
 
 if TYPE_CHECKING:
     from desktop.shared.backend import Backend
+    from desktop.sound.recorder import Recorder
     from desktop.workspace import Workspace
 
 _UNSAVED = (
@@ -23,7 +25,7 @@ _UNSAVED = (
 )
 
 
-class Window(QStackedWidget):
+class Window(QWidget):
     def __init__(self, location: Location) -> None:
         super().__init__()
         self.setWindowTitle("Thoughtline")
@@ -36,18 +38,26 @@ class Window(QStackedWidget):
         self.help = Help(self)
         self.unlock = UnlockScreen(location)
         self.unlock.opened.connect(self._show_vault)
-        self.addWidget(self.unlock)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.unlock)
+        self._parts = column((self._pages, 1), spacing=0)
+        self.setLayout(self._parts)
+        self.recorder: Recorder | None = None
         QTimer.singleShot(100, self, lambda: self.unlock.lane.run(_load_workspace))
 
     @property
     def busy(self) -> bool:
         backend = self.workspace.backend if self.workspace else self._closing
-        return bool(self.unlock.lane.waiting or self._closing or (backend and backend.busy))
+        is_writing = self.recorder and self.recorder.writing.waiting
+        return bool(
+            is_writing or self.unlock.lane.waiting or self._closing or (backend and backend.busy)
+        )
 
     def lock(self, why: str = "") -> None:
         """Saves, backs up and closes the vault, and shows the unlock screen.
 
-        Nothing of the vault stays: not on the screen, on the clipboard or in a model.
+        Nothing of the vault stays: not on the screen, on the clipboard or in a model. A
+        recording goes on, with the key to its own tape alone.
         """
         if (workspace := self.workspace) is None:
             return
@@ -59,7 +69,7 @@ class Window(QStackedWidget):
         for dialog in self.findChildren(QDialog):
             dialog.hide()
             dialog.deleteLater()
-        self.removeWidget(workspace)
+        self._pages.removeWidget(workspace)
         workspace.deleteLater()
         _clear_our_clipboard(workspace.copied_here)
         self.unlock.wait("Saving and backing up…")
@@ -98,16 +108,25 @@ class Window(QStackedWidget):
             self.unlock.tell(f"{_UNSAVED} Close the window again to lose it.")
             event.ignore()
         else:
+            if self.recorder:
+                self.recorder.close()
+                self.recorder = None
             self.help.close()
             self.unlock.lane.close(finish=True)
 
     def _show_vault(self, opened: Opened) -> None:
         # Imported now, so that the unlock screen does not wait for every other screen's libraries.
+        from desktop.sound.recorder import Recorder
+        from desktop.sound.recording_bar import RecordingBar
         from desktop.workspace import Workspace
 
-        self.workspace = Workspace(opened, self)
+        if self.recorder is None:
+            self.recorder = Recorder(self)
+            self.recorder.failed.connect(lambda error: self.tell(plain_message(error)))
+            self._parts.addWidget(RecordingBar(self.recorder))
+        self.workspace = Workspace(opened, self, self.recorder)
         self.workspace.lock_wanted.connect(self.lock)
-        self.setCurrentIndex(self.addWidget(self.workspace))
+        self._pages.setCurrentIndex(self._pages.addWidget(self.workspace))
         saves = self.workspace.backend.saves
         self._unsaved = [sealed for sealed in self._unsaved if not saves.take_back(sealed)]
         self.workspace.begin()

@@ -27,6 +27,9 @@ from desktop.shared.backend import Backend
 from desktop.shared.destination import Destination
 from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, row
 from desktop.shared.widgets.form import Form, inform
+from desktop.sound.dictate_button import DictateAnywhere
+from desktop.sound.recorder import Recorder
+from desktop.sound.transcribing import Transcribing
 from desktop.unlock.opening import Opened
 from desktop.unsaved_banner import UnsavedBanner
 
@@ -38,7 +41,7 @@ _BACKUP_MS = 60 * 60 * 1000
 class Workspace(QWidget):
     lock_wanted = Signal(str)
 
-    def __init__(self, opened: Opened, window: QWidget) -> None:
+    def __init__(self, opened: Opened, window: QWidget, recorder: Recorder) -> None:
         super().__init__()
         self._opened = opened
         self.backend = backend = Backend(opened.vault, LocalToolkit(), window)
@@ -49,6 +52,8 @@ class Workspace(QWidget):
         )
         # It has its own lane, so that a new session's alerts never wait for it.
         self._second_reading = BackgroundReading(backend, SECOND, backend.second_reading)
+        self._transcribing = Transcribing(backend, recorder)
+        DictateAnywhere(self, backend, lambda: self.client_page and self.client_page.client_id)
         self.caseload = CaseloadScreen(backend)
         self.client_page: ClientPage | None = None
         self._screens, self._buttons = QStackedWidget(), dict[str, Button]()
@@ -81,6 +86,7 @@ class Workspace(QWidget):
     def settings(self) -> SettingsScreen:
         screen = SettingsScreen(self.backend)
         screen.models.installed.connect(self.reading.retry)
+        screen.models.installed.connect(self._transcribing.retry)
         screen.models.installed.connect(self._second_reading.retry)
         return screen
 
@@ -89,6 +95,7 @@ class Workspace(QWidget):
         self.go_to("Caseload")
         self.reading.look_for_work()
         self._second_reading.look_for_work()
+        self._transcribing.look_for_work()
         if self._opened.remarks:
             inform(self, "Your vault", "\n\n".join(self._opened.remarks))
         if self._opened.recovery_key or self._opened.needs_new_secrets:
@@ -152,6 +159,7 @@ class Workspace(QWidget):
         self.caseload.opened.connect(self.open_client)
         self.caseload.outcomes_wanted.connect(lambda: self._show(self.outcomes))
         self.backend.copied.connect(lambda: setattr(self, "copied_here", True))
+        self.backend.spoken_to.connect(self.idle.reset)
         self.backend.said.connect(self.tell)
         self.backend.failed.connect(self._report)
         self.backend.changed.connect(self._apply_settings)

@@ -25,7 +25,7 @@ class Entry:
     id: str
     title: str
     purpose: str
-    form: Literal["encoder", "safetensors", "gguf"]
+    form: Literal["encoder", "speech", "safetensors", "gguf"]
     repository: str
     revision: str
     # Each file's name, and its SHA-256.
@@ -41,7 +41,7 @@ class Entry:
 
     @property
     def is_writer(self) -> bool:
-        return self.form != "encoder"
+        return self.form in ("safetensors", "gguf")
 
     @cached_property
     def recipe(self) -> str:
@@ -83,6 +83,18 @@ CHECKER = Entry(
     files=_FILES["checker"],
     download_bytes=576_265_169,
     memory_bytes=int(0.8 * GB),
+)
+SPEECH = Entry(
+    id="speech",
+    title="Whisper small.en",
+    purpose="Takes dictation, and transcribes recorded sessions.",
+    form="speech",
+    repository="openai/whisper-small.en",
+    revision="e8727524f962ee844a7319d92be39ac1bd25655a",
+    files=_FILES["speech"],
+    download_bytes=970_930_930,
+    memory_bytes=int(1.5 * GB),
+    converted_bytes=int(0.3 * GB),
 )
 STARTER = Entry(
     id="starter",
@@ -133,7 +145,7 @@ QWEN_14B = Entry(
     memory_bytes=11 * GB,
 )
 ENCODERS = (ENCODER, SMALL_ENCODER)
-CATALOG = (*ENCODERS, CHECKER, STARTER, STANDARD, QWEN_4B, QWEN_14B)
+CATALOG = (*ENCODERS, CHECKER, SPEECH, STARTER, STANDARD, QWEN_4B, QWEN_14B)
 
 
 def find(model_id: str) -> Entry:

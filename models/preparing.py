@@ -1,4 +1,4 @@
-"""Makes a GGUF file and tries it, each in a child process that a bad file may crash."""
+"""Converts a model and tries it, each in a child process that a bad file may crash."""
 
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,6 +11,7 @@ from models.progress import Progress, quietly
 from models.worker import Worker
 
 _EXPORT, _JOIN = "models.gguf_export:GgufExport", "models.gguf_join:GgufJoin"
+_SPEECH = "models.speech.conversion:WhisperConversion"
 
 
 def convert(checkpoint: Path, adapter: Path | None, gguf: Path, title: str) -> None:
@@ -22,6 +23,12 @@ def convert(checkpoint: Path, adapter: Path | None, gguf: Path, title: str) -> N
 def resume_conversion(entry: Entry, checkpoint: Path, gguf: Path, progress: Progress) -> None:
     arguments = (checkpoint, entry.adapter, gguf, entry.title, entry.quantisation)
     _write(_EXPORT, arguments, f"Preparing {entry.title}", progress)
+
+
+def convert_speech(entry: Entry, checkpoint: Path, folder: Path, progress: Progress) -> None:
+    with closing(Worker("model converter", _SPEECH, checkpoint, folder)) as converter:
+        converter.while_waiting = partial(progress, f"Preparing {entry.title}", 0, 0)
+        converter.call("run")
 
 
 def join(parts: Sequence[Path], gguf: Path, progress: Progress) -> None:

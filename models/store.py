@@ -10,7 +10,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 import assets
 from models import catalog, preparing, sources
-from models.catalog import CHECKER, ENCODERS, STARTER, Entry
+from models.catalog import CHECKER, ENCODERS, SPEECH, STARTER, Entry
 from models.download import download
 from models.errors import Cancelled, ModelError, ModelMissing
 from models.files import copy, require_room, sha256_of, size_of
@@ -18,7 +18,9 @@ from models.home import home
 from models.progress import Progress
 from models.values import Speed
 
-_ENCODER_IDS = [entry.id for entry in catalog.CATALOG if not entry.is_writer]
+_FOLDER_IDS = [entry.id for entry in catalog.CATALOG if not entry.is_writer]
+# Within the speech model's folder, beside the publisher's files, which a model pack is checked by.
+_CONVERTED = "converted"
 _SHIPPED_RESULTS = assets.path("checks", "results")
 
 
@@ -74,6 +76,14 @@ class ModelStore:
             "“thoughtline models get starter”."
         )
 
+    def speech(self) -> Path:
+        if not self.has(SPEECH.id):
+            raise ModelMissing(
+                "The speech model is not installed; get it in Settings, or run "
+                "“thoughtline models get speech”."
+            )
+        return self._path(SPEECH.id) / _CONVERTED
+
     def has(self, model_id: str) -> bool:
         return self._path(model_id).exists()
 
@@ -93,9 +103,8 @@ class ModelStore:
     def missing(self, entry: Entry) -> list[Entry]:
         """What `get` would download: the model, the encoders, and a wording model's checker."""
         checker = [CHECKER] if entry.is_writer or self.writers() else []
-        return [
-            each for each in dict.fromkeys([*ENCODERS, *checker, entry]) if not self.has(each.id)
-        ]
+        needs = [] if entry is SPEECH else [*ENCODERS, *checker]
+        return [each for each in dict.fromkeys([*needs, entry]) if not self.has(each.id)]
 
     def get(self, entry: Entry, progress: Progress) -> None:
         """Download a catalog model and what it needs, resuming any earlier attempt.
@@ -113,7 +122,8 @@ class ModelStore:
         for wanted in missing:
             folder = downloads / wanted.id
             download(wanted, folder, progress)
-            if wanted.form == "encoder":
+            if not wanted.is_writer:
+                _make_ready(wanted, folder, progress)
                 folder.replace(self._path(wanted.id))
                 continue
             if wanted.form == "gguf":
@@ -137,7 +147,7 @@ class ModelStore:
                 require_room(self.folder, self._to_convert(entry))
                 self._convert(entry, folder, progress)
             else:
-                self._add_encoder(entry, folder, progress)
+                self._add_folder(entry, folder, progress)
             added.append(entry.id)
         added += [self._add_gguf(file, progress) for file in sources.gguf_files(source)]
         if not added:
@@ -146,7 +156,7 @@ class ModelStore:
 
     def save_pack(self, folder: Path, progress: Progress) -> None:
         """Copy every installed model to a folder that `add` reads on another computer."""
-        ids = [*filter(self.has, _ENCODER_IDS), *self.writers()]
+        ids = [*filter(self.has, _FOLDER_IDS), *self.writers()]
         if not ids:
             raise ModelMissing("No model is installed yet, so there is nothing to save.")
         if folder.resolve().is_relative_to(self.folder.resolve()):
@@ -186,7 +196,7 @@ class ModelStore:
         return None
 
     def _path(self, model_id: str) -> Path:
-        return self.folder / (model_id if model_id in _ENCODER_IDS else f"{model_id}.gguf")
+        return self.folder / (model_id if model_id in _FOLDER_IDS else f"{model_id}.gguf")
 
     def _draft(self, entry: Entry) -> Path:
         return self.folder / "converting" / entry.id / f"{entry.recipe}.gguf"
@@ -206,10 +216,11 @@ class ModelStore:
             raise
         shutil.rmtree(draft.parent)
 
-    def _add_encoder(self, entry: Entry, folder: Path, progress: Progress) -> None:
-        with self._workshop(entry.id, entry.download_bytes) as workshop:
+    def _add_folder(self, entry: Entry, folder: Path, progress: Progress) -> None:
+        with self._workshop(entry.id, entry.download_bytes + entry.converted_bytes) as workshop:
             for name in entry.files:
                 copy(folder / name, workshop / "new" / name, progress)
+            _make_ready(entry, workshop / "new", progress)
             if self.has(entry.id):
                 self._path(entry.id).replace(workshop / "old")
             (workshop / "new").replace(self._path(entry.id))
@@ -278,6 +289,11 @@ class ModelStore:
         draft = self.folder / "models.json.new"
         draft.write_text(state.model_dump_json(indent=1), encoding="utf-8")
         draft.replace(self.folder / "models.json")
+
+
+def _make_ready(entry: Entry, folder: Path, progress: Progress) -> None:
+    if entry.form == "speech":
+        preparing.convert_speech(entry, folder, folder / _CONVERTED, progress)
 
 
 def _size_and_time(file: Path) -> tuple[int, int]:

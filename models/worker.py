@@ -15,7 +15,7 @@ from typing import Any
 from models.errors import Cancelled, ModelError, WorkerStopped
 
 _POLL_SECONDS, _GRACE_SECONDS = 0.1, 0.8
-_PART, _DONE, _FAILED, _STOP = "part", "done", "failed", "stop"
+_PART, _DONE, _FAILED, _STOP, _LOAD = "part", "done", "failed", "stop", "load"
 _parent: Connection | None = None
 
 
@@ -74,6 +74,15 @@ class Worker:
         if kind == _FAILED:
             raise answer
         return answer
+
+    def start(self) -> None:
+        """Has the child make its object ahead of the first call, unless a call is under way."""
+        if self._one_call.acquire(blocking=False):
+            try:
+                if not (self._retired or self._child):
+                    self._connect().send(_LOAD)
+            finally:
+                self._one_call.release()
 
     def interrupt(self) -> None:
         """Makes a call in progress raise Cancelled. It works from any thread, and does not wait."""
@@ -161,6 +170,11 @@ def _serve(
                 continue  # It came for a call that has ended.
         except EOFError:
             return
+        if request == _LOAD:
+            # If this fails, the first call tries again, and reports why.
+            with suppress(Exception):
+                service = service or pkgutil.resolve_name(factory)(*arguments)
+            continue
         method, call_arguments = request
         try:
             service = service or pkgutil.resolve_name(factory)(*arguments)

@@ -28,7 +28,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Read before any test moves the home folder. The real models are kept here between runs.
 _INSTALLED = ModelStore()
-_REAL_MODELS = ("encoder", "small-encoder", "checker", "starter.gguf")
+_REAL_MODELS = ("encoder", "small-encoder", "checker", "speech", "starter.gguf")
 
 
 def pytest_collection_modifyitems(items):
@@ -47,8 +47,9 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def installed(tmp_path_factory):
-    """The real encoders, the checker and the starter, unchecked, in a store of their own."""
-    _INSTALLED.get(catalog.STARTER, quietly)
+    """The real encoders, checker, speech model and starter, unchecked, in a store of their own."""
+    for entry in (catalog.STARTER, catalog.SPEECH):
+        _INSTALLED.get(entry, quietly)
     store = ModelStore(tmp_path_factory.mktemp("models"))
     for name in _REAL_MODELS:
         (store.folder / name).symlink_to(_INSTALLED.folder / name)

@@ -40,6 +40,8 @@ class Details:
     next_appointment: datetime | None = None
     # Whether sessions may go to a supervisor.
     sharing: bool = False
+    # Whether sessions may be recorded, and transcribed on this computer.
+    recording: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class ClientView:
     details: Details
     suggestions_decided_on: date
     sharing_agreed_on: date | None
+    recording_agreed_on: date | None
     school: str | None
     simulated: bool
     archived_on: date | None
@@ -101,6 +104,7 @@ def add_clients(db: Db, many: Sequence[Details]) -> list[str]:
 def _add(db: Db, details: Details, *, simulated: bool = False) -> str:
     client = Client(**_columns(details), suggestions_decided_on=date.today(), simulated=simulated)
     client.sharing_agreed_on = date.today() if details.sharing else None
+    client.recording_agreed_on = date.today() if details.recording else None
     db.add(client)
     db.flush()
     if details.next_appointment:
@@ -120,6 +124,8 @@ def change_client(db: Db, client_id: str, details: Details, *, someone_else: boo
         client.suggestions_decided_on = date.today()
     if details.sharing != client.sharing:
         client.sharing_agreed_on = date.today() if details.sharing else None
+    if details.recording != client.recording:
+        client.recording_agreed_on = date.today() if details.recording else None
     client.sqlmodel_update(_columns(details))
     set_next_appointment(db, client_id, details.next_appointment)
 

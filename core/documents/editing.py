@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from core.chart import recordings
 from core.chart.risks.items import risk_items
 from core.chart.sessions.record import session_summary
 from core.chart.techniques import worksheet_use
@@ -142,6 +143,7 @@ def sign(
     signature = signature_of(db, name, role)
     if row.session_id:
         row.occasion = session_summary(db, row.session_id).occasion
+        recordings.note_signed(db, row.session_id)
     if row.kind is Kind.TREATMENT_PLAN:
         _set_review(db, row.client_id, " ".join(content.lines_under(REVIEW_DATE)))
     row.content, row.signature = content, signature

@@ -7,6 +7,7 @@ from datetime import date
 from sqlmodel import col, select
 
 from core.chart.clients import ClientView, client_view
+from core.chart.recordings import recording_of
 from core.chart.sessions.record import sessions_of
 from core.chart.techniques import Use, worksheet_use
 from core.documents.drafts import is_stale
@@ -99,6 +100,7 @@ class DocumentView(DocumentSummary):
     namesakes: dict[str, str] = field(default_factory=dict)
     cosignatures: list[CosignatureView] = field(default_factory=list)
     came_back: CameBack | None = None
+    signing_deletes_sound: bool = False
 
     def place_of(self, source: Source) -> str:
         """Where an entry's words are, such as "3 Mar 2026, Phone call, turn 1"."""
@@ -147,6 +149,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
         select(Cosignature).where(Cosignature.document_id == row.id).order_by(col(Cosignature.id))
     )
     use = worksheet_use(db, row.id) if row.kind in WORKSHEETS else None
+    sound = recording_of(db, row.session_id) if row.session_id and not row.signature else None
     return value_of(
         DocumentView,
         row,
@@ -159,6 +162,7 @@ def document_view(db: Db, document_id: str) -> DocumentView:
             value_of(CosignatureView, each, added_to_since=any(a.id > each.id for a in addenda))
             for each in cosignatures
         ],
+        signing_deletes_sound=bool(sound and sound.goes_at_signing),
         stale=is_stale(db, row),
         namesakes={} if row.session_id else _namesakes(db, row.client_id),
     )

@@ -21,6 +21,7 @@ class Settings(BaseModel):
     priority_weights: tuple[int, int, int] = (1, 1, 1)
     crisis_contacts: str = ""
     lock_after_minutes: int = 10
+    sound_kept: Literal["until_signed", "until_deleted"] = "until_signed"
     backup_folder: str = ""
     retention_years: int = 7
     note_templates: tuple[Template, ...] = ()

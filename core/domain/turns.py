@@ -19,11 +19,16 @@ class UnknownRoles(Refusal):
 
 @dataclass(frozen=True)
 class Turn:
-    """A speaker's turn, or a recap. The role is None until the text or the user says who spoke."""
+    """A speaker's turn, or a recap. The role is None until the text or the user says who spoke.
+
+    A turn from a recording has its times, in seconds.
+    """
 
     speaker: str
     role: Role | None
     text: str
+    start: float | None = None
+    end: float | None = None
 
 
 @dataclass(frozen=True)

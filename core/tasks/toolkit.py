@@ -5,12 +5,15 @@ from typing import Protocol
 
 import assets
 from models.catalog import CHECKER, ENCODER, SMALL_ENCODER
+from models.errors import Cancelled
 from models.processes import (
     EncoderProcess,
     RemoteClassifier,
     RemoteEmbedder,
     WriterProcess,
 )
+from models.speech.ears import SpeechProcesses
+from models.speech.values import Ears
 from models.store import ModelStore
 from models.values import Classifier, Embedder, Passage, Writer
 
@@ -51,6 +54,7 @@ class LocalToolkit:
         self.store = store or ModelStore()
         self._encoders = EncoderProcess()
         self._writer: WriterProcess | None = None
+        self._ears: SpeechProcesses | None = None
         self._version: object = None
         self._choosing = threading.Lock()
         self._closed = False
@@ -80,6 +84,14 @@ class LocalToolkit:
         earned = result and any(score.earned and score.task == task for score in result.tasks)
         return writer if earned else None
 
+    def ears(self) -> Ears:
+        with self._choosing:
+            if self._closed:
+                raise Cancelled
+            self._ears = self._ears or SpeechProcesses(self.store.speech())
+            self._ears.start()
+            return self._ears
+
     def warm_up(self, *classifiers: str, writer: bool = True) -> None:
         """Loads these, the embedder and the wording model, so that a first turn need not wait."""
         for name in classifiers:
@@ -97,8 +109,8 @@ class LocalToolkit:
             self._writer.close()
 
     def close(self) -> None:
-        """End both processes for good, and with them any client text that they held."""
+        """End every process for good, and with them any client text or sound that they held."""
         self._closed = True
-        self._encoders.retire()
-        if self._writer is not None:
-            self._writer.retire()
+        for process in (self._encoders, self._writer, self._ears):
+            if process is not None:
+                process.retire()

@@ -21,6 +21,7 @@ from core.vault.tables import (
     ClientPart,
     Document,
     GuidedCourse,
+    Recording,
     RiskItem,
     Row,
     Session,
@@ -35,7 +36,8 @@ _WORKING_NOTES = (GuidedCourse, TargetMark, Unit)
 _FREE = {
     "client": """medication doctor emergency_contact pronouns phone address suggestions school
         sharing suggestions_decided_on sharing_agreed_on archived_on legal_hold held_from
-        retention_reviewed_on planned_sessions review_on ending ended_on""",
+        retention_reviewed_on planned_sessions review_on ending ended_on recording
+        recording_agreed_on""",
     "booking": "state",
     "session": """unsorted awaits_second_reader reviewed revision fingerprint coverage
         risk_question note_waived""",
@@ -104,7 +106,10 @@ def _is_allowed(db: Db, row: Any, session: Session | None, client: Client) -> bo
     if not (changes or is_deleted):
         return True
     is_signed = session is not None and _has_signed_note(db, session)
-    is_taken_away = is_deleted and isinstance(row, Session | Document | RiskItem)
+    is_a_sessions_sound = isinstance(row, Recording) and row.session_id is not None
+    is_taken_away = is_deleted and (
+        is_a_sessions_sound or isinstance(row, Session | Document | RiskItem)
+    )
     if is_taken_away or changes.keys() & {"client_id", "text_dropped"}:
         return False
     if row.id > client.held_from and not is_signed:

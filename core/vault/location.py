@@ -45,6 +45,10 @@ class Location:
         return self.folder / "backups"
 
     @property
+    def tapes(self) -> Path:
+        return self.folder / "sound"
+
+    @property
     def replaced(self) -> Path:
         """The folder that holds each vault that a restore took the place of."""
         return self.folder / "replaced"

@@ -68,6 +68,8 @@ class Client(Row, table=True):
     suggestions_decided_on: date
     sharing: bool = False
     sharing_agreed_on: date | None = None
+    recording: bool = False
+    recording_agreed_on: date | None = None
     school: str | None = None
     simulated: bool = False
     added_at: datetime = as_json(datetime, default_factory=now)
@@ -232,6 +234,14 @@ class Booking(ClientPart, table=True):
     note: str = ""
     # Whether its client has a session on its day. Triggers keep this, for queries; never set it.
     recorded: bool = False
+
+
+class Recording(ClientPart, table=True):
+    """The key to a tape. It has no session until it has been written up."""
+
+    session_id: str | None = part_of("session", default=None)
+    day: date
+    key: str
 
 
 class Objective(ClientPart, table=True):

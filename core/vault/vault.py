@@ -23,6 +23,7 @@ from core.vault import (
     legal_hold,
     schema,
     staging,
+    tapes,
     upkeep,
 )
 from core.vault.audit import Action
@@ -87,6 +88,7 @@ class Vault:
                 schema.migrate(vault._engine)
             vault.run(_continue_ids)
             vault.run(audit.log, Action.UNLOCK, "recovery key" if recovered else "passphrase")
+            vault.run(tapes.delete, files.tapes)
             vault.keep_copies_up()
             vault._held = held.pop_all()
         return vault
@@ -99,7 +101,10 @@ class Vault:
             db.flush()
             if changed and self.read_only:
                 raise ReadOnly
-            return result
+            spent = db.info.get(tapes.SPENT)
+        if spent:
+            self.run(tapes.delete, self.location.tapes, spent)
+        return result
 
     def rehearse(
         self, use_case: Callable[Concatenate[Db, P], T], *args: P.args, **kw: P.kwargs

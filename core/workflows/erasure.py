@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlmodel import col, select
 
+from core.chart import recordings
 from core.chart.memory_units import forget_units
 from core.chart.sessions.record import transcript_of
 from core.domain.document import with_entries
@@ -17,7 +18,8 @@ from core.workflows.session_removal import forget_working_copies
 
 
 def drop_session_text(db: Db, client_id: str) -> None:
-    """Removes the raw text of every session. Documents, findings and their quotes stay."""
+    """Removes the text and sound of every session. Documents, findings and their quotes stay."""
+    recordings.discard(db, client_id=client_id)
     for session in db.exec(select(Session).where(Session.client_id == client_id)).all():
         forget_working_copies(db, session)
         transcript = transcript_of(db, session.id)
@@ -57,6 +59,7 @@ def _erase(db: Db, client_id: str) -> set[Path]:
     misfiled = select(Document).where(
         col(Document.session_id).in_(sessions), Document.client_id != client_id
     )
+    recordings.discard(db, client_id=client_id)
     with schema.unguarded(db.connection()):
         for row in (*db.exec(misfiled), fetch(db, Client, client_id)):
             db.delete(row)

@@ -4,6 +4,7 @@ from itertools import chain
 
 from sqlmodel import select
 
+from core.chart import recordings
 from core.chart.facts import following
 from core.chart.memory_units import forget_units
 from core.chart.sessions.corrections import risk_rows
@@ -41,6 +42,7 @@ def move_session(db: Db, session_id: str, client_id: str) -> None:
         if review.packet.note:
             db.delete(review)
     copies.note_move(db, session.client_id, client_id, session_id)
+    recordings.move_with(db, session_id, client_id)
     following.follow_move(db, session, client_id)
     first, session.client_id = session.client_id, client_id
     for item in risk_rows(db, session):
@@ -61,6 +63,7 @@ def delete_session(db: Db, session_id: str) -> None:
         raise Refusal("Something in this session is worth a look for risk; settle that first.")
     forget_working_copies(db, session)
     upkeep.delete_draft_notes(db, session)
+    recordings.discard(db, session_id=session_id)
     following.follow_deletion(db, session)
     client_id = session.client_id
     for row in (*risk_rows(db, session), session):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
+from core.chart import recordings
 from core.chart.facts.decided import confirmed_facts
 from core.chart.facts.entering import decide_fact
 from core.chart.findings import review
@@ -70,6 +71,7 @@ class Unsaved:
     kind: str
     turns: tuple[Turn, ...]
     steps: tuple[Step, ...] = ()
+    recording_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,9 @@ def unsaved_key(client_id: str) -> str:
 
 
 def has_unsaved(db: Db, client_id: str) -> bool:
-    return has_words(recall(db, unsaved_key(client_id)))
+    return has_words(recall(db, unsaved_key(client_id))) or bool(
+        recordings.waiting_for(db, client_id)
+    )
 
 
 def has_words(kept: Mapping[str, str]) -> bool:
@@ -136,6 +140,8 @@ def save(db: Db, unsaved: Unsaved, analysis: Analysis | None, *, again: bool = F
         # A second window on one draft must not claim the session that the first has saved.
         session_id=None if db.get(Session, unsaved.session_id) else unsaved.session_id,
     )
+    if unsaved.recording_id:
+        recordings.attach(db, unsaved.recording_id, session_id)
     if analysis:
         store_analysis(db, Job(session_id, 1, unsaved.turns), analysis)
     take_steps(db, session_id, _last_words(unsaved.steps))

@@ -1,19 +1,24 @@
 """The options that say who is who in a transcript, for every command that reads one."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import wraps
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from core.domain.errors import Refusal
+from core.domain.heard import NO_SPEECH, Heard
 from core.domain.turns import has_speech, speakers, with_roles
 from core.domain.vocabulary import Role
+from core.reading.speech.speakers import MOST_PEOPLE
 from core.text.transcripts.reading import Reading, read_file
 from core.text.transcripts.speakers import role_of
+from desktop.cli import sound_files
+from desktop.sound.files import is_sound
 
 
 def _names(flag: str, meaning: str) -> Any:
@@ -35,12 +40,25 @@ class Cast:
         typer.Option("--unnamed", help="Whose the speech with no speaker is."),
     ] = None
     is_recap: Annotated[bool, typer.Option("--recap", help="It is your own note.")] = False
+    people: Annotated[
+        int | None,
+        typer.Option("--speakers", min=1, max=MOST_PEOPLE, help="How many speak in a sound file."),
+    ] = None
 
-    def reading_of(self, file: Path) -> Reading:
-        """The file's turns, with roles given to the named speakers. Some may still be unknown."""
+    def heard_in(self, file: Path) -> list[Heard] | None:
+        return sound_files.heard_in_file(file, dictated=self.is_recap) if is_sound(file) else None
+
+    def reading_of(self, file: Path, heard: Sequence[Heard] | None = None) -> Reading:
+        """The file's turns, with roles given to the named speakers. Some may still be unknown.
+
+        A sound file is transcribed, unless what was `heard` in it is given.
+        """
         if {*map(str.casefold, self.clients or ())} & {*map(str.casefold, self.therapists or ())}:
             raise Refusal("The client and the therapist cannot be the same speaker.")
-        reading = read_file(file, as_note=self.is_recap)
+        if (heard := self.heard_in(file) if heard is None else heard) is None:
+            reading = read_file(file, as_note=self.is_recap)
+        else:
+            reading = sound_files.reading_of(heard, self._people, as_note=self.is_recap)
         if not has_speech(reading.turns):
             return reading
         present = {speaker.casefold(): speaker for speaker in speakers(reading.turns)}
@@ -61,9 +79,19 @@ class Cast:
         named |= {name.casefold(): role for role, names in lists.items() for name in here(names)}
         return replace(reading, turns=with_roles(reading.turns, named, here(self.interpreters)))
 
-    def known_reading(self, file: Path) -> Reading:
+    @property
+    def _people(self) -> int | None:
+        """How many speak. Naming a speaker says that it is a conversation."""
+        named = [
+            *chain(*filter(None, (self.clients, self.therapists, self.others, self.interpreters)))
+        ]
+        return self.people or (max(len(named), 2) if named else None)
+
+    def known_reading(self, file: Path, heard: Sequence[Heard] | None = None) -> Reading:
         """The file's turns, or a refusal that says how to settle those with no role."""
-        reading = self.reading_of(file)
+        reading = self.reading_of(file, heard)
+        if not reading.turns:
+            raise Refusal(NO_SPEECH)
         unknown = {turn.speaker for turn in reading.turns if turn.role is None}
         if not unknown:
             return reading

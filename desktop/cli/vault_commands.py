@@ -1,6 +1,7 @@
 """Commands that open a vault."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from enum import StrEnum
@@ -9,13 +10,16 @@ from typing import Annotated
 
 import typer
 
+from core.chart import recordings
 from core.chart.clients import Details, add_client, client_view, find_client, identities
 from core.chart.risks.episodes import episodes_of
 from core.chart.risks.items import checks_of, screening_gaps
 from core.chart.sessions.record import add_session, session_summary
 from core.domain.errors import Refusal
+from core.domain.turns import Turn
 from core.domain.vocabulary import RiskState
 from core.vault import backups, passphrases, restoring
+from core.vault.database import Db
 from core.vault.vault import Vault
 from core.workflows.export.record_file import add_record, read_record
 from desktop.cli.cast import Cast, with_cast
@@ -24,6 +28,7 @@ from desktop.cli.inputs import (
     DATE,
 )
 from desktop.cli.output import emit, tell
+from desktop.cli.sound_import import import_sound
 from desktop.cli.vault_access import (
     ClientName,
     Folder,
@@ -36,10 +41,16 @@ from desktop.cli.vault_access import (
     secret_from,
 )
 from desktop.shared import exporting
+from desktop.sound.files import is_sound
 
 app = typer.Typer()
 client_app = typer.Typer(help="Add, export and import clients.")
 app.add_typer(client_app, name="client")
+
+
+RecordingAgreed = Annotated[
+    bool, typer.Option("--recording-agreed", help="The client has agreed to being recorded.")
+]
 
 
 class Switch(StrEnum):
@@ -72,6 +83,7 @@ def add(
         Switch, typer.Option(help="Whether models may read this client's text.")
     ],
     record_number: str = "",
+    recording: RecordingAgreed = False,
     someone_else: Annotated[
         bool, typer.Option("--someone-else", help="Even if a client has nearly this name.")
     ] = False,
@@ -79,7 +91,9 @@ def add(
     passphrase_file: PassphraseFile = None,
 ) -> None:
     """Add a client."""
-    details = Details(name, suggestions is Switch.ON, record_number=record_number)
+    details = Details(
+        name, suggestions is Switch.ON, record_number=record_number, recording=recording
+    )
     with opened(folder, passphrase_file) as vault:
         emit({"id": vault.run(add_client, details, someone_else=someone_else), "name": name})
 
@@ -143,16 +157,24 @@ def import_session(
     again: Annotated[
         bool, typer.Option("--again", help="Even if the text is saved already.")
     ] = False,
+    recording: RecordingAgreed = False,
     folder: Folder = None,
     passphrase_file: PassphraseFile = None,
 ) -> None:
-    """Add a session from a transcript or recap, and screen it if the client has agreed."""
-    reading = cast.known_reading(file)
+    """Add a session from a transcript, recap or sound file, and screen it if the client agreed."""
+    written = None if is_sound(file) else cast.known_reading(file)
     with opened(folder, passphrase_file) as vault:
         client_id = vault.run(find_client, client)
-        session_id = vault.run(
-            add_session, client_id, day.date(), reading.whole, kind=contact or "", again=again
-        )
+        if recording:
+            vault.run(recordings.note_consent, client_id)
+
+        def save(db: Db, turns: Sequence[Turn]) -> str:
+            return add_session(db, client_id, day.date(), turns, kind=contact or "", again=again)
+
+        if written:
+            reading, session_id = written, vault.run(save, written.whole)
+        else:
+            reading, session_id = import_sound(vault, client_id, day.date(), file, cast, save)
         catch_up(vault, client_id)
         risks = vault.run(episodes_of, client_id)
         session = vault.run(session_summary, session_id)

@@ -105,7 +105,7 @@ class RecordMenu(MenuButton):
 
     def _drop_text(self, client: ClientView) -> None:
         about = (
-            "Transcripts and recaps are deleted for good, and can no longer "
+            "Transcripts, recaps and sound are deleted for good, and can no longer "
             "be searched. Documents, "
             "findings, risk items and their quotes stay. Backups keep the text "
             "until they are thinned."

@@ -21,6 +21,7 @@ from core.vault import unsaved
 from desktop.guided.closing_form import ClosingForm
 from desktop.guided.concern_card import concern_card
 from desktop.guided.conductor import Conductor
+from desktop.guided.listening import Listening
 from desktop.guided.notices import false_alarm, notices_for
 from desktop.guided.side_panel import contacts_card, live_forms, risk_guidance
 from desktop.guided.start_panel import begin_course, plan_card, protocol_cards
@@ -63,8 +64,15 @@ class GuidedScreen(ClientTab):
             ),
             spacing=2,
         )
+        self._listening = Listening(backend, client_id, self.input, self._is_rehearsal)
+        self._listening.said.connect(
+            lambda role, text: self.conductor.add(Line(role=role, text=text))
+        )
         talk = column(
-            (self._text, 1), row((self.input, 1), adders), boxed(column(self.card), 12, "card")
+            (self._text, 1),
+            row((self.input, 1), adders),
+            self._listening,
+            boxed(column(self.card), 12, "card"),
         )
         top = column(self._track, row((self._goal, 1), self._steering, self._end), spacing=0)
         self._pages = QStackedWidget()
@@ -86,11 +94,15 @@ class GuidedScreen(ClientTab):
     def refresh(self) -> None:
         self.conductor.load()
 
+    def _is_rehearsal(self) -> bool:
+        return bool(self.conductor.view and self.conductor.view.rehearsal)
+
     def _keep_unsent_words(self) -> None:
         backend, key = self.backend, unsent_key(self.client_id)
 
         def keep() -> None:
-            typed = {"text": self.input.value(), **self.card.unsaid()}
+            unsent = f"{self.input.value()} {self._listening.in_doubt}".strip(" ")
+            typed = {"text": unsent, **self.card.unsaid()}
             backend.saves.keep(unsaved.keep, key, self.client_id, typed)
 
         def restore(kept: dict[str, str]) -> None:
@@ -100,6 +112,7 @@ class GuidedScreen(ClientTab):
             autosave = Autosave(self, backend, keep)
             for field in (self.input, self.card.words):
                 field.on_edit(autosave.touch)
+            backend.spoken_to.connect(autosave.touch)
 
         backend.ask(unsaved.recall, key).then(self, restore)
 
@@ -193,6 +206,7 @@ class GuidedScreen(ClientTab):
             self.backend.said.emit(f"One turn can be at most {_LONGEST_TURN:,} characters long.")
         elif text:
             self.input.clear()
+            self._listening.learn(role)
             self.conductor.add(Line(role=role, text=text))
         self.input.setFocus()
 
@@ -200,7 +214,12 @@ class GuidedScreen(ClientTab):
         working, view = self.conductor.working, self.conductor.view
         if working is None or view is None:
             return
-        if view.rehearsal or not (working.lines or self.input.value().strip()):
+        self._listening.stop()
+        if not self._listening.is_at_rest:
+            self.backend.said.emit(
+                "The last words are still coming in. Choose End again in a moment."
+            )
+        elif view.rehearsal or not (working.lines or self.input.value().strip()):
             self.input.clear()
             closing = with_nothing_said(working)
             self.backend.ask(courses.end_appointment, self.client_id, working.id, closing).then(

@@ -8,7 +8,9 @@ import assets
 # It is beside the assets in a checkout, in the wheel and in the self-contained app.
 FOLDER = assets.path().with_name("docs")
 HOME = "using.md"
-_WEEK = "using moving-in diary write-up paperwork scores outcomes guided-sessions practice vault"
+_WEEK = (
+    "using moving-in diary write-up voice paperwork scores outcomes guided-sessions practice vault"
+)
 _FIRST = {f"{page}.md": place for place, page in enumerate(_WEEK.split())}
 _IMG = re.compile(r'<img src="([^"]+)"[^>]* alt="([^"]*)">')
 # What a page holds and does not show: emphasis, pictures, and where its links lead.

@@ -37,11 +37,13 @@ TOPICS = {
     "shared.export_preview": "paperwork.md#pdfs",
     "shared.forms.details_form": "using.md#clients",
     "shared.forms.signing": "paperwork.md#signing",
+    "sound": "voice.md",
     "supervision": "practice.md#supervision",
     "supervision.rating_form": "practice.md#ratings",
     "supervision.rubrics_tab": "practice.md#ratings",
     "unlock": "using.md#first-run",
     "write_up": "write-up.md",
+    "write_up.recording_page": "voice.md#recording-a-session",
     "write_up.turns_editor": "importing.md#transcripts-and-recaps",
 }
 

@@ -4,11 +4,14 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.chart.sessions.corrections import correct_session
 from core.chart.sessions.detail import SessionDetail
+from core.domain.errors import Refusal
 from core.domain.turns import Turn, has_speech
 from desktop.shared.backend import Backend
 from desktop.shared.widgets.basics import Button, column
 from desktop.shared.widgets.kept_form import KeptForm
 from desktop.write_up.session_input import SessionInput
+
+_NO_SOUND = "Sound makes a session of its own; import it under New session."
 
 
 class CorrectionForm(KeptForm):
@@ -32,6 +35,8 @@ class CorrectionForm(KeptForm):
         self._as_recap = Button("It is my own recap", lambda: self._save(self.input.as_recap()))
         body = column(self.input.heading(), (self._pages, 1), self.input.left_out, spacing=10)
         self.input.show_saved(old.turns)
+        if self._was_spoken:
+            self.input.editor.listen_to(old.recording)
         self.offer(
             "Save",
             lambda: self.input.settle(self._save),
@@ -41,6 +46,7 @@ class CorrectionForm(KeptForm):
         )
         self.input.page_changed.connect(self._show_page)
         self.input.failed.connect(self.complain)
+        self.input.sound_chosen.connect(lambda _: self.complain(Refusal(_NO_SOUND)))
         self._show_page()
         (self.input.editor.table if self._was_spoken else self.input.text).setFocus()
 

@@ -10,6 +10,7 @@ from core.chart.sessions.detail import SessionDetail
 from core.chart.sessions.record import quote_from
 from core.documents.library import document_view
 from core.domain.dates import long_date
+from core.domain.turns import Span
 from core.domain.vocabulary import NOT_SCREENED, Coverage, RiskState, Status
 from core.supervision.reviews import note_standing
 from core.workflows import write_up
@@ -23,6 +24,7 @@ from desktop.shared.lanes import Job
 from desktop.shared.text_view import SessionText
 from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column, on_key, row
 from desktop.shared.widgets.form import Form
+from desktop.sound.by_ear import ByEar
 from desktop.write_up.columns import NOTE_ADVICE, titled
 from desktop.write_up.note_list import NoteList
 from desktop.write_up.proposal_form import pattern_fields
@@ -45,8 +47,9 @@ class SavedSession(QWidget):
         self._backend = backend
         self._shown: tuple[SessionDetail, WriteUp] | None = None
         self.text, self.note = SessionText(), NoteList()
+        self.by_ear = ByEar(backend)
         self.proposals = ProposalsPanel(self._take, _EMPTY)
-        self._work, self._notes = WorkPanel(backend, self.text.point_at), NotesPanel(backend)
+        self._work, self._notes = WorkPanel(backend, self.point_at), NotesPanel(backend)
         self._menus = SessionMenus(backend)
         self._title, self._risk = Label(kind="heading"), Label(kind="alert")
         self._advice, self._supervised = Label(kind="muted"), Label(kind="strong")
@@ -60,8 +63,11 @@ class SavedSession(QWidget):
         self._lay_out()
         self.text.selectionChanged.connect(self._offer_for_selection)
         self.note.moved.connect(lambda move: self._take([move]))
-        self.note.pointed.connect(self.text.point_at)
-        self.proposals.pointed.connect(self.text.point_at)
+        self.note.pointed.connect(self.point_at)
+        self.proposals.pointed.connect(self.point_at)
+        self.text.clicked.connect(self.by_ear.play)
+        self.by_ear.pointed.connect(self.text.point_at)
+        self.by_ear.doubted.connect(self.text.doubt)
         anywhere = Qt.ShortcutContext.WidgetWithChildrenShortcut
         on_key(self, "Ctrl+Return", self.proposals.confirm_the_rest, anywhere)
         self._offer_for_selection()
@@ -79,7 +85,14 @@ class SavedSession(QWidget):
         ):
             panels.addTab(panel, title)
         columns = row(
-            (titled("The text", self.text, row(*self._with_selection, STRETCH, spacing=5)), 1),
+            (
+                titled(
+                    "The text",
+                    self.text,
+                    column(self.by_ear, row(*self._with_selection, STRETCH, spacing=5)),
+                ),
+                1,
+            ),
             (titled("The note", self.note, column(self._advice, self._supervised, spacing=0)), 1),
             panels,
             spacing=12,
@@ -102,6 +115,7 @@ class SavedSession(QWidget):
         still_open = ", ".join(risk.name for risk in session.risks if risk.state is RiskState.OPEN)
         self._risk.say(f"Open risk: {still_open}." if still_open else "")
         self._show_text(session, written)
+        self.by_ear.follow(session.recording, session.turns)
         self.note.show_note(written.note, is_signed=written.is_signed)
         self._advice.setText("Signed." if written.is_signed else NOTE_ADVICE)
         self._write.setText("Open the note" if written.is_signed else "Write the note")
@@ -117,6 +131,10 @@ class SavedSession(QWidget):
         self._finish.setText("Dismiss the findings" if summary.to_review else "Mark as reviewed")
         for part in (self._menus, self._work, self._notes):
             part.show_session(session)
+
+    def point_at(self, span: Span) -> None:
+        self.text.point_at(span)
+        self.by_ear.play(span)
 
     def sign(self, session_id: str) -> None:
         backend = self._backend

@@ -16,7 +16,7 @@ from desktop.shared.client_tab import ClientTab
 from desktop.shared.widgets.basics import Button, Label, boxed, column, row
 from desktop.write_up.composer import Composer
 
-_EMPTY = "No sessions yet. Choose New session to type a recap or import a transcript."
+_EMPTY = "No sessions yet. Choose New session to type, dictate, record or import one."
 
 
 class SessionsScreen(ClientTab):
@@ -82,7 +82,7 @@ class SessionsScreen(ClientTab):
         self.saved.show()
         self.saved.show_session(session, written)
         if self._wanted_span and self._wanted == session.summary.id:
-            self.saved.text.point_at(self._wanted_span)
+            self.saved.point_at(self._wanted_span)
             self._wanted_span = None
 
 

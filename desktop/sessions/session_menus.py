@@ -1,7 +1,10 @@
 """What can be done with a session as a whole."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QWidget
 
+from core.chart import recordings
 from core.chart.sessions.detail import SessionDetail
 from core.workflows import session_removal
 from core.workflows.caseload import client_names
@@ -18,8 +21,8 @@ _MOVING = (
     "here: retract it under Documents. A guided course that draws on the session ends."
 )
 _DELETING = (
-    "Its text, notes and risk history, and all that it put in the record, are deleted for good. "
-    "A guided course that draws on it ends."
+    "Its text, sound, notes and risk history, and all that it put in the record, are deleted for "
+    "good. A guided course that draws on it ends."
 )
 
 
@@ -45,8 +48,19 @@ class SessionMenus(QWidget):
             {
                 "Correct…": lambda: CorrectionForm(self, self._backend, session),
                 "Move to another client…": lambda: self._move(session),
+                **(
+                    {"Delete the sound…": lambda: self._silence(session)}
+                    if session.recording
+                    else {}
+                ),
                 "Delete…": lambda: self._delete(session.summary.id),
             }
+        )
+
+    def _silence(self, session: SessionDetail) -> None:
+        delete = partial(self._backend.change, recordings.discard, session_id=session.summary.id)
+        confirm(
+            self, "Delete the sound", "It is deleted for good. The text stays.", "Delete", delete
         )
 
     def _move(self, session: SessionDetail) -> None:

@@ -16,6 +16,7 @@ from desktop.shared.widgets.form import Form, list_files
 from desktop.shared.widgets.lists import Table
 
 _IDLE = {str(minutes): f"{minutes} minutes" for minutes in (2, 5, 10, 15, 30, 60)}
+_SOUND_KEPT = {"until_signed": "Until its note is signed", "until_deleted": "Until I delete it"}
 _PAGE = 200
 _CHANGING = (
     "The vault and its automatic backups are encrypted again, so that the old secrets open none of "
@@ -40,9 +41,10 @@ class SecurityTab(SettingsTab):
             STRETCH,
         )
         lock = card(
-            "Lock",
+            "Privacy",
             self.setting("When idle for", "lock_after_minutes", Choice(_IDLE)),
-            Label("It also locks when the computer sleeps.", "muted"),
+            Label("It also locks when the computer sleeps. A recording goes on.", "muted"),
+            self.setting("Keep a session's sound", "sound_kept", Choice(_SOUND_KEPT)),
             secrets,
         )
         heading = row(

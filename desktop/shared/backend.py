@@ -27,6 +27,8 @@ class Backend(QObject):
     saving = Signal()
     signing = Signal()
     copied = Signal()
+    # Someone is speaking to the app, and so is not away.
+    spoken_to = Signal()
     said = Signal(str)
     failed = Signal(object)
 
@@ -37,7 +39,7 @@ class Backend(QObject):
         # A turn in a live session never queues behind a job that may take minutes.
         self.reading, self.wording, self.writing = Lane(self), Lane(self), Lane(self)
         self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)
-        self.second_reading = Lane(self)
+        self.second_reading, self.transcribing, self.hearing = Lane(self), Lane(self), Lane(self)
         # One lane makes every PDF, since reportlab's fonts are not safe to share between threads.
         self.printing = Lane(self)
         self.saves = Saves(self, vault, self.records)

@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import Role
 from desktop.shared.theme import colour
-from desktop.shared.widgets.highlights import highlight, qt_length
+from desktop.shared.widgets.highlights import highlight, qt_length, underline
 
 
 class SessionText(QTextEdit):
+    # The words from a click to the end of their turn.
+    clicked = Signal(object)
+
     def __init__(self) -> None:
         super().__init__()
         self.setReadOnly(True)
@@ -26,6 +29,8 @@ class SessionText(QTextEdit):
         self._turns: Sequence[Turn] = ()
         self._starts: list[int] = []
         self._marks: list[tuple[Span, str]] = []
+        self._doubts: Sequence[Span] = ()
+        self._current: Span | None = None
 
     def show_turns(self, turns: Sequence[Turn], *, numbered: bool = False) -> None:
         if turns == self._turns:
@@ -56,6 +61,26 @@ class SessionText(QTextEdit):
         """Highlights these spans. Each comes with the name of a colour in the theme."""
         self._marks = list(marks)
         self._paint(None)
+
+    def doubt(self, spans: Sequence[Span]) -> None:
+        self._doubts = spans
+        self._paint(self._current)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        cursor = self.textCursor()
+        if (
+            self._turns
+            and event.button() == Qt.MouseButton.LeftButton
+            and not cursor.hasSelection()
+        ):
+            index = max(
+                bisect_right(self._starts, cursor.block().position() + cursor.block().length() - 1)
+                - 1,
+                0,
+            )
+            start = max(cursor.position() - self._starts[index], 0)
+            self.clicked.emit(Span.cut(self._turns, index, start, len(self._turns[index].text)))
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -106,7 +131,8 @@ class SessionText(QTextEdit):
         return cursor
 
     def _paint(self, current: Span | None) -> None:
-        selections = []
+        self._current, doubts = current, map(self._cursor, filter(self._holds, self._doubts))
+        selections = [underline(self.document(), each.anchor(), each.position()) for each in doubts]
         for span, tone in [*self._marks, *([(current, "accent")] if current else [])]:
             if self._holds(span):
                 selections.append(highlight(self._cursor(span), tone))

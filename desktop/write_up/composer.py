@@ -27,10 +27,13 @@ from desktop.shared.widgets.fields import Tick
 from desktop.shared.widgets.form import confirm
 from desktop.shared.widgets.highlights import highlight, qt_length
 from desktop.shared.widgets.keeper import Keeper
+from desktop.sound.dictate_button import dictate
+from desktop.sound.dictating import KEYS
 from desktop.write_up.columns import NOTE_ADVICE, titled
 from desktop.write_up.live_reading import LiveReading, Read
 from desktop.write_up.note_list import NoteList
 from desktop.write_up.proposals_panel import ProposalsPanel
+from desktop.write_up.recording_page import RecordingPage
 from desktop.write_up.session_input import SessionInput
 
 _EMPTY = "Scores, homework, thoughts and the rest appear here as you type."
@@ -84,10 +87,16 @@ class Composer(QWidget):
         self._problem, self._again = Label(kind="alert"), Tick("Save it again anyway")
         self._as_recap = Button("It is my own recap", self._save_as_recap)
         self._sign = Button("Save and sign", partial(self._save, sign=True), "primary")
+        self.sound = RecordingPage(backend, client_id)
+        self._dictate = Button("Dictate", partial(dictate, self.input.text, backend, client_id))
+        self._record, self._keep = Button("Record", self.sound.record), Button("Save", self._save)
+        self._dictate.setToolTip(KEYS)
+        self._record.setAccessibleName("Record the session")
         self._pages = QStackedWidget()
         self._lay_out()
         self._connect()
         self._keeper.watch({**self.input.fields, "steps": self._steps})
+        self.sound.resume()
         job = backend.ask(client_view, client_id).then(self, self._begin)
         if of:
             # By then, any write-up that was left unfinished has come back.
@@ -95,7 +104,9 @@ class Composer(QWidget):
 
     @property
     def _has_words(self) -> bool:
-        return bool(self.input.text.value().strip()) or self.input.is_on_turns
+        return (
+            bool(self.input.text.value().strip()) or self.input.is_on_turns or self.sound.is_in_use
+        )
 
     def _lay_out(self) -> None:
         columns = row(
@@ -106,14 +117,15 @@ class Composer(QWidget):
         )
         self._pages.addWidget(boxed(columns))
         self._pages.addWidget(self.input.editor)
+        self._pages.addWidget(self.sound)
         top = row(
-            (self.input.heading(), 1),
+            (self.input.heading(self._dictate, self._record), 1),
             self._again,
             self.input.back,
             self._as_recap,
             Button("Discard", self._discard),
             Button("Finish later", self._leave),
-            Button("Save", self._save),
+            self._keep,
             self._sign,
             spacing=6,
         )
@@ -132,6 +144,10 @@ class Composer(QWidget):
         self._keeper.restored.connect(lambda: self._backend.said.emit(_RESTORED))
         self.input.page_changed.connect(self._show_page)
         self.input.failed.connect(self._complain)
+        self.input.sound_chosen.connect(lambda file: self.sound.import_file(file, self._day))
+        self.sound.changed.connect(self._follow_the_sound)
+        self.sound.transcribed.connect(self.input.show_spoken)
+        self.sound.failed.connect(self._complain)
         self._reading.read.connect(self._take_reading)
         self._reading.failed.connect(self._complain)
         self.note.moved.connect(lambda move: self._take([move]))
@@ -162,17 +178,31 @@ class Composer(QWidget):
         elif self.input.day.value() != day.isoformat():
             self._backend.said.emit(_UNFINISHED.format(day=long_date(day)))
 
+    def _follow_the_sound(self) -> None:
+        if recording := self.sound.recording:
+            self._problem.hide()
+            self.input.editor.listen_to(recording)
+            if not self.input.is_on_turns:
+                self.input.day.set_value(recording.day.isoformat())
+        self._show_page()
+
     def _show_page(self) -> None:
-        on_turns = self.input.is_on_turns
+        on_turns, has_sound = self.input.is_on_turns, self.sound.is_in_use
         self.setEnabled(True)
-        self._pages.setCurrentIndex(1 if on_turns else 0)
-        self._sign.setVisible(not on_turns)
-        for button in (self.input.back, self._as_recap):
-            button.setVisible(on_turns)
+        self._pages.setCurrentIndex(1 if on_turns else 2 if has_sound else 0)
+        for button in (self._sign, self._dictate, self._record, self.input.importer):
+            button.setVisible(not (on_turns or has_sound))
+        self._keep.setVisible(on_turns or not has_sound)
+        self.input.back.setText("Back to the sound" if has_sound else "Back to the text")
+        self.input.back.setVisible(on_turns)
+        self._as_recap.setVisible(on_turns and not has_sound)
 
     def _unsaved(self, turns: tuple[Turn, ...]) -> Unsaved:
         day, kind, steps = self._day, self.input.kind.value(), self._steps
-        return Unsaved(self._client_id, steps.session_id, day, kind, turns, tuple(steps.taken))
+        sound = self.sound.recording.id if self.sound.recording else None
+        return Unsaved(
+            self._client_id, steps.session_id, day, kind, turns, tuple(steps.taken), sound
+        )
 
     def _take_reading(self, read: Read) -> None:
         self._latest = read
@@ -227,6 +257,8 @@ class Composer(QWidget):
         editor.setExtraSelections(selections)
 
     def _save(self, *, sign: bool = False) -> None:
+        if not self._keep.isVisibleTo(self):
+            return
         # Words typed from now on would be in neither the session nor the draft.
         self.setEnabled(False)
         self.input.settle(partial(self._save_turns, sign=sign))
@@ -270,9 +302,15 @@ class Composer(QWidget):
 
     def _discard(self) -> None:
         def discard() -> Job[None]:
+            self.sound.discard()
             return self._keeper.discard().then(self, lambda _: self.closed.emit())
 
         if self._has_words:
-            confirm(self, "Discard this write-up", "What you typed is lost.", "Discard", discard)
+            lost = (
+                "The sound is deleted for good."
+                if self.sound.is_in_use
+                else "What you typed is lost."
+            )
+            confirm(self, "Discard this write-up", lost, "Discard", discard)
         else:
             discard()

@@ -36,6 +36,7 @@ class NoteList(QListWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._offer_headings)
         self.currentRowChanged.connect(lambda _: self._point())
+        self.clicked.connect(self._point)
         for number in _NUMBER_KEYS:
             on_key(self, str(number), partial(self._move_to, number - 1))
         on_key(self, "Alt+Up", partial(self._move_by, -1))

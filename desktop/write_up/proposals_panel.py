@@ -55,6 +55,7 @@ class ProposalsPanel(QWidget):
             column(*above, (self.list, 1), self._advice, buttons, self.footer, spacing=6)
         )
         self.list.chosen.connect(self._point)
+        self.list.clicked.connect(self._point)
         self.list.itemDoubleClicked.connect(lambda _: self._change())
         self.notice.hide()
         self._not_done.hide()

@@ -16,9 +16,11 @@ from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column,
 from desktop.shared.widgets.date_fields import Day
 from desktop.shared.widgets.fields import Choice, Field, Lines
 from desktop.shared.widgets.pickers import pick_file
+from desktop.sound.files import SUFFIXES, is_sound
 from desktop.write_up.turns_editor import TurnsEditor
 
-_FILES = "Transcripts (*.txt *.md *.docx *.rtf *.vtt *.srt *.sbv *.json *.csv *.tsv)"
+_TEXTS = "*.txt *.md *.docx *.rtf *.vtt *.srt *.sbv *.json *.csv *.tsv"
+_FILES = f"Transcripts and sound ({_TEXTS} *{' *'.join(SUFFIXES)})"
 _HINT = "Type a recap in your own words, or paste a transcript."
 _LEFT_OUT = (
     "Left out of the note as not speech. It is kept with the session, and screened for risk."
@@ -34,12 +36,13 @@ class SessionInput(QObject):
 
     page_changed = Signal()
     failed = Signal(object)
+    sound_chosen = Signal(object)
 
     def __init__(self, owner: QWidget, backend: Backend, day: date, kind: str = "") -> None:
         super().__init__(owner)
         self._backend = backend
         self.day, self.kind = Day(day), Choice(ENTRY_KINDS, kind, "Kind of entry")
-        self.text, self.editor = Lines(hint=_HINT, rows=None), TurnsEditor()
+        self.text, self.editor = Lines(hint=_HINT, rows=None), TurnsEditor(backend)
         self._left_out = Lines(hint="Left out", rows=2)
         self.fields: dict[str, Field] = {
             "day": self.day,
@@ -51,7 +54,7 @@ class SessionInput(QObject):
         self.left_out = boxed(column(Label(_LEFT_OUT, "muted"), self._left_out, spacing=2))
         self.left_out.hide()
         self._left_out.on_edit(lambda: self.left_out.setVisible(bool(self._left_out.value())))
-        self._import = Button(
+        self.importer = Button(
             "Import a file…", lambda: pick_file(owner, "Import", _FILES, self.import_file)
         )
         self.back = Button("Back to the text", lambda: self.editor.show_turns([]))
@@ -62,9 +65,15 @@ class SessionInput(QObject):
     def is_on_turns(self) -> bool:
         return self.editor.table.rowCount() > 0
 
-    def heading(self) -> QLayout:
+    def heading(self, *more: QWidget) -> QLayout:
         return row(
-            Label("Date", wrap=False), self.day, self.kind, self._import, STRETCH, spacing=10
+            Label("Date", wrap=False),
+            self.day,
+            self.kind,
+            self.importer,
+            *more,
+            STRETCH,
+            spacing=10,
         )
 
     def show_saved(self, turns: Sequence[Turn]) -> None:
@@ -113,7 +122,14 @@ class SessionInput(QObject):
                 # What was already typed must not be lost, and is not part of the file's layout.
                 self.editor.show_turns([*as_recap(typed), *reading.turns])
 
-        self._backend.chores.run(read).then(self, show).otherwise(self, self.failed.emit)
+        if is_sound(file):
+            self.sound_chosen.emit(file)
+        else:
+            self._backend.chores.run(read).then(self, show).otherwise(self, self.failed.emit)
+
+    def show_spoken(self, turns: Sequence[Turn]) -> None:
+        """Shows the turns, after whatever has been typed."""
+        self.editor.show_turns([*as_recap(self.text.value().strip()), *turns])
 
     def _show_turns(self, reading: Reading) -> None:
         self.editor.show_turns(reading.turns)
@@ -127,7 +143,7 @@ class SessionInput(QObject):
         return tuple(with_left_out(turns, [clean(self._left_out.value())]))
 
     def _turn_page(self) -> None:
-        self._import.setVisible(not self.is_on_turns)
+        self.importer.setVisible(not self.is_on_turns)
         self.page_changed.emit()
 
 

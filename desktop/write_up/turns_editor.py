@@ -8,12 +8,17 @@ from pydantic import TypeAdapter
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
-from core.domain.turns import Turn, is_interpreter, speakers, with_roles
+from core.chart.recordings import RecordingView
+from core.domain.turns import Span, Turn, is_interpreter, speakers, with_roles
 from core.domain.vocabulary import Role
+from core.reading.speech.speakers import sample_of
 from core.text.transcripts.reading import clean
+from desktop.shared.backend import Backend
 from desktop.shared.widgets.basics import STRETCH, Button, Label, Scroller, column, on_key, row
 from desktop.shared.widgets.fields import Choice, Lines
+from desktop.shared.widgets.highlights import underline
 from desktop.shared.widgets.lists import Table
+from desktop.sound.by_ear import ByEar
 
 _ROLES = {
     "": "Choose…",
@@ -33,8 +38,11 @@ _AS_JSON = TypeAdapter(list[Turn])
 class TurnsEditor(QWidget):
     _edited = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, backend: Backend) -> None:
         super().__init__()
+        self._by_ear = ByEar(backend)
+        self._recording: RecordingView | None = None
+        self._doubts: Sequence[Span] = ()
         self.setAccessibleName("Turns")
         self._turns: list[Turn] = []
         self.speaker_roles: dict[str, Choice] = {}
@@ -58,10 +66,21 @@ class TurnsEditor(QWidget):
             Button("Split at the cursor", self._split),
         )
         self.setLayout(
-            row(self._speakers, (column((self.table, 1), tools, self.words), 1), spacing=12)
+            row(
+                self._speakers,
+                (column((self.table, 1), tools, self.words, self._by_ear), 1),
+                spacing=12,
+            )
         )
         self.table.currentCellChanged.connect(lambda *_: self._show_words())
         self.words.on_edit(self._take_words)
+        self.table.cellClicked.connect(self._play)
+        self._by_ear.doubted.connect(self._mark)
+        self._by_ear.pointed.connect(self._point_at)
+
+    def listen_to(self, recording: RecordingView | None) -> None:
+        self._recording = recording
+        self.show_turns(self._turns)
 
     def turns(self) -> list[Turn]:
         tidied = (replace(turn, text=clean(turn.text).strip()) for turn in self._turns)
@@ -75,7 +94,8 @@ class TurnsEditor(QWidget):
         for name, choice in self.speaker_roles.items():
             choice.activated.connect(partial(self._name_speaker, name))
         pairs = (
-            column(Label(name), choice, spacing=2) for name, choice in self.speaker_roles.items()
+            column(row((Label(name), 1), self._sampler(name)), choice, spacing=2)
+            for name, choice in self.speaker_roles.items()
         )
         advice = _WHOSE_CHART if len(self.speaker_roles) > 2 else _WHO
         if not self.speaker_roles:
@@ -99,6 +119,39 @@ class TurnsEditor(QWidget):
 
     def on_edit(self, callback: Callable[[], object]) -> None:
         self._edited.connect(callback)
+
+    def _sampler(self, name: str) -> QWidget | None:
+        def play() -> None:
+            if sample := sample_of(name, self._turns):
+                self._by_ear.play(sample)
+
+        if self._recording is None:
+            return None
+        button = Button("Listen", play, "link")
+        button.setAccessibleName(f"Listen to {name}")
+        return button
+
+    def _play(self, index: int, _: int) -> None:
+        self._by_ear.play(Span.cut(self._turns, index, 0, len(self._turns[index].text)))
+
+    def _mark(self, doubts: Sequence[Span]) -> None:
+        self._doubts = doubts
+        self._underline()
+
+    def _underline(self) -> None:
+        own = (span for span in self._doubts if span.turn == self.table.currentRow())
+        here = (span for span in own if self.words.value()[span.start : span.end] == span.quote)
+        self.words.setExtraSelections(
+            [underline(self.words.document(), s.start, s.end) for s in here]
+        )
+
+    def _point_at(self, span: Span) -> None:
+        self.table.setCurrentCell(span.turn, 0)
+        cursor = self.words.textCursor()
+        cursor.setPosition(min(span.start, len(self.words.value())))
+        cursor.setPosition(min(span.end, len(self.words.value())), cursor.MoveMode.KeepAnchor)
+        self.words.setTextCursor(cursor)
+        self.words.setFocus()
 
     def _name_speaker(self, name: str, _: int) -> None:
         if role := self.speaker_roles[name].value():
@@ -127,6 +180,10 @@ class TurnsEditor(QWidget):
             else:
                 choice.set_value((roles.pop() or "") if len(roles) == 1 else "")
         self._show_words()
+        self._changed()
+
+    def _changed(self) -> None:
+        self._by_ear.follow(self._recording, list(self._turns))
         self._edited.emit()
 
     def _show_words(self) -> None:
@@ -134,12 +191,13 @@ class TurnsEditor(QWidget):
         self.words.blockSignals(True)
         self.words.set_value(self._turns[index].text if 0 <= index < len(self._turns) else "")
         self.words.blockSignals(False)
+        self._underline()
 
     def _take_words(self) -> None:
         if (index := self.table.currentRow()) >= 0:
             self._turns[index] = replace(self._turns[index], text=self.words.value())
             self.table.setItem(index, 2, QTableWidgetItem(_line(self._turns[index])))
-            self._edited.emit()
+            self._changed()
 
     def _split(self) -> None:
         """Splits the chosen turn at the cursor, where the recording ran two people together."""
@@ -149,7 +207,7 @@ class TurnsEditor(QWidget):
         if index >= 0 and 0 < cut < len((turn := self._turns[index]).text):
             self._turns[index : index + 1] = [
                 replace(turn, text=turn.text[:cut]),
-                Turn("", None, turn.text[cut:]),
+                replace(turn, speaker="", role=None, text=turn.text[cut:]),
             ]
             self._fill()
 

@@ -88,8 +88,8 @@ def test_help_opens_from_a_dialog_is_not_blocked_by_it_and_closes_on_lock(app):
 
 def test_links_lead_to_pages_and_headings_and_back(read):
     reader = read("using.md")
-    reader.click("from a CSV file or a workbook")
-    assert reader.place == ("importing.md", "Scores")
+    reader.click("discharge letter")
+    assert reader.place == ("paperwork.md", "Letters")
     reader.press("Back")
     assert reader.window.page.name == "using.md"
     assert reader.window.page.verticalScrollBar().value() > 0

@@ -36,7 +36,7 @@ def test_no_text_leaks_and_no_network_is_used(real_home, location, tmp_path):
     assert finished.returncode == 0, finished.stderr.decode()[-2000:]
 
     events = (tmp_path / "network.log").read_text().split()
-    assert {*events} == {"watching"} and len(events) >= 3
+    assert {*events} == {"watching"} and len(events) >= 6
     written = [
         f
         for f in tmp_path.rglob("*")

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 
 from core.brief.patterns import mark_target
-from core.chart import homework, techniques
+from core.chart import homework, recordings, techniques
 from core.chart.diary.bookings import Slot, book
 from core.chart.measures.catalogue import OwnScale, save_scale
 from core.chart.measures.trends import add_sittings
@@ -74,6 +74,8 @@ def add_full_record(records, name="Zoë Li (fictional)", word="plain", number="F
     steps = [Step(word, f"Sleep in the {word} room", scale, 8)]
     run(set_terms, client_id, Terms(steps, 12, date.today() + timedelta(weeks=8)))
     run(book, client_id, Slot(date.today() + timedelta(days=7), note=word))
+    run(recordings.note_consent, client_id)
+    run(recordings.attach, run(recordings.begin, client_id).id, session_id)
     misfiled = run(drafts.start_note, call_id)
     run(editing.sign, misfiled, "A. Clinician", "Therapist", unassessed=True)
     run(editing.retract, misfiled, f"The {word} call was another's.", "A. Clinician", "Therapist")

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -19,6 +20,9 @@ from models.store import CheckResult, TaskScore
 from models.values import Speed
 from tests.support.decrypted import decrypted
 from tests.support.driver import Driver
+from tests.support.hearing import Devices, decoded
+
+SPOKEN = "exhausting"
 
 
 class Hands:
@@ -69,6 +73,22 @@ def use_every_feature(app, marker, exports):
     app.choose_file(exports / "record.json")
 
 
+def speak(app, marker):
+    """The marker is in the speech model's hint, as the client's name."""
+    devices = Devices(pytest.MonkeyPatch())
+    app.press("Details")
+    app.fill("Recording", "yes")
+    app.press("Save")
+    app.press("New session")
+    app.press("Record the session")
+    devices.speak(decoded("talk.m4a"))
+    app.press("Stop recording")
+    app.press("Say who is who")
+    app.fill("Role of Speaker 1", "Therapist")
+    app.press("Save")
+    assert SPOKEN in app.text()
+
+
 def force_errors(app, marker, exports):
     (exports / "bad.json").write_text(f'{{"segments": "{marker}"}}')
     app.press("New session")
@@ -89,20 +109,25 @@ def main(marker, exports):
     app.settle()
     app.unlock()
     use_every_feature(app, marker, exports)
+    speak(app, marker)
     running = model_processes()
-    assert len(running) == 2
+    assert len(running) == 4
     assert not any(process.net_connections() for process in (*running, psutil.Process()))
-    running[-1].kill()
+    running[1].kill()
     force_errors(app, marker, exports)
     app.press("Lock")
     assert model_processes() == []
     assert marker.encode() in decrypted(Location.default())
+    assert not any(
+        SPOKEN.encode() in file.read_bytes() for file in Location.default().tapes.iterdir()
+    )
     app.unlock()
     app.open_client(marker)
     app.menu("Record", "Erase…")
     app.fill("Type the client's name", f"Zoë {marker}")
     app.press("Erase")
     assert "brief.pdf" in app.field("Files").value()
+    assert not any(Location.default().tapes.iterdir())
     app.quit()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.chart.homework import HomeworkView, homework_of
+from core.chart.recordings import RecordingView, recording_of
 from core.chart.risks.episodes import Episode, episodes_of
 from core.chart.risks.items import RiskView, risk_items
 from core.chart.sessions.record import SessionSummary, private_note, session_summary, turns_of
@@ -23,6 +24,7 @@ class SessionDetail:
     episodes: list[Episode]
     private_note: str
     techniques: dict[str, TechniqueView]
+    recording: RecordingView | None
 
 
 def session_detail(db: Db, session_id: str) -> SessionDetail:
@@ -42,4 +44,5 @@ def session_detail(db: Db, session_id: str) -> SessionDetail:
         ],
         private_note=private_note(db, session_id),
         techniques=technique_list(db),
+        recording=recording_of(db, session_id),
     )

@@ -28,6 +28,7 @@ from core.vault.tables import (
     Finding,
     Measure,
     Objective,
+    Recording,
     Retraction,
     RiskItem,
     Scale,
@@ -71,6 +72,7 @@ def _is_whole(rows: Rows, client: Client) -> bool:
         and {row.session_id for table in SESSION_TABLES for row in rows[table]} <= {*sessions}
         and {row.session_id for row in rows[RiskItem]} <= {None, *sessions}
         and {row.session_id for row in rows[Document] if not row.signature} <= {None, *sessions}
+        and not rows[Recording]
         and {row.document_id for row in added} <= signed
         and sorted(row.session_id for row in rows[Transcript]) == sessions
         and all(_quotes_in_place(rows))

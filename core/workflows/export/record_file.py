@@ -34,6 +34,7 @@ from core.vault.tables import (
     Measure,
     Objective,
     PrivateNote,
+    Recording,
     Retraction,
     Scale,
     Session,
@@ -47,6 +48,7 @@ FORMAT, VERSION = "thoughtline-record", 2
 _SHARED: tuple[type[SQLModel], ...] = (Technique, Scale)
 _OWN: tuple[type[SQLModel], ...] = (Client, *CLIENT_TABLES, *SESSION_TABLES)
 _TABLES = (*_SHARED, *_OWN)
+_SINCE_FORMAT_ONE = "decision retraction objective cosignature scale recording"
 # A transcript with its statements takes about a megabyte.
 _MAX_MEGABYTES = 1000
 
@@ -74,6 +76,7 @@ def export_record(db: Db, client_id: str, *, with_private_notes: bool = False) -
         for added in (Addendum, Cosignature):
             rows[added] = [row for row in rows[added] if row.document_id not in retracted]
         rows[PrivateNote], rows[Retraction] = [], []
+    rows[Recording] = []  # Its key opens nothing without the tape, which stays in the vault.
     rows[GuidedCourse] = [row for row in rows[GuidedCourse] if not row.rehearsal]
     tables = {
         str(table.__tablename__): [row.model_dump(mode="json") for row in rows[table]]
@@ -168,7 +171,7 @@ def _digest(tables: dict[str, list[dict[str, Any]]]) -> str:
 
 def _from_format_one(tables: dict[str, list[dict[str, Any]]]) -> None:
     """Upgrades the tables of a version 1 file in place, as the vault's migrations do."""
-    tables |= {name: [] for name in ("decision", "retraction", "objective", "cosignature", "scale")}
+    tables |= {name: [] for name in _SINCE_FORMAT_ONE.split()}
     tables["booking"] = [
         {"id": client["id"], "client_id": client["id"], "day": moment[:10]}
         | ({} if moment[11:19] == "00:00:00" else {"at": moment[11:19]})

@@ -19,6 +19,7 @@ from desktop.shared.widgets.kept_form import KeptForm
 
 _AGREEMENT = {"": "Choose…", "on": "Yes, the client has agreed", "off": "No"}
 _SHARING = "The client has agreed to sessions being shared, with names replaced"
+_RECORDING = "The client has agreed to sessions being recorded, and transcribed on this computer"
 _LABELS = {
     "birth_date": "Birth date",
     "record_number": "Record number",
@@ -55,9 +56,12 @@ class DetailsForm(KeptForm):
         decided = f" Recorded on {long_date(client.suggestions_decided_on)}." if client else ""
         meaning = "With No, no model reads this client's text, and nothing screens it for risk."
         self.add("", Label(meaning + decided, "muted"))
-        agreed_on = client.sharing_agreed_on if client else None
-        since = f" (since {long_date(agreed_on)})" if agreed_on else ""
-        self._sharing = self.add("Supervision", Tick(_SHARING + since, bool(agreed_on)))
+        self._sharing = self.add(
+            "Supervision", _consent(_SHARING, client and client.sharing_agreed_on)
+        )
+        self._recording = self.add(
+            "Recording", _consent(_RECORDING, client and client.recording_agreed_on)
+        )
         born = long_date(known.birth_date) if known.birth_date else ""
         lines = {
             key: Line(born, "Such as 2 Apr 1990")
@@ -98,6 +102,7 @@ class DetailsForm(KeptForm):
             self._suggestions.value() == "on",
             birth_date=_birth_date(self._born.value().strip()),
             sharing=self._sharing.isChecked(),
+            recording=self._recording.isChecked(),
             goals=tuple(self._goals.value().splitlines()),
             next_appointment=self._next.moment(),
             **{key: line.value() for key, line in self._texts.items()},
@@ -108,6 +113,10 @@ class DetailsForm(KeptForm):
         return self.backend.change(add_client, details, someone_else=other).then(
             self, self.added.emit
         )
+
+
+def _consent(words: str, agreed_on: date | None) -> Tick:
+    return Tick(f"{words} (since {long_date(agreed_on)})" if agreed_on else words, bool(agreed_on))
 
 
 def _birth_date(typed: str) -> date | None:

@@ -85,6 +85,8 @@ class _Signing(KeptForm):
             )
             self.add("Risk assessment", self._text)
             self.add("", self._anyway)
+        if document.signing_deletes_sound:
+            self.add("", Label("Signing deletes this session's sound for good.", "caution"))
         open_goals = [
             goal
             for goal in document.client.details.goals

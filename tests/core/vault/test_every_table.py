@@ -21,6 +21,8 @@ OF_THE_RECORD = (Client, *CLIENT_TABLES, *SESSION_TABLES)
 # These are no part of the record, but go with their client or session when it is erased.
 GO_WITH_THEIR_OWNER = {"copy", "review", "unsavedform"}
 NOBODYS = {"auditentry", "erased", "loggedhours", "owncase", "practiceattempt"}
+# The record file holds no sound, and so no key to any.
+KEYS = {"recording"}
 CLINICIANS = {"scale", "setting", "technique"}
 # Worked out from the rest, or the clinician's aids, so a hold leaves them free.
 WORKING_NOTES = {tables.GuidedCourse, tables.TargetMark, tables.Unit}
@@ -52,7 +54,7 @@ def test_the_record_file_and_the_audit_log_have_every_table_of_the_record(vault,
     changes = (e for e in vault.run(audit.recent, 1000) if e.action == "change" and e.client)
     logged = {name for entry in changes for name in entry.subject.split(", ")}
     for table in map(name_of, OF_THE_RECORD):
-        assert (bool(filed[table]), table in logged) == (True, True), table
+        assert (bool(filed[table]), table in logged) == (table not in KEYS, True), table
 
 
 def test_a_backup_has_every_row(vault, client_id, tmp_path):

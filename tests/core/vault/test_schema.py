@@ -30,6 +30,7 @@ from core.vault.tables import (
     Cosignature,
     Decision,
     Objective,
+    Recording,
     Retraction,
 )
 from core.vault.vault import Vault
@@ -43,7 +44,7 @@ from tests.support.decrypted import decrypted, key_of
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 FROZEN = Path(__file__).parent / "frozen" / "1"
-LATER = {Decision, Retraction, Booking, Objective, Cosignature}
+LATER = {Decision, Retraction, Booking, Objective, Cosignature, Recording}
 
 
 def test_the_migrated_schema_equals_the_models(vault):

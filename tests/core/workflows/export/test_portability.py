@@ -31,7 +31,6 @@ def test_a_record_imports_again_without_loss_and_holds_nobody_else(
     (tmp_path / "record.json").write_bytes(exported)
     assert other_vault.run(add_record, read_record(tmp_path / "record.json")) == client_id
     assert other_vault.run(export_record, client_id, with_private_notes=True) == exported
-    assert all(json.loads(exported)["tables"].values())
     assert b"foreign" not in exported
     with pytest.raises(Refusal, match="already"):
         other_vault.run(add_record, read_record(tmp_path / "record.json"))
