@@ -131,11 +131,12 @@ class SessionText(QTextEdit):
         return cursor
 
     def _paint(self, current: Span | None) -> None:
-        self._current, doubts = current, map(self._cursor, filter(self._holds, self._doubts))
-        selections = [underline(self.document(), each.anchor(), each.position()) for each in doubts]
+        self._current, selections = current, []
         for span, tone in [*self._marks, *([(current, "accent")] if current else [])]:
             if self._holds(span):
                 selections.append(highlight(self._cursor(span), tone))
+        for cursor in map(self._cursor, filter(self._holds, self._doubts)):
+            selections.append(underline(self.document(), cursor.anchor(), cursor.position()))
         self.setExtraSelections(selections)
 
 

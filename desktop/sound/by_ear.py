@@ -10,7 +10,7 @@ from core.chart.recordings import RecordingView
 from core.domain.turns import Span, Turn
 from core.reading.speech.by_ear import Doubt, Soundtrack
 from desktop.shared.backend import Backend
-from desktop.shared.widgets.basics import Button, Label, column, row
+from desktop.shared.widgets.basics import STRETCH, Button, Label, column, row
 from desktop.sound.speaker import Speaker
 from models.errors import ModelError
 from models.speech.values import Samples
@@ -36,7 +36,9 @@ class ByEar(QWidget):
         self._stop = Button("Stop", self._speaker.stop)
         self._stop.setEnabled(False)
         self._speaker.playing.connect(self._stop.setEnabled)
-        self.setLayout(column(row(self._next, self._stop, (self._about, 1), spacing=5)))
+        self.setLayout(
+            column(self._about, row(self._next, self._stop, STRETCH, spacing=5), spacing=4)
+        )
         self.hide()
 
     def follow(self, recording: RecordingView | None, turns: Sequence[Turn]) -> None:

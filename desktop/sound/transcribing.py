@@ -1,10 +1,14 @@
 """Transcribes each recording that waits to be written up, even while it is being made."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.chart import recordings
 from core.chart.recordings import RecordingView
 from core.domain.errors import plain_message
+from core.vault import tapes
+from core.vault.tapes import Tape
 from core.workflows.transcribing import Transcription
 from desktop.shared.backend import Backend
 from desktop.sound.recorder import Recorder
@@ -37,7 +41,10 @@ class Transcribing(QObject):
         self._asked_again = self._busy
         if not self._busy and self._backend.toolkit.store.has(SPEECH.id):
             self._busy = True
-            job = self._backend.ask(recordings.waiting).then(self, self._work_on)
+            job = self._backend.ask(recordings.waiting)
+            job.then(self, partial(self._end_if_deleted, self.recorder.tape)).then(
+                self, self._work_on
+            )
             job.otherwise(self, lambda _: setattr(self, "_busy", False))
 
     def _follow_the_recorder(self) -> None:
@@ -45,6 +52,13 @@ class Transcribing(QObject):
             self.look_for_work()
         elif not self._later.isActive():
             self._later.start()
+
+    def _end_if_deleted(self, live: Tape | None, waiting: list[RecordingView]) -> None:
+        """A client may be erased, or their text dropped, while they are being recorded."""
+        if live and self.recorder.is_on(live.id) and all(each.id != live.id for each in waiting):
+            self.recorder.stop()
+            delete = partial(self._backend.ask, tapes.delete, live.folder, [live.id])
+            self.recorder.writing.run(tuple).then(self, lambda _: delete())
 
     def _work_on(self, waiting: list[RecordingView]) -> None:
         backend, known, faults = self._backend, self._under_way, dict(self.faults)

@@ -89,9 +89,11 @@ class Composer(QWidget):
         self._sign = Button("Save and sign", partial(self._save, sign=True), "primary")
         self.sound = RecordingPage(backend, client_id)
         self._dictate = Button("Dictate", partial(dictate, self.input.text, backend, client_id))
-        self._record, self._keep = Button("Record", self.sound.record), Button("Save", self._save)
+        self._record, self._keep = (
+            Button("Record the session", self.sound.record),
+            Button("Save", self._save),
+        )
         self._dictate.setToolTip(KEYS)
-        self._record.setAccessibleName("Record the session")
         self._pages = QStackedWidget()
         self._lay_out()
         self._connect()

@@ -172,6 +172,19 @@ def test_an_unplugged_microphone_pauses_the_recording_and_discarding_leaves_noth
     assert not devices.is_open and not any(location.tapes.iterdir())
 
 
+def test_erasing_a_client_ends_their_recording(ears, app, devices, location):
+    with_consent(app)
+    app.press("New session")
+    app.press("Record the session")
+    app.menu("Record", "Erase…")
+    app.fill("Type the client's name", "Zoë Li")
+    app.press("Erase")
+    devices.speak(ears.say(ASKED))
+    app.qtbot.waitUntil(lambda: not devices.is_open, timeout=30_000)
+    app.settle()
+    assert not any(location.tapes.iterdir())
+
+
 def test_each_thing_that_is_missing_gets_a_plain_message(
     app, home, location, monkeypatch, tmp_path
 ):
