@@ -53,7 +53,9 @@ class Workspace(QWidget):
         # It has its own lane, so that a new session's alerts never wait for it.
         self._second_reading = BackgroundReading(backend, SECOND, backend.second_reading)
         self._transcribing = Transcribing(backend, recorder)
-        DictateAnywhere(self, backend, lambda: self.client_page and self.client_page.client_id)
+        DictateAnywhere(
+            self, backend, lambda: self.client_page.client_id if self.client_page else None
+        )
         self.caseload = CaseloadScreen(backend)
         self.client_page: ClientPage | None = None
         self._screens, self._buttons = QStackedWidget(), dict[str, Button]()

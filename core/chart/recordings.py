@@ -74,8 +74,14 @@ def keep(db: Db, recording: RecordingView, session_id: str | None = None) -> Rec
     if not session_id and waiting_for(db, recording.client_id):
         raise Refusal("This client has a recording to write up or discard first.")
     settings.forget(db, tapes.SPENT, [recording.id])
-    own = {"client_id": recording.client_id, "day": recording.day, "session_id": session_id}
-    db.add(Recording(id=recording.id, key=recording.key.hex(), **own))
+    row = Recording(
+        id=recording.id,
+        client_id=recording.client_id,
+        day=recording.day,
+        key=recording.key.hex(),
+        session_id=session_id,
+    )
+    db.add(row)
     return recording
 
 
@@ -107,7 +113,7 @@ def move_with(db: Db, session_id: str, client_id: str) -> None:
         row.client_id = client_id
 
 
-def discard(db: Db, **where: str | None) -> None:
+def discard(db: Db, /, **where: str | None) -> None:
     """Deletes the recordings with this `id`, `session_id` or `client_id`, and their tapes."""
     for row in _rows(db, **where):
         tapes.note_spent(db, row.id)

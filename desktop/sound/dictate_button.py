@@ -52,9 +52,8 @@ class DictateAnywhere(QObject):
         keys.setObjectName(_NAME)
         keys.activated.connect(begin)
         if field.height() >= _LOWEST and self._backend.toolkit.store.has(SPEECH.id):
-            button = QToolButton(
-                autoRaise=True, icon=QIcon(str(assets.path("icons", "microphone.svg")))
-            )
+            button = QToolButton(autoRaise=True)
+            button.setIcon(QIcon(str(assets.path("icons", "microphone.svg"))))
             button.setAccessibleName(_NAME)
             button.setToolTip(f"{_NAME} ({KEYS})")
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)

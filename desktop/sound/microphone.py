@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QIODevice, QObject, Signal
+from PySide6.QtCore import QIODevice, QObject, QTimer, Signal
 
 from desktop.sound.multimedia import SoundFault, library, our_format
 from models.speech.values import RATE
@@ -13,6 +13,7 @@ _REFUSED = "The microphone could not be opened; check that Thoughtline is allowe
 _LOST = "The microphone stopped; check that it is still plugged in."
 # In decibels below full scale, at which the meter is empty.
 _FLOOR = 60
+_WATCH_MS = 500
 
 
 def open_input(
@@ -27,8 +28,11 @@ def open_input(
     source.setBufferSize(2 * RATE * 4)
     if (stream := source.start()) is None:
         raise SoundFault(_REFUSED)
-    source.stateChanged.connect(lambda _: source.error().name != "NoError" and lost())
-    return stream, source.stop
+    # PySide cannot deliver the source's own signal of a change in state.
+    watch = QTimer(source, interval=_WATCH_MS)
+    watch.timeout.connect(lambda: source.state().name == "StoppedState" and lost())
+    watch.start()
+    return stream, lambda: (watch.stop(), source.stop(), source.deleteLater())
 
 
 class Microphone(QObject):

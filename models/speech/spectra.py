@@ -4,11 +4,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from models.speech.values import Samples
+
 WINDOW, HOP = 400, 160
 FILTERS_FILE = "mel_filters.npy"
-FULL_SCALE = np.float32(32768)
 Spectra = NDArray[np.float32]
 _HANN = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
+
+
+def wave_of(sound: Samples) -> Spectra:
+    return sound.astype(np.float32) / 2**15
 
 
 def mel_power(wave: Spectra, filters: Spectra) -> Spectra:

@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from silero_vad import load_silero_vad
 
 import assets
-from models.speech.spectra import FULL_SCALE, mel_power
+from models.speech.spectra import mel_power, wave_of
 from models.speech.values import RATE, Odds, Samples
 from models.values import Vectors
 
@@ -31,7 +31,7 @@ class Voices(torch.nn.Module):
 
     @torch.inference_mode()
     def speech_odds(self, sound: Samples) -> Odds:
-        odds = self._detector.audio_forward(torch.from_numpy(sound / FULL_SCALE), RATE)
+        odds = self._detector.audio_forward(torch.from_numpy(wave_of(sound)), RATE)
         return np.asarray(odds[0], np.float32)
 
     @torch.inference_mode()
@@ -43,7 +43,7 @@ class Voices(torch.nn.Module):
         return np.asarray(torch.nn.functional.normalize(torch.stack(means)), np.float32)
 
     def _pieces(self, clip: Samples) -> torch.Tensor:
-        wave = clip / FULL_SCALE
+        wave = wave_of(clip)
         wave *= _LOUDNESS / max(float(np.sqrt(np.mean(wave**2))), 1e-5)
         rows = mel_power(wave, self.filters.numpy())
         # A short clip is repeated, since silence in its place would swamp the voice.

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from tokenizers import Tokenizer
 
-from models.speech.spectra import FILTERS_FILE, FULL_SCALE, Spectra, mel_power
+from models.speech.spectra import FILTERS_FILE, Spectra, mel_power, wave_of
 from models.speech.values import RATE, Samples, Word
 
 _CLIP, _STEPS_A_SECOND = 30 * RATE, 50
@@ -28,10 +28,9 @@ class Whisper:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.encode_special_tokens = True
         self._filters = np.load(folder / FILTERS_FILE)
-        self._before, self._start, self._untimed = (
-            self._tokenizer.token_to_id(f"<|{name}|>")
-            for name in ("startofprev", "startoftranscript", "notimestamps")
-        )
+        ids = self._tokenizer.get_vocab()
+        names = ("endoftext", "startofprev", "startoftranscript", "notimestamps")
+        self._end, self._before, self._start, self._untimed = (ids[f"<|{n}|>"] for n in names)
 
     def words_in(self, clips: Sequence[Samples], hint: str) -> list[list[Word]]:
         features = ctranslate2.StorageView.from_array(np.stack([*map(self._features, clips)]))
@@ -54,12 +53,12 @@ class Whisper:
         return [self._words(*pair) for pair in zip(tokens, aligned, strict=True)]
 
     def _features(self, clip: Samples) -> Spectra:
-        wave = np.pad(clip / FULL_SCALE, (0, _CLIP - len(clip)))
+        wave = np.pad(wave_of(clip), (0, _CLIP - len(clip)))
         levels = np.log10(np.maximum(mel_power(wave, self._filters), 1e-10))
         return np.ascontiguousarray((np.maximum(levels, levels.max() - 8).T + 4) / 4, np.float32)
 
     def _believed(self, result: ctranslate2.models.WhisperGenerationResult) -> list[int]:
-        tokens = [token for token in result.sequences_ids[0] if token < self._start - 1]
+        tokens = [token for token in result.sequences_ids[0] if token < self._end]
         text = self._tokenizer.decode(tokens).encode()
         is_a_loop = len(text) > _LOOPING * len(zlib.compress(text))
         is_made_up = result.no_speech_prob > _NO_SPEECH and result.scores[0] < _UNLIKELY

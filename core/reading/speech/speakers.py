@@ -14,7 +14,7 @@ MOST_PEOPLE = 4
 # A print of less speech than this says too little to define a voice, and more adds nothing.
 _ENOUGH_SECONDS, _FULL_SECONDS = 1.2, 6.0
 # Two groups are two people if their mean prints are less alike than this, and each says this much.
-_ONE_VOICE, _LEAST_SECONDS = 0.9, 5.0
+_ONE_VOICE, _LEAST_SECONDS = 0.86, 5.0
 _ROUNDS, _SAMPLE_LETTERS = 10, 120
 Weights = NDArray[np.float64]
 
@@ -59,11 +59,12 @@ def _centres(prints: Vectors, weights: Weights, people: int | None) -> Vectors:
     least_seconds = _ENOUGH_SECONDS if people else _LEAST_SECONDS
     while len(centres) < (people or MOST_PEOPLE):
         nearest = (prints @ centres.T).argmax(axis=1)
-        splits = {
-            n: _split(prints[nearest == n], weights[nearest == n], least_seconds)
+        tried = (
+            (n, _split(prints[nearest == n], weights[nearest == n], least_seconds))
             for n in {*nearest}
-        }
-        likeness = {n: pair[0] @ pair[1] for n, pair in splits.items() if pair is not None}
+        )
+        splits = {n: pair for n, pair in tried if pair is not None}
+        likeness = {n: pair[0] @ pair[1] for n, pair in splits.items()}
         least = min(likeness, key=likeness.__getitem__, default=None)
         if least is None or (not people and likeness[least] > _ONE_VOICE):
             break

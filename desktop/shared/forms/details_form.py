@@ -57,10 +57,10 @@ class DetailsForm(KeptForm):
         meaning = "With No, no model reads this client's text, and nothing screens it for risk."
         self.add("", Label(meaning + decided, "muted"))
         self._sharing = self.add(
-            "Supervision", _consent(_SHARING, client and client.sharing_agreed_on)
+            "Supervision", _consent(_SHARING, client.sharing_agreed_on if client else None)
         )
         self._recording = self.add(
-            "Recording", _consent(_RECORDING, client and client.recording_agreed_on)
+            "Recording", _consent(_RECORDING, client.recording_agreed_on if client else None)
         )
         born = long_date(known.birth_date) if known.birth_date else ""
         lines = {
