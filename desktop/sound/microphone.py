@@ -13,7 +13,7 @@ _REFUSED = "The microphone could not be opened; check that Thoughtline is allowe
 _LOST = "The microphone stopped; check that it is still plugged in."
 # In decibels below full scale, at which the meter is empty.
 _FLOOR = 60
-_WATCH_MS = 500
+_WATCH_MS = 4000
 
 
 def open_input(
@@ -28,9 +28,10 @@ def open_input(
     source.setBufferSize(2 * RATE * 4)
     if (stream := source.start()) is None:
         raise SoundFault(_REFUSED)
-    # PySide cannot deliver the source's own signal of a change in state.
-    watch = QTimer(source, interval=_WATCH_MS)
-    watch.timeout.connect(lambda: source.state().name == "StoppedState" and lost())
+    # A source does not always report that its device has gone, so it is watched for falling silent.
+    watch, arrivals = QTimer(source, interval=_WATCH_MS), list[None]()
+    stream.readyRead.connect(lambda: arrivals.append(None))
+    watch.timeout.connect(lambda: arrivals.clear() if arrivals else lost())
     watch.start()
     return stream, lambda: (watch.stop(), source.stop(), source.deleteLater())
 
