@@ -1,12 +1,11 @@
 """A new write-up. The note and the proposals fill as the recap is typed."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from functools import partial
 
-from pydantic import TypeAdapter
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -15,7 +14,6 @@ from core.chart.clients import ClientView, client_view
 from core.chart.sessions.record import AlreadyImported
 from core.domain.dates import long_date
 from core.domain.errors import Refusal, plain_message
-from core.domain.ids import new_id
 from core.domain.turns import Span, Turn, has_speech
 from core.domain.vocabulary import NOT_SCREENED
 from core.workflows import write_up
@@ -35,35 +33,12 @@ from desktop.write_up.note_list import NoteList
 from desktop.write_up.proposals_panel import ProposalsPanel
 from desktop.write_up.recording_page import RecordingPage
 from desktop.write_up.session_input import SessionInput
+from desktop.write_up.steps import Steps
 
 _EMPTY = "Scores, homework, thoughts and the rest appear here as you type."
 _HAS_SPEECH = "People speak in this text. Choose Save to say who is who."
 _RESTORED = "This is what you had typed and not saved. Check its date."
 _UNFINISHED = "This write-up was left unfinished. Save or discard it, then write up {day}."
-_AS_JSON = TypeAdapter(tuple[str, list[Step]])
-
-
-class _Steps:
-    """The clinician's decisions so far, as a field that can be kept. The note's entries take their
-    keys from the session's id, so that is kept with them."""
-
-    def __init__(self) -> None:
-        self.session_id, self.taken = new_id(), list[Step]()
-        self._callbacks: list[Callable[[], object]] = []
-
-    def value(self) -> str:
-        return _AS_JSON.dump_json((self.session_id, self.taken)).decode() if self.taken else ""
-
-    def set_value(self, value: str) -> None:
-        self.session_id, self.taken = _AS_JSON.validate_json(value)
-
-    def on_edit(self, callback: Callable[[], object]) -> None:
-        self._callbacks.append(callback)
-
-    def change(self, taken: list[Step]) -> None:
-        self.taken = taken
-        for callback in self._callbacks:
-            callback()
 
 
 class Composer(QWidget):
@@ -76,7 +51,7 @@ class Composer(QWidget):
     ) -> None:
         super().__init__()
         self._backend, self._client_id = backend, client_id
-        self._steps, self._latest = _Steps(), Read(())
+        self._steps, self._latest = Steps(), Read(())
         self._unread_because, self._day = "", date.today()
         self.input = SessionInput(self, backend, self._day)
         self._reading = LiveReading(self, backend, self.input.text.value)
