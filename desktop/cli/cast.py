@@ -45,8 +45,16 @@ class Cast:
         typer.Option("--speakers", min=1, max=MOST_PEOPLE, help="How many speak in a sound file."),
     ] = None
 
+    @property
+    def may_be_dictated(self) -> bool:
+        return self.is_recap or not self._people
+
     def heard_in(self, file: Path) -> list[Heard] | None:
-        return sound_files.heard_in_file(file, dictated=self.is_recap) if is_sound(file) else None
+        return (
+            sound_files.heard_in_file(file, dictated=self.may_be_dictated)
+            if is_sound(file)
+            else None
+        )
 
     def reading_of(self, file: Path, heard: Sequence[Heard] | None = None) -> Reading:
         """The file's turns, with roles given to the named speakers. Some may still be unknown.

@@ -36,7 +36,7 @@ def import_sound(
         return session_id
 
     try:
-        hint = vault.run(recordings.hint_about, client_id, dictated=cast.is_recap)
+        hint = vault.run(recordings.hint_about, client_id, dictated=cast.may_be_dictated)
         heard = heard_on_tape(file, recording.tape(vault.location.tapes), hint)
         reading = cast.known_reading(file, heard)
         session_id = vault.run(save_both)

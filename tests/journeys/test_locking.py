@@ -11,6 +11,7 @@ from core.vault import audit, backups, unsaved
 from core.vault.errors import DiskFull
 from desktop.idle_watch import IdleWatch
 from desktop.shared.widgets.autosave import DELAY_MS
+from desktop.workspace import Workspace
 from tests.support.records import PASSPHRASE, RECOVERY_KEY
 
 
@@ -39,7 +40,7 @@ def test_locking_saves_the_work_and_leaves_nothing_behind(app, location):
     vault = app.workspace.backend.vault
     app.window.lock()
     app.settle()
-    assert (app.window.findChildren(QDialog), app.window.count()) == ([], 1)
+    assert app.window.findChildren(QDialog) + app.window.findChildren(Workspace) == []
     assert QGuiApplication.clipboard().text() == ""
     assert location.latest_backup()
     with pytest.raises(Refusal, match="locked"):
