@@ -110,7 +110,6 @@ class Window(QWidget):
         else:
             if self.recorder:
                 self.recorder.close()
-                self.recorder = None
             self.help.close()
             self.unlock.lane.close(finish=True)
 

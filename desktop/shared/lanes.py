@@ -59,10 +59,15 @@ class Lane(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.waiting = 0
+        self._waiting = 0
         self._thread = ThreadPoolExecutor(1)
         self._open = True
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def waiting(self) -> int:
+        """How many jobs are still to be delivered. A closed lane delivers none."""
+        return self._waiting if self._open else 0
 
     def run(self, work: Callable[[], T]) -> Job[T]:
         return self._start(Job[T](), work)
@@ -87,7 +92,7 @@ class Lane(QObject):
 
     def _start(self, job: Job[T], work: Callable[[], T]) -> Job[T]:
         if self._open:
-            self.waiting += 1
+            self._waiting += 1
             self._thread.submit(work).add_done_callback(lambda done: self._announce(job, done))
         return job
 
@@ -100,4 +105,4 @@ class Lane(QObject):
             if self._open and (unhandled := job.deliver(done)):
                 self.failed.emit(unhandled)
         finally:
-            self.waiting -= 1
+            self._waiting -= 1
