@@ -76,7 +76,8 @@ def _marked(sentence: Sentence, day: date) -> Iterator[Found]:
 def _fact_of(mark: Mark, sentence: Sentence, day: date) -> Fact | None:
     match mark.name:
         case "task" if sentence.kind == "goal":
-            return Noted(mark.text, "goal")
+            is_part_of_one = any(mark.span.overlaps(each.span) for each in sentence.marked("goal"))
+            return None if is_part_of_one else Noted(mark.text, "goal")
         case "task" if "homework" in sentence.kinds and _may_hold_a_plan(sentence):
             return NewTask(mark.text)
         case "done" if " " in mark.text and _only_sets_tasks(sentence):

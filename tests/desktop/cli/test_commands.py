@@ -100,6 +100,8 @@ def test_the_demo_writes_every_kind_of_pdf_with_the_real_models(real_home, tmp_p
         if line["document"] == "brief"
     }
     assert ["Open risk: Suicide" in text for text in briefs.values()] == [True, False, False]
+    assert "proper meal each day" in (first := next(iter(briefs.values())))
+    assert "• each day" not in first
     assert "the model scored" in finished.stderr and "Warning" not in finished.stderr
     assert not (real_home / "vault").exists()
 
