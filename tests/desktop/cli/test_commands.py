@@ -100,8 +100,9 @@ def test_the_demo_writes_every_kind_of_pdf_with_the_real_models(real_home, tmp_p
         if line["document"] == "brief"
     }
     assert ["Open risk: Suicide" in text for text in briefs.values()] == [True, False, False]
-    assert "proper meal each day" in (first := next(iter(briefs.values())))
-    assert "• each day" not in first
+    plan = next(line["pdf"] for line in written if line["document"] == "treatment-plan")
+    goals = pdf_text(Path(plan).read_bytes())
+    assert "proper meal each day" in goals and "Each day." not in goals
     assert "the model scored" in finished.stderr and "Warning" not in finished.stderr
     assert not (real_home / "vault").exists()
 
