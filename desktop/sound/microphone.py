@@ -33,7 +33,13 @@ def open_input(
     stream.readyRead.connect(lambda: arrivals.append(None))
     watch.timeout.connect(lambda: arrivals.clear() if arrivals else lost())
     watch.start()
-    return stream, lambda: (watch.stop(), source.stop(), source.deleteLater())
+
+    def stop() -> None:
+        watch.stop()
+        source.stop()
+        source.deleteLater()
+
+    return stream, stop
 
 
 class Microphone(QObject):

@@ -13,7 +13,7 @@ _HANN = np.hanning(WINDOW + 1)[:-1].astype(np.float32)
 
 
 def wave_of(sound: Samples) -> Spectra:
-    return sound.astype(np.float32) / 2**15
+    return (sound / 2**15).astype(np.float32)
 
 
 def mel_power(wave: Spectra, filters: Spectra) -> Spectra:
