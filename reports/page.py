@@ -21,10 +21,10 @@ _SIDE, _TOP, _BOTTOM = 46, 58, 46
 _SMALL, _PRACTICE = Style(7.5, colour=MUTED), Style(9, colour=ACCENT).bold
 
 
-def letterhead_of(settings: Settings, between: str = " · ") -> tuple[str, str]:
+def letterhead_of(settings: Settings) -> tuple[str, str]:
     """The practice's name, and how to reach it."""
     practice = settings.practice_name or settings.clinician_name or "Thoughtline"
-    return practice, between.join(filter(str.strip, settings.practice_details.splitlines()))
+    return practice, " · ".join(filter(str.strip, settings.practice_details.splitlines()))
 
 
 def footer_of(client: Details) -> str:

@@ -74,10 +74,8 @@ class Brief:
 
     @property
     def review_due(self) -> str:
-        """Says so if the plan's review falls due by the next appointment."""
-        review_on, booked = self.client.review_on, self.client.details.next_appointment
-        is_due = review_on and review_on <= (booked.date() if booked else self.prepared_on)
-        return f"Review due {long_date(review_on)}" if review_on and is_due else ""
+        day, is_due = self.client.review_on, is_review_due(self.client, self.prepared_on)
+        return f"Review due {long_date(day)}" if day and is_due else ""
 
     @property
     def subtitle(self) -> str:
@@ -87,6 +85,12 @@ class Brief:
         number = (self.last.number or 0) + 1
         of_planned = f" of {self.client.planned_sessions}" if self.client.planned_sessions else ""
         return f"Before session {number}{of_planned} · last seen {long_date(self.last.day)}{missed}"
+
+
+def is_review_due(client: ClientView, today: date) -> bool:
+    """Whether the plan's review falls due by the next appointment."""
+    review_on, booked = client.review_on, client.details.next_appointment
+    return review_on is not None and review_on <= (booked.date() if booked else today)
 
 
 def brief_for(db: Db, client_id: str, today: date) -> Brief:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, timedelta
 
-from icalendar import Calendar, Event
-
 from core.chart.diary.agenda import BookingView
 from core.domain.errors import Refusal
 from core.domain.ids import key_of
@@ -16,24 +14,28 @@ _SEQUENCE_ZERO = datetime(2026, 1, 1, tzinfo=UTC)
 
 
 def calendar_bytes(bookings: Sequence[BookingView], made: datetime, *, names: bool) -> bytes:
+    from icalendar import Calendar, Event  # Slow to load, and seldom needed.
+
     if not bookings:
         raise Refusal("Nothing is booked on those days, so there is nothing to export.")
     calendar = Calendar()
     calendar.add("prodid", "-//Thoughtline//Diary//EN")
     calendar.add("version", "2.0")
     for booking in bookings:
-        calendar.add_component(_event(booking, made.astimezone(UTC), names))
+        event = Event()
+        for name, value in _fields(booking, made.astimezone(UTC), names).items():
+            event.add(name, value)
+        calendar.add_component(event)
     return bytes(calendar.to_ical())
 
 
-def _event(booking: BookingView, made: datetime, names: bool) -> Event:
+def _fields(booking: BookingView, made: datetime, names: bool) -> dict[str, object]:
     is_cancelled = booking.state is BookingState.CANCELLED
     title = "Call" if booking.is_call else "Appointment"
     # Not every calendar shows an event's status.
     title = f"Cancelled {title.lower()}" if is_cancelled else title
     start, end = _start_and_end(booking)
-    event = Event()
-    for name, value in {
+    return {
         # The ids of one series begin alike, so they would show whose appointments go together.
         "uid": f"{key_of(booking.id)}@thoughtline",
         "dtstamp": made,
@@ -45,9 +47,7 @@ def _event(booking: BookingView, made: datetime, names: bool) -> Event:
         "status": "CANCELLED" if is_cancelled else "CONFIRMED",
         "transp": "TRANSPARENT" if is_cancelled or booking.at is None else "OPAQUE",
         "class": "PRIVATE",
-    }.items():
-        event.add(name, value)
-    return event
+    }
 
 
 def _start_and_end(booking: BookingView) -> tuple[date, date]:

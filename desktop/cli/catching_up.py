@@ -10,8 +10,8 @@ from desktop.cli.output import showing_progress, tell
 from models.errors import ModelError
 
 
-def catch_up(vault: Vault, client_id: str) -> None:
-    """Has the models read the client's unread sessions and shorten the brief's bridge.
+def catch_up(vault: Vault, *client_ids: str, bridge: bool = True) -> None:
+    """Has the models read each client's unread sessions and shorten the brief's bridge.
 
     Records and PDFs work without the models, so their failure is only reported.
     """
@@ -19,8 +19,10 @@ def catch_up(vault: Vault, client_id: str) -> None:
         return
     with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
         try:
-            read_backlog(vault, toolkit, progress, client_id)
-            read_doubts_again(vault, toolkit, progress, client_id)
-            shorten_bridge(vault, toolkit, client_id)
+            for client_id in client_ids:
+                read_backlog(vault, toolkit, progress, client_id)
+                read_doubts_again(vault, toolkit, progress, client_id)
+                if bridge:
+                    shorten_bridge(vault, toolkit, client_id)
         except ModelError as error:
             tell(plain_message(error))

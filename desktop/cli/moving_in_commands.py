@@ -1,6 +1,5 @@
 """The commands that bring in a caseload and its old notes."""
 
-from contextlib import closing
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
@@ -10,21 +9,19 @@ import typer
 
 from core.chart.clients import find_client
 from core.chart.risks.items import screening_gaps
-from core.domain.errors import Refusal, plain_message
-from core.tasks.toolkit import LocalToolkit
+from core.domain.errors import Refusal
 from core.text.written_dates import AmbiguousDates, typed_day
 from core.vault.vault import Vault
-from core.workflows.backlog import read_backlog, read_doubts_again
 from core.workflows.moving_in.clients import plan
 from core.workflows.moving_in.clients.columns import ClientFile
 from core.workflows.moving_in.clients.saving import present_in, save_clients
 from core.workflows.moving_in.notes import review
 from core.workflows.moving_in.notes.folder import NotesFolder
 from core.workflows.moving_in.notes.saving import records_in, save_notes
+from desktop.cli.catching_up import catch_up
 from desktop.cli.inputs import date_order, pairs_in
 from desktop.cli.output import Result, emit, showing_progress, tell
 from desktop.cli.vault_access import Folder, PassphraseFile, opened
-from models.errors import ModelError
 
 app = typer.Typer()
 
@@ -197,13 +194,6 @@ def _note(note: review.Note, reviewed: review.Review) -> Result:
 
 
 def _screen(vault: Vault, client_ids: list[str]) -> None:
-    """The notes are saved by now, so a failure of the models is only reported."""
-    with closing(LocalToolkit()) as toolkit, showing_progress() as progress:
-        try:
-            for client_id in client_ids:
-                read_backlog(vault, toolkit, progress, client_id)
-                read_doubts_again(vault, toolkit, progress, client_id)
-        except ModelError as error:
-            tell(plain_message(error))
+    catch_up(vault, *client_ids, bridge=False)
     if gaps := sum(map(bool, vault.run(screening_gaps, client_ids).values())):
         tell(f"Clients with sessions that are not screened for risk: {gaps}.")

@@ -1,11 +1,15 @@
 """Opens the manual on F1, from the window or any of its dialogs."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from desktop.help.topics import outwards, topic_in_view
-from desktop.help.viewer import Viewer
+
+if TYPE_CHECKING:
+    from desktop.help.viewer import Viewer
 
 
 class Help(QObject):
@@ -22,6 +26,8 @@ class Help(QObject):
         app.focusChanged.connect(self._follow_the_focus)
 
     def open(self) -> None:
+        from desktop.help.viewer import Viewer  # Not needed before the unlock screen.
+
         # It has no parent, or an open dialog would block it along with the window.
         self.viewer = viewer = self.viewer or Viewer()
         topic = topic_in_view(self._window, QApplication.focusWidget())

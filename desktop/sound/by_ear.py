@@ -55,6 +55,8 @@ class ByEar(QWidget):
         tape = recording.tape(self._backend.vault.location.tapes)
 
         def load() -> tuple[Soundtrack | None, list[Doubt]]:
+            if following is not self._following:  # More has been typed since.
+                return None, []
             track = Soundtrack(turns, tape.heard(), recording.medication)
             return (track, track.doubts()) if tape.seconds else (None, [])
 

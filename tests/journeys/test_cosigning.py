@@ -10,12 +10,6 @@ Risk: denies SI.
 P: HW: swim x2. Review Sertraline 50 mg with GP."""
 
 
-def sign(app, action, name, role):
-    app.fill("Your name", name)
-    app.fill("Your role", role)
-    app.press(action)
-
-
 def send(app, file):
     app.press("I have read the preview")
     app.press("Continue")
@@ -33,7 +27,7 @@ def add_shared_session(app, text):
 def test_a_note_is_returned_answered_and_cosigned(app, start, empty_vault, tmp_path):
     add_shared_session(app, RECAP)
     app.press("Sign")
-    sign(app, "Sign", "Tam Reyes", "Trainee")
+    app.sign("Tam Reyes", "Trainee")
     app.menu("Supervision", "Send to a supervisor…")
     app.fill("What you would like", "Is this enough about Osgood?")
     app.workspace.backend.saving.emit()
@@ -56,9 +50,9 @@ def test_a_note_is_returned_answered_and_cosigned(app, start, empty_vault, tmp_p
     assert supervisor.field("The note").toPlainText() == preview
     supervisor.fill("Comments on the note", "Say how you asked about risk.")
     supervisor.press("Return with comments…")
-    sign(supervisor, "Return", "Tam Reyes", "Supervisor")
+    supervisor.sign("Tam Reyes", "Supervisor", "Return")
     assert "person who wrote it" in supervisor.text()
-    sign(supervisor, "Return", "Ada Obi", "Supervisor")
+    supervisor.sign("Ada Obi", "Supervisor", "Return")
     save_sealed(supervisor, tmp_path / "back.tlreview")
     assert "Returned with comments by Ada Obi, Supervisor" in supervisor.text()
 

@@ -33,19 +33,13 @@ def full_disk(monkeypatch):
     return full_disk
 
 
-def sign(app):
-    app.fill("Your name", "A. Clinician")
-    app.fill("Your role", "Therapist")
-    app.press("Sign")
-
-
 def test_signing_waits_for_an_entry_that_failed_to_save(note, full_disk):
     with full_disk():
         note.field(ENTRY).setPlainText("She has a plan.")
         note.press("Sign")
-        sign(note)
+        note.sign("A. Clinician")
         assert "is not saved. The disk is full" in note.text()
-    sign(note)
+    note.sign("A. Clinician")
     assert "Signed by" in note.text()
     assert "She has a plan." in note.text()
     assert "not saved" not in note.text()

@@ -30,12 +30,6 @@ def with_consent(app, name="Zoë Li"):
     app.press("Save")
 
 
-def sign(app):
-    app.fill("Your name", "Ana Rao")
-    app.fill("Your role", "Therapist")
-    app.press("Sign")
-
-
 def heard_in(sound, ears):
     return " ".join(word.text.strip() for word in ears.words_in([sound], "")[0])
 
@@ -59,7 +53,7 @@ def test_a_recap_is_dictated_to_the_real_model_and_its_note_signed(
     assert "full stop" not in field.value().lower()
     app.press("Confirm the rest")
     app.press("Save and sign")
-    sign(app)
+    app.sign()
     assert "Signed." in app.text() and "swimming twice" in app.text()
     assert not devices.is_open and not location.tapes.exists()
 
@@ -153,7 +147,7 @@ def test_a_recording_outlasts_a_lock_is_checked_by_ear_and_goes_at_signing(
     assert heard_in(devices.played.pop(), ears) == ASKED
     app.press("Sign")
     assert "Signing deletes this session's sound" in app.text()
-    sign(app)
+    app.sign()
     assert not any(location.tapes.iterdir()) and "Click any words" not in app.text()
 
 

@@ -13,12 +13,6 @@ score | PHQ-9 [[total: 7]] (item 9 = [[item9: 0]]).
 denial | Denies SI."""
 
 
-def sign(app):
-    app.fill("Your name", "Ana Rao")
-    app.fill("Your role", "Therapist")
-    app.press("Sign")
-
-
 def test_from_a_spreadsheet_row_to_a_discharge_letter(app, toolkit, tmp_path):
     (file := tmp_path / "caseload.csv").write_text(CASELOAD)
     app.menu("Move in", "Clients from a spreadsheet…")
@@ -42,14 +36,14 @@ def test_from_a_spreadsheet_row_to_a_discharge_letter(app, toolkit, tmp_path):
     app.press("Save")
     assert "Plays twice a month; PHQ-9 of 9 or less (now 18)" in app.text()
     app.press("Sign")
-    sign(app)
+    app.sign()
 
     app.press("New session")
     app.fill("Type a recap", toolkit.sorter.taught(RECAP))
     app.press("Confirm the rest")
     app.press("Save and sign")
     app.fill("Goals addressed", "Back to five-a-side")
-    sign(app)
+    app.sign()
 
     app.tab("Documents")
     app.menu("New", "Worksheet…")
@@ -70,7 +64,7 @@ def test_from_a_spreadsheet_row_to_a_discharge_letter(app, toolkit, tmp_path):
     app.press("Draft")
     app.menu("Pick", "I am now discharging the client to your care.")
     app.press("Sign")
-    sign(app)
+    app.sign()
     (page,) = pdf_pages(app.export("Export as PDF", tmp_path / "letter.pdf"))
     app.menu("More", "Export for Word…")
     app.choose_file(tmp_path / "letter.docx")

@@ -62,6 +62,11 @@ class Driver:
         self.button(text).click()
         self.settle()
 
+    def sign(self, name="Ana Rao", role="Therapist", action="Sign"):
+        self.fill("Your name", name)
+        self.fill("Your role", role)
+        self.press(action)
+
     def menu(self, button, action, *, settle=True):
         menus = (b.menu() for b in self.visible(MenuButton) if b.text().strip() == button)
         next(a for menu in menus for a in menu.actions() if a.text() == action).trigger()

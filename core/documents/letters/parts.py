@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import date
 from functools import partial
 
+from core.brief.brief import is_review_due
 from core.chart.diary.next_appointment import next_call
 from core.chart.measures.trends import Trend
 from core.chart.versions import newest
@@ -138,7 +140,7 @@ def _next(scope: Scope) -> Iterator[Entry]:
         yield sentence("call", day=long_date(call))
     if client.details.next_appointment:
         yield sentence("booked", day=long_date(client.details.next_appointment))
-    if client.review_on and not scope.brief.review_due:
+    if client.review_on and not is_review_due(client, date.today()):
         yield sentence("review", day=long_date(client.review_on))
 
 

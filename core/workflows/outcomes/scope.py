@@ -80,18 +80,13 @@ def counts_as_cancelled(scope: Scope) -> Condition:
 
     None is lost before its day, after therapy has ended, or on a day that has a session.
     """
-    has_session = exists().where(
-        col(Session.client_id) == Booking.client_id,
-        col(Session.day) == Booking.day,
-        col(Session.contact) == "",
-    )
     return and_(
         col(Booking.state) == BookingState.CANCELLED,
         ~col(Booking.is_call),
         _within(scope, Booking.day),
         col(Booking.day) <= date.today(),
         or_(col(Client.ended_on).is_(None), col(Booking.day) <= Client.ended_on),
-        ~has_session.correlate(Booking),
+        ~col(Booking.recorded),
     )
 
 
