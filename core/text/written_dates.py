@@ -26,13 +26,14 @@ _LONGEST = 80
 _MONTH = "|".join(name for names in parser.parserinfo.MONTHS for name in reversed(names))
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
+_YEAR_AND_MONTH = rf"{_YEAR}(?:0[1-9]|1[012])"
 # The first of these to match stands, so those with a year come before those without.
 _AMONG_WORDS = re.compile(
     rf"""(?<!\d)(?:
         {_YEAR}(?P<gap>[-/._ ])\d\d?(?P=gap)\d\d?
       | \d\d?(?P<mark>[-/._])\d\d?(?P=mark)(?:{_YEAR}|\d\d(?!(?P=mark){_YEAR}))
       | \d\d?[ ]\d\d?[ ]{_YEAR}
-      | {_YEAR}(?:0[1-9]|1[012])[0-3]\d | [0-3]\d[0-3]\d{_YEAR}
+      | {_YEAR_AND_MONTH}[0-3]\d | [0-3]\d[0-3]\d{_YEAR}
       | {_DAY}(?:[ ]of[ ]|[-._ ]?)(?:{_MONTH})[-._, ]{{0,2}}{_YEAR}
       | (?<![a-z])(?:{_MONTH})[-._ ]{{0,2}}{_DAY}[-._, ]{{1,2}}{_YEAR}
       | {_DAY}(?:[ ]of[ ]|[-._ ]?)(?:{_MONTH})(?![a-z]|[-._ ]{_DAY}[-._, ]{{1,2}}{_YEAR})
@@ -139,7 +140,7 @@ def dates_among(words: str) -> list[re.Match[str]]:
 
 def as_a_cell(written: str) -> str:
     """A date that was found among words, in a spelling that `moment_in` reads."""
-    if re.fullmatch(r"\d{8}", written) and not re.match(rf"{_YEAR}[01]", written):
+    if re.fullmatch(r"\d{8}", written) and not re.match(_YEAR_AND_MONTH, written):
         return f"{written[:2]}/{written[2:4]}/{written[4:]}"
     return (
         " ".join(re.findall(r"\d+(?:st|nd|rd|th)?|[a-z]+", written, re.IGNORECASE))

@@ -74,12 +74,8 @@ class SessionText(QTextEdit):
             and event.button() == Qt.MouseButton.LeftButton
             and not cursor.hasSelection()
         ):
-            index = max(
-                bisect_right(self._starts, cursor.block().position() + cursor.block().length() - 1)
-                - 1,
-                0,
-            )
-            start = max(cursor.position() - self._starts[index], 0)
+            index = self._turn_at(cursor.block().position() + cursor.block().length() - 1)
+            start = self._offset_in(index, cursor.position())
             self.clicked.emit(Span.cut(self._turns, index, start, len(self._turns[index].text)))
 
     def changeEvent(self, event: QEvent) -> None:
@@ -106,16 +102,21 @@ class SessionText(QTextEdit):
         cursor = self.textCursor()
         if not cursor.hasSelection() or not self._turns:
             return None
-        index = max(bisect_right(self._starts, cursor.selectionStart()) - 1, 0)
+        index = self._turn_at(cursor.selectionStart())
         if cursor.selectionStart() >= self._starts[index] + qt_length(self._turns[index].text):
             index = min(index + 1, len(self._turns) - 1)
-        text = self._turns[index].text.encode("utf-16-le")
-        start, end = (
-            len(text[: 2 * max(position - self._starts[index], 0)].decode("utf-16-le", "ignore"))
-            for position in (cursor.selectionStart(), cursor.selectionEnd())
-        )
+        start = self._offset_in(index, cursor.selectionStart())
+        end = self._offset_in(index, cursor.selectionEnd())
         span = Span.cut(self._turns, index, start, end)
         return span if span.quote else None
+
+    def _turn_at(self, position: int) -> int:
+        return max(bisect_right(self._starts, position) - 1, 0)
+
+    def _offset_in(self, index: int, position: int) -> int:
+        """A position as an offset in a turn's text. Qt counts an emoji as two characters."""
+        text = self._turns[index].text.encode("utf-16-le")
+        return len(text[: 2 * max(position - self._starts[index], 0)].decode("utf-16-le", "ignore"))
 
     def _holds(self, span: Span) -> bool:
         return (

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.domain.errors import Refusal
-from core.text.written_dates import AmbiguousDates, Order, moment_in, order_of, typed_day
+from core.text.written_dates import AmbiguousDates, Order, as_a_cell, moment_in, order_of, typed_day
 
 NEW_YEAR = date(2027, 1, 1)
 
@@ -77,3 +77,17 @@ def test_every_spelling_gives_its_own_day(day, spelling, otherwise):
 )
 def test_a_weekday_is_the_nearest_one_in_that_direction(typed, ahead, day):
     assert typed_day(typed, date(2027, 1, 4), ahead=ahead) == date(2027, 1, day)
+
+
+@pytest.mark.parametrize(
+    ("figures", "day"),
+    [
+        ("20101985", date(1985, 10, 20)),
+        ("19121970", date(1970, 12, 19)),
+        ("19851020", date(1985, 10, 20)),
+        ("20121001", date(2012, 10, 1)),
+    ],
+)
+def test_eight_figures_begin_with_a_year_only_if_a_month_follows(figures, day):
+    cell = as_a_cell(figures)
+    assert moment_in(cell, order_of([cell])).date() == day
