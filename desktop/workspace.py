@@ -19,6 +19,7 @@ from desktop.diary.screen import DiaryScreen
 from desktop.help.launcher import open_help
 from desktop.idle_watch import IdleWatch
 from desktop.outcomes.screen import OutcomesScreen
+from desktop.page_check import PageCheck
 from desktop.practice.screen import PracticeScreen
 from desktop.settings.screen import SettingsScreen
 from desktop.settings.security import change_secrets
@@ -34,6 +35,8 @@ from desktop.unlock.opening import Opened
 from desktop.unsaved_banner import UnsavedBanner
 
 _SIDEBAR = {"Caseload": "Ctrl+1", "Diary": "Ctrl+D", "Practice": "Ctrl+2", "Settings": "Ctrl+3"}
+_WELCOME = "The sample clients are fictional, and F1 opens the guide."
+_MODELS = " Your own sessions are screened for risk once you have the models: see Settings."
 _MESSAGE_MS = 12_000
 _BACKUP_MS = 60 * 60 * 1000
 
@@ -98,6 +101,7 @@ class Workspace(QWidget):
         self.reading.look_for_work()
         self._second_reading.look_for_work()
         self._transcribing.look_for_work()
+        PageCheck(self.backend).start_at(self.backend.vault.unchecked_from)
         if self._opened.remarks:
             inform(self, "Your vault", "\n\n".join(self._opened.remarks))
         if self._opened.recovery_key or self._opened.needs_new_secrets:
@@ -105,6 +109,9 @@ class Workspace(QWidget):
         if self._opened.wants_models:
             self.go_to("Settings")
             self.settings.models.get_recommended()
+        if self._opened.sample_to_show:
+            self.open_client(self._opened.sample_to_show)
+            self.tell(_WELCOME + ("" if self.backend.toolkit.store.can_read() else _MODELS))
 
     def go_to(self, title: str) -> None:
         self._show(getattr(self, title.lower()))

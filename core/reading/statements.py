@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Annotated
 
 import numpy as np
+from pydantic import PlainSerializer, PlainValidator
 
 from core.domain.turns import Span, Turn
 from core.domain.vocabulary import CLINICIAN_SECTIONS, SHARED_SECTIONS, Role
@@ -16,7 +18,7 @@ from core.text.english.sentences import Range, sentences
 from core.text.english.topics import topics_of
 from core.text.english.trim import trim
 from core.text.english.words import FRAMES, NEGATIONS, keywords, words_of
-from models.values import Embedder, Passage, Scores, Vectors
+from models.values import Embedder, Passage, Scores, Vectors, packed, unpacked
 
 _WORTH_KEEPING = 0.03
 _CLAUSE_BREAK = re.compile(
@@ -38,7 +40,7 @@ class Statement:
     sections: dict[str, float]
     topics: tuple[str, ...]
     keywords: tuple[str, ...]
-    embedding: Vectors
+    embedding: Annotated[Vectors, PlainValidator(unpacked), PlainSerializer(packed)]
     session_id: str | None = None
     day: date | None = None
     revision: int = 1

@@ -95,6 +95,11 @@ def write_sample_paperwork(db: Db, client_id: str) -> None:
             editing.sign(db, document_id, "Sample clinician (fictional)", "CBT therapist")
 
 
+def sample_turns() -> list[tuple[Turn, ...]]:
+    """The turns of each sample session that has any text."""
+    return list(_present_risks())
+
+
 def _samples() -> list[dict[str, Any]]:
     files = sorted(assets.path("samples").glob("*.toml"))
     return [assets.toml("samples", file.name) for file in files]

@@ -9,7 +9,7 @@ from core.vault import backups, settings
 from core.vault.backup_names import BACKUP_SUFFIX, made_at
 from core.workflows.export.record_checks import Rows
 from core.workflows.export.record_file import Sealed, add_record, read_record
-from core.workflows.samples import add_samples
+from core.workflows.sample_readings import add_read_samples
 from desktop.settings.tab import SettingsTab
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -116,6 +116,6 @@ class BackupTab(SettingsTab):
         read().otherwise(self, ask)
 
     def _add_samples(self) -> None:
-        self.backend.change(add_samples, date.today()).then(
+        self.backend.change(add_read_samples, date.today()).then(
             self, lambda _: self.backend.said.emit("The samples were added.")
         )

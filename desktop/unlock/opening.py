@@ -26,6 +26,7 @@ class Opened:
     recovery_key: str = ""
     needs_new_secrets: bool = False
     wants_models: bool = False
+    sample_to_show: str = ""
     remarks: tuple[str, ...] = ()
 
 
@@ -52,14 +53,17 @@ def create(
 ) -> Opened:
     from core.vault import settings
     from core.vault.vault import Vault
-    from core.workflows.samples import add_samples
+    from core.workflows.caseload import caseload
+    from core.workflows.sample_readings import add_read_samples
 
     vault = Vault.create(location, passphrase, recovery_key)
     location.remember()
     vault.run(settings.change, backup_folder=backup_folder)
-    if samples:
-        vault.run(add_samples, date.today())
-    return Opened(vault, wants_models=models)
+    if not samples:
+        return Opened(vault, wants_models=models)
+    vault.run(add_read_samples, date.today())
+    first = vault.run(caseload, date.today()).rows[0]
+    return Opened(vault, wants_models=models, sample_to_show=first.id)
 
 
 def restore(file: Path, location: Location, secret: str) -> Opened:
