@@ -9,7 +9,7 @@ from core.chart.risks.items import RiskView, episode_key, risk_items
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.dates import long_date
 from core.domain.recap import PRESENT_RISK, Place, Sentence
-from core.domain.turns import Quote
+from core.domain.turns import Quote, Span
 from core.domain.vocabulary import RISK_KINDS, RiskState, Role
 from core.text.english.trim import as_sentence
 from core.vault.database import Db, value_of
@@ -114,11 +114,8 @@ def _episode(
         if sentence.kind not in ("danger", "safeguard")
     ]
     for item in items:
-        told = " ".join(
-            sentence.span.quote for session, sentence in written if session.id == item.session_id
-        )
-        untold = (quote for quote in item.quotes if quote.text not in told)
-        said = [item.note, *(q.text if q.role is Role.RECAP else q.in_context for q in untold)]
+        told = [sentence.span for session, sentence in written if session.id == item.session_id]
+        said = [item.note, *(_untold(quote, told) for quote in item.quotes)]
         history += [(item.day, words) for words in said if words]
     history.sort(key=lambda line: line[0])
     return value_of(
@@ -129,6 +126,19 @@ def _episode(
         history=history,
         done=of_kind("safeguard"),
     )
+
+
+def _untold(quote: Quote, told: Sequence[Span]) -> str:
+    """The quote's words, less any whole sentence of them that the episode already gives."""
+    if quote.text in " ".join(span.quote for span in told):
+        return ""
+    if quote.role is not Role.RECAP:
+        return quote.in_context
+    words = quote.text
+    for span in told:
+        if span.overlaps(quote.span) and words.count(span.quote) == 1:
+            words = words.replace(span.quote, "")
+    return " ".join(words.split())
 
 
 def _by_day(lines: Sequence[Dated]) -> str:

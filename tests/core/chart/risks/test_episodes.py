@@ -1,11 +1,13 @@
 import pytest
 
-from core.chart.risks.items import close_item, reopen_item, risk_items
+from core.chart.risks.items import close_item, open_item, reopen_item, risk_items
+from core.chart.sessions.record import turns_of
 from core.documents import drafts, editing
 from core.documents.as_text import as_text
 from core.domain.document import Kind
 from core.domain.errors import Refusal
-from core.domain.vocabulary import Status
+from core.domain.turns import Quote, Span
+from core.domain.vocabulary import Role, Status
 from desktop.shared import exporting
 from tests.support.records import days_ago, pdf_text
 
@@ -77,3 +79,12 @@ def test_the_brief_gives_the_safety_plan_once_it_is_more_than_the_contacts_offer
     records.vault.run(editing.write_entry, plan, "alone", "own", "Walk")
     short = records.brief(client_id).safety_plan_in_short
     assert "by myself: Walk." in short and "Jo 0456" in short
+
+
+def test_a_quote_of_two_sentences_does_not_repeat_the_one_that_is_told_already(course):
+    session_id = course.session("score | PHQ-9 [[total: 8]].\nideation suicide | Wants to die.")
+    (turn,) = course.run(turns_of, session_id)
+    both = Quote(Span(0, 0, len(turn.text), turn.text), Role.RECAP, 1)
+    course.run(open_item, course.client_id, "suicide", "", session_id=session_id, quote=both)
+    told = course.brief.open_risks[0].told["Course"]
+    assert (told.count("Wants to die."), told.count("PHQ-9 8.")) == (1, 1)
