@@ -1,10 +1,18 @@
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 from desktop.cli.commands import run
 from tests.support.records import PASSPHRASE
+
+
+class Answer(NamedTuple):
+    """A command's one JSON line, or None if it refused, and its stderr."""
+
+    result: dict | None
+    said: str
 
 
 @pytest.fixture
@@ -17,7 +25,7 @@ def cli(capsys, tmp_path, monkeypatch):
     )
 
     def cli(*arguments):
-        status = run(arguments)
+        status = run([*map(str, arguments)])
         out, err = capsys.readouterr()
         return status, [json.loads(line) for line in out.splitlines()], err
 
@@ -27,3 +35,15 @@ def cli(capsys, tmp_path, monkeypatch):
 @pytest.fixture
 def in_vault(cli):
     return lambda *arguments: cli(*arguments, "--vault", "v", "--passphrase-file", "pass")
+
+
+@pytest.fixture
+def ask(cli, location):
+    """Runs a command on the vault that is ready in the home folder."""
+
+    def ask(*arguments):
+        _, lines, said = cli(*arguments, "--passphrase-file", "pass")
+        (result,) = lines or [None]
+        return Answer(result, said)
+
+    return ask

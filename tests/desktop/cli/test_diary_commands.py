@@ -1,38 +1,23 @@
-import json
 from datetime import date
 
-import pytest
-
-from desktop.cli.commands import run
-from tests.support.records import PASSPHRASE, days_ago
+from tests.support.records import days_ago
 
 
-@pytest.fixture
-def cli(capsys, tmp_path, location):
-    """Gives what a command prints for a vault with one client, or its complaint if it fails."""
-    (tmp_path / "pass").write_text(PASSPHRASE)
-
-    def cli(*arguments):
-        status = run([*map(str, arguments), "--passphrase-file", str(tmp_path / "pass")])
-        out, err = capsys.readouterr()
-        return err if status else json.loads(out)
-
-    cli("client", "add", "Zoë Li", "--suggestions", "off")
-    return cli
-
-
-def test_booking_listing_and_exporting(cli, tmp_path):
+def test_booking_listing_and_exporting(ask, tmp_path):
+    ask("client", "add", "Zoë Li", "--suggestions", "off")
     book, file = ("book", "--client", "zoë li", "--date"), tmp_path / "diary.ics"
-    series = cli(*book, days_ago(7), "--time", "9:30", "--repeat", "weekly", "--times", 3)
+    series = ask(*book, days_ago(7), "--time", "9:30", "--repeat", "weekly", "--times", 3).result
     assert [each["date"] for each in series["booked"]] == [str(days_ago(n)) for n in (7, 0, -7)]
-    assert "--anyway" in cli(*book, date.today(), "--time", "10:00")
-    assert "--times" in cli(*book, date.today(), "--repeat", "weekly")
-    cli(*book, date.today(), "--call", "--note", "About sleep")
-    listed = [(each["kind"], each["time"], each["minutes"]) for each in cli("diary")["bookings"]]
+    assert "--anyway" in ask(*book, date.today(), "--time", "10:00").said
+    assert "--times" in ask(*book, date.today(), "--repeat", "weekly").said
+    ask(*book, date.today(), "--call", "--note", "About sleep")
+    bookings = ask("diary").result["bookings"]
+    listed = [(each["kind"], each["time"], each["minutes"]) for each in bookings]
     assert listed == [("call", None, 10), ("appointment", "09:30", 50)]
-    due = cli("due")["due"]
+    due = ask("due").result["due"]
     assert (due[0]["what"], due[-1]["kind"]) == ("Call: About sleep", "write_up")
-    assert cli("diary", "--ics", file)["events"] == 4 and "Zoë" not in file.read_text("utf-8")
-    assert "--force" in cli("diary", "--ics", file, "--names")
-    cli("diary", "--ics", file, "--names", "--force")
+    assert ask("diary", "--ics", file).result["events"] == 4
+    assert "Zoë" not in file.read_text("utf-8")
+    assert "--force" in ask("diary", "--ics", file, "--names").said
+    ask("diary", "--ics", file, "--names", "--force")
     assert "Zoë Li" in file.read_text("utf-8")

@@ -1,11 +1,10 @@
-import json
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from core.vault import audit, copies
 from core.vault.vault import Vault
-from desktop.cli.commands import run
 from tests.core.workflows.outcomes.courses import add_scores
 from tests.support.records import PASSPHRASE, pdf_text
 
@@ -19,27 +18,19 @@ def zoe(vault, records):
 
 
 @pytest.fixture
-def cli(zoe, capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("pass").write_text(PASSPHRASE, encoding="utf-8")
-
-    def cli(*arguments):
-        run(["outcomes", *arguments, "--passphrase-file", "pass"])
-        out, err = capsys.readouterr()
-        return json.loads(out) if out else err
-
-    return cli
+def outcomes(zoe, ask):
+    return partial(ask, "outcomes")
 
 
-def test_nothing_is_named_unasked_and_only_a_file_of_rows_is_a_copy(cli, zoe, location):
-    result = cli("--pdf", "out.pdf", "--csv", "out.csv")
+def test_nothing_is_named_unasked_and_only_a_file_of_rows_is_a_copy(outcomes, zoe, location):
+    result = outcomes("--pdf", "out.pdf", "--csv", "out.csv").result
     (phq9,), (row,) = result["questionnaires"], result["rows"]
     assert (phq9["instrument"], phq9["paired"], phq9["improved"]) == ("phq9", 1, 1)
     assert (row["record_number"], row["change"], "name" in row) == ("007", "improved", False)
     text = pdf_text(Path("out.pdf").read_bytes())
     assert "Improved 1 of 1" in text and "Zoë" not in text and "007" not in text
 
-    assert cli("--names", "--pdf", "named.pdf")["rows"][0]["name"] == "Zoë Li"
+    assert outcomes("--names", "--pdf", "named.pdf").result["rows"][0]["name"] == "Zoë Li"
     assert "Zoë Li (007) PHQ-9: 20" in pdf_text(Path("named.pdf").read_bytes())
 
     vault = Vault.open(location, PASSPHRASE)
@@ -59,10 +50,10 @@ def test_nothing_is_named_unasked_and_only_a_file_of_rows_is_a_copy(cli, zoe, lo
         (["--csv", "out", "--password-file", "pass"], "Only a PDF"),
     ],
 )
-def test_a_refusal_names_its_cause_and_writes_nothing(cli, arguments, cause):
-    assert cause in cli(*arguments) and not Path("out").exists()
+def test_a_refusal_names_its_cause_and_writes_nothing(outcomes, arguments, cause):
+    assert cause in outcomes(*arguments).said and not Path("out").exists()
 
 
-def test_a_period_with_nobody_in_it_still_prints(cli):
-    assert cli("--until", "2001-01-01", "--pdf", "out.pdf")["clients"] == 0
+def test_a_period_with_nobody_in_it_still_prints(outcomes):
+    assert outcomes("--until", "2001-01-01", "--pdf", "out.pdf").result["clients"] == 0
     assert "0 clients, to 1 Jan 2001" in pdf_text(Path("out.pdf").read_bytes())
