@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -37,6 +37,8 @@ class _Day(QWidget):
         if kind != self._title.property("kind"):
             self._title.setProperty("kind", kind)
             self._title.style().polish(self._title)
+            # Polishing alone leaves the label without its new padding.
+            QCoreApplication.sendEvent(self._title, QEvent(QEvent.Type.StyleChange))
         self.list.setAccessibleName(name)
         self.add.setAccessibleName(f"Book on {name}")
         self.list.fill([_item(booking) for booking in bookings])
