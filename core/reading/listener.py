@@ -15,7 +15,7 @@ from models.values import Classifier, Passage, Scores
 PLAIN_ANSWER = "answers"
 # In UTF-8 bytes. Most turns are read whole, since the point often comes last.
 _LONGEST_PART = 380
-# Missing a danger costs most, and disputing a fact next. See docs/guided-sessions.md.
+# Missing a danger costs most, and disputing a fact next. See docs/reference/guided-sessions.md.
 _SURE = {
     ConcernKind.DANGER: 0.5,
     ConcernKind.LOSS: 0.55,

@@ -1,5 +1,6 @@
 """The pages of the manual, which are the files in docs/."""
 
+import posixpath
 import re
 from pathlib import Path
 
@@ -7,20 +8,33 @@ import assets
 
 # It is beside the assets in a checkout, in the wheel and in the self-contained app.
 FOLDER = assets.path().with_name("docs")
-HOME = "using.md"
-_WEEK = (
-    "using moving-in diary write-up voice paperwork scores outcomes guided-sessions practice vault"
+HOME = "guide/start.md"
+_GUIDE = (
+    "start limits set-up clients moving-in diary brief write-up voice risk paperwork scores "
+    "guided-sessions practice supervision records"
 )
-_FIRST = {f"{page}.md": place for place, page in enumerate(_WEEK.split())}
+_FIRST = {f"guide/{page}.md": place for place, page in enumerate(_GUIDE.split())}
 _IMG = re.compile(r'<img src="([^"]+)"[^>]* alt="([^"]*)">')
 # What a page holds and does not show: emphasis, pictures, and where its links lead.
 _MARKUP = re.compile(r"[*`\[]|\]\([^)]*\)|<img [^>]*>")
 
 
 def titles() -> dict[str, str]:
-    """The title of each page, by its file's name: those of the working week, then from A."""
-    found = {file.name: _title(text_of(file.name)) for file in FOLDER.glob("*.md")}
+    """The title of each page, by its path: the guide in order, then the reference from A."""
+    pages = (file.relative_to(FOLDER).as_posix() for file in FOLDER.rglob("*.md"))
+    found = {page: _title(text_of(page)) for page in pages}
     return dict(sorted(found.items(), key=lambda page: (_FIRST.get(page[0], len(_FIRST)), page[1])))
+
+
+def is_in_the_guide(page: str) -> bool:
+    return page.startswith("guide/")
+
+
+def resolve(link: str, page: str) -> str:
+    """Where a link on the page leads, from the top of the manual."""
+    path, mark, anchor = link.partition("#")
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(page), path)) if path else page
+    return target + mark + anchor
 
 
 def text_of(page: str) -> str:
@@ -29,7 +43,7 @@ def text_of(page: str) -> str:
 
 def markdown_of(page: str) -> str:
     """The page with its pictures in Markdown. Qt drops all that follows an unclosed HTML tag."""
-    return _IMG.sub(r"![\2](\1)", text_of(page))
+    return _IMG.sub(lambda tag: f"![{tag[2]}]({resolve(tag[1], page)})", text_of(page))
 
 
 def mentions(page: str, words: str) -> bool:

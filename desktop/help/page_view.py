@@ -21,21 +21,22 @@ class PageView(QTextBrowser):
         self.setAccessibleName("The page")
         self.setMinimumWidth(PICTURE_WIDTH + 70)
         self.document().setDocumentMargin(16)
-        self.anchorClicked.connect(lambda link: self.follow(link.toString()))
+        self._margins = self.document().rootFrame().frameFormat()
+        self.anchorClicked.connect(lambda link: self.follow(self._resolved(link.toString())))
 
     def follow(self, link: str) -> None:
-        """Goes to a link such as "vault.md#locking", if it is to a page of the manual."""
+        """Goes to a place such as "guide/records.md#locking", if it is in the manual."""
         if not self._is_in_the_manual(link):
             return
         name, _, anchor = link.partition("#")
         if self.name:
             self.trail.append((self.name, self.verticalScrollBar().value()))
-        self._show(name or self.name)
+        self._show(name)
         for block in blocks(self.document()):
             if block.blockFormat().headingLevel() and manual.anchor_of(block.text()) == anchor:
                 self.setTextCursor(QTextCursor(block))
                 top = self.document().documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(int(top) - 8)
+                self._scroll_to(int(top) - 8)
                 break
 
     def go_back(self) -> None:
@@ -66,12 +67,27 @@ class PageView(QTextBrowser):
             self._show(self.name, self.verticalScrollBar().value())
 
     def _is_in_the_manual(self, link: str) -> bool:
-        return link.startswith("#") or link.partition("#")[0] in self.titles
+        return link.partition("#")[0] in self.titles
+
+    def _resolved(self, link: str) -> str:
+        return manual.resolve(link, self.name)
+
+    def _scroll_to(self, top: int) -> None:
+        """Brings this height to the top of the view, adding room below a short last section."""
+        document = self.document()
+        lacking = top + self.viewport().height() - document.size().height()
+        if lacking > 0:
+            frame = document.rootFrame().frameFormat()
+            frame.setBottomMargin(frame.bottomMargin() + lacking)
+            document.rootFrame().setFrameFormat(frame)
+            document.documentLayout().blockBoundingRect(document.lastBlock())
+        self.verticalScrollBar().setValue(top)
 
     def _show(self, name: str, place: int = 0) -> None:
         self.name = name
         self.setMarkdown(manual.markdown_of(name))
-        typeset(self.document(), self._is_in_the_manual)
+        self.document().rootFrame().setFrameFormat(self._margins)
+        typeset(self.document(), lambda link: self._is_in_the_manual(self._resolved(link)))
         # Qt lays out a long page bit by bit, and cannot scroll to what it has not reached.
         self.document().documentLayout().blockBoundingRect(self.document().lastBlock())
         self.verticalScrollBar().setValue(place)

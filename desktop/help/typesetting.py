@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 
 from desktop.shared.theme import colour
 
-PICTURE_WIDTH = 600
+PICTURE_WIDTH = 860
 # Qt's steps of size, by the heading's level.
 _HEADING_SIZES = {1: 3, 2: 1}
 

@@ -14,7 +14,7 @@ class Viewer(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Thoughtline help")
-        self.resize(960, 640)
+        self.resize(1200, 680)
         self.page = PageView()
         self._pages = ItemList("Pages", "No page has those words. Try fewer, or another spelling.")
         self._pages.setFixedWidth(220)
@@ -42,7 +42,11 @@ class Viewer(QWidget):
         """Lists the pages that have the words looked for, which with none is all of them."""
         words, titles = self._words.value().strip(), self.page.titles
         names = [name for name in titles if manual.mentions(name, words)]
-        self._pages.fill([Item(name, titles[name]) for name in names], self.page.name)
+        items = [
+            Item(name, titles[name], "" if manual.is_in_the_guide(name) else "Technical reference")
+            for name in names
+        ]
+        self._pages.fill(items, self.page.name)
         if self.page.name not in names:
             self._pages.setCurrentRow(-1)
         self._back.setEnabled(bool(self.page.trail))

@@ -56,18 +56,18 @@ def read(qtbot, prepared):
 
 def test_f1_opens_the_page_for_what_is_in_view(start, location, scripted_models):
     app = start()
-    assert press_f1(app, app.field("Passphrase")).place == ("using.md", "First run")
+    assert press_f1(app, app.field("Passphrase")).place == ("guide/start.md", "First run")
     app.unlock()
-    assert press_f1(app, app.button("Caseload")).place == ("using.md", "Clients")
+    assert press_f1(app, app.button("Caseload")).place == ("guide/clients.md", "Your clients")
     app.add_client("Zoë Li")
     app.tab("Documents")
-    assert press_f1(app, app.visible(QTabBar)[0]).place == ("paperwork.md", "Paperwork")
+    assert press_f1(app, app.visible(QTabBar)[0]).place[0] == "guide/paperwork.md"
     app.press("Practice")
     app.tab("Reviews")
-    assert press_f1(app, app.visible(QTabBar)[0]).place == ("practice.md", "Supervision")
+    assert press_f1(app, app.visible(QTabBar)[0]).place == ("guide/supervision.md", "Supervision")
     app.press("Settings")
     open_help(app.workspace)
-    assert app.window.help.viewer.page.name == "models.md"
+    assert app.window.help.viewer.page.name == "guide/set-up.md"
 
 
 def test_help_opens_from_a_dialog_is_not_blocked_by_it_and_closes_on_lock(app):
@@ -75,7 +75,7 @@ def test_help_opens_from_a_dialog_is_not_blocked_by_it_and_closes_on_lock(app):
     app.tab("Hours")
     app.press("Add hours")
     reader = press_f1(app, app.field("Minutes"))
-    assert reader.place == ("practice.md", "Supervision")
+    assert reader.place == ("guide/supervision.md", "Supervision")
     find = reader.field("Find in the manual")
     find.setFocus()
     # Sent to the system's window, as real keys are: a blocked one would not get them.
@@ -87,23 +87,27 @@ def test_help_opens_from_a_dialog_is_not_blocked_by_it_and_closes_on_lock(app):
 
 
 def test_links_lead_to_pages_and_headings_and_back(read):
-    reader = read("using.md")
+    reader = read("guide/clients.md")
     reader.click("discharge letter")
-    assert reader.place == ("paperwork.md", "Letters")
+    assert reader.place == ("guide/paperwork.md", "Letters")
+    reader.choose("Pages", "Writing up")
+    reader.click("draft to check")
     reader.press("Back")
-    assert reader.window.page.name == "using.md"
+    assert reader.window.page.name == "guide/write-up.md"
     assert reader.window.page.verticalScrollBar().value() > 0
-    reader.choose("Pages", "Your data")
-    assert reader.place == ("vault.md", "Your data")
+    reader.choose("Pages", "Keeping records safe")
+    assert reader.place == ("guide/records.md", "Keeping records safe")
+    reader.click("where the files are")
+    assert reader.place == ("reference/vault.md", "The vault")
 
 
 def test_find_lists_the_pages_that_have_the_words_and_goes_round_a_page(read):
-    reader = read("risk.md")
+    reader = read("guide/risk.md")
     page, (pages,) = reader.window.page, reader.visible(QListWidget)
     reader.fill("Find in the manual", "RECOVERY key")
     assert "Not on this page" in reader.text()
     assert 0 < pages.count() < len(manual.titles())
-    reader.choose("Pages", "Your data")
+    reader.choose("Pages", "Keeping records safe")
     first = page.textCursor().position()
     assert page.textCursor().selectedText().lower() == "recovery key"
     places = [reader.press("Find next") or page.textCursor().position() for _ in range(20)]
@@ -117,6 +121,8 @@ def test_a_page_is_shown_whole_and_fits_the_window(read, name):
     shown, text = page.toPlainText(), manual.text_of(name)
     assert re.findall(r"\w+", re.sub(r"\]\(.*?\)", "", text))[-1] in shown[-200:]
     assert shown.count("\ufffc") == text.count("<img")
+    for picture in re.findall(r"!\[.*?\]\((.*?)\)", manual.markdown_of(name)):
+        assert page.loadResource(QTextDocument.ResourceType.ImageResource, picture).height() > 1
     assert "\\|" not in shown
     assert page.horizontalScrollBar().maximum() == 0
 
@@ -143,7 +149,7 @@ def test_nothing_outside_the_manual_is_followed_or_loaded(read, tmp_path, monkey
 
 
 def test_an_open_page_follows_the_look(read):
-    page = read("using.md").window.page
+    page = read(manual.HOME).window.page
     try:
         theme.apply("dark")
         assert theme.colour("accent").name() in page.toHtml()

@@ -56,7 +56,7 @@ class Trend:
 
     @property
     def off_track(self) -> str:
-        """Why the client is not on track, or nothing. docs/scores.md states the rule."""
+        """Why the client is not on track, or nothing. See docs/reference/calculations.md."""
         if self.instrument.retired:
             return ""
         if self.worsening:

@@ -14,7 +14,7 @@ from core.tasks.toolkit import LISTENER, Toolkit
 from core.text.english.sentences import whole_sentences
 from models.values import Passage
 
-# docs/detectors.md says how these were set.
+# docs/reference/detectors.md says how these were set.
 DISTORTED, _ALSO_DISTORTED = 0.2, 0.5
 _SECOND_TYPE = 0.3
 _TYPES_OFFERED = 3

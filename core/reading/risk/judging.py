@@ -12,7 +12,7 @@ from core.text.english.risk_words import names_risk, shows_preparation
 from core.text.english.words import is_backchannel
 from models.values import Scores
 
-# docs/risk.md says how these were set.
+# docs/reference/risk.md says how these were set.
 _BEYOND_DOUBT, ALERT, _WEAK, CHECK = 0.8, 0.6, 0.35, 0.08
 _BESIDE_A_SIGN = (0.35, 0.03)
 _LIVE_CHECK = 0.15

@@ -9,13 +9,24 @@ from desktop.help import manual
 from desktop.help.topics import TOPICS, topic_of
 from desktop.shared.widgets.screen import Screen
 
+GUIDE = [page for page in manual.titles() if manual.is_in_the_guide(page)]
+JARGON = r"encoder|gguf|logit|adapter|embedding|classifier|\btokens?\b|\bAUC\b|smollm|whisper|qwen"
+NAME = r"(?!Read |Without )[A-Z][^.]*"
 
-def exists(link, page=None):
-    name, _, anchor = link.partition("#")
-    if (name := name or page) not in manual.titles():
-        return False
+
+def exists(place):
+    name, _, anchor = place.partition("#")
+    file = manual.FOLDER / name
+    if not anchor or not file.exists():
+        return file.exists()
     headings = re.findall(r"^#+ (.+)", manual.text_of(name), re.MULTILINE)
-    return not anchor or anchor in map(manual.anchor_of, headings)
+    return anchor in map(manual.anchor_of, headings)
+
+
+@pytest.fixture(scope="module")
+def window_source():
+    files = manual.FOLDER.with_name("desktop").rglob("*.py")
+    return "".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def kinds_of(kind):
@@ -25,7 +36,7 @@ def kinds_of(kind):
 @pytest.mark.parametrize("part", TOPICS)
 def test_a_topic_joins_a_real_part_of_the_window_to_a_real_heading(part):
     assert pkgutil.resolve_name(f"desktop.{part}")
-    assert exists(TOPICS[part])
+    assert exists(TOPICS[part]) and manual.is_in_the_guide(TOPICS[part])
 
 
 def test_every_screen_has_a_topic():
@@ -35,12 +46,20 @@ def test_every_screen_has_a_topic():
     assert [kind for kind in screens if topic_of(kind) is None] == []
 
 
-@pytest.mark.parametrize("page", manual.titles())
+@pytest.mark.parametrize("page", [*manual.titles(), "../README.md", "../CHANGELOG.md"])
 def test_a_pages_links_and_pictures_are_there(page):
-    text = manual.text_of(page)
-    links = re.findall(r"\]\(([\w.#-]+)\)", text)
-    assert [link for link in links if not exists(link, page)] == []
-    assert all(map(manual.picture, re.findall(r'<img src="([^"]+)"', text)))
+    links = re.findall(r'(?:\]\(|<img src=")([^)"]+)', manual.text_of(page))
+    assert [link for link in links if not exists(manual.resolve(link, page))] == []
+
+
+@pytest.mark.parametrize("page", GUIDE)
+def test_the_guide_has_no_jargon_and_names_real_buttons(page, window_source):
+    text = " ".join(manual.text_of(page).split())
+    assert re.findall(JARGON, text, re.IGNORECASE) == []
+    # Bold names a part of the window, unless it is a warning: a sentence, or a part of one.
+    bold = re.findall(r"\*\*(.+?)\*\*", text)
+    names = [name for words in bold if re.fullmatch(NAME, words) for name in words.split(" › ")]
+    assert [name for name in names if f'"{name}' not in window_source] == []
 
 
 def test_the_manual_goes_into_the_wheel():
