@@ -11,4 +11,5 @@ def path(*parts: str) -> Path:
 
 
 def toml(*parts: str) -> dict[str, Any]:
-    return tomllib.loads(path(*parts).read_text(encoding="utf-8"))
+    # Clinicians write protocols, and a Windows editor may add a byte-order mark.
+    return tomllib.loads(path(*parts).read_text(encoding="utf-8-sig"))
