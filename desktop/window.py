@@ -1,6 +1,5 @@
 """The window, which shows either the unlock screen or an open vault."""
 
-import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -9,8 +8,10 @@ from PySide6.QtGui import QClipboard, QCloseEvent, QGuiApplication
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
 from core.domain.errors import plain_message
+from core.vault.errors import Damaged
 from core.vault.location import Location
 from desktop.help.launcher import Help
+from desktop.loading import loading_for_good
 from desktop.shared.widgets.basics import column
 from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen
@@ -85,6 +86,8 @@ class Window(QWidget):
             self._was_warned = quitting and bool(unsaved)
             if quitting and not problem:
                 self.close()
+            elif backend.vault.is_damaged and not unsaved:
+                self.unlock.offer_last_backup(Damaged())
 
         backend.back_up().then(self, lambda _: finish("")).otherwise(
             self, lambda error: finish(f"The automatic backup failed. {plain_message(error)}")
@@ -144,9 +147,5 @@ def _load_workspace() -> None:
     if "desktop.workspace" in sys.modules:
         return
     # A collection would walk through all of these modules, and stall the window while it did.
-    gc.disable()
-    try:
+    with loading_for_good():
         import desktop.workspace  # noqa: F401
-    finally:
-        gc.freeze()
-        gc.enable()

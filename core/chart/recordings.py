@@ -11,7 +11,7 @@ from sqlmodel import col, select
 from core.domain.errors import Refusal
 from core.domain.ids import new_id
 from core.reading.speech.hints import hint_for
-from core.vault import settings, tapes
+from core.vault import settings, tape_files
 from core.vault.database import Db, fetch
 from core.vault.tables import Client, Recording
 from core.vault.tapes import Tape
@@ -66,14 +66,14 @@ def prepare(db: Db, client_id: str, day: date, *, is_own_voice: bool = False) ->
     if not is_own_voice:
         require_consent(db, client_id)
     row = Recording(id=new_id(), client_id=client_id, day=day, key=secrets.token_hex(32))
-    settings.note(db, tapes.SPENT, row.id, "")
+    settings.note(db, tape_files.SPENT, row.id, "")
     return _view(db, row)
 
 
 def keep(db: Db, recording: RecordingView, session_id: str | None = None) -> RecordingView:
     if not session_id and waiting_for(db, recording.client_id):
         raise Refusal("This client has a recording to write up or discard first.")
-    settings.forget(db, tapes.SPENT, [recording.id])
+    settings.forget(db, tape_files.SPENT, [recording.id])
     row = Recording(
         id=recording.id,
         client_id=recording.client_id,
@@ -116,7 +116,7 @@ def move_with(db: Db, session_id: str, client_id: str) -> None:
 def discard(db: Db, /, **where: str | None) -> None:
     """Deletes the recordings with this `id`, `session_id` or `client_id`, and their tapes."""
     for row in _rows(db, **where):
-        tapes.note_spent(db, row.id)
+        tape_files.note_spent(db, row.id)
         db.delete(row)
     db.flush()
 

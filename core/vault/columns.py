@@ -1,5 +1,6 @@
 """Column types that the tables share."""
 
+from functools import cached_property
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -13,9 +14,14 @@ class Json(TypeDecorator[Any]):
     impl = Text
     cache_ok = True
 
-    def __init__(self, adapter: TypeAdapter[Any]) -> None:
+    def __init__(self, kind: Any) -> None:
         super().__init__()
-        self.adapter = adapter
+        self.kind = kind
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[Any]:
+        """Built when it is first used, since a command uses few of the columns."""
+        return TypeAdapter(self.kind)
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else self.adapter.dump_json(value).decode()
@@ -25,7 +31,7 @@ class Json(TypeDecorator[Any]):
 
 
 def as_json(kind: Any, **options: Any) -> Any:
-    return Field(sa_type=Json(TypeAdapter(kind)), **options)
+    return Field(sa_type=Json(kind), **options)
 
 
 def part_of(table: str, **options: Any) -> Any:

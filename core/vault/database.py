@@ -78,13 +78,18 @@ def change_key(file: Path, key: bytes, new_key: bytes) -> None:
         connection.cursor().execute(f"PRAGMA rekey = \"x'{new_key.hex()}'\"")
 
 
+def require_readable(engine: Engine) -> None:
+    """Reads the list of tables. A first read also rolls back whatever a crash left half written."""
+    with engine.connect() as connection:
+        if not connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar():
+            raise Damaged
+
+
 def require_intact(engine: Engine, *, thoroughly: bool = False) -> None:
     """Check every page's signature and, if asked, the structure that the pages make up."""
+    require_readable(engine)
     with engine.connect() as connection:
         run = connection.exec_driver_sql
-        # The first read also rolls back whatever a crash left half written.
-        if not run("SELECT count(*) FROM sqlite_master").scalar():
-            raise Damaged
         if run("PRAGMA cipher_integrity_check").cursor.fetchall():
             raise Damaged
         if thoroughly and (

@@ -4,10 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine, func, inspect, select, table
 
 from core.vault.errors import Damaged, TooNew, UpgradeFailed
@@ -15,15 +11,22 @@ from core.vault.errors import Damaged, TooNew, UpgradeFailed
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 
+def known_revisions() -> list[str]:
+    """Oldest first. They are read from the files' names, since alembic is slow to load."""
+    return sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/[0-9]*.py"))
+
+
 def is_behind(engine: Engine) -> bool:
-    scripts = ScriptDirectory(MIGRATIONS)
+    known = known_revisions()
     with engine.connect() as connection:
-        revision = MigrationContext.configure(connection).get_current_revision()
+        if not inspect(connection).has_table("alembic_version"):
+            raise Damaged
+        revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     if revision is None:
         raise Damaged
-    if revision not in {script.revision for script in scripts.walk_revisions()}:
+    if revision not in known:
         raise TooNew
-    return revision != scripts.get_current_head()
+    return bool(revision != known[-1])
 
 
 def migrate(engine: Engine) -> None:
@@ -31,6 +34,9 @@ def migrate(engine: Engine) -> None:
 
     All the steps run in one transaction, which is undone if it crashes or loses a row.
     """
+    from alembic import command
+    from alembic.config import Config
+
     with engine.connect() as connection, _tables_replaceable(connection), connection.begin():
         counts, triggers = _row_counts(connection), _triggers(connection)
         config = Config(attributes={"connection": connection})

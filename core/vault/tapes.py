@@ -6,7 +6,7 @@ own in its row, so a recording can go on while the vault is locked, and goes wit
 
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,15 +17,13 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from pydantic import TypeAdapter
 
 from core.domain.heard import Heard
-from core.vault import settings
-from core.vault.database import Db, storage_faults
+from core.vault.database import storage_faults
+from core.vault.tape_files import SOUND, WORDS, file_of
 from models.speech.values import RATE, Samples
 
-SPENT = "spent tapes"
 _NONCE, _TAG, _LENGTH = 12, 16, 4
 _SEALED_SECOND = _NONCE + 2 * RATE + _TAG
 _HEARD = TypeAdapter(Heard)
-_SOUND, _WORDS = ".sound", ".words"
 
 
 @dataclass(frozen=True)
@@ -38,19 +36,19 @@ class Tape:
 
     @property
     def seconds(self) -> int:
-        file = self._file(_SOUND)
+        file = self._file(SOUND)
         return file.stat().st_size // _SEALED_SECOND if file.exists() else 0
 
     def add_sound(self, sound: Samples) -> None:
         """Adds the sound, with silence to fill its last second."""
         first, seconds = self.seconds, np.pad(sound, (0, -len(sound) % RATE)).reshape(-1, RATE)
         sealed = (self._sealed(each.tobytes(), n) for n, each in enumerate(seconds, start=first))
-        self._append(_SOUND, first * _SEALED_SECOND, b"".join(sealed))
+        self._append(SOUND, first * _SEALED_SECOND, b"".join(sealed))
 
     def sound(self, start: float, end: float) -> Samples:
         first, last = int(start), min(int(end) + 1, self.seconds)
         parts = []
-        with storage_faults(), self._file(_SOUND).open("rb") as file:
+        with storage_faults(), self._file(SOUND).open("rb") as file:
             file.seek(first * _SEALED_SECOND)
             for second in range(first, last):
                 parts.append(self._opened(file.read(_SEALED_SECOND), second) or bytes(2 * RATE))
@@ -63,11 +61,11 @@ class Tape:
     def add_heard(self, heard: Heard) -> None:
         end = max((end for _, end in self._entries()), default=0)
         sealed = self._sealed(_HEARD.dump_json(heard), -1 - end)
-        self._append(_WORDS, end, len(sealed).to_bytes(_LENGTH) + sealed)
+        self._append(WORDS, end, len(sealed).to_bytes(_LENGTH) + sealed)
 
     def _entries(self) -> Iterator[tuple[bytes, int]]:
         """Each entry with where it ends, up to any that a crash left torn."""
-        file, place = self._file(_WORDS), 0
+        file, place = self._file(WORDS), 0
         data = file.read_bytes() if file.exists() else b""
         while place < len(data):
             end = place + _LENGTH + int.from_bytes(data[place : place + _LENGTH])
@@ -94,19 +92,4 @@ class Tape:
         return None
 
     def _file(self, suffix: str) -> Path:
-        return self.folder / f"{self.id}{suffix}"
-
-
-def note_spent(db: Db, tape_id: str) -> None:
-    """Has the tape deleted once this transaction ends or, after a crash, at the next unlock."""
-    settings.note(db, SPENT, tape_id, "")
-    db.info.setdefault(SPENT, []).append(tape_id)
-
-
-def delete(db: Db, folder: Path, ids: Iterable[str] | None = None) -> None:
-    """Deletes these tapes, or all that are noted as spent. One that is in use stays noted."""
-    for tape_id in settings.notes(db, SPENT) if ids is None else ids:
-        with suppress(OSError):
-            for suffix in (_SOUND, _WORDS):
-                (folder / f"{tape_id}{suffix}").unlink(missing_ok=True)
-            settings.forget(db, SPENT, [tape_id])
+        return file_of(self.folder, self.id, suffix)

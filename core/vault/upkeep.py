@@ -155,7 +155,8 @@ def _conform(standard: Standard, copy: Location) -> bool:
 
 def _opens(copy: Location, key: bytes) -> bool:
     try:
-        with database.connected(copy.database, key) as engine, engine.connect() as connection:
-            return bool(connection.exec_driver_sql("SELECT count(*) FROM sqlite_master").scalar())
+        with database.connected(copy.database, key) as engine:
+            database.require_readable(engine)
     except Damaged:
         return False
+    return True

@@ -21,9 +21,10 @@ from core.vault import (
     database,
     erased,
     legal_hold,
+    pages,
     schema,
     staging,
-    tapes,
+    tape_files,
     upkeep,
 )
 from core.vault.audit import Action
@@ -44,6 +45,9 @@ class Vault:
     def __init__(self, location: Location, files: Location, key: bytes, held: ExitStack) -> None:
         self.location, self.read_only, self.recovered = location, files != location, False
         self._files, self._held = files, held
+        # The first page that unlocking left to be checked, and whether a check has since failed.
+        self.unchecked_from: int | None = None
+        self.is_damaged = False
         self._use(key)
         held.callback(lambda: self._engine.dispose())
 
@@ -70,7 +74,11 @@ class Vault:
 
     @classmethod
     def open(cls, location: Location, secret: str) -> "Vault":
-        """Unlocks a vault with the passphrase or the recovery key, and upgrades it if need be."""
+        """Unlocks a vault with the passphrase or the recovery key, and upgrades it if need be.
+
+        Only its first pages are checked now, unless it is to be upgraded. Any other is checked
+        whenever it is read, and all of them in each backup.
+        """
         if not location.exists():
             raise Refusal("There is no vault in that folder; plug in its disk, or create one.")
         with storage_faults(), ExitStack() as held:
@@ -80,15 +88,16 @@ class Vault:
             key, recovered = Header.from_bytes(files.header.read_bytes()).key(secret)
             vault = cls(location, files, key, held)
             vault.recovered = recovered
-            database.require_intact(vault._engine)
+            vault._check_first_pages()
             if schema.is_behind(vault._engine):
+                database.require_intact(vault._engine)
                 files.backups.mkdir(0o700, exist_ok=True)
                 name = next_name(BEFORE_UPGRADE, vault.tag, "", files.backups)
                 backup_file.write(files, key, files.backups / name)
                 schema.migrate(vault._engine)
             vault.run(_continue_ids)
             vault.run(audit.log, Action.UNLOCK, "recovery key" if recovered else "passphrase")
-            vault.run(tapes.delete, files.tapes)
+            vault.run(tape_files.delete, files.tapes)
             vault.keep_copies_up()
             vault._held = held.pop_all()
         return vault
@@ -101,9 +110,9 @@ class Vault:
             db.flush()
             if changed and self.read_only:
                 raise ReadOnly
-            spent = db.info.get(tapes.SPENT)
+            spent = db.info.get(tape_files.SPENT)
         if spent:
-            self.run(tapes.delete, self.location.tapes, spent)
+            self.run(tape_files.delete, self.location.tapes, spent)
         return result
 
     def rehearse(
@@ -158,6 +167,8 @@ class Vault:
         return out_of_reach
 
     def write_backup(self, file: Path) -> None:
+        if self.is_damaged:
+            raise Damaged
         try:
             backup_file.write(self._files, self._key, file)
         except backup_file.BadBackup:
@@ -172,6 +183,10 @@ class Vault:
         if not self.run(audit.is_unbroken):
             raise Refusal("The vault's records are intact, but its audit log has been altered.")
 
+    def read_stretch(self, first: int) -> pages.Stretch:
+        with storage_faults():
+            return pages.read_stretch(self._files.database, self._key, first)
+
     def cipher(self) -> AESGCM:
         """A cipher for what must outlast a lock in memory, which only this vault gives again."""
         return AESGCM(hmac.digest(self._key, b"memory", "sha256"))
@@ -181,6 +196,13 @@ class Vault:
         # The engine's connector holds the key too.
         self._key = b""
         self.__dict__.pop("_engine", None)
+
+    def _check_first_pages(self) -> None:
+        database.require_readable(self._engine)
+        if self._files.database.stat().st_size % pages.PAGE_BYTES:
+            raise Damaged
+        (stretch := self.read_stretch(1)).require_intact()
+        self.unchecked_from = stretch.following
 
     def _use(self, key: bytes) -> None:
         self._key, self.tag = key, tag_of(key)

@@ -35,7 +35,7 @@ class Backend(QObject):
     def __init__(self, vault: Vault, toolkit: LocalToolkit, parent: QObject) -> None:
         super().__init__(parent)
         self.vault, self.toolkit = vault, toolkit
-        self.records, self.chores = Lane(self), Lane(self)
+        self.records, self.chores, self.checking = Lane(self), Lane(self), Lane(self)
         # A turn in a live session never queues behind a job that may take minutes.
         self.reading, self.wording, self.writing = Lane(self), Lane(self), Lane(self)
         self.backlog, self.drafting, self.installing = Lane(self), Lane(self), Lane(self)

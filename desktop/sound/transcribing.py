@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.chart import recordings
 from core.chart.recordings import RecordingView
 from core.domain.errors import plain_message
-from core.vault import tapes
+from core.vault import tape_files
 from core.vault.tapes import Tape
 from core.workflows.transcribing import Transcription
 from desktop.shared.backend import Backend
@@ -57,7 +57,7 @@ class Transcribing(QObject):
         """A client may be erased, or their text dropped, while they are being recorded."""
         if live and self.recorder.is_on(live.id) and all(each.id != live.id for each in waiting):
             self.recorder.stop()
-            delete = partial(self._backend.ask, tapes.delete, live.folder, [live.id])
+            delete = partial(self._backend.ask, tape_files.delete, live.folder, [live.id])
             self.recorder.writing.run(tuple).then(self, lambda _: delete())
 
     def _work_on(self, waiting: list[RecordingView]) -> None:

@@ -56,6 +56,10 @@ class UnlockScreen(QWidget):
     def tell(self, message: str) -> None:
         self.message.say(message)
 
+    def offer_last_backup(self, why: Damaged) -> None:
+        if backup := self._location.latest_backup():
+            self._restore(backup, f"{why} ")
+
     def _show(self, *parts: Part, go: Callable[[], None] | None = None, action: str = "") -> None:
         def attempt() -> None:
             try:
@@ -149,8 +153,8 @@ class UnlockScreen(QWidget):
 
     def _failed(self, error: BaseException) -> None:
         self.start(plain_message(error))
-        if isinstance(error, Damaged) and (backup := self._location.latest_backup()):
-            self._restore(backup, f"{error} ")
+        if isinstance(error, Damaged):
+            self.offer_last_backup(error)
 
     def _pick_backup(self) -> None:
         kinds = f"Backups, and vaults set aside (*{BACKUP_SUFFIX} {self._location.database.name})"

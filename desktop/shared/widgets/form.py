@@ -78,7 +78,7 @@ class Form(QDialog):
         except Refusal as refusal:
             self.complain(refusal)
             return
-        if job is not None:
+        if isinstance(job, Job):  # Emitting a signal gives True, whatever its stubs say.
             # The change is under way, and closing the form would not stop it.
             self.cancel.setEnabled(False)
             self.wait_for(job, lambda _: self.accept())

@@ -7,7 +7,7 @@ import pytest
 from core.chart import recordings
 from core.documents import drafts, editing
 from core.reading.speech.whole_sound import turns_in
-from core.vault import backups, settings, tapes
+from core.vault import backups, settings, tape_files
 from core.vault.legal_hold import OnHold, set_legal_hold
 from core.vault.vault import Vault
 from core.workflows import erasure
@@ -118,7 +118,7 @@ def test_the_next_unlock_clears_an_import_or_a_deletion_that_a_crash_cut_short(
     unfinished = vault.run(recordings.prepare, recorded.client_id, date.today())
     unfinished.tape(vault.location.tapes).add_sound(recorded.ears.say("Half."))
     with monkeypatch.context() as crash:
-        crash.setattr(tapes, "delete", lambda *_: None)
+        crash.setattr(tape_files, "delete", lambda *_: None)
         recorded.sign()
     vault.close()
     assert len(recorded.files) == 2
