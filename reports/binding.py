@@ -26,8 +26,6 @@ def _cancellable() -> Iterator[None]:
 @_cancellable()
 def joined(pdfs: Sequence[bytes], progress: Progress) -> bytes:
     """One file from several, with their bookmarks."""
-    if len(pdfs) == 1:
-        return pdfs[0]
     writer = _copy_of(pdfs[0], progress)
     for pdf in pdfs[1:]:
         writer.append(PdfReader(_Watched(progress, pdf)))

@@ -4,9 +4,6 @@ from dataclasses import dataclass
 
 from models.speech.values import Word
 
-LONGEST_SOUND = 3 * 60 * 60
-NO_SPEECH = "No speech was heard in this sound."
-
 
 @dataclass(frozen=True)
 class Phrase:

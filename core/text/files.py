@@ -1,10 +1,9 @@
 """Reads the user's files, within limits."""
 
 import zipfile
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-
-import chardet
 
 from core.domain.errors import Refusal, refusing
 
@@ -35,13 +34,8 @@ def read_bytes(file: Path, megabytes: int = MAX_MEGABYTES) -> bytes:
 
 
 def decode(data: bytes, encodings: list[str] = _USUAL) -> str:
-    # The library takes an old Mac's line ends as proof of its encoding.
-    sample = data.replace(b"\r", b"\n")
-    found = chardet.detect(
-        sample, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=None
-    )
     with refusing(_UNREADABLE):
-        text = data.decode(found["encoding"] or "utf-8")
+        text = data.decode(_encoding_of(data, encodings))
     if "\0" in text:
         raise Refusal(_UNREADABLE)
     return text
@@ -50,6 +44,21 @@ def decode(data: bytes, encodings: list[str] = _USUAL) -> str:
 def first_line(file: Path) -> str:
     """A secret from a file. Its encoding is never guessed, or typing it would give another."""
     return next(iter(decode(read_bytes(file), _UNICODE).splitlines()), "")
+
+
+def _encoding_of(data: bytes, encodings: list[str]) -> str:
+    # UTF-16 can pass for UTF-8, but then it is full of nulls. Nothing else does by chance.
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8-sig"
+    import chardet  # Slow to load, and seldom needed.
+
+    # The library takes an old Mac's line ends as proof of its encoding.
+    sample = data.replace(b"\r", b"\n")
+    found = chardet.detect(
+        sample, max_bytes=len(data) + 1, include_encodings=encodings, no_match_encoding=None
+    )
+    return found["encoding"] or "utf-8"
 
 
 def _require_small(size: int, megabytes: int) -> None:

@@ -6,19 +6,20 @@ from dataclasses import dataclass, fields, replace
 from functools import wraps
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
 from core.domain.errors import Refusal
-from core.domain.heard import NO_SPEECH, Heard
+from core.domain.sound import MOST_PEOPLE, NO_SPEECH, is_sound
 from core.domain.turns import has_speech, speakers, with_roles
 from core.domain.vocabulary import Role
-from core.reading.speech.speakers import MOST_PEOPLE
 from core.text.transcripts.reading import Reading, read_file
 from core.text.transcripts.speakers import role_of
-from desktop.cli import sound_files
-from desktop.sound.files import is_sound
+
+# What deals with sound is slow to load, so it is imported only for a sound file.
+if TYPE_CHECKING:
+    from core.domain.heard import Heard
 
 
 def _names(flag: str, meaning: str) -> Any:
@@ -49,14 +50,14 @@ class Cast:
     def may_be_dictated(self) -> bool:
         return self.is_recap or not self._people
 
-    def heard_in(self, file: Path) -> list[Heard] | None:
-        return (
-            sound_files.heard_in_file(file, dictated=self.may_be_dictated)
-            if is_sound(file)
-            else None
-        )
+    def heard_in(self, file: Path) -> list["Heard"] | None:
+        if not is_sound(file):
+            return None
+        from desktop.cli import sound_files
 
-    def reading_of(self, file: Path, heard: Sequence[Heard] | None = None) -> Reading:
+        return sound_files.heard_in_file(file, dictated=self.may_be_dictated)
+
+    def reading_of(self, file: Path, heard: Sequence["Heard"] | None = None) -> Reading:
         """The file's turns, with roles given to the named speakers. Some may still be unknown.
 
         A sound file is transcribed, unless what was `heard` in it is given.
@@ -66,6 +67,8 @@ class Cast:
         if (heard := self.heard_in(file) if heard is None else heard) is None:
             reading = read_file(file, as_note=self.is_recap)
         else:
+            from desktop.cli import sound_files
+
             reading = sound_files.reading_of(heard, self._people, as_note=self.is_recap)
         if not has_speech(reading.turns):
             return reading
@@ -95,7 +98,7 @@ class Cast:
         ]
         return self.people or (max(len(named), 2) if named else None)
 
-    def known_reading(self, file: Path, heard: Sequence[Heard] | None = None) -> Reading:
+    def known_reading(self, file: Path, heard: Sequence["Heard"] | None = None) -> Reading:
         """The file's turns, or a refusal that says how to settle those with no role."""
         reading = self.reading_of(file, heard)
         if not reading.turns:

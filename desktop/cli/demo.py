@@ -25,10 +25,14 @@ from desktop.cli.model_commands import download
 from desktop.cli.output import emit, showing_progress, tell
 from desktop.cli.vault_access import Force
 from desktop.outcomes import exports as outcomes
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
+from desktop.supervision import exports as supervision_exports
 from models import catalog
 
+app = typer.Typer()
 
+
+@app.command()
 def demo(out: Annotated[Path, typer.Option(metavar="DIR")], force: Force = False) -> None:
     """Write every kind of PDF for fictional clients. Downloads the models if need be."""
     out.mkdir(parents=True, exist_ok=True)
@@ -42,7 +46,7 @@ def demo(out: Annotated[Path, typer.Option(metavar="DIR")], force: Force = False
             vault.run(settings.change, practice_name="Sample practice (fictional)")
             for printable in _printables(vault, toolkit):
                 export = printable.render()
-                exporting.save(vault, export, out / export.name, force=force)
+                export_file.save(vault, export, out / export.name, force=force)
                 emit({"document": export.subject, "pdf": out / export.name})
 
 
@@ -57,7 +61,7 @@ def _try_the_model(toolkit: LocalToolkit) -> None:
         )
 
 
-def _printables(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Printable]:
+def _printables(vault: Vault, toolkit: LocalToolkit) -> Iterator[export_file.Printable]:
     for client_id in vault.run(add_samples, date.today()):
         with showing_progress() as progress:
             read_backlog(vault, toolkit, progress, client_id)
@@ -68,5 +72,7 @@ def _printables(vault: Vault, toolkit: LocalToolkit) -> Iterator[exporting.Print
             yield vault.run(exporting.document, document.id, sources=document.signature is None)
         yield vault.run(exporting.course_summary, client_id)
     yield vault.run(outcomes.printable)
-    yield vault.run(exporting.supervision, play_sample_attempt(vault, CachedToolkit(toolkit)))
-    yield vault.run(exporting.hours)
+    yield vault.run(
+        supervision_exports.supervision, play_sample_attempt(vault, CachedToolkit(toolkit))
+    )
+    yield vault.run(supervision_exports.hours)

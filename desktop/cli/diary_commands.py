@@ -17,7 +17,7 @@ from desktop.cli.inputs import DATE
 from desktop.cli.output import Result, emit
 from desktop.cli.vault_access import ClientName, Folder, Force, PassphraseFile, opened
 from desktop.diary.calendar_export import calendar_export
-from desktop.shared import exporting
+from desktop.shared import export_file
 
 app = typer.Typer()
 
@@ -46,7 +46,7 @@ def diary(
     with opened(folder, passphrase_file) as vault:
         found = vault.run(bookings_between, start, end)
         if ics:
-            exporting.save(vault, calendar_export(found, names=names), ics, force=force)
+            export_file.save(vault, calendar_export(found, names=names), ics, force=force)
             emit({"file": ics, "events": len(found), "names": names})
         else:
             emit({"bookings": [_result(each) for each in found]})

@@ -19,9 +19,7 @@ from core.vault.vault import Vault
 from core.workflows.latest_document import latest_letter, latest_worksheet
 from core.workflows.unconfirmed import unconfirmed_scores
 from desktop.cli.catching_up import catch_up
-from desktop.cli.inputs import (
-    Day,
-)
+from desktop.cli.inputs import Day
 from desktop.cli.output import emit, tell
 from desktop.cli.vault_access import (
     ClientName,
@@ -32,7 +30,7 @@ from desktop.cli.vault_access import (
     opened,
     password_from,
 )
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 
 app = typer.Typer()
 
@@ -82,7 +80,7 @@ def export(
             return drafts.current(db, client_id, Kind(what), session_id)
         return drafts.current(db, client_id, Kind.PROGRESS_NOTE, session_id, what.upper())
 
-    def gathered(db: Db) -> exporting.Printable:
+    def gathered(db: Db) -> export_file.Printable:
         if what == _BRIEF:
             return exporting.briefs(db, [client_id])
         if what == _SUMMARY:
@@ -100,7 +98,7 @@ def export(
             _entry_on(vault, client_id, day.date(), entry) if day and what in _NOTES else None
         )
         printable = (vault.rehearse if vault.read_only else vault.run)(gathered)
-        exporting.save(vault, exporting.protected(printable.render(), password), out, force=force)
+        export_file.save(vault, exporting.protected(printable.render(), password), out, force=force)
         emit({"pdf" if pdf else "docx": out})
 
 

@@ -9,20 +9,12 @@ from typing import Annotated
 import typer
 
 from core.domain.errors import Refusal, refusing
-from core.guided.protocols import PROTOCOLS
 from core.text import files
-from core.text.written_dates import Order
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE…")]
 Lines = Annotated[Path, typer.Argument(metavar="FILE.jsonl", help="Each line has a “text”.")]
 DATE = typer.Option("--date", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")
 Day = Annotated[datetime | None, DATE]
-ProtocolName = Annotated[str, typer.Option(help=f"One of {', '.join(PROTOCOLS)}.")]
-
-
-def require_protocol(protocol: str) -> None:
-    if protocol not in PROTOCOLS:
-        raise Refusal(f"Choose a protocol from {', '.join(PROTOCOLS)}.")
 
 
 def lines_of(file: Path) -> list[str]:
@@ -37,11 +29,6 @@ def text_in(line: str) -> str:
     if not isinstance(text, str):
         raise Refusal("The line's “text” is not a string.")
     return text
-
-
-def date_order(day_first: bool | None, year_first: bool) -> Order | None:
-    orders = {True: Order.DAY, False: Order.MONTH, None: None}
-    return Order.YEAR if year_first else orders[day_first]
 
 
 def pairs_in(options: list[str] | None) -> dict[str, str]:

@@ -19,15 +19,14 @@ from core.workflows.moving_in.notes import review
 from core.workflows.moving_in.notes.folder import NotesFolder
 from core.workflows.moving_in.notes.saving import records_in, save_notes
 from desktop.cli.catching_up import catch_up
-from desktop.cli.inputs import date_order, pairs_in
+from desktop.cli.date_order import ORDER_OPTIONS, DayFirst, YearFirst, date_order
+from desktop.cli.inputs import pairs_in
 from desktop.cli.output import Result, emit, showing_progress, tell
 from desktop.cli.vault_access import Folder, PassphraseFile, opened
 
 app = typer.Typer()
 
 T = TypeVar("T")
-DayFirst = Annotated[bool | None, typer.Option("--day-first/--month-first")]
-YearFirst = Annotated[bool, typer.Option("--year-first")]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Print how it is understood, and save nothing.")
 ]
@@ -37,7 +36,7 @@ _OPTIONS_FOR = {
     plan.WhoIsThis: "--same, --someone-else or --skip-row",
     plan.BadCells: "--skip-bad-cells",
     plan.AgreementUnknown: "--suggestions",
-    AmbiguousDates: "--day-first, --month-first or --year-first",
+    AmbiguousDates: ORDER_OPTIONS,
 }
 
 

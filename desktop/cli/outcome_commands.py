@@ -23,7 +23,7 @@ from desktop.cli.vault_access import (
     password_from,
 )
 from desktop.outcomes import exports
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 
 app = typer.Typer()
 
@@ -60,9 +60,9 @@ def report_outcomes(
         vault.run(audit.log, audit.Action.VIEW, "outcomes")
         if pdf:
             made = vault.run(exports.printable, scope, named=names).render()
-            exporting.save(vault, exporting.protected(made, password), pdf, force=force)
+            export_file.save(vault, exporting.protected(made, password), pdf, force=force)
         if csv:
-            exporting.save(
+            export_file.save(
                 vault, vault.run(exports.spreadsheet, scope, named=names), csv, force=force
             )
         emit(

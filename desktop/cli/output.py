@@ -3,19 +3,17 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import TypeVar
 
 import typer
-from rich.console import Console
-from rich.progress import BarColumn, TaskProgressColumn, TextColumn
-from rich.progress import Progress as Bar
 
 from core.domain.errors import plain_message
 from core.domain.turns import Span
 from core.domain.vocabulary import Role
 from models.errors import ModelMissing
-from models.progress import Progress
+from models.progress import Progress, quietly
 
 T = TypeVar("T")
 Result = Mapping[str, object]
@@ -51,21 +49,33 @@ def emit_each(items: Iterable[T], result_of: Callable[[T], Result]) -> None:
 @contextmanager
 def showing_progress() -> Iterator[Progress]:
     """Yields a progress callback that prints a line for each step, and a bar on a terminal."""
-    console = Console(stderr=True)
-    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
-    is_piped = not console.is_terminal
-    with Bar(
-        *columns, console=console, transient=True, disable=is_piped, redirect_stdout=False
-    ) as bar:
-        task, steps = bar.add_task(""), [""]
+    steps = [""]
+    with ExitStack() as shown:
+        bar = cache(lambda: shown.enter_context(_bar()))
 
         def progress(step: str, done: int, total: int) -> None:
+            draw = bar() if sys.stderr.isatty() else quietly
             if step != steps[-1]:
                 steps.append(step)
                 tell(f"{step}…")
-            bar.update(task, description=step, completed=done, total=total or None)
+            draw(step, done, total)
 
         yield progress
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    # Slow to load, and most commands have no progress to show.
+    from rich.console import Console
+    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+    from rich.progress import Progress as Bar
+
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn())
+    with Bar(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("")
+        yield lambda step, done, total: bar.update(
+            task, description=step, completed=done, total=total or None
+        )
 
 
 def turn_of(span: Span, role: Role | None) -> int | None:

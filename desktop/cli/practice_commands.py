@@ -11,6 +11,7 @@ from core.domain.case import Style
 from core.domain.errors import Refusal
 from core.domain.roleplay import Difficulty, Roleplay
 from core.domain.rubric import TOP_SCORE
+from core.guided.policies import USUAL_POLICY, PolicyName, policy_named
 from core.practice.cases.case_files import find_case, shipped_cases
 from core.practice.client import replying
 from core.practice.metrics import metrics_of
@@ -20,13 +21,9 @@ from core.rating.rubrics import SHIPPED
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import PRACTISING, LocalToolkit, Toolkit
 from desktop.cli.cast import Cast, with_cast
-from desktop.cli.inputs import (
-    Files,
-    ProtocolName,
-    lines_of,
-    require_protocol,
-)
+from desktop.cli.inputs import Files, lines_of
 from desktop.cli.output import Result, emit, emit_each
+from desktop.cli.protocol_option import ProtocolName, require_protocol
 
 app = typer.Typer()
 
@@ -86,13 +83,16 @@ def simulate(
     style: StyleName = None,
     difficulty: Difficulty = "standard",
     authored: Authored = False,
+    policy: Annotated[PolicyName, typer.Option(help="What picks each intention.")] = USUAL_POLICY,
 ) -> None:
     """Have the engine conduct a session with a simulated client."""
     require_protocol(protocol)
     roleplay = Roleplay.first(find_case(case), seed, style, difficulty)
     with closing(LocalToolkit()) as local:
         writer = None if authored else local.writer()
-        simulation = simulation_of(roleplay, protocol, CachedToolkit(local), writer).run()
+        simulation = simulation_of(roleplay, protocol, CachedToolkit(local), writer)
+        simulation.therapist.policy = policy_named(policy, seed)
+        simulation.run()
     turns = [asdict(line) | {"wording": _wording(line.by_model)} for line in simulation.spoken]
     for turn in turns:
         del turn["by_model"]

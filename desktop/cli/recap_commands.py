@@ -17,10 +17,7 @@ from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import Reading
 from core.workflows.text_drafts import draft_from_text, proposals_from_text
 from desktop.cli.cast import Cast, with_cast
-from desktop.cli.inputs import (
-    Day,
-    Files,
-)
+from desktop.cli.inputs import Day, Files
 from desktop.cli.output import Result, emit_each, turn_of
 
 app = typer.Typer()

@@ -14,7 +14,8 @@ from core.chart.measures.trends import Corrects
 from core.domain.errors import Refusal
 from core.domain.instruments import INSTRUMENTS
 from core.text.written_dates import AmbiguousDates
-from desktop.cli.inputs import date_order, pairs_in
+from desktop.cli.date_order import ORDER_OPTIONS, DayFirst, YearFirst, date_order
+from desktop.cli.inputs import pairs_in
 from desktop.cli.output import emit, tell
 from desktop.cli.vault_access import ClientName, Folder, PassphraseFile, opened
 
@@ -23,7 +24,7 @@ app = typer.Typer()
 _OPTIONS_FOR = {
     WhoseRows: "--whose",
     Corrects: "--replace",
-    AmbiguousDates: "--day-first, --month-first or --year-first",
+    AmbiguousDates: ORDER_OPTIONS,
 }
 
 
@@ -31,8 +32,8 @@ _OPTIONS_FOR = {
 def import_scores(
     file: Path,
     client: ClientName,
-    day_first: Annotated[bool | None, typer.Option("--day-first/--month-first")] = None,
-    year_first: Annotated[bool, typer.Option("--year-first")] = False,
+    day_first: DayFirst = None,
+    year_first: YearFirst = False,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="HEADING=MEANING", help="Such as Q9=phq9.9, Who=name or Fee=ignore."),

@@ -1,11 +1,12 @@
 """Sound files, for the commands that read a session."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from core.domain.heard import Heard
-from core.domain.turns import speakers
+from core.domain.turns import Turn, speakers
+from core.reading.speech.by_ear import Doubt, Soundtrack
 from core.reading.speech.hints import hint_for
 from core.reading.speech.whole_sound import as_dictated, heard_in, turns_in
 from core.tasks.toolkit import LocalToolkit
@@ -38,3 +39,13 @@ def reading_of(heard: Iterable[Heard], people: int | None, *, as_note: bool) -> 
         tell("One voice was heard, so this is taken as your own recap. If not, give --speakers.")
         as_note = True
     return Reading(as_dictated(turns) if as_note else turns, [])
+
+
+def doubts_about(turns: Sequence[Turn], heard: Sequence[Heard]) -> list[dict[str, object]]:
+    return [_printed(doubt) for doubt in Soundtrack(turns, heard).doubts()]
+
+
+def _printed(doubt: Doubt) -> dict[str, object]:
+    span = doubt.span
+    where = {"turn": span and span.turn, "start": round(doubt.start, 2), "end": round(doubt.end, 2)}
+    return {"kind": doubt.kind if span else "no text", "quote": span and span.quote, **where}

@@ -8,7 +8,7 @@ from core.chart import recordings
 from core.domain.errors import Refusal
 from core.domain.turns import Turn
 from core.text.transcripts.reading import Reading
-from core.vault import tapes
+from core.vault import tape_files
 from core.vault.database import Db
 from core.vault.vault import Vault
 from desktop.cli.cast import Cast
@@ -41,6 +41,6 @@ def import_sound(
         reading = cast.known_reading(file, heard)
         session_id = vault.run(save_both)
     finally:
-        vault.run(tapes.delete, vault.location.tapes)
+        vault.run(tape_files.delete, vault.location.tapes)
     tell(f"{recording.fate} Your own file is not touched, and is not encrypted.")
     return reading, session_id

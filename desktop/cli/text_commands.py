@@ -1,8 +1,7 @@
-"""Commands that read text and need no vault."""
+"""Commands that have the models read text, and need no vault."""
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 
@@ -16,20 +15,13 @@ from core.reading import school
 from core.reading.detectors.flags import DistortionFlag, Screening
 from core.reading.risk.flags import RiskFlag
 from core.reading.screening import read_twice, screen
-from core.reading.speech.by_ear import Doubt, Soundtrack
 from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit, Toolkit
 from core.text.transcripts.reading import clean
 from desktop.cli.cast import Cast, with_cast
-from desktop.cli.inputs import (
-    Files,
-    Lines,
-    ProtocolName,
-    lines_of,
-    require_protocol,
-    text_in,
-)
+from desktop.cli.inputs import Files, Lines, lines_of, text_in
 from desktop.cli.output import Result, emit_each, turn_of
+from desktop.cli.protocol_option import ProtocolName, require_protocol
 
 app = typer.Typer()
 
@@ -38,35 +30,6 @@ class Voice(StrEnum):
     CLIENT = "client"
     THERAPIST = "therapist"
     RECAP = "recap"
-
-
-@app.command()
-@with_cast
-def read(
-    cast: Cast,
-    files: Files,
-) -> None:
-    """Print the turns in each transcript, recap or sound file."""
-
-    def turns_in(file: Path) -> Result:
-        reading = cast.reading_of(file, heard := cast.heard_in(file))
-        turns = [_printed(turn) for turn in reading.turns]
-        result = {"turns": turns, "left_out": reading.left_out}
-        doubts = Soundtrack(reading.turns, heard).doubts() if heard else None
-        return result if doubts is None else result | {"doubts": [*map(_doubt, doubts)]}
-
-    emit_each(files, turns_in)
-
-
-def _printed(turn: Turn) -> dict[str, object]:
-    fields = asdict(turn) | {"role": turn.role or Role.OTHER}
-    return {name: value for name, value in fields.items() if value is not None}
-
-
-def _doubt(doubt: Doubt) -> dict[str, object]:
-    span = doubt.span
-    where = {"turn": span and span.turn, "start": round(doubt.start, 2), "end": round(doubt.end, 2)}
-    return {"kind": doubt.kind if span else "no text", "quote": span and span.quote, **where}
 
 
 @app.command()

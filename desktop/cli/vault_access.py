@@ -27,6 +27,9 @@ PasswordFile = Annotated[
 ]
 ClientName = Annotated[str, typer.Option(metavar="NAME", help="A name, record number or id.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that is there already.")]
+RecordingAgreed = Annotated[
+    bool, typer.Option("--recording-agreed", help="The client has agreed to being recorded.")
+]
 
 
 def location_of(folder: Path | None) -> Location:

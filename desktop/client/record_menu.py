@@ -13,8 +13,9 @@ from core.text.names import comparable
 from core.vault import legal_hold
 from core.vault.passphrases import require_new_passphrase
 from core.workflows import erasure, retention
+from desktop.client import exports
 from desktop.client.ending_form import ending_form
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import SOURCES, ExportPreview, save_as
 from desktop.shared.lanes import Job
@@ -62,7 +63,7 @@ class RecordMenu(MenuButton):
             ending_form(self, self._backend, client.id, self.letter_wanted.emit)
 
     def _summarise(self, client: ClientView) -> None:
-        def make(sources: bool) -> Job[exporting.Printable]:
+        def make(sources: bool) -> Job[export_file.Printable]:
             return self._backend.ask(exporting.course_summary, client.id, sources=sources)
 
         ExportPreview(self, self._backend, make, option=SOURCES)
@@ -89,14 +90,14 @@ class RecordMenu(MenuButton):
                 )
             if not plain.isChecked():
                 require_new_passphrase(passphrase, again.value())
-            record = partial(exporting.record, with_private_notes=private.isChecked())
-            job = backend.ask(exporting.fhir if is_fhir else record, client.id)
+            record = partial(exports.record, with_private_notes=private.isChecked())
+            job = backend.ask(exports.fhir if is_fhir else record, client.id)
             form.wait_for(job, save if plain.isChecked() else partial(seal, passphrase))
 
-        def seal(passphrase: str, made: exporting.Export) -> None:
-            form.wait_for(backend.chores.run(lambda: exporting.sealed(made, passphrase)), save)
+        def seal(passphrase: str, made: export_file.Export) -> None:
+            form.wait_for(backend.chores.run(lambda: exports.sealed(made, passphrase)), save)
 
-        def save(made: exporting.Export) -> None:
+        def save(made: export_file.Export) -> None:
             save_as(form, backend, made, form.accept)
 
         chosen.on_edit(enable)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from core.chart.diary.agenda import BookingView
 from core.domain.dates import now
 from core.workflows.calendar_file import calendar_bytes
-from desktop.shared.exporting import Export
+from desktop.shared.export_file import Export
 
 
 def calendar_export(bookings: Sequence[BookingView], *, names: bool) -> Export:

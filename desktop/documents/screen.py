@@ -20,7 +20,7 @@ from desktop.documents.model_writing import ModelWriting
 from desktop.documents.new_menu import new_menu
 from desktop.documents.source_panel import SourcePanel
 from desktop.documents.worksheet_forms import returned_form
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 from desktop.shared.backend import Backend
 from desktop.shared.client_tab import ClientTab
 from desktop.shared.export_preview import SOURCES, ExportPreview, save_as
@@ -195,7 +195,7 @@ class DocumentsScreen(ClientTab):
     def _export(self) -> None:
         document_id = self._current.id
 
-        def make(sources: bool) -> Job[exporting.Printable]:
+        def make(sources: bool) -> Job[export_file.Printable]:
             return self.backend.ask(exporting.document, document_id, sources=sources)
 
         is_sent_out = self._current.kind in (*LETTERS, *WORKSHEETS)
@@ -204,7 +204,7 @@ class DocumentsScreen(ClientTab):
     def _export_for_word(self) -> None:
         backend = self.backend
 
-        def make(printable: exporting.Printable) -> None:
+        def make(printable: export_file.Printable) -> None:
             backend.printing.run(printable.render).then(self, partial(save_as, self, backend))
 
         backend.saving.emit()

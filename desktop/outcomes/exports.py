@@ -8,7 +8,7 @@ from core.vault.database import Db
 from core.workflows.outcomes.overview import Outcomes, outcomes
 from core.workflows.outcomes.scope import EVERYONE, Scope
 from core.workflows.outcomes.sheet import outcomes_csv
-from desktop.shared.exporting import Export, Printable
+from desktop.shared.export_file import Export, Printable
 from reports.outcomes import outcomes_pdf
 
 _SUBJECT = "outcomes"

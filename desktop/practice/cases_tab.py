@@ -16,9 +16,9 @@ from core.practice.cases.library import Listed
 from core.practice.client.phrases import STYLES
 from desktop.practice.case_drafting import CaseDrafting
 from desktop.practice.case_editor import CaseEditor
+from desktop.practice.case_export import case_export
 from desktop.practice.demonstration import PlayTheClient, WatchTheEngine
 from desktop.practice.readiness import can_practise
-from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import save_as
 from desktop.shared.widgets.basics import (
@@ -105,7 +105,7 @@ class CasesTab(Screen):
             "Edit, which shows all that is hidden…": lambda: CaseEditor(
                 self, backend, key, listed.case
             ),
-            "Save as a file…": lambda: save_as(self, backend, exporting.case(listed.case)),
+            "Save as a file…": lambda: save_as(self, backend, case_export(listed.case)),
         }
         if listed.edited:
             verb = "Restore" if listed.shipped else "Delete"

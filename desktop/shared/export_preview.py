@@ -10,9 +10,9 @@ from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 from desktop.shared.backend import Backend
-from desktop.shared.exporting import Export, Printable
+from desktop.shared.export_file import Export, Printable
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.basics import STRETCH, Label, boxed, column, row
 from desktop.shared.widgets.fields import Line, Tick
@@ -125,7 +125,7 @@ def save_as(
 ) -> None:
     def save(file: Path) -> None:
         # The file dialog has asked already, if there is a file to replace.
-        job = backend.records.run(lambda: exporting.save(backend.vault, export, file, force=True))
+        job = backend.records.run(lambda: export_file.save(backend.vault, export, file, force=True))
         job.then(backend, lambda _: backend.said.emit(f"Saved {file}")).then(
             parent, lambda _: done()
         )

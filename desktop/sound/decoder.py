@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QCoreApplication, QEventLoop, QUrl
 from scipy.signal import resample_poly
 
-from core.domain.heard import LONGEST_SOUND
+from core.domain.sound import LONGEST_SOUND
 from desktop.sound.multimedia import SoundFault, library
 from models.speech.values import RATE, Samples
 

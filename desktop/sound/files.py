@@ -9,12 +9,6 @@ from models.progress import Progress
 from models.speech.values import RATE, Samples
 from models.worker import Worker
 
-SUFFIXES = (".wav", ".mp3", ".m4a", ".aac", ".flac", ".ogg", ".opus", ".wma", ".mp4", ".webm")
-
-
-def is_sound(file: Path) -> bool:
-    return file.suffix.lower() in SUFFIXES
-
 
 def stretches_of(file: Path, progress: Progress, step: str) -> Generator[Samples, None, None]:
     file.open("rb").close()  # A missing file gets the same message as any other.

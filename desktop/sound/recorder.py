@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from core.domain.heard import LONGEST_SOUND
+from core.domain.sound import LONGEST_SOUND
 from core.vault.tapes import Tape
 from desktop.shared.lanes import Lane
 from desktop.sound.microphone import Microphone

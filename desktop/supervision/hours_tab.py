@@ -5,7 +5,6 @@ from datetime import date
 from core.domain.dates import long_date
 from core.supervision import hours
 from core.supervision.hours import Spent
-from desktop.shared import exporting
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import ExportPreview
 from desktop.shared.widgets.basics import Button, Label, column, row
@@ -14,6 +13,7 @@ from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.kept_form import KeptForm
 from desktop.shared.widgets.lists import Table
 from desktop.shared.widgets.screen import Screen
+from desktop.supervision import exports
 
 _EMPTY = "Practice is timed for you. Add supervision and client work by hand."
 
@@ -28,7 +28,7 @@ class HoursTab(Screen):
             Button("Remove", self._remove),
             Button(
                 "Export PDF…",
-                lambda: ExportPreview(self, backend, lambda _: backend.ask(exporting.hours)),
+                lambda: ExportPreview(self, backend, lambda _: backend.ask(exports.hours)),
             ),
             Button("Add hours", self._add, "primary"),
         )

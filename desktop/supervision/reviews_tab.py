@@ -6,7 +6,7 @@ from core.domain.dates import long_date
 from core.domain.packet import Packet
 from core.supervision import review_file, reviews
 from core.supervision.reviews import ReviewView
-from desktop.shared import exporting
+from desktop.shared import export_file
 from desktop.shared.backend import Backend
 from desktop.shared.export_preview import ExportPreview
 from desktop.shared.lanes import Job
@@ -15,6 +15,7 @@ from desktop.shared.widgets.fields import Choice, Line
 from desktop.shared.widgets.form import Form, confirm
 from desktop.shared.widgets.pickers import pick_file
 from desktop.shared.widgets.screen import Screen
+from desktop.supervision import exports
 from desktop.supervision.review_panel import ReviewPanel
 from desktop.supervision.sending import send_back
 from desktop.supervision.verdict_form import verdict_form
@@ -101,8 +102,8 @@ class ReviewsTab(Screen):
     def _export(self) -> None:
         key = self._choice.value()
 
-        def make(_: bool) -> Job[exporting.Printable]:
-            return self.backend.ask(exporting.reviewed_session, key)
+        def make(_: bool) -> Job[export_file.Printable]:
+            return self.backend.ask(exports.reviewed_session, key)
 
         ExportPreview(self, self.backend, make)
 

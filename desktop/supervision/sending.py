@@ -8,23 +8,24 @@ from core.domain.attempt import Attempt
 from core.domain.packet import Packet
 from core.supervision import reviews
 from core.vault.passphrases import require_new_passphrase
-from desktop.shared import exporting
+from desktop.shared import export_file
 from desktop.shared.backend import Backend
+from desktop.shared.export_file import Export
 from desktop.shared.export_preview import ExportPreview, save_as
-from desktop.shared.exporting import Export
 from desktop.shared.lanes import Job
 from desktop.shared.widgets.fields import Line, Lines
 from desktop.shared.widgets.form import Form
 from desktop.shared.widgets.kept_form import KeptForm
+from desktop.supervision import exports
 
 QUESTION = "What you would like help with"
 _ABOUT = "Send the passphrase by another route than the file. Never use your vault's."
 
 
 def preview_attempt(parent: QWidget, backend: Backend, attempt: Attempt) -> None:
-    def make(_: bool) -> Job[exporting.Printable]:
+    def make(_: bool) -> Job[export_file.Printable]:
         return backend.ask(
-            lambda db: exporting.supervision(db, reviews.packet_of_attempt(db, attempt, ""))
+            lambda db: exports.supervision(db, reviews.packet_of_attempt(db, attempt, ""))
         )
 
     ExportPreview(parent, backend, make)
@@ -85,7 +86,7 @@ def seal_and_save(
 
     def seal() -> Job[Export]:
         require_new_passphrase(passphrase := typed.value(), again.value())
-        job = backend.chores.run(lambda: exporting.review(packet, passphrase, client_id))
+        job = backend.chores.run(lambda: exports.review(packet, passphrase, client_id))
         return job.then(parent, lambda export: save_as(parent, backend, export, done=saved))
 
     form.offer("Save…", seal)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 
 from core.chart import recordings
 from core.chart.recordings import RecordingView
-from core.domain.heard import NO_SPEECH, clock
-from core.reading.speech.speakers import MOST_PEOPLE
+from core.domain.heard import clock
+from core.domain.sound import MOST_PEOPLE, NO_SPEECH
 from core.reading.speech.whole_sound import turns_in
-from core.vault import tapes
+from core.vault import tape_files
 from core.workflows.transcribing import fill
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -88,7 +88,7 @@ class RecordingPage(QWidget):
                     fill(recording.tape(self._folder), sound)
 
             def give_up(error: BaseException) -> None:
-                backend.ask(tapes.delete, self._folder, [recording.id])
+                backend.ask(tape_files.delete, self._folder, [recording.id])
                 self.failed.emit(error)
 
             def keep(_: object) -> None:

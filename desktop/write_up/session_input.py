@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
+from core.domain.sound import SUFFIXES, is_sound
 from core.domain.turns import Turn, has_speech, with_left_out, without_left_out
 from core.domain.vocabulary import ENTRY_KINDS
 from core.text.transcripts.formats import page_of
@@ -16,7 +17,6 @@ from desktop.shared.widgets.basics import STRETCH, Button, Label, boxed, column,
 from desktop.shared.widgets.date_fields import Day
 from desktop.shared.widgets.fields import Choice, Field, Lines
 from desktop.shared.widgets.pickers import pick_file
-from desktop.sound.files import SUFFIXES, is_sound
 from desktop.write_up.turns_editor import TurnsEditor
 
 _TEXTS = "*.txt *.md *.docx *.rtf *.vtt *.srt *.sbv *.json *.csv *.tsv"

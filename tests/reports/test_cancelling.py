@@ -6,6 +6,7 @@ import pytest
 from core.domain.settings import Settings
 from core.supervision.hours import Spent
 from desktop.shared import exporting
+from desktop.supervision import exports as supervision_exports
 from models.errors import Cancelled
 from reports.supervision import hours_pdf
 from tests.support.full_record import add_full_record, add_practice
@@ -33,8 +34,8 @@ def test_every_pdf_renders_without_the_vault_and_stops_at_any_step(records, vaul
     printables = [
         vault.run(exporting.briefs, [client_id, client_id]),
         vault.run(exporting.course_summary, client_id, sources=True),
-        vault.run(exporting.supervision, packet),
-        vault.run(exporting.hours),
+        vault.run(supervision_exports.supervision, packet),
+        vault.run(supervision_exports.hours),
     ]
     vault.close()
     for printable in printables:

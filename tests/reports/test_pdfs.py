@@ -13,7 +13,7 @@ from core.domain.document import Kind
 from core.domain.settings import Settings
 from core.vault import settings as vault_settings
 from core.workflows.samples import add_samples
-from desktop.shared import exporting
+from desktop.shared import export_file, exporting
 from models.progress import quietly
 from reports.blocks import Blocks
 from reports.page import Page
@@ -110,7 +110,7 @@ def test_a_draft_says_so_on_every_page_and_a_long_entry_runs_on(records, vault):
 
 def test_a_password_gives_aes_256(records, vault, tmp_path):
     brief = vault.run(exporting.briefs, [records.client()]).render()
-    exporting.save(vault, exporting.protected(brief, "sésame"), tmp_path / "a.pdf")
+    export_file.save(vault, exporting.protected(brief, "sésame"), tmp_path / "a.pdf")
     reader = PdfReader(tmp_path / "a.pdf")
     assert reader.trailer["/Encrypt"]["/CF"]["/StdCF"]["/CFM"] == "/AESV3"
     assert not reader.decrypt("") and reader.decrypt("sésame")

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.domain.heard import Phrase
+from core.domain.sound import MOST_PEOPLE
 from core.domain.turns import Span, Turn
 from models.values import Vectors, unpacked
 
-MOST_PEOPLE = 4
 # A print of less speech than this says too little to define a voice, and more adds nothing.
 _ENOUGH_SECONDS, _FULL_SECONDS = 1.2, 6.0
 # Two groups are two people if their mean prints are less alike than this, and each says this much.

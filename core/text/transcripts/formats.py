@@ -9,7 +9,6 @@ from core.domain.errors import Refusal, refusing
 from core.domain.turns import require_within_limit
 from core.text import files
 from core.text.transcripts.layout import Page
-from core.text.transcripts.word import read_word
 
 _UNREAD = {b"%PDF": "a PDF", files.OLD_OFFICE_SIGNATURE: "an old or password-protected Office file"}
 _WEB_PAGE = re.compile(r"\s*<(?:!doctype html|html)\b", re.IGNORECASE)
@@ -22,6 +21,8 @@ def page_of(file: Path) -> Page:
     if kind := _UNREAD.get(data[:4]):
         raise Refusal(f"The file is {kind}; save it as .docx or text, or paste its text.")
     if data.startswith(files.ZIP_SIGNATURE):
+        from core.text.transcripts.word import read_word  # Slow to load, and seldom needed.
+
         with refusing("The file is not a Word document, or it is damaged."):
             return read_word(data)
     text = files.decode(data)

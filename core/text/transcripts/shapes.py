@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 
 from core.text.transcripts.speakers import is_direction
 
@@ -53,16 +54,19 @@ class Shape(Enum):
     HEADER = auto()
 
 
-_PATTERNS = {
-    shape: re.compile(_LEAD + pattern, re.IGNORECASE)
-    for shape, pattern in {
-        Shape.COLON: rf"[\[<]?{_LABEL}[\]>]?{_AFTER} *{_COLON}{_WORDS}",
-        Shape.BRACKETS: rf"[\[(<](?P<label>{_WITHIN_BRACKETS})[\])>]{_AFTER}:?{_WORDS}",
-        Shape.HEADER: rf"{_LABEL}(?<![.,…]){_AFTER}(?P<words>)$",
-        Shape.GAP: rf"{_LABEL}{_AFTER}(?:\t| {{2}}){_WORDS}",
-        Shape.DASH: rf"{_LABEL}{_AFTER}(?: [-–—>=|]+ |[;–—-] |—|(?(after) |(?!))){_WORDS}",
-    }.items()
-}
+@cache
+def _patterns() -> dict[Shape, re.Pattern[str]]:
+    """They are slow to compile, and most commands read no transcript."""
+    return {
+        shape: re.compile(_LEAD + pattern, re.IGNORECASE)
+        for shape, pattern in {
+            Shape.COLON: rf"[\[<]?{_LABEL}[\]>]?{_AFTER} *{_COLON}{_WORDS}",
+            Shape.BRACKETS: rf"[\[(<](?P<label>{_WITHIN_BRACKETS})[\])>]{_AFTER}:?{_WORDS}",
+            Shape.HEADER: rf"{_LABEL}(?<![.,…]){_AFTER}(?P<words>)$",
+            Shape.GAP: rf"{_LABEL}{_AFTER}(?:\t| {{2}}){_WORDS}",
+            Shape.DASH: rf"{_LABEL}{_AFTER}(?: [-–—>=|]+ |[;–—-] |—|(?(after) |(?!))){_WORDS}",
+        }.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -80,7 +84,7 @@ class Cut:
 
 def cuts_of(line: str) -> dict[Shape, Cut]:
     cuts = {}
-    for shape, pattern in _PATTERNS.items() if line and not is_stamp(line) else ():
+    for shape, pattern in _patterns().items() if line and not is_stamp(line) else ():
         if (match := pattern.match(line)) is None:
             continue
         label, words = " ".join(match["label"].replace(":", " ").split()), match["words"].strip()

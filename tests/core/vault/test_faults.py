@@ -197,11 +197,12 @@ def test_the_newest_safety_plan_is_the_last_made_whatever_the_clock_says(
 def test_a_kill_during_an_export_leaves_no_hidden_copy_and_the_file_is_listed(location, tmp_path):
     (out := tmp_path / "out").mkdir()
     code = f"""
-from desktop.shared import exporting
+from desktop.shared import export_file
+from desktop.client import exports as record_exports
 vault = Vault.open(location, sys.argv[2])
-made = vault.run(exporting.record, vault.run(add_client, Details("Ana", True)))
+made = vault.run(record_exports.record, vault.run(add_client, Details("Ana", True)))
 os.fsync = lambda _: os._exit(0)
-exporting.save(vault, made, Path({str(out / "record.json")!r}))
+export_file.save(vault, made, Path({str(out / "record.json")!r}))
 """
     messages_from(code, location)
     assert [file.name for file in out.iterdir()] == ["record.json"]

@@ -18,7 +18,8 @@ from core.vault.vault import Vault
 from core.workflows import erasure
 from core.workflows.export.record_file import add_record, export_record, read_record
 from core.workflows.session_removal import delete_session, move_session
-from desktop.shared import exporting
+from desktop.client import exports as record_exports
+from desktop.shared import export_file, exporting
 from tests.support.decrypted import decrypted
 from tests.support.full_record import add_full_record
 from tests.support.records import PASSPHRASE
@@ -32,7 +33,7 @@ def bytes_in(copy, folder):
 def test_erasure_leaves_no_byte_in_any_managed_copy_and_lists_the_rest(managed, tmp_path):
     vault, location = managed.vault, managed.vault.location
     for client_id, name in ((managed.client_id, "brief.pdf"), (managed.kept, "other.pdf")):
-        exporting.save(vault, vault.run(exporting.briefs, [client_id]).render(), tmp_path / name)
+        export_file.save(vault, vault.run(exporting.briefs, [client_id]).render(), tmp_path / name)
     (left_by_a_kill := safe_files.draft_of(managed.copies()[2])).write_bytes(b"PK")
     assert all(b"xyzzy" in bytes_in(copy, tmp_path) for copy in managed.copies())
     listed = erasure.erase_client(vault, managed.client_id)
@@ -76,7 +77,7 @@ def test_erasure_follows_a_session_that_was_filed_under_another(records, vault, 
     assert "xyzzy" in str(records.entries(vault.run(drafts.start_document, wrong, Kind.CASE_FORM)))
     note_id = vault.run(drafts.start_note, session_id)
     vault.run(editing.sign, note_id, "A. Clinician", "Therapist", unassessed=True)
-    exporting.save(vault, vault.run(exporting.document, note_id).render(), tmp_path / "note.pdf")
+    export_file.save(vault, vault.run(exporting.document, note_id).render(), tmp_path / "note.pdf")
     backups.back_up_if_changed(vault)
     vault.run(move_session, session_id, right)
     assert erasure.erase_client(vault, right) == [tmp_path / "note.pdf"]
@@ -144,12 +145,12 @@ def test_erasure_says_when_another_disk_stands_at_the_backup_folders_path(manage
 def test_a_restore_forgets_neither_a_later_export_nor_a_later_import(records, vault, tmp_path):
     location, backup, file = vault.location, tmp_path / "own", tmp_path / "record.json"
     back, other = records.client("Back"), records.client("Other")
-    exporting.save(vault, vault.run(exporting.record, back), file)
+    export_file.save(vault, vault.run(record_exports.record, back), file)
     erasure.erase_client(vault, back)
     backups.back_up(vault, backup)
     vault.run(add_record, read_record(file))
     records.session(back, "Spoke of the xyzzy.")
-    exporting.save(vault, vault.run(exporting.record, other), tmp_path / "other.json")
+    export_file.save(vault, vault.run(record_exports.record, other), tmp_path / "other.json")
     backups.back_up_if_changed(vault)
     vault.close()
     set_aside = restoring.restore(backup, location, PASSPHRASE).set_aside
