@@ -29,6 +29,14 @@ class Adapter:
         return merged
 
 
+def tuned_tasks(checkpoint: Path, adapter: Adapter | None) -> list[str]:
+    """The tasks that the adapter was tuned for, or without one, the checkpoint."""
+    if adapter:
+        return adapter.tasks
+    file = checkpoint / TASKS_FILE
+    return file.read_text(encoding="utf-8").split() if file.exists() else []
+
+
 def save_adapter(
     file: Path, tensors: Mapping[str, NDArray[np.float32]], tasks: Sequence[str]
 ) -> None:

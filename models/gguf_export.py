@@ -16,7 +16,7 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from models.adapter import TASKS_FILE, Adapter
+from models.adapter import Adapter, tuned_tasks
 from models.catalog import Quantisation
 from models.chat_template import TUNED_TASKS_KEY
 from models.checkpoint import StoredTensor, stored_tensors
@@ -110,7 +110,7 @@ class GgufExport:
         file = self._target.with_name(self._target.name + ".header")
         writer = gguf.GGUFWriter(file, gguf.MODEL_ARCH_NAMES[self._architecture])
         writer.add_name(self._title)
-        if tasks := self._tasks():
+        if tasks := tuned_tasks(self._checkpoint, self._adapter):
             writer.add_string(TUNED_TASKS_KEY, " ".join(tasks))
         self._add_shape(writer)
         self._add_tokenizer(writer)
@@ -125,12 +125,6 @@ class GgufExport:
         header = file.read_bytes()
         file.unlink()
         return header.ljust(_aligned(len(header)), b"\0")
-
-    def _tasks(self) -> list[str]:
-        if self._adapter:
-            return self._adapter.tasks
-        file = self._checkpoint / TASKS_FILE
-        return file.read_text(encoding="utf-8").split() if file.exists() else []
 
     def _json(self, name: str) -> Any:
         return json.loads((self._checkpoint / name).read_bytes())

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from models.catalog import Entry
+from models.catalog import Entry, Quantisation
 from models.processes import WriterProcess
 from models.progress import Progress, quietly
 from models.worker import Worker
@@ -14,10 +14,12 @@ _EXPORT, _JOIN = "models.gguf_export:GgufExport", "models.gguf_join:GgufJoin"
 _SPEECH = "models.speech.conversion:WhisperConversion"
 
 
-def convert(checkpoint: Path, adapter: Path | None, gguf: Path, title: str) -> None:
-    """Converts a checkpoint to Q8_0, from the beginning."""
+def convert(
+    checkpoint: Path, adapter: Path | None, gguf: Path, title: str, quantisation: Quantisation
+) -> None:
+    """Converts a checkpoint, from the beginning."""
     gguf.unlink(missing_ok=True)
-    _write(_EXPORT, (checkpoint, adapter, gguf, title, "Q8_0"), title, quietly)
+    _write(_EXPORT, (checkpoint, adapter, gguf, title, quantisation), title, quietly)
 
 
 def resume_conversion(entry: Entry, checkpoint: Path, gguf: Path, progress: Progress) -> None:

@@ -12,6 +12,7 @@ from core.vault.vault import Vault
 from models import catalog
 from models.progress import quietly
 from models.store import ModelStore
+from tests.support.hub import Hub
 from tests.support.managed import Managed
 from tests.support.records import PASSPHRASE, RECOVERY_KEY, Records, copy_vault
 from tests.support.scripted import ScriptedToolkit
@@ -71,6 +72,17 @@ def real_home(installed, home):
 def real_toolkit(installed):
     with closing(LocalToolkit(installed)) as toolkit:
         yield toolkit
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    hub = Hub()
+    with hub.serving() as address:
+        monkeypatch.setenv("HF_ENDPOINT", address)
+        yield hub
 
 
 @pytest.fixture

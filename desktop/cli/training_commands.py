@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,16 +12,23 @@ from core.domain.errors import Refusal
 from core.reading.risk.second_reader import HEAD
 from core.tasks.toolkit import TUNED_ON
 from desktop.cli.output import emit, showing_progress
-from models.catalog import STARTER
-from models.download import download
 from models.store import ModelStore
+
+if TYPE_CHECKING:
+    from training.wording.base_model import Base
 
 app = typer.Typer()
 tune = typer.Typer(help="Tune a wording model: corpus, sft, dpo, export, in that order.")
 app.add_typer(tune, name="tune")
 
 Run = Annotated[Path, typer.Argument(metavar="RUN", help="A folder that the steps share.")]
-Base = Annotated[Path | None, typer.Option(help="A checkpoint. Default: download the starter's.")]
+BaseName = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ID|FOLDER",
+        help="starter, standard or a checkpoint. Default: the run's own, or else starter.",
+    ),
+]
 Full = Annotated[bool, typer.Option("--full", help="Tune every weight, with no adapter.")]
 Exemplars = Annotated[Path | None, typer.Option(help="Default: the shipped exemplars.")]
 
@@ -56,7 +63,7 @@ def train_risk_head(
 
 @app.command("train-policy")
 def train_policy(
-    steps: Annotated[int, typer.Option(min=2)] = 12_000,
+    steps: Annotated[int, typer.Option(min=2)] = 8_000,
     out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
 ) -> None:
     """Train the policy that picks an intention, with PPO against the simulated clients."""
@@ -78,7 +85,11 @@ def corpus(run: Run, sessions: Annotated[int, typer.Option(min=1)] = 6) -> None:
 
 @tune.command()
 def sft(
-    run: Run, base: Base = None, exemplars: Exemplars = None, full: Full = False, epochs: float = 1
+    run: Run,
+    base: BaseName = None,
+    exemplars: Exemplars = None,
+    full: Full = False,
+    epochs: float = 1,
 ) -> None:
     """Tune on the corpus and the exemplars."""
     with _needing_source():
@@ -89,7 +100,7 @@ def sft(
 
 
 @tune.command()
-def dpo(run: Run, base: Base = None, turns: Annotated[int, typer.Option(min=1)] = 120) -> None:
+def dpo(run: Run, base: BaseName = None, turns: Annotated[int, typer.Option(min=1)] = 120) -> None:
     """Have the tuned model word corpus turns four ways, and tune it toward the best."""
     with _needing_source():
         from training.wording import steps
@@ -101,7 +112,7 @@ def dpo(run: Run, base: Base = None, turns: Annotated[int, typer.Option(min=1)] 
 def export(
     run: Run,
     gguf: Annotated[Path, typer.Option(metavar="FILE")],
-    base: Base = None,
+    base: BaseName = None,
     stage: Annotated[str, typer.Option(help="dpo, sft, or base for the untuned model.")] = "dpo",
 ) -> None:
     """Write a GGUF file that “models add” takes."""
@@ -122,8 +133,10 @@ def _needing_source() -> Iterator[None]:
         ) from None
 
 
-def _base(run: Path, base: Path | None) -> Path:
-    if base is None:
-        with showing_progress() as progress:
-            download(STARTER, run / "base", progress)
-    return base or run / "base"
+def _base(run: Path, asked: str | None) -> "Base":
+    from training.wording.base_model import base_of
+
+    base = base_of(run, asked)
+    with showing_progress() as progress:
+        base.fetch(progress)
+    return base

@@ -11,7 +11,7 @@ class Hub:
     """Answers each request as its script says, and plainly once the script has run out."""
 
     def __init__(self):
-        self.files, self.script, self.starts = {}, [], []
+        self.files, self.script, self.starts, self.asked_for = {}, [], [], []
         self.stalled, self.closing = threading.Event(), threading.Event()
 
     def publish(self, entry, files, **changes):
@@ -40,6 +40,7 @@ class Hub:
 class _Answer(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server.hub
+        hub.asked_for.append(self.path)
         act, data = hub.script.pop(0) if hub.script else "serve", hub.files[self.path]
         asked = int(self.headers.get("Range", "bytes=0-")[6:-1])
         hub.starts.append(asked)

@@ -17,8 +17,8 @@ from datasets import Dataset
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.trainer_utils import get_last_checkpoint
 
-from models.adapter import TASKS_FILE, save_adapter
-from models.catalog import ADAPTER_FILE
+from models.adapter import TASKS_FILE, Adapter, save_adapter, tuned_tasks
+from models.catalog import ADAPTER_FILE, GB
 from models.chat_template import bare
 
 RANK, SCALE = 16, 2
@@ -40,7 +40,9 @@ def train(stage: str, data: Path, base: Path, run: Path, *, full: bool, epochs: 
     DPO goes on from what SFT left in the same run folder. Either resumes if it was stopped.
     """
     rows = [json.loads(line) for line in data.read_text(encoding="utf-8").split("\n") if line]
-    tasks = sorted({row.pop("task") for row in rows})
+    earlier = run / "sft" if stage == "dpo" else None
+    # The app sends a bare prompt only for the listed tasks, and the pairs may not cover them all.
+    tasks = sorted({row.pop("task") for row in rows}.union(_tasks_of(earlier) if earlier else ()))
     dataset = Dataset.from_list(
         [
             {key: bare(text) if key == "prompt" else f" {text}" for key, text in row.items()}
@@ -48,13 +50,15 @@ def train(stage: str, data: Path, base: Path, run: Path, *, full: bool, epochs: 
         ]
     )
     out, on_gpu = run / stage, torch.cuda.is_available()
+    in_bfloat16 = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+    print(f"Tuning on {torch.cuda.get_device_name() if on_gpu else 'the processor'}.", flush=True)
     settings: dict[str, Any] = {
         "output_dir": str(out),
         "num_train_epochs": epochs,
         "learning_rate": LEARNING_RATES[stage, full],
         "per_device_train_batch_size": BATCH_SIZES[stage],
         "warmup_steps": 0.04,
-        "bf16": on_gpu and torch.cuda.is_bf16_supported(),
+        "bf16": in_bfloat16,
         "use_cpu": not on_gpu,
         "gradient_checkpointing": False,
         "save_steps": STEPS_BETWEEN_CHECKPOINTS,
@@ -63,7 +67,9 @@ def train(stage: str, data: Path, base: Path, run: Path, *, full: bool, epochs: 
         "report_to": "none",
         "seed": 0,
     }
-    model = _model(base, run / "sft" if stage == "dpo" else None, full=full)
+    # Only weights that are tuned need full precision; frozen ones can take half the memory.
+    dtype = torch.bfloat16 if in_bfloat16 and not full else torch.float32
+    model = _model(base, earlier, dtype, full=full)
     parts = {"train_dataset": dataset, "processing_class": AutoTokenizer.from_pretrained(base)}
     if stage == "sft":
         config = trl.SFTConfig(**settings, train_sampling_strategy="group_by_length")
@@ -76,12 +82,18 @@ def train(stage: str, data: Path, base: Path, run: Path, *, full: bool, epochs: 
     trainer.save_model()
     if trainer.is_world_process_zero():
         _save_for_export(trainer.model, base, out, tasks)
+    if on_gpu:
+        print(f"The GPU's memory peaked at {torch.cuda.max_memory_reserved() / GB:.1f} GB.")
 
 
-def _model(base: Path, earlier: Path | None, *, full: bool) -> Any:
+def _tasks_of(tuned: Path) -> list[str]:
+    return tuned_tasks(tuned, Adapter(file) if (file := tuned / ADAPTER_FILE).exists() else None)
+
+
+def _model(base: Path, earlier: Path | None, dtype: torch.dtype, *, full: bool) -> Any:
     torch.manual_seed(0)
     source = earlier if earlier and full else base
-    model = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
+    model = AutoModelForCausalLM.from_pretrained(source, dtype=dtype)
     if full:
         return model
     if earlier:

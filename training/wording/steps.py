@@ -11,12 +11,13 @@ from core.tasks.cached_toolkit import CachedToolkit
 from core.tasks.toolkit import LocalToolkit
 from core.vault import safe_files
 from models.adapter import TASKS_FILE
-from models.catalog import ADAPTER_FILE, STARTER
+from models.catalog import ADAPTER_FILE
 from models.preparing import convert
 from models.processes import WriterProcess
 from training import EXAMPLES
 from training.retrain import run_trainer
 from training.wording import corpus
+from training.wording.base_model import Base
 from training.wording.preferences import pairs
 
 _CORPUS_FILE = "corpus.jsonl"
@@ -42,12 +43,14 @@ def write_worked_turns(run: Path, exemplars: Path | None) -> int:
     return _write(run / "sft.jsonl", corpus.worked_rows(_corpus_in(run), written))
 
 
-def tune_on_turns(run: Path, base: Path, epochs: float, *, full: bool) -> None:
+def tune_on_turns(run: Path, base: Base, epochs: float, *, full: bool) -> None:
+    base.record_in(run)
     _train("sft", run, base, "--epochs", str(epochs), full=full)
 
 
-def tune_on_preferences(run: Path, base: Path, turns: int) -> int:
+def tune_on_preferences(run: Path, base: Base, turns: int) -> int:
     """Runs DPO after SFT, making the pairs if there are none, and returns their number."""
+    _require_tuned(run, "sft")
     data = run / "dpo.jsonl"
     if not data.exists():
         export(run, "sft", base, run / "sft.gguf")
@@ -59,23 +62,28 @@ def tune_on_preferences(run: Path, base: Path, turns: int) -> int:
     return len(_rows_in(data))
 
 
-def export(run: Path, stage: str, base: Path, gguf: Path) -> None:
+def export(run: Path, stage: str, base: Base, gguf: Path) -> None:
     """Writes a GGUF of the model as it was after a stage: base, sft or dpo."""
-    tuned = run / stage
     if stage == "base":
-        convert(base, None, gguf, STARTER.title)
-    elif (tuned / TASKS_FILE).exists():
-        convert(tuned, None, gguf, gguf.stem)
-    elif (tuned / ADAPTER_FILE).exists():
-        convert(base, tuned / ADAPTER_FILE, gguf, gguf.stem)
+        convert(base.folder, None, gguf, base.title, base.quantisation)
+        return
+    _require_tuned(run, stage)
+    tuned = run / stage
+    if (tuned / TASKS_FILE).exists():
+        convert(tuned, None, gguf, gguf.stem, base.quantisation)
     else:
+        convert(base.folder, tuned / ADAPTER_FILE, gguf, gguf.stem, base.quantisation)
+
+
+def _require_tuned(run: Path, stage: str) -> None:
+    if not any((run / stage / name).exists() for name in (TASKS_FILE, ADAPTER_FILE)):
         raise Refusal(f"Run “thoughtline tune {stage}” first.")
 
 
-def _train(stage: str, run: Path, base: Path, *options: str, full: bool) -> None:
+def _train(stage: str, run: Path, base: Base, *options: str, full: bool) -> None:
     if full:
         options = (*options, "--full")
-    run_trainer("train_writer", stage, run / f"{stage}.jsonl", base, run, *options)
+    run_trainer("train_writer", stage, run / f"{stage}.jsonl", base.folder, run, *options)
 
 
 def _corpus_in(run: Path) -> list[corpus.Dialogue]:
