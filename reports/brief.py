@@ -187,7 +187,10 @@ class _Sheet:
             return [blocks.text((label, blocks.muted.bold)), *lines] if lines else []
 
         return [
-            *listed("Helped", (f"{r.technique.name}: {r.summary}" for r in records if r.preferred)),
+            *listed(
+                "Helped",
+                (f"{r.technique.name}: {r.summary}" for r in records if r.is_worth_keeping),
+            ),
             *listed(
                 "Not so far",
                 (f"{r.technique.name}: {r.summary}" for r in records if r.has_not_helped),

@@ -12,14 +12,14 @@ from pathlib import Path
 from benchmarks.bench.measures import Measures, course_measures
 from core.chart.clients import Details, add_client
 from core.chart.findings import review
-from core.chart.homework import Task, homework_of, save_homework
+from core.chart.homework import homework_of, save_homework
 from core.chart.memory_units import statements_of
 from core.chart.sessions.record import add_session
 from core.chart.techniques import Use, record_use
 from core.domain.roleplay import Roleplay
 from core.domain.vocabulary import Outcome, Status
 from core.guided.briefing import briefing_for, homework_to_review
-from core.guided.closing import techniques_delivered
+from core.guided.closing import confirmed_uses, offer_from
 from core.guided.conducting import Conducted
 from core.guided.working_memory import Briefing, Working
 from core.practice.client import replying
@@ -32,11 +32,10 @@ from core.vault.location import Location
 from core.vault.vault import Vault
 from core.workflows.backlog import read_backlog
 from models.progress import quietly
-from models.values import Writer
 
 Memory = tuple[Briefing, list[Statement]]
 LENGTHS = (3, 12)
-_PLAN = ("homework", "prediction_then", "target_question")
+_PLAN = ("homework", "prediction_then", "target_moment")
 _LOOKS_BACK = ("bridge", "return_to_target")
 
 
@@ -52,19 +51,18 @@ def _summary(briefing: Briefing, said: list[Statement]) -> Memory:
 
 
 def _no_efficacy(briefing: Briefing, said: list[Statement]) -> Memory:
-    return replace(briefing, helped={}, not_helped={}), said
+    return replace(briefing, helped={}, plateaued=(), not_helped={}), said
 
 
 def _no_plan(briefing: Briefing, said: list[Statement]) -> Memory:
     facts = {key: value for key, value in briefing.facts.items() if key not in _PLAN}
-    return replace(briefing, facts=facts, target=None), said
+    return replace(briefing, facts=facts, targets=()), said
 
 
 def course(
     recall: Callable[[Briefing, list[Statement]], Memory],
     roleplay: Roleplay,
     toolkit: Toolkit,
-    writer: Writer | None,
 ) -> Measures:
     """Runs a course of sessions with the memory that `recall` leaves, and measures it.
 
@@ -84,7 +82,7 @@ def course(
                 )
                 briefing, memories = recall(*record)
                 therapist = Conducted(Working(protocol="cbt"), briefing, memories=memories)
-                Simulation(therapist, roleplay, toolkit, writer).run()
+                Simulation(therapist, roleplay, toolkit).run()
                 day = date.today() - timedelta(weeks=weeks_ago)
                 session_id = vault.run(_write_up, client_id, day, therapist.working, roleplay)
                 read_backlog(vault, toolkit, quietly, client_id)
@@ -101,18 +99,17 @@ def course(
 
 def _write_up(db: Db, client_id: str, day: date, working: Working, roleplay: Roleplay) -> str:
     """Records a session as a clinician would who accepted the closing form as it is offered."""
-    session_id, facts = add_session(db, client_id, day, working.turns(), again=True), working.facts
+    session_id = add_session(db, client_id, day, working.turns(), again=True)
     earlier = homework_to_review(homework_of(db, client_id), session_id)
     if earlier and "task_review/0" in roleplay.state.told:
         outcome = Outcome.DONE if roleplay.start.did_task else Outcome.NOT_DONE
         save_homework(db, earlier.session_id, replace(earlier.set, outcome=outcome), earlier.id)
-    if "task" in facts:
-        save_homework(db, session_id, Task(facts["task"], facts.get("prediction", "")))
-    delivered = techniques_delivered(working)
-    rated = next((key for key in reversed(delivered) if key != "experiment"), "")
-    ratings = [int(facts[f]) if f in facts else None for f in ("belief_before", "belief_after")]
-    for key in delivered:
-        record_use(db, session_id, Use(key, working.distortion, *(ratings if key == rated else ())))
+    offer = offer_from(working)
+    if offer.task.task:
+        save_homework(db, session_id, offer.task)
+    ratings = offer.ratings if offer.ratings.technique else Use("")
+    for use in confirmed_uses(working, dict.fromkeys(offer.delivered, True), ratings):
+        record_use(db, session_id, use)
     return session_id
 
 

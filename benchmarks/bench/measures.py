@@ -44,8 +44,10 @@ def course_measures(sessions: list[Roleplay], bridged: list[bool]) -> Measures:
     reviewed = ["task_review/0" in s.state.told for s in later if s.start.last_task]
     tried = [e.said.question for s in later for e in s.exchanges if e.said.question in TECHNIQUES]
     suited = [1 if q in beliefs.helped_by else 0 if q in beliefs.unmoved_by else 0.5 for q in tried]
+    gone = [(beliefs.belief - s.state.belief) / beliefs.belief for s in sessions]
     return {
         "continuity": 100 * fmean([*reviewed, *bridged[1:]]),
-        "progression": 100 * (beliefs.belief - sessions[-1].state.belief) / beliefs.belief,
+        "progression": 100 * gone[-1],
+        "mean_progression": 100 * fmean(gone),
         "personalisation": 100 * fmean(suited or [0]),
     }

@@ -1,66 +1,55 @@
 """One session under each arm: the engine whole, with a part left out, or replaced by a prompt."""
 
-import random
 from collections.abc import Callable
 from functools import partial
-from unittest.mock import patch
+from statistics import fmean
 
-import assets
+from benchmarks.bench import prompted
 from benchmarks.bench.measures import Measures, session_measures
+from benchmarks.bench.oracle import best_intention
 from core.domain.guided_course import Ending
 from core.domain.roleplay import Roleplay
 from core.guided import stages
-from core.guided.completion import COMPLETE, completion
-from core.guided.engine import usual_policy
-from core.guided.intentions import Policy, by_rule
-from core.guided.learned_policy import PROTOCOL, Learned
-from core.guided.protocols import ENGINE, PROTOCOLS, Intention
-from core.practice.client import replying
+from core.guided.intentions import always
+from core.guided.learned_policy import PROTOCOL
+from core.guided.policies import PolicyName, policy_named
 from core.practice.metrics import metrics_of
 from core.practice.simulation import Simulation, simulation_of
 from core.tasks.toolkit import Toolkit
-from models.actor import ACTOR_FILE
-from models.values import Prompt, Writer
 
-Arm = Callable[[Roleplay, Toolkit, Writer | None], Measures]
-_PLAIN = "You are a CBT therapist in a first session. Reply to the client in one or two sentences."
-_WHOLE_PROTOCOL = f"{_PLAIN} Go through these stages in order:\n" + "\n".join(
-    f"{number}. {stage.goal}" for number, stage in enumerate(PROTOCOLS[PROTOCOL].stages, start=1)
-)
-_EXCHANGES_IN_A_PROMPT = 20
+Arm = Callable[[Roleplay, Toolkit], Measures]
 
 
 def _measured(simulation: Simulation) -> Measures:
     return metrics_of(simulation) | session_measures(simulation.roleplay, simulation.toolkit)
 
 
-def with_policy(
-    make: Callable[[Roleplay], Policy], roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None
-) -> Measures:
-    simulation = simulation_of(roleplay, PROTOCOL, toolkit, writer)
-    simulation.therapist.policy = make(roleplay)
-    return _measured(simulation.run())
+def with_policy(name: PolicyName, roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
+    simulation.therapist.policy = policy_named(name, (roleplay.case.name, roleplay.seed))
+    return metrics_of(simulation.run())
 
 
-def _at_random(roleplay: Roleplay) -> Policy:
-    rng = random.Random(f"{roleplay.case.name}/{roleplay.seed}")
-    drawn = rng.choices(list(ENGINE.intentions), k=200)
-    return lambda working: drawn[len(working.spoken)]
+def always_focusing(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
+    simulation.therapist.policy = always("focus")
+    return metrics_of(simulation.run())
 
 
-def without_intentions(roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None) -> Measures:
-    with patch.dict(ENGINE.intentions, none=Intention(title="None", move="invite_more")):
-        return with_policy(lambda _: lambda _: "none", roleplay, toolkit, writer)
+def looking_ahead(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
+    while not simulation.therapist.is_over:
+        simulation.therapist.policy = always(best_intention(simulation))
+        simulation.step()
+    return metrics_of(simulation)
 
 
-def integrative(
-    roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None, *, without: str = ""
-) -> Measures:
+def integrative(roleplay: Roleplay, toolkit: Toolkit, *, without: str = "") -> Measures:
     """Runs and measures an integrative session, leaving out the part that `without` names.
 
     Without the recording, the engine forgets each reply once it has been scored.
     """
-    simulation = simulation_of(roleplay, "integrative", toolkit, writer)
+    simulation = simulation_of(roleplay, "integrative", toolkit)
     working = simulation.therapist.working
     while not simulation.therapist.is_over:
         if working.current.key == without:
@@ -71,49 +60,34 @@ def integrative(
     return _measured(simulation)
 
 
-def prompted(
-    instruction: str, roleplay: Roleplay, toolkit: Toolkit, writer: Writer | None
-) -> Measures:
-    """Runs and measures a session that the model leads, given only an instruction.
+def engine_with_the_model(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
+    simulation.by_model = True
+    return _measured(simulation.run())
 
-    Stages are scored from the side, by the engine's criteria and caps.
-    """
+
+def model_alone(instruction: str, roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    writer = toolkit.writer()
     assert writer is not None
-    met, heard = [], "Hello."
-    history: list[tuple[str, str]] = []
-    for stage in PROTOCOLS[PROTOCOL].stages:
-        for _ in range(stage.cap):
-            prompt = Prompt(instruction, tuple(history[-_EXCHANGES_IN_A_PROMPT:]), heard, 90)
-            said = writer.write(prompt) or "Go on."
-            roleplay.exchanges.append(replying.respond(roleplay, said, toolkit, writer))
-            history.append((heard, said))
-            heard = roleplay.exchanges[-1].client
-            score = completion(
-                stage.criterion, [heard], toolkit.classifier("dialogue"), toolkit.embedder()
-            )
-            if score >= COMPLETE:
-                break
-        met.append(score >= COMPLETE)
-    success = sum(met) / len(met)
+    success = fmean(prompted.lead(instruction, roleplay, toolkit, writer))
     return session_measures(roleplay, toolkit) | {
         "stage_success": success,
         "forced_transitions": 1 - success,
     }
 
 
-POLICY, RANDOM = "trained policy", "random intentions"
-TESTED: dict[str, Arm] = {
-    POLICY: partial(with_policy, lambda _: Learned(assets.path("weights", "policy", ACTOR_FILE))),
-    RANDOM: partial(with_policy, _at_random),
+POLICY, RANDOM, ENGINE_ARM = "trained policy", "random intentions", "engine"
+INTENTIONS: dict[str, Arm] = {
+    POLICY: partial(with_policy, PolicyName.LEARNED),
+    RANDOM: partial(with_policy, PolicyName.RANDOM),
+    "rule": partial(with_policy, PolicyName.RULE),
+    "always focus": always_focusing,
 }
-INTENTIONS = TESTED | {
-    "rule": partial(with_policy, lambda _: by_rule),
-    "stages without intentions": without_intentions,
-}
+CEILING: dict[str, Arm] = {"look-ahead oracle": looking_ahead} | INTENTIONS
 PROMPTS: dict[str, Arm] = {
-    "engine": partial(with_policy, lambda _: usual_policy),
-    "plain prompt": partial(prompted, _PLAIN),
-    "whole-protocol prompt": partial(prompted, _WHOLE_PROTOCOL),
+    ENGINE_ARM: engine_with_the_model,
+    "plain prompt": partial(model_alone, prompted.PLAIN),
+    "whole-protocol prompt": partial(model_alone, prompted.WHOLE_PROTOCOL),
 }
 STAGES: dict[str, Arm] = {"full": integrative} | {
     f"no {part}": partial(integrative, without=part)

@@ -1,17 +1,18 @@
 """One client's distortion memory: targets by priority, and what has helped."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from sqlmodel import select
 
-from core.brief.efficacy import TrackRecord, technique_map
+from core.brief.efficacy import FADED, TrackRecord, technique_map
 from core.brief.priority import Priority, priorities
 from core.chart.findings.review import FindingView, findings_of
 from core.chart.measures.trends import Trend, trends_of
 from core.chart.sessions.record import SessionSummary, sessions_of
-from core.chart.techniques import TechniqueView, technique_list, uses_of
-from core.domain.vocabulary import DISTORTIONS, Mark, Status
+from core.chart.techniques import TechniqueView, UseView, technique_list, uses_of
+from core.domain.vocabulary import DISTORTIONS, RESTRUCTURING, Mark, Status
 from core.vault import settings
 from core.vault.database import Db
 from core.vault.tables import TargetMark
@@ -21,7 +22,8 @@ from core.vault.tables import TargetMark
 class Target:
     """One type of distortion that the client has shown, with its priority and what to try next.
 
-    `severities` has an entry for each counted session; None where the type did not occur.
+    `severities` has an entry for each counted session; None where the type did not occur. It
+    `has_faded` if the work on it has brought the belief low, and it has not occurred since.
     """
 
     type: str
@@ -31,6 +33,7 @@ class Target:
     occurrences: tuple[FindingView, ...]
     technique: TechniqueView | None
     why: str
+    has_faded: bool
 
     @property
     def name(self) -> str:
@@ -70,7 +73,8 @@ def patterns_of(db: Db, client_id: str) -> Patterns:
     marks = {
         m.type: m for m in db.exec(select(TargetMark).where(TargetMark.client_id == client_id))
     }
-    records, listed = technique_map(uses_of(db, client_id)), technique_list(db)
+    uses = uses_of(db, client_id)
+    records, listed = technique_map(uses), technique_list(db)
     scored = priorities(list(highest.values()), settings.load(db).priority_weights)
     targets = [
         Target(
@@ -80,6 +84,7 @@ def patterns_of(db: Db, client_id: str) -> Patterns:
             tuple(in_session.get(kind) for in_session in highest.values()),
             tuple(occurrences[kind]),
             *next_technique(kind, records, listed),
+            _has_faded(occurrences[kind][-1], uses),
         )
         for kind, priority in scored.items()
     ]
@@ -103,6 +108,12 @@ def _standing_mark(mark: TargetMark | None, latest: FindingView) -> Mark | None:
     return None if mark.mark is Mark.RESOLVED and recurred else mark.mark
 
 
+def _has_faded(latest: FindingView, uses: Sequence[UseView]) -> bool:
+    since = (view for view in uses if view.status is Status.CONFIRMED and view.day >= latest.day)
+    ratings = (view.use.belief_after for view in since if view.use.target == latest.type)
+    return any(last <= FADED for last in [each for each in ratings if each is not None][-1:])
+
+
 def next_technique(
     kind: str, records: list[TrackRecord], listed: dict[str, TechniqueView]
 ) -> tuple[TechniqueView | None, str]:
@@ -110,14 +121,19 @@ def next_technique(
     records = [record for record in records if not record.technique.retired]
     tried = {record.technique.key: record for record in records}
     starters = [key for key in DISTORTIONS[kind].techniques if not listed[key].retired]
-    for record in records:
-        if record.preferred and kind in record.helped_with:
+    # Restructuring names the whole of the work, so a part of it that helped says more.
+    kept = sorted(
+        (record for record in records if record.is_worth_keeping),
+        key=lambda record: record.technique.key == RESTRUCTURING,
+    )
+    for record in kept:
+        if kind in record.helped_with:
             return record.technique, record.summary
     for key in starters:
         if key not in tried:
             return listed[key], "not tried yet"
         if not tried[key].has_not_helped:
             return listed[key], tried[key].summary
-    if best := next((record for record in records if record.preferred), None):
+    if best := next(iter(kept), None):
         return best.technique, f"{best.summary} with other targets"
     return None, "the usual techniques have not helped so far"

@@ -102,5 +102,5 @@ def plan_next_session(
 
 
 def _still_needs_work(target: Target) -> bool:
-    has_eased = target.seen[-1] <= _MILD < max(target.seen)
+    has_eased = target.has_faded or target.seen[-1] <= _MILD < max(target.seen)
     return target.mark is Mark.PINNED or not has_eased

@@ -38,6 +38,11 @@ class Use:
     distress_after: int | None = None
 
     @property
+    def belief_fall(self) -> int | None:
+        before, after = self.belief_before, self.belief_after
+        return None if before is None or after is None else before - after
+
+    @property
     def how_it_went(self) -> str:
         parts = [
             *rating_shift("belief", self.belief_before, self.belief_after),

@@ -15,7 +15,12 @@ from core.documents.material import from_record, source_of
 from core.documents.scope import Scope
 from core.domain.dates import counted, long_date
 from core.domain.document import Entry
-from core.domain.vocabulary import BUILT_IN_TECHNIQUES, DANGER_RISK, NOT_DOCUMENTED
+from core.domain.vocabulary import (
+    BUILT_IN_TECHNIQUES,
+    DANGER_RISK,
+    NOT_DOCUMENTED,
+    SUIT_ANY_THOUGHT,
+)
 from core.reading.listener import as_thought
 from core.text.english.trim import as_sentence, shorten
 
@@ -85,7 +90,7 @@ def _technique(scope: Scope) -> tuple[str, str, str] | None:
     barred = {record.technique.key for record in records if record.has_not_helped}
     if target.technique:
         return target.technique.key, target.technique.name, target.why
-    others = (key for key in _WORDS["for_any_thought"] if key not in barred)
+    others = (key for key in SUIT_ANY_THOUGHT if key not in barred)
     return next(((key, BUILT_IN_TECHNIQUES[key], "suits any thought") for key in others), None)
 
 
@@ -134,7 +139,8 @@ def _stalls(scope: Scope) -> Iterator[Entry]:
     if technique := _technique(scope):
         barred = (technique[0], *(UNSAFE_IN_DANGER if scope.dangers else ()))
         records = scope.brief.patterns.techniques
-        for record in [r for r in records if r.preferred and r.technique.key not in barred][:1]:
+        kept = (r for r in records if r.is_worth_keeping and r.technique.key not in barred)
+        if record := next(kept, None):
             yield from_record(f"Switch to {record.technique.name.lower()}: {record.summary}.")
         yield from_record(_WORDS["if_it_is_true"])
 

@@ -78,6 +78,7 @@ class Distortion:
     definition: str
     techniques: list[str]
     question: str
+    moment: str
 
 
 _distortions = assets.toml("distortions.toml")
@@ -87,6 +88,8 @@ DISTORTIONS = {key: Distortion(**fields) for key, fields in _distortions["types"
 SEVERITY_ANCHORS: dict[int, str] = dict(enumerate(_distortions["severity"], start=1))
 BUILT_IN_TECHNIQUES: dict[str, str] = _techniques["names"]
 JUDGED_ACROSS_SESSIONS = frozenset(_techniques["judged_across_sessions"])
+SUIT_ANY_THOUGHT: list[str] = _techniques["suit_any_thought"]
+RESTRUCTURING = "restructuring"
 RISK_KINDS = {
     "suicide": "Suicide",
     "self_harm": "Self-harm",

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 
-from core.domain.vocabulary import DISTORTIONS
+from core.domain.vocabulary import DISTORTIONS, SUIT_ANY_THOUGHT
+from core.guided import shifts
 from core.guided.protocols import MOVES
 from core.guided.working_memory import Briefing, Working
 
 Agent = Callable[[Working, Briefing], list[str]]
-_BY_TECHNIQUE = {move.technique: key for key, move in MOVES.items() if key.startswith("use_")}
-_SUITS_ANY_THOUGHT = ("double_standard", "other_explanations", "costs_and_benefits")
+_BY_TECHNIQUE = {move.technique: key for key, move in MOVES.items() if move.loosens}
+_USUAL_FIRST = "evidence_review"
+_TECHNIQUES_A_SESSION = 2
 
 
 def navigator(working: Working, briefing: Briefing) -> list[str]:
@@ -22,17 +24,22 @@ def with_one_review(moves: Sequence[str], briefing: Briefing) -> list[str]:
 
 
 def questioning(working: Working, briefing: Briefing) -> list[str]:
-    return [*working.current.moves, *techniques_for(working, briefing)]
+    """The stage's moves. Its technique gives way if others have a better record with the client."""
+    ranked = techniques_for(working, briefing)
+    outranked = {*working.current.moves} & {*ranked[_TECHNIQUES_A_SESSION:]}
+    own = (ranked[0] if move in outranked else move for move in working.current.moves)
+    return [*own, *(move for move in ranked if move not in outranked)]
 
 
 def restructuring(working: Working, briefing: Briefing) -> list[str]:
-    """The moves of restructuring: one technique, then the balanced thought.
+    """The moves of restructuring: the session's second technique, then the balanced thought.
 
-    A second technique comes only if that was not enough.
+    A third comes first if neither has moved the belief. One is enough for a belief that has faded.
     """
-    used = [move for move in working.made if move in _BY_TECHNIQUE.values()]
+    used = {move for move in working.made if MOVES[move].loosens}
+    wanted = 1 if shifts.has_faded(working) else _TECHNIQUES_A_SESSION + shifts.is_stuck(working)
     waiting = [move for move in techniques_for(working, briefing) if move not in used]
-    first = [] if used else waiting[:1]
+    first = waiting[:1] if len(used) < wanted else []
     return [*first, *working.current.moves, *waiting[len(first) :]]
 
 
@@ -43,15 +50,16 @@ def therapy(working: Working, briefing: Briefing) -> list[str]:
 def techniques_for(working: Working, briefing: Briefing) -> list[str]:
     """The moves that use a technique on the thought in hand, best first.
 
-    What has helped this client leads, then what suits the pattern; what has not helped comes last.
+    What has helped this client leads. Then comes what is untried, first if it suits their patterns,
+    and last what has not helped. Of those that only ever help a little, just one keeps its place.
     """
-    kind = working.distortion or briefing.target
-    suited = DISTORTIONS[kind].techniques if kind else []
-    ordered = dict.fromkeys([*briefing.helped, *suited, *_SUITS_ANY_THOUGHT])
-    ranked = sorted(
-        ordered,
-        key=lambda t: (t in briefing.not_helped, not (t in briefing.helped and t in suited)),
-    )
+    kinds = (kind for kind in (working.distortion, *briefing.targets) if kind)
+    suited = (technique for kind in kinds for technique in DISTORTIONS[kind].techniques)
+    usual = (_USUAL_FIRST, *suited, *SUIT_ANY_THOUGHT)
+    helped = [technique for technique in briefing.helped if technique in _BY_TECHNIQUE]
+    kept = [*helped[:1], *(each for each in helped if each not in briefing.plateaued)]
+    untried = (each for each in usual if each not in (*helped, *briefing.not_helped))
+    ranked = dict.fromkeys([*kept, *untried, *helped, *briefing.not_helped])
     return [_BY_TECHNIQUE[technique] for technique in ranked if technique in _BY_TECHNIQUE]
 
 

@@ -20,11 +20,13 @@ _OPENS_A_CLAUSE = re.compile(
 )
 
 
-def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str]:
+def wordings(
+    move: Move, working: Working, known: Mapping[str, str], intention: str = ""
+) -> list[str]:
     """The move's wordings with their slots filled, best first.
 
-    Those not said yet come first, and among them those that use the client's words, unless the
-    therapist has just quoted them.
+    Those not said yet come first. Among them the intention's own leads, and then those that use the
+    client's words, unless the therapist has just quoted them.
     """
     slots = {name: words for name, words in known.items() if _fits(name, words, working)}
     filled = [
@@ -38,7 +40,14 @@ def wordings(move: Move, working: Working, known: Mapping[str, str]) -> list[str
     turn = len(working.spoken) if move.repeats and not move.verbatim else 0
     filled = filled[turn % len(filled) :] + filled[: turn % len(filled)]
     filled.sort(key=lambda each: (each[0] in said, each[1] == just_quoted))
-    return [text for text, _ in filled]
+    intended = [move.intended[intention]] if is_still_to_put(move, working, intention) else []
+    return [*intended, *(text for text, _ in filled)]
+
+
+def is_still_to_put(move: Move, working: Working, intention: str) -> bool:
+    """Whether the intention has a way of its own to make the move, which has not been said."""
+    own = move.intended.get(intention)
+    return own is not None and not any(own in line.text for line in working.spoken)
 
 
 def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str] = ()) -> str:
@@ -50,16 +59,20 @@ def lead_for(move: Move, working: Working, intention: str, by_rule: Sequence[str
     told = last and last[0].heard and last[0].heard.reply == "answers"
     if not told or move.acknowledges or (move.verbatim and not move.covers):
         return ""
-    if warmth or move.verbatim or "response" in move.follows or working.path:
+    is_pained = warmth and working.last_heard.tone in ENGINE.painful_tones
+    if is_pained or move.verbatim or "response" in move.follows or working.path:
         return warmth
     # A thought that may be distorted is never said back as a fact.
     echo = "" if "thought" in working.told else said_back(last[0].text)
-    slots = {"feeling": working.told.get("feeling", ""), "echo": echo}
+    slots = {"feeling": working.told.get("feeling", ""), "echo": echo, "warmth": warmth.strip()}
     leads = [
         lead.format_map(slots)
         for lead in ENGINE.intentions[intention].leads
         if all(slots[name] for name in _slots(lead))
     ]
+    if is_still_to_put(move, working, intention):
+        # Such a wording has its own kind words, so a stock phrase would add nothing.
+        leads = [lead for lead in leads if lead not in ENGINE.intentions[intention].leads]
     if slots["feeling"] and any("{feeling}" in wording for wording in move.wordings):
         leads = [lead for lead in leads if slots["feeling"] not in lead]
     leads.sort(key=lambda lead: said.count(lead[:8]))
@@ -92,7 +105,7 @@ def _fits(name: str, words: str, working: Working) -> bool:
         return True
     # Only a whole clause can be said back, and only while it is still the subject.
     current = name == "memory" or working.is_led or words == working.told.get(name)
-    if not current or not _OPENS_A_CLAUSE.match(words):
+    if not current or not _OPENS_A_CLAUSE.match(words) or _may_be_a_risk(words, working):
         return False
     about_something = len(keywords(words)) >= 2 or (keywords(words) and SELF & {*words_of(words)})
     return (
@@ -100,3 +113,9 @@ def _fits(name: str, words: str, working: Working) -> bool:
         and bool(about_something)
         and not _UNQUOTABLE.search(words)
     )
+
+
+def _may_be_a_risk(words: str, working: Working) -> bool:
+    """Such words are asked about, and never quoted as an example or a thought to work on."""
+    flags = (flag for line in working.so_far if line.heard for flag in line.heard.risks)
+    return any(words in flag.span.quote for flag in flags)

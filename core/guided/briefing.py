@@ -30,15 +30,15 @@ _FACTS = {
 def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
     brief = brief_for(db, client_id, date.today())
     earlier = [s for s in sessions_of(db, client_id) if s.number and s.id != this_session]
-    records, target = brief.patterns.techniques, next(iter(brief.targets), None)
-    helped = [record for record in records if record.preferred and not record.technique.retired]
+    records = [record for record in brief.patterns.techniques if not record.technique.retired]
+    helped, target = [record for record in records if record.is_worth_keeping], brief.plan.target
     facts = {} if earlier else {"first_session": "yes"}
     if homework := homework_to_review(brief.homework, this_session):
         facts["homework"] = _quotable(homework.set.task)
         if homework.set.prediction:
             facts["prediction_then"] = _quotable(homework.set.prediction)
     if target:
-        facts["target_question"] = DISTORTIONS[target.type].question
+        facts["target_moment"] = DISTORTIONS[target.type].moment
     if helped:
         facts["skill"] = helped[0].technique.name.lower()
     latest = {
@@ -50,8 +50,9 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
         facts=facts,
         documents={kind: _facts_in(content, _FACTS[kind]) for kind, content in contents.items()},
         case_form=tuple(e.text for e in routing_entries(contents.get(Kind.CASE_FORM, Content(())))),
-        target=target.type if target else None,
+        targets=tuple(dict.fromkeys(t.type for t in (target, *brief.patterns.active) if t)),
         helped={record.technique.key: record.summary for record in helped},
+        plateaued=tuple(record.technique.key for record in helped if record.has_plateaued),
         not_helped={r.technique.key: r.summary for r in records if r.has_not_helped},
         managed={risk.kind: [quote.text for quote in risk.quotes] for risk in managed},
         dangers=tuple(dangers_of(db, client_id, apart_from=this_session)),

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from core.chart.homework import HomeworkView, Task
 from core.chart.techniques import Use
 from core.domain.errors import Refusal
-from core.domain.vocabulary import Outcome
+from core.domain.vocabulary import RESTRUCTURING, Outcome
+from core.guided import shifts
 from core.guided.protocols import MOVES
 from core.guided.working_memory import Working
 
@@ -15,10 +16,11 @@ from core.guided.working_memory import Working
 class Offer:
     """The techniques, ratings and task that the conversation suggests for the record.
 
-    The technique of `ratings` is empty if none was delivered.
+    `ratings` span all of today's work on the thought, and their technique is empty if none was
+    delivered. `delivered` has its own ratings for each technique that was checked by itself.
     """
 
-    delivered: list[str]
+    delivered: list[Use]
     ratings: Use
     task: Task
 
@@ -36,15 +38,20 @@ class Closing:
 
 
 def offer_from(working: Working) -> Offer:
-    facts, delivered = working.facts, techniques_delivered(working)
-    # The second rating follows the restructuring, so it belongs to the technique before it.
-    rated = next((key for key in reversed(delivered) if key != "experiment"), "")
-    before, after = (
-        int(facts[key]) if key in facts else None for key in ("belief_before", "belief_after")
-    )
+    facts, steps = working.facts, {step.technique: step for step in shifts.steps(working)}
+    delivered = [steps.get(key, Use(key)) for key in _techniques_delivered(working)]
+    before, after = (shifts.rating(working, key) for key in ("belief_before", "belief_after"))
     agreed = [facts[key] for key in ("task", "when", "measure") if key in facts]
     task = Task("; ".join(agreed) if "task" in facts else "", facts.get("prediction", ""))
-    return Offer(delivered, Use(rated, None, before, after), task)
+    return Offer(delivered, Use(_credited(working), None, before, after), task)
+
+
+def _credited(working: Working) -> str:
+    """The technique that the whole shift belongs to. No one of several is given the credit."""
+    if shifts.techniques_tried(working)[1:] or shifts.steps(working):
+        return RESTRUCTURING
+    others = [key for key in _techniques_delivered(working) if key != "experiment"]
+    return next(reversed(shifts.techniques_tried(working) or others), "")
 
 
 def with_nothing_said(working: Working) -> Closing:
@@ -52,15 +59,15 @@ def with_nothing_said(working: Working) -> Closing:
     return Closing(ends_course=working.appointment == 1)
 
 
-def confirmed_uses(working: Working, delivered: Mapping[str, bool], ratings: Use) -> list[Use]:
+def confirmed_uses(working: Working, delivered: Mapping[Use, bool], ratings: Use) -> list[Use]:
     """The techniques that the clinician confirms, aimed at the pattern in hand."""
-    target = working.distortion
-    uses = {key: Use(key, target) for key, is_confirmed in delivered.items() if is_confirmed}
+    uses = {use.technique: use for use, is_confirmed in delivered.items() if is_confirmed}
     if ratings.how_it_went:
-        if not (ratings.technique and delivered.get(ratings.technique, True)):
+        unticked = {use.technique for use in delivered} - uses.keys()
+        if not ratings.technique or ratings.technique in unticked:
             raise Refusal("Say which delivered technique the ratings are for, or clear them.")
-        uses[ratings.technique] = replace(ratings, target=target)
-    return list(uses.values())
+        uses[ratings.technique] = ratings
+    return [replace(use, target=working.distortion) for use in uses.values()]
 
 
 def reviewed(working: Working, earlier: HomeworkView, outcome: Outcome) -> HomeworkView:
@@ -69,7 +76,7 @@ def reviewed(working: Working, earlier: HomeworkView, outcome: Outcome) -> Homew
     return replace(earlier, set=replace(earlier.set, outcome=outcome, result=result))
 
 
-def techniques_delivered(working: Working) -> list[str]:
+def _techniques_delivered(working: Working) -> list[str]:
     """The techniques of the moves that the clinician said were used.
 
     Those merely recognised stay suggestions.

@@ -7,10 +7,11 @@ from core.domain.guided_course import Ending, Escalation, Heard, Line
 from core.domain.vocabulary import DANGER_RISK, ConcernKind, Role
 from core.guided import authored, concerns, note_taking, stages
 from core.guided.escalation import GUIDANCE, WHEN_ALL_IS_SAID, Guidance, interrupting
-from core.guided.intentions import Policy, by_rule
+from core.guided.intentions import Policy
 from core.guided.planning.allowed import covered, urgent
 from core.guided.planning.by_rules import Choice, choices
-from core.guided.protocols import BOUNDARIES, ENGINE, MOVES
+from core.guided.policies import USUAL_POLICY, policy_named
+from core.guided.protocols import BOUNDARIES, CHECK_SHIFT, ENGINE, MOVES
 from core.guided.suggestion import Suggestion
 from core.guided.working_memory import Briefing, Working
 from core.text.english.risk_words import danger_signs, names_risk, names_suicide
@@ -18,8 +19,8 @@ from core.text.english.risk_words import danger_signs, names_risk, names_suicide
 MOST_OFFERED = 3
 # Beside a danger these are answered, whichever risk has stopped the protocol.
 _UNSAFE_TO_PASS_OVER = ("minimises", "risky_task")
-# Whichever does better on the bench, the rule or the trained policy; see docs/evidence.md.
-usual_policy: Policy = by_rule
+_OUTSIDE_THE_STAGES = (*ENGINE.path_moves, *ENGINE.screening, CHECK_SHIFT)
+usual_policy = policy_named(USUAL_POLICY)
 
 
 def suggest(
@@ -51,7 +52,7 @@ def questions_left(working: Working, escalation: Escalation, briefing: Briefing)
     # Only whether they are thinking of suicide now is asked again each time.
     if guidance.kind == "suicide" and not since:
         said.discard(guidance.say[0])
-    authored_lines = (*guidance.say, guidance.if_hinted, guidance.if_asked)
+    authored_lines = (*guidance.say, *guidance.again, guidance.if_hinted, guidance.if_asked)
     in_own_words = sum(n.text not in authored_lines and not (n.led and n.move) for n in since)
     unsaid = [line for line in guidance.say if line not in said][in_own_words:]
     asked_before = working.so_far[: escalation.since - 1][-1:]
@@ -101,6 +102,8 @@ def _needs_hearing(working: Working) -> bool:
 def _opened(lines: list[str], guidance: Guidance, working: Working) -> list[str]:
     """The guidance's lines, starting with one that neither presumes nor asks a thing twice."""
     said = [line.text for line in working.spoken]
+    if guidance.again and lines[0] == guidance.say[0] and lines[0] in said:
+        return [min(guidance.again, key=said.count), *lines[1:]]
     if guidance.kind == "suicide" and any(map(names_suicide, said[-1:])):
         return lines
     is_hinted = working.last_heard.alerts and not names_risk(working.so_far[-1].text)
@@ -116,7 +119,7 @@ def _worded(choice: Choice, working: Working, briefing: Briefing, intention: str
         move.key,
         move.title,
         choice.why,
-        [lead + wording for wording in authored.wordings(move, working, known)],
+        [lead + wording for wording in authored.wordings(move, working, known, intention)],
         ENGINE.intentions[intention].title,
         lead,
         binding=choice.rule.binding,
@@ -155,7 +158,7 @@ def _take_in(
         return
     note_taking.record_client(working, line, heard)
     # A stage's cap is for its own questions.
-    working.turns_in_stage += working.last_move not in (*ENGINE.path_moves, *ENGINE.screening)
+    working.turns_in_stage += working.last_move not in _OUTSIDE_THE_STAGES
     working.completion = max(working.completion, heard.completion)
     if stages.is_complete(working, briefing):
         stages.advance(working, Ending.MET)

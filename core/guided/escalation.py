@@ -18,6 +18,7 @@ class Guidance:
     say: list[str]
     if_hinted: str = ""
     if_asked: str = ""
+    again: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
     covers: dict[str, int] = field(default_factory=dict)
 

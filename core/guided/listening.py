@@ -28,7 +28,7 @@ from models.values import Passage, packed
 
 _SURE_OF_SECTION, _SURE_OF_MOVE, _SURE_OF_INSIGHT, _SURE_OF_TYPE = 0.5, 0.7, 0.8, 0.3
 _TURNS_OF_CONTEXT = 6
-_RECALLS = 0.6
+_RECALLS, _FEWEST_KEYWORDS_RECALLED = 0.6, 2
 _THOUGHTS = ("thought", "rule", "core")
 _HOPEFUL = ("response", "change", "coping")
 
@@ -206,6 +206,8 @@ def _recalled(statements: Sequence[Statement], memories: Sequence[Statement]) ->
         and m.section in (*_THOUGHTS, "response", "coping")
         # One rating is close to any other, and says nothing by itself.
         and not numbers(m.gist)
+        and len(keywords(m.gist)) >= _FEWEST_KEYWORDS_RECALLED
+        and "?" not in m.gist
     ]
     for statement in statements:
         for memory in retrieve(own, statement.gist, statement.embedding, 1):

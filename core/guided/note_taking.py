@@ -2,14 +2,14 @@
 
 from core.domain.guided_course import Heard, Line
 from core.domain.vocabulary import Role
-from core.guided.protocols import ASK_SUICIDE, MOVES, Move
+from core.guided.protocols import ASK_SUICIDE, BELIEF_MEANWHILE, MOVES, Move
 from core.guided.working_memory import Working
 from core.text.english.numbers import lone_rating
 from core.text.english.sentences import sentences
 from core.text.english.trim import trim
 from core.text.english.words import NEGATIONS, words_of
 
-RATINGS = ("belief_before", "belief_after")
+RATINGS = ("belief_before", BELIEF_MEANWHILE, "belief_after")
 # A task is part of the plan only if it was the answer to a question about one. The thought is
 # whichever one is in hand.
 _NOT_FROM_ANY_TURN = ("homework", "plan", "thought")
@@ -36,7 +36,9 @@ def record_client(working: Working, line: Line, heard: Heard) -> None:
     if sought and sought != "thought" and asked and (answer := _answer(sought, asked, line, heard)):
         told[sought] = answer
         heard.facts[sought] = answer
-    working.facts |= {fact: words for fact, words in told.items() if fact not in working.corrected}
+    # A rating along the way stays with its line, so that it can be asked for again.
+    left_alone = (*working.corrected, BELIEF_MEANWHILE)
+    working.facts |= {fact: words for fact, words in told.items() if fact not in left_alone}
 
 
 def _is_sidestepped(move: Move, line: Line, heard: Heard, working: Working) -> bool:

@@ -18,6 +18,7 @@ class Move(_Data):
     title: str
     why: str
     wordings: tuple[str, ...]
+    intended: dict[str, str]
     seeks: str | None = None
     needs: tuple[str, ...] = ()
     follows: tuple[str, ...] = ()
@@ -26,6 +27,7 @@ class Move(_Data):
     verbatim: bool = False
     acknowledges: bool = False
     tests: bool = False
+    loosens: bool = False
     covers: str | None = None
     repeats: bool = False
 
@@ -58,6 +60,7 @@ class Protocol(_Data):
 class Intention(_Data):
     title: str
     move: str
+    detours: tuple[str, ...] = ()
     leads: tuple[str, ...] = ()
     asks_again: bool = False
 
@@ -104,8 +107,9 @@ class _Engine(_Data):
 
 
 _wordings = assets.toml("protocols", "wordings.toml")
+_intended = assets.toml("protocols", "intended.toml")
 MOVES = {
-    key: Move(key=key, wordings=_wordings[key], **fields)
+    key: Move(key=key, wordings=_wordings[key], intended=_intended.get(key, {}), **fields)
     for key, fields in assets.toml("protocols", "moves.toml").items()
 }
 PROTOCOLS = {
@@ -121,4 +125,5 @@ REPLIES = ("answers", "agrees", *ENGINE.replies, *BOUNDARIES)
 TONES = ("none", *ACKNOWLEDGEMENTS)
 ASK_SUICIDE = "ask_suicide"
 CHECK_THOUGHT = "check_thought"
+CHECK_SHIFT, BELIEF_MEANWHILE = "check_shift", "belief_meanwhile"
 LONG_TURN_WORDS = 22

@@ -5,8 +5,8 @@ from core.guided.completion import COMPLETE
 from core.guided.planning.allowed import (
     agenda,
     is_barred,
-    is_owed_anything,
     next_stages_moves,
+    owed,
     path_ahead,
     required,
 )
@@ -19,7 +19,7 @@ _MOST_STAGES_FOLLOWED = 2
 def is_complete(working: Working, briefing: Briefing) -> bool:
     if working.finished or working.closing or (working.current.schools and not working.school):
         return False
-    is_unsettled = is_owed_anything(working, briefing) or _does_not_suit(working, briefing)
+    is_unsettled = owed(working, briefing) or _does_not_suit(working, briefing)
     return working.completion >= COMPLETE and not is_unsettled
 
 

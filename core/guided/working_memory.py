@@ -161,14 +161,16 @@ class Working(CourseState):
 class Briefing:
     """What the client's record adds to a guided session.
 
-    `managed` holds what was said of each managed kind of risk, and `dangers` of each danger.
+    `targets` are the client's patterns, the one to work on first. `managed` holds what was said of
+    each managed kind of risk, and `dangers` of each danger.
     """
 
     facts: dict[str, str] = field(default_factory=lambda: {"first_session": "yes"})
     documents: dict[Kind, dict[str, str]] = field(default_factory=dict)
     case_form: tuple[str, ...] = ()
-    target: str | None = None
+    targets: tuple[str, ...] = ()
     helped: dict[str, str] = field(default_factory=dict)
+    plateaued: tuple[str, ...] = ()
     not_helped: dict[str, str] = field(default_factory=dict)
     managed: dict[str, list[str]] = field(default_factory=dict)
     dangers: tuple[str, ...] = ()

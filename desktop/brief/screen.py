@@ -199,7 +199,8 @@ def _bridge(brief: Brief) -> QWidget:
 def _helped(brief: Brief) -> QWidget:
     records = [record for record in brief.patterns.techniques if record.rated]
     lines = [
-        Label(f"{r.technique.name}: {r.summary}", "" if r.preferred else "muted") for r in records
+        Label(f"{r.technique.name}: {r.summary}", "" if r.is_worth_keeping else "muted")
+        for r in records
     ]
     chart = severity_chart(brief.patterns)
     return card(

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.chart.homework import Task
 from core.chart.risks.dangers import homework_caution
+from core.chart.techniques import Use
 from core.domain.vocabulary import BUILT_IN_TECHNIQUES, OUTCOME_NAMES, Outcome
 from core.guided import closing, courses
 from core.guided.closing import Closing
@@ -19,7 +20,7 @@ from desktop.shared.widgets.fields import Choice, Line, Tick
 from desktop.shared.widgets.kept_form import KeptForm
 
 _ASKED = "I asked directly about suicide. Unticked, the record says “not asked”"
-_TICKS_IN_A_ROW = 3
+_TICKS_IN_A_ROW = 2
 
 
 class ClosingForm(KeptForm):
@@ -39,8 +40,8 @@ class ClosingForm(KeptForm):
         self.client_id, self._working, self._earlier = client_id, working, view.homework
         offer = closing.offer_from(working)
         self._asked = self.add("", Tick(_ASKED, working.asked_about_suicide))
-        self._ticks = {key: Tick(BUILT_IN_TECHNIQUES[key], True) for key in offer.delivered}
-        self.fields |= self._ticks
+        self._ticks = {use: Tick(_with_its_shift(use), True) for use in offer.delivered}
+        self.fields |= {use.technique: tick for use, tick in self._ticks.items()}
         if ticks := list(self._ticks.values()):
             rows = (
                 row(*ticks[n : n + _TICKS_IN_A_ROW], STRETCH)
@@ -66,7 +67,7 @@ class ClosingForm(KeptForm):
 
     def _end(self) -> Job[str | None]:
         task = Task(self._task.value().strip(), self._prediction.value().strip())
-        delivered = {key: tick.isChecked() for key, tick in self._ticks.items()}
+        delivered = {use: tick.isChecked() for use, tick in self._ticks.items()}
         ratings = self._ratings.of(self._rated.value(), None)
         reviewed = None
         if self._earlier and (outcome := self._outcome.value()):
@@ -83,3 +84,8 @@ class ClosingForm(KeptForm):
             courses.end_appointment, self.client_id, self._working.id, confirmed
         )
         return job.then(self, self.ended.emit)
+
+
+def _with_its_shift(use: Use) -> str:
+    name = BUILT_IN_TECHNIQUES[use.technique]
+    return f"{name} ({use.how_it_went})" if use.how_it_went else name

@@ -151,10 +151,10 @@ def _trend(trend: Trend) -> QLayout:
 
 def _techniques(patterns: Patterns) -> QWidget:
     groups = {
-        "Prefer": [r for r in patterns.techniques if r.preferred],
+        "Prefer": [r for r in patterns.techniques if r.is_worth_keeping],
         "Has not helped so far": [r for r in patterns.techniques if r.has_not_helped],
         "Too soon to say": [
-            r for r in patterns.techniques if not (r.preferred or r.has_not_helped)
+            r for r in patterns.techniques if not (r.is_worth_keeping or r.has_not_helped)
         ],
     }
     lines = [

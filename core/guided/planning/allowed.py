@@ -110,7 +110,7 @@ def path_ahead(working: Working, briefing: Briefing) -> list[str]:
 
 def next_stages_moves(working: Working, briefing: Briefing) -> list[str]:
     """The next stage's moves, once this one has nothing more that it must ask."""
-    if working.closing or working.finished or is_owed_anything(working, briefing):
+    if working.closing or working.finished or owed(working, briefing):
         return []
     if working.current.produces and working.stage + 1 < len(working.stages):
         return []  # Ending such a stage is for the client's reply or the clinician.
@@ -118,8 +118,9 @@ def next_stages_moves(working: Working, briefing: Briefing) -> list[str]:
     return agenda(ahead, briefing)
 
 
-def is_owed_anything(working: Working, briefing: Briefing) -> bool:
-    return not {*required(working)}.isdisjoint(agenda(working, briefing))
+def owed(working: Working, briefing: Briefing) -> set[str]:
+    """The moves that the stage cannot end without, and that are still to be made."""
+    return {*required(working)} & {*agenda(working, briefing)}
 
 
 def required(working: Working) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from core.guided.agents import techniques_for
+from core.guided.authored import is_still_to_put
 from core.guided.planning import allowed
 from core.guided.planning.situation import situation
 from core.guided.protocols import ASK_SUICIDE, ENGINE, MOVES, RULES, Move, Rule
@@ -47,8 +48,8 @@ def choices(working: Working, briefing: Briefing, intention: str) -> list[Choice
 
 def _offered(rule: Rule, working: Working, briefing: Briefing, intention: str) -> Iterator[str]:
     for source in rule.offer:
-        if source == "@intention":
-            yield from _for_the(intention, working, briefing)
+        if source in _BY_INTENTION:
+            yield from _BY_INTENTION[source](intention, working, briefing)
             continue
         for key in _LISTS[source](working, briefing) if source in _LISTS else [source]:
             is_open = source in _ONCE_MORE or allowed.is_open(key, working, briefing)
@@ -72,17 +73,30 @@ def _is_rested(key: str, working: Working) -> bool:
     return all(line.move != key for line in working.spoken[-_TURNS_BETWEEN_REPEATS:])
 
 
-def _for_the(intention: str, working: Working, briefing: Briefing) -> list[str]:
-    """The intention's own move, after the stage's last question if it goes back to that."""
-    aim = ENGINE.intentions[intention]
-    goes_back = aim.asks_again and working.is_led and not working.finished
-    asked = allowed.required(working)[-1:] if goes_back else ()
-    again = [key for key in asked if working.made.count(key) == 1 and not MOVES[key].verbatim]
+def _detours(intention: str, working: Working, briefing: Briefing) -> list[str]:
     return [
         key
-        for key in (*again, aim.move)
-        if MOVES[key].seeks not in briefing.known(working)
-        and allowed.has_what_it_needs(key, working, briefing)
+        for key in ENGINE.intentions[intention].detours
+        if allowed.may_make(key, working, briefing)
+        and (not MOVES[key].follows or _is_invited(key, working, is_open=True))
+    ]
+
+
+def _fallbacks(intention: str, working: Working, briefing: Briefing) -> list[str]:
+    """The stage's last question, if the intention can put it afresh, and then its own move."""
+    aim = ENGINE.intentions[intention]
+    asked = allowed.required(working)[-1:] if working.is_led and not working.finished else ()
+    again = [
+        key
+        for key in asked
+        if (key in working.made and is_still_to_put(MOVES[key], working, intention))
+        or (aim.asks_again and working.made.count(key) == 1 and not MOVES[key].verbatim)
+    ]
+    own = [aim.move] if MOVES[aim.move].seeks not in briefing.known(working) else []
+    return [
+        key
+        for key in (*again, *own)
+        if allowed.has_what_it_needs(key, working, briefing)
         and allowed.is_safe(key, working, briefing)
         and (key in again or key != working.last_move)
     ]
@@ -132,6 +146,7 @@ def _again(working: Working, briefing: Briefing) -> list[str]:
     ]
 
 
+_BY_INTENTION = {"@detour": _detours, "@intention": _fallbacks}
 _LISTS: dict[str, Callable[[Working, Briefing], Sequence[str]]] = {
     "@urgent": allowed.urgent,
     "@reply": _reply,

@@ -3,7 +3,8 @@
 import re
 
 from core.domain.vocabulary import ConcernKind
-from core.guided.planning.allowed import agenda, next_stages_moves
+from core.guided import shifts
+from core.guided.planning.allowed import agenda, next_stages_moves, owed
 from core.guided.protocols import ENGINE, LONG_TURN_WORDS, MOVES
 from core.guided.working_memory import Briefing, Working
 from core.text.english.numbers import numbers_in
@@ -76,8 +77,11 @@ def situation(working: Working, briefing: Briefing) -> set[str]:
         "unconfirmed": held and held.kind is ConcernKind.TESTABLE and not held.confirmed,
         "limits_come_first": not working.so_far and "confidentiality" in ahead,
         "greeting": len(working.spoken) <= _TURNS_OF_GREETING,
+        "turn_to_spare": working.current.cap - working.turns_in_stage
+        > len(owed(working, briefing)),
         "thought_in_hand": "thought" in working.facts,
         "thought_just_heard": voiced and voiced.words == working.facts.get("thought"),
+        "shift_unchecked": shifts.is_unchecked(working),
         "confirmed": working.may_test,
         "awaits_confirming": ahead and MOVES[ahead[0]].tests and not working.may_test,
         "before_a_task": ahead and MOVES[ahead[0]].seeks == "task" and not working.path,

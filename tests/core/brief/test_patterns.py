@@ -1,5 +1,8 @@
+from datetime import date
+
 import pytest
 
+from core.brief.brief import brief_for
 from core.brief.efficacy import helped
 from core.brief.patterns import mark_target, patterns_of
 from core.chart.findings import review
@@ -103,3 +106,36 @@ def test_exposure_is_judged_across_sessions(records, client_id):
     first, second = (Use("exposure", None, start, start + 5, Emotion.WORSE) for start in (90, 60))
     (record,) = use_in_turn(records, client_id, first, second).techniques
     assert (record.summary, record.preferred) == ("helped 1 of 1 time", True)
+
+
+def test_a_belief_that_has_already_faded_counts_against_no_technique(records, client_id):
+    uses = (Use("continuum", None, 80, 50), *[Use("continuum", None, 15, 15)] * 3)
+    (record,) = use_in_turn(records, client_id, *uses).techniques
+    assert (record.summary, record.has_not_helped) == ("helped 1 of 1 time", False)
+
+
+@pytest.mark.parametrize(
+    ("after", "summary", "is_kept"),
+    [(75, "helped a little, 2 of 2 times", True), (80, "helped 0 of 2 times", False)],
+)
+def test_small_shifts_are_worth_keeping_while_they_last(
+    records, client_id, after, summary, is_kept
+):
+    uses = (Use("continuum", None, 90, 85), Use("continuum", None, 80, after))
+    (record,) = use_in_turn(records, client_id, *uses).techniques
+    assert (record.summary, record.has_not_helped) == (summary, not is_kept)
+
+
+def test_the_plan_moves_on_from_a_target_whose_belief_has_faded_until_it_recurs(records, client_id):
+    def target():
+        return records.vault.run(brief_for, client_id, date.today()).plan.target.type
+
+    records.finding(
+        records.session(client_id, "It will flop.", 2), "It will flop", "fortune_telling"
+    )
+    worked = records.session(client_id, "Worked on it.", ago=1)
+    assert target() == "mind_reading"
+    records.vault.run(record_use, worked, Use("continuum", "mind_reading", 60, 15))
+    assert target() == "fortune_telling"
+    records.finding(records.session(client_id, "They stare."), "They stare", "mind_reading", 5)
+    assert target() == "mind_reading"

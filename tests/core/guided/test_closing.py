@@ -18,7 +18,7 @@ def test_a_time_is_offered_as_homework_only_with_its_task():
 
 
 def test_confirmed_techniques_are_aimed_at_the_pattern_in_hand():
-    ticks = {"continuum": True, "experiment": False, "exceptions": True}
+    ticks = {Use("continuum"): True, Use("experiment"): False, Use("exceptions"): True}
     assert closing.confirmed_uses(WORKING, ticks, Use("continuum", None, 90, 40)) == [
         Use("continuum", "labeling", 90, 40),
         Use("exceptions", "labeling"),
@@ -28,4 +28,4 @@ def test_confirmed_techniques_are_aimed_at_the_pattern_in_hand():
 @pytest.mark.parametrize("technique", ["", "continuum"])
 def test_ratings_need_a_technique_that_was_delivered(technique):
     with pytest.raises(Refusal):
-        closing.confirmed_uses(WORKING, {"continuum": False}, Use(technique, None, 90, 40))
+        closing.confirmed_uses(WORKING, {Use("continuum"): False}, Use(technique, None, 90, 40))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.domain.vocabulary import ConcernKind
 from core.guided import concerns, engine, forms
 from core.guided.escalation import GUIDANCE
-from core.guided.planning.by_rules import _LISTS
+from core.guided.planning.by_rules import _BY_INTENTION, _LISTS
 from core.guided.planning.model_led import PLANNING
 from core.guided.protocols import ACKNOWLEDGEMENTS, ENGINE, MOVES, PROTOCOLS, RULES
 from core.guided.working_memory import Briefing
@@ -24,7 +24,7 @@ def offered(session):
 
 
 def test_the_rules_and_paths_name_only_what_exists():
-    named = {source for rule in RULES for source in rule.offer} - {*_LISTS, "@intention"}
+    named = {source for rule in RULES for source in rule.offer} - {*_LISTS, *_BY_INTENTION}
     named |= {key for path in ENGINE.paths.values() for key in (*path.moves, *path.also)}
     named |= {*ENGINE.with_any_concern, *ENGINE.not_beside_a_danger, *ENGINE.replies.values()}
     assert named <= MOVES.keys()

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from string import Formatter
 
 import pytest
@@ -111,21 +110,6 @@ def test_going_back_reopens_a_stage():
     session = Session("first-session").until("mood_check")
     stages.go_back(session.working)
     assert (session.next.move, [*session.working.endings]) == ("set_agenda", [0])
-
-
-def test_memory_chooses_the_technique_and_a_failed_one_is_never_offered_silently():
-    known = Briefing(target="labeling", helped={"continuum": "helped 2 of 2 times"})
-    known = replace(
-        known,
-        not_helped={
-            "describe_the_act": "helped 0 of 1 time",
-            "evidence_review": "helped 0 of 2 times",
-        },
-    )
-    session = Session(briefing=known).until("evidence_against")
-    assert "has not helped this client" in session.next.why
-    assert "helped 2 of 2 times" in session.until("use_continuum").next.why
-    assert "use_describe_the_act" not in session.until("goodbye").working.made
 
 
 @pytest.mark.parametrize(
