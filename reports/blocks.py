@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from reportlab.pdfgen.canvas import Canvas
 
 from core.domain.vocabulary import NOT_DOCUMENTED
 from reports.galley import Block, Galley, Place
 from reports.layout import Cell, Panel, Row, Stack, Table
-from reports.palette import ACCENT, MUTED, RULE
+from reports.palette import ACCENT, MUTED, RULE, rgb
 from reports.text import Run, Style, Text, draw_line, one_line
 
 _GUTTER = 18
@@ -26,7 +27,7 @@ class Heading(Block):
 
         def draw(canvas: Canvas) -> None:
             draw_line(canvas, 0, self._style.size * 0.42, title, self._style)
-            canvas.setStrokeColor(RULE)
+            canvas.setStrokeColor(rgb(RULE))
             canvas.setLineWidth(0.6)
             canvas.line(0, 0, at.width, 0)
             canvas.bookmarkHorizontal(str(id(self)), 0, height)
@@ -41,11 +42,11 @@ class Blocks:
 
     size: float = 9.8
 
-    @property
+    @cached_property
     def body(self) -> Style:
         return Style(self.size)
 
-    @property
+    @cached_property
     def muted(self) -> Style:
         return Style(self.size * 0.9, colour=MUTED)
 

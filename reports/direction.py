@@ -28,7 +28,7 @@ _AFTER_TURNING = str.maketrans("\ufe00\ufe01", "\u200c\u200d")
 def by_direction(text: str) -> Iterator[tuple[str, bool]]:
     """The whole text in pieces, each with whether it reads from the right."""
     done = 0
-    for start, end in _passages(text) if _ANY.search(text) else ():
+    for start, end in _passages(text) if not text.isascii() and _ANY.search(text) else ():
         yield text[done:start], False
         yield text[start:end], True
         done = end

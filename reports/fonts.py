@@ -35,6 +35,8 @@ _INVISIBLE = regex.compile(
 )
 _COMBINING = regex.compile(r"[\p{M}\p{Join_Control}]")
 _CLUSTER = regex.compile(r"\X")
+# Most text has only these, which all three Latin fonts print as they are, one after another.
+PLAIN = frozenset(map(chr, [*range(0x20, 0x7F), *range(0xA0, 0x100)])) - {"\xad"} | {*"–—‘’“”•…"}
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ def clusters(text: str) -> list[str]:
 def printable(text: str) -> str:
     """The text as the fonts can print it. A character in none, such as an emoji, is spelled out."""
 
+    if PLAIN.issuperset(text):
+        return text
+
     def shown(character: str) -> str:
         if character == "\n" or _font_for(character, REGULAR):
             return character
@@ -74,10 +79,20 @@ def printable(text: str) -> str:
 
 def glyphs_of(text: str, preferred: str, size: float) -> list[Glyphs]:
     """The glyphs of printable text whose clusters are in order from left to right."""
-    if text.isascii():
-        return [_unshaped(text, preferred, size)]
+    if PLAIN.issuperset(text):
+        return [Glyphs(preferred, text, text, plain_width(text, preferred, size))]
     groups = groupby(_parts(text, preferred), lambda part: _font_for(part, preferred) or REGULAR)
     return [_glyphs([*parts], font, size) for font, parts in groups]
+
+
+def plain_width(text: str, font: str, size: float) -> float:
+    """The width of text that has only PLAIN characters."""
+    return 0.001 * size * sum(map(_plain_widths(font).__getitem__, text))
+
+
+@cache
+def _plain_widths(font: str) -> dict[str, float]:
+    return {character: load(font).face.getCharWidth(ord(character)) for character in PLAIN}
 
 
 def _parts(text: str, preferred: str) -> Iterator[str]:
@@ -93,24 +108,28 @@ def _font_for(cluster: str, preferred: str) -> str | None:
     codes = [*map(ord, cluster)]
     # The Latin fonts hold Devanagari too, but a run is shaped as one script.
     names = _FALLBACKS if codes[0] in _DEVANAGARI else (preferred, *_FALLBACKS)
-    return next((n for n in names if all(c in load(n).face.charToGlyph for c in codes)), None)
+    return next((n for n in names if all(map(_index_of(n).get_nominal_glyph, codes))), None)
+
+
+@cache
+def _index_of(name: str) -> uharfbuzz.Font:
+    """Says which characters a font has, far sooner than loading it to print with would."""
+    return uharfbuzz.Font(uharfbuzz.Face(assets.path("fonts", name).read_bytes()))
 
 
 def _glyphs(parts: list[str], font: str, size: float) -> Glyphs:
     text = typed = "".join(parts)
     if font not in _SHAPED and not _COMBINING.search(text):
-        return _unshaped(text, font, size)
+        return Glyphs(font, text, text, load(font).stringWidth(text, size))
     if _is_shaped_from_the_right(text):
         typed = "".join(reversed(parts))
         text = typed[::-1]
     # reportlab's own features add ornamental ligatures.
-    _, (_, drawn) = shapeFragWord([0, (ABag(fontName=font, fontSize=size), typed)], {}, force=True)
+    _, (_, drawn) = shapeFragWord(
+        [0, (ABag(fontName=load(font).fontName, fontSize=size), typed)], {}, force=True
+    )
     width = sum(shape.x_advance for shape in drawn.__shapeData__) * size / 1000
     return Glyphs(font, text, drawn, width, is_shaped=True)
-
-
-def _unshaped(text: str, font: str, size: float) -> Glyphs:
-    return Glyphs(font, text, text, load(font).stringWidth(text, size))
 
 
 def _is_shaped_from_the_right(text: str) -> bool:

@@ -14,6 +14,7 @@ from itertools import accumulate
 from reportlab.pdfgen.canvas import Canvas
 
 from models.progress import Progress
+from reports.palette import rgb
 
 # How far a shade runs on past the first and last marks of a page.
 _BLEED = 5
@@ -26,6 +27,9 @@ class Place:
     left: float
     top: float
     width: float
+
+    def lowered_to(self, top: float) -> "Place":
+        return Place(self.left, top, self.width)
 
 
 class Block(ABC):
@@ -75,7 +79,7 @@ class Leaf:
         """Draws the leaf with its top left corner at that point of the canvas."""
         zero = top + self.top
         for shade in self.shades:
-            canvas.setFillColor(shade.colour)
+            canvas.setFillColor(rgb(shade.colour))
             corner = (left + shade.left, zero - shade.bottom)
             canvas.rect(*corner, shade.width, shade.bottom - shade.top, stroke=0, fill=1)
         for mark in self.marks:

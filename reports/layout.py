@@ -1,7 +1,6 @@
 """Blocks that arrange other blocks: one under another, side by side, or on a tint."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from reports.galley import Block, Galley, Place, Shade
 from reports.palette import RULE
@@ -25,7 +24,7 @@ class Stack(Block):
         first, bottom = len(galley.marks), at.top
         for index, block in enumerate(self._blocks):
             gap = max(self._blocks[index - 1].after, block.before) if index else 0
-            bottom = block.lay(galley, replace(at, top=bottom + gap))
+            bottom = block.lay(galley, at.lowered_to(bottom + gap))
         galley.keep(first, at.top + self._opening)
         return bottom
 
@@ -65,7 +64,7 @@ class Table(Block):
             if index:
                 galley.shades.append(Shade(at.left, bottom, at.width, bottom + self._RULE, RULE))
             top = bottom + self._ABOVE
-            bottom = row.lay(galley, replace(at, top=top)) + self._BELOW
+            bottom = row.lay(galley, at.lowered_to(top)) + self._BELOW
             if index == 1 and self._has_header:
                 galley.keep(first, top + _OPENING)
         return bottom

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import BytesIO
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4, LETTER
 from reportlab.pdfgen.canvas import Canvas
 
@@ -16,6 +17,9 @@ from reports.galley import Block, Galley, Leaf, Place
 from reports.layout import Stack
 from reports.palette import ACCENT, CAUTION, MUTED
 from reports.text import Style, draw_line, one_line, width_of
+
+# Spelling each page out in ASCII is slow, and makes the file a quarter larger.
+rl_config.useA85 = 0
 
 _SIDE, _TOP, _BOTTOM = 46, 58, 46
 _SMALL, _PRACTICE = Style(7.5, colour=MUTED), Style(9, colour=ACCENT).bold

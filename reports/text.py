@@ -1,21 +1,23 @@
 """A paragraph that never reads its text as markup, and sets any script in the right order."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.textobject import PDFTextObject
 
 from reports import fonts
 from reports.direction import by_direction, turned
 from reports.galley import Block, Galley, Place
-from reports.palette import INK
+from reports.palette import INK, rgb
 
 _LEADING = 1.36
 # Text is taken a passage at a time, so that no step is too long to wait for when cancelling.
 _PASSAGE = re.compile(r".{1,1000}\S{0,1000} ?", re.DOTALL)
+_WORD = re.compile(r"\n|[^ \n]+ *| +")
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ Run = tuple[str, Style]
 
 
 def width_of(text: str, style: Style) -> float:
+    if fonts.PLAIN.issuperset(text) and not style.from_the_right:
+        return fonts.plain_width(text, style.font, style.size)
     return sum(glyphs.width for glyphs in _glyphs_of(text, style))
 
 
@@ -56,7 +60,7 @@ def _directed(runs: Iterable[Run]) -> Iterator[Run]:
     """The runs, cut wherever the direction changes."""
     for text, style in runs:
         for piece, from_the_right in by_direction(text):
-            yield piece, replace(style, from_the_right=from_the_right)
+            yield piece, replace(style, from_the_right=True) if from_the_right else style
 
 
 def _glyphs_of(text: str, style: Style) -> list[fonts.Glyphs]:
@@ -65,25 +69,23 @@ def _glyphs_of(text: str, style: Style) -> list[fonts.Glyphs]:
 
 def _draw_runs(canvas: Canvas, x: float, y: float, line: Iterable[Run]) -> None:
     for text, style in line:
-        canvas.setFillColor(style.colour)
+        canvas.setFillColor(rgb(style.colour))
         for glyphs in _glyphs_of(text, style):
             canvas.setFont(glyphs.font, style.size)
             drawn = canvas.beginText(x, y)
-            drawn.textOut(glyphs.drawn)
-            with _copied_as(canvas, glyphs):
+            drawn.textLine(glyphs.drawn)
+            if glyphs.is_shaped:
+                _draw_spelled(canvas, drawn, glyphs.text)
+            else:
                 canvas.drawText(drawn)
             x += glyphs.width
 
 
-@contextmanager
-def _copied_as(canvas: Canvas, glyphs: fonts.Glyphs) -> Iterator[None]:
+def _draw_spelled(canvas: Canvas, shaped: PDFTextObject, text: str) -> None:
     """Tells a viewer what shaped glyphs spell, so that they can be searched for and copied."""
-    if glyphs.is_shaped:
-        spelling = glyphs.text.encode("utf-16-be").hex()
-        canvas.addLiteral(f"/Span <</ActualText <feff{spelling}>>> BDC")
-    yield
-    if glyphs.is_shaped:
-        canvas.addLiteral("EMC")
+    canvas.addLiteral(f"/Span <</ActualText <feff{text.encode('utf-16-be').hex()}>>> BDC")
+    canvas.drawText(shaped)
+    canvas.addLiteral("EMC")
 
 
 class Text(Block):
@@ -100,7 +102,7 @@ class Text(Block):
         for line in _lines(self._runs, at.width - self._indent):
             # A blank line leaves no mark, so that a run of them cannot make a blank page.
             if marker or any(text.strip() for text, _ in line):
-                galley.mark(replace(at, top=top), self._leading, partial(self._draw, marker, line))
+                galley.mark(at.lowered_to(top), self._leading, partial(self._draw, marker, line))
             else:
                 galley.pause()
             top, marker = top + self._leading, ""
@@ -119,26 +121,40 @@ class Text(Block):
 def _lines(runs: Sequence[Run], width: float) -> Iterator[list[Run]]:
     line: list[Run] = []
     used = 0.0
-    for word, style in _words(runs, width):
-        if word == "\n" or (used and used + width_of(word.rstrip(" "), style) > width):
-            yield line
-            line, used = [], 0
-        if word != "\n":
-            line.append((line.pop()[0] + word if line and line[-1][1] == style else word, style))
-            used += width_of(word, style)
+    for passage, style in _passages(runs):
+        whole = math.inf if "\n" in passage else width_of(passage, style)
+        fits = used + whole <= width
+        for word, room in [(passage, whole)] if fits else _words(passage, style, width):
+            # The spaces after a word may hang over the edge.
+            if word == "\n" or (
+                used and used + room > width and used + width_of(word.rstrip(" "), style) > width
+            ):
+                yield line
+                line, used = [], 0
+            if word != "\n":
+                goes_on = line and (line[-1][1] is style or line[-1][1] == style)
+                line.append((line.pop()[0] + word if goes_on else word, style))
+                used += room
     yield line
 
 
-def _words(runs: Sequence[Run], width: float) -> Iterator[Run]:
-    """The words of the runs, each with its style.
+def _passages(runs: Sequence[Run]) -> Iterator[Run]:
+    for text, style in _directed(runs):
+        for passage in _PASSAGE.findall(text):
+            if shown := fonts.printable(passage):
+                yield shown, style
+
+
+def _words(passage: str, style: Style, width: float) -> Iterator[tuple[str, float]]:
+    """The words and line ends of a passage, each with its width.
 
     A word wider than the line, as in Chinese or Thai, comes a cluster at a time.
     """
-    for text, style in _directed(runs):
-        for passage in _PASSAGE.findall(text):
-            for word in re.findall(r"\n|[^ \n]+ *| +", fonts.printable(passage)):
-                for part in fonts.clusters(word) if width_of(word, style) > width else [word]:
-                    yield part, style
+    for word in _WORD.findall(passage):
+        if (room := 0 if word == "\n" else width_of(word, style)) <= width:
+            yield word, room
+        else:
+            yield from ((part, width_of(part, style)) for part in fonts.clusters(word))
 
 
 def one_line(text: str, style: Style, width: float) -> str:

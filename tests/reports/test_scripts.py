@@ -56,3 +56,10 @@ def test_a_line_is_never_cut_between_a_letter_and_its_marks():
     for room in range(20, 40):
         line = one_line(syllable * 20, style, room)
         assert line.replace(syllable, "") == "…" and width_of(line, style) <= room
+
+
+@pytest.mark.parametrize("font", [fonts.REGULAR, fonts.BOLD, fonts.ITALIC])
+def test_plain_text_is_measured_as_its_font_would_measure_it(font):
+    text, loaded = "".join(sorted(fonts.PLAIN)), fonts.load(font)
+    assert all(ord(character) in loaded.face.charToGlyph for character in text)
+    assert fonts.plain_width(text, font, 9) == pytest.approx(loaded.stringWidth(text, 9))
