@@ -9,7 +9,8 @@ from core.documents.drafting import KEPT_AS_SAID, entry_for, kind_under, stateme
 from core.documents.excerpts import excerpt_around
 from core.documents.material import Material
 from core.documents.merging import with_line
-from core.documents.selection import is_quoted, passed_over
+from core.documents.passages import Passages
+from core.documents.selection import passed_over
 from core.domain.document import Content, Entry, Heading, Kind, Origin, Source, Template
 from core.domain.recap import DISCLOSURE, Place
 from core.domain.turns import Span, Turn
@@ -109,7 +110,7 @@ class _Planner:
         for statement in (*seeds, *spare):
             is_full = statement not in seeds and len(made) >= heading.most
             style = self._style(heading, statement)
-            if style is None or is_full or is_quoted(statement, made):
+            if style is None or is_full or Passages.quoted_in(made).overlap(statement):
                 continue
             entry = seeds.get(statement) or entry_for(statement, heading, self._for_client)
             entry = replace(entry, cites=self._cites(entry, style, made))
@@ -151,5 +152,7 @@ class _Planner:
 def _is_in(statement: Statement, entry: Entry) -> bool:
     """Whether the statement is among the entry's cited words, and is the same speaker's."""
     return bool(
-        entry.source and statement.role is entry.source.role and is_quoted(statement, [entry])
+        entry.source
+        and statement.role is entry.source.role
+        and Passages.quoted_in([entry]).overlap(statement)
     )

@@ -10,7 +10,7 @@ from core.chart.risks.episodes import Episode, episodes_of
 from core.chart.risks.items import screening_gaps
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.chart.techniques import UseView, uses_of
-from core.documents.library import DocumentView, document_view, documents_of
+from core.documents.library import DocumentView, document_views, standing_rows
 from core.domain.document import LETTERS, WORKSHEETS, Kind
 from core.domain.vocabulary import Status
 from core.vault.database import Db
@@ -37,9 +37,9 @@ class Course:
 
 
 def course_of(db: Db, client_id: str, today: date) -> Course:
-    summaries = documents_of(db, client_id)
-    latest = {d.kind: d for d in reversed(summaries) if d.kind not in _FOR_ONE_OCCASION}
-    notes = [d for d in reversed(summaries) if d.kind is Kind.PROGRESS_NOTE and d.signature]
+    rows = standing_rows(db, client_id)
+    latest = {d.kind: d for d in reversed(rows) if d.kind not in _FOR_ONE_OCCASION}
+    notes = [d for d in reversed(rows) if d.kind is Kind.PROGRESS_NOTE and d.signature]
     return Course(
         client=client_view(db, client_id),
         prepared_on=today,
@@ -49,5 +49,5 @@ def course_of(db: Db, client_id: str, today: date) -> Course:
         risks=episodes_of(db, client_id),
         screening_gap=screening_gaps(db, [client_id])[client_id],
         patterns=patterns_of(db, client_id),
-        documents=[document_view(db, d.id) for d in (*reversed(latest.values()), *notes)],
+        documents=document_views(db, [*reversed(latest.values()), *notes]),
     )

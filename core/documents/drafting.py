@@ -6,7 +6,8 @@ from datetime import date
 
 from core.documents.case_facts import case_facts
 from core.documents.material import Material
-from core.documents.selection import Pick, candidates, choose, is_quoted
+from core.documents.passages import Passages
+from core.documents.selection import Pick, candidates, choose
 from core.documents.sorted_note import sorted_entries
 from core.documents.substance import question_needed
 from core.domain.document import Content, Entry, Heading, Kind, Origin, Section, Source, Template
@@ -62,7 +63,7 @@ def draft(kind: Kind, template: Template, material: Material) -> Content:
 def _picks(
     kind: Kind, statements: Sequence[Statement], ready: Mapping[Heading, list[Entry]]
 ) -> dict[Heading, list[Pick]]:
-    taken = [entry for entries in ready.values() for entry in entries]
+    taken = Passages.quoted_in(entry for entries in ready.values() for entry in entries)
     written = [statement for statement in statements if statement.role is Role.RECAP]
     spoken = [statement for statement in statements if statement.role is not Role.RECAP]
     picks = candidates(list(ready), spoken, taken)
@@ -71,8 +72,8 @@ def _picks(
             offered += candidates([heading], written, taken)[heading]
         picks[heading] = choose(offered, heading.most, ready[heading])
         if kind is Kind.CASE_FORM:
-            facts = case_facts(heading, written)
-            picks[heading] += [p for p in facts if not is_quoted(p.statement, ready[heading])]
+            facts, told = case_facts(heading, written), Passages.quoted_in(ready[heading])
+            picks[heading] += [p for p in facts if not told.overlap(p.statement)]
     return picks
 
 

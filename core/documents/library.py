@@ -1,9 +1,12 @@
 """A client's documents, as they are read."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from typing import TypeVar
 
+from sqlalchemy.orm import defer
 from sqlmodel import col, select
 
 from core.chart.clients import ClientView, client_view
@@ -19,6 +22,8 @@ from core.domain.errors import Refusal
 from core.domain.packet import Verdict
 from core.vault.database import Db, fetch, value_of
 from core.vault.tables import STANDS, Addendum, Cosignature, Document, Retraction
+
+Added = TypeVar("Added", Addendum, Cosignature, Retraction)
 
 
 class Retracted(Refusal):
@@ -127,45 +132,58 @@ class DocumentView(DocumentSummary):
 
 def documents_of(db: Db, client_id: str, *, retracted_too: bool = False) -> list[DocumentSummary]:
     """The client's documents by kind, with notes last, and the newest first within each kind."""
-    own = select(Document).where(Document.client_id == client_id)
-    rows = list(db.exec(own if retracted_too else own.where(STANDS)))
+    own = select(Document).options(defer(Document.content))  # type: ignore[arg-type]
+    own = own.where(Document.client_id == client_id)
+    rows = _in_order(db.exec(own if retracted_too else own.where(STANDS)))
+    retractions = _retractions(db, rows)
+    return [value_of(DocumentSummary, row, retraction=retractions.get(row.id)) for row in rows]
+
+
+def standing_rows(db: Db, client_id: str) -> list[Document]:
+    """The rows of the client's documents that stand, in the same order."""
+    return _in_order(db.exec(select(Document).where(Document.client_id == client_id, STANDS)))
+
+
+def _in_order(found: Iterable[Document]) -> list[Document]:
+    rows = [*found]
     # Only a note's day is its session's. Any other's came from the clock, which may have moved.
     rows.sort(key=lambda row: (row.day if row.session_id else date.min, row.id), reverse=True)
     rows.sort(key=lambda row: [*Kind].index(row.kind))
-    return [
-        value_of(
-            DocumentSummary, row, retraction=retraction_of(db, row.id) if retracted_too else None
-        )
-        for row in rows
-    ]
+    return rows
 
 
 def document_view(db: Db, document_id: str) -> DocumentView:
-    row = fetch(db, Document, document_id)
-    addenda = db.exec(
-        select(Addendum).where(Addendum.document_id == row.id).order_by(col(Addendum.id))
-    ).all()
-    cosignatures = db.exec(
-        select(Cosignature).where(Cosignature.document_id == row.id).order_by(col(Cosignature.id))
-    )
-    use = worksheet_use(db, row.id) if row.kind in WORKSHEETS else None
-    sound = recording_of(db, row.session_id) if row.session_id and not row.signature else None
-    return value_of(
-        DocumentView,
-        row,
-        retraction=retraction_of(db, row.id),
-        client=client_view(db, row.client_id),
-        content=row.content if row.signature else sources_checked(db, row),
-        addenda=[value_of(AddendumView, addendum) for addendum in addenda],
-        came_back=CameBack(use.session_id, value_of(Use, use)) if use else None,
-        cosignatures=[
-            value_of(CosignatureView, each, added_to_since=any(a.id > each.id for a in addenda))
-            for each in cosignatures
-        ],
-        signing_deletes_sound=bool(sound and sound.goes_at_signing),
-        stale=is_stale(db, row),
-        namesakes={} if row.session_id else _namesakes(db, row.client_id),
-    )
+    return document_views(db, [fetch(db, Document, document_id)])[0]
+
+
+def document_views(db: Db, rows: Sequence[Document]) -> list[DocumentView]:
+    """The rows in full. What they share, or have little of, is read once for them all."""
+    clients = {key: client_view(db, key) for key in {row.client_id for row in rows}}
+    addenda, cosignatures = _added(db, Addendum, rows), _added(db, Cosignature, rows)
+    retractions = _retractions(db, rows)
+
+    def view_of(row: Document) -> DocumentView:
+        own = addenda[row.id]
+        use = worksheet_use(db, row.id) if row.kind in WORKSHEETS else None
+        sound = recording_of(db, row.session_id) if row.session_id and not row.signature else None
+        return value_of(
+            DocumentView,
+            row,
+            retraction=retractions.get(row.id),
+            client=clients[row.client_id],
+            content=row.content if row.signature else sources_checked(db, row),
+            addenda=[value_of(AddendumView, addendum) for addendum in own],
+            came_back=CameBack(use.session_id, value_of(Use, use)) if use else None,
+            cosignatures=[
+                value_of(CosignatureView, each, added_to_since=any(a.id > each.id for a in own))
+                for each in cosignatures[row.id]
+            ],
+            signing_deletes_sound=bool(sound and sound.goes_at_signing),
+            stale=is_stale(db, row),
+            namesakes={} if row.session_id else _namesakes(db, row.client_id),
+        )
+
+    return [view_of(row) for row in rows]
 
 
 def printable_view(db: Db, document_id: str) -> DocumentView:
@@ -182,6 +200,20 @@ def retraction_of(db: Db, document_id: str) -> RetractionView | None:
 
 def content_of(db: Db, document_id: str) -> Content:
     return fetch(db, Document, document_id).content
+
+
+def _added(db: Db, table: type[Added], rows: Sequence[Document]) -> dict[str, list[Added]]:
+    """What the table holds on each of these documents, oldest first."""
+    found: dict[str, list[Added]] = {row.id: [] for row in rows}
+    own = select(table).where(col(table.document_id).in_(found))
+    for each in db.exec(own.order_by(col(table.id))):
+        found[each.document_id].append(each)
+    return found
+
+
+def _retractions(db: Db, rows: Sequence[Document]) -> dict[str, RetractionView]:
+    found = _added(db, Retraction, rows)
+    return {key: value_of(RetractionView, own[0]) for key, own in found.items() if own}
 
 
 def _namesakes(db: Db, client_id: str) -> dict[str, str]:

@@ -17,6 +17,7 @@ from core.documents import (
 )
 from core.documents.letters import parts as letter_parts
 from core.documents.material import Flagged, Material, from_record, source_of
+from core.documents.passages import Passages
 from core.documents.scope import TOP, Scope
 from core.documents.thought_chains import thought_chains
 from core.documents.worksheets import parts as worksheet_parts
@@ -38,19 +39,20 @@ def material_from_record(
     parts = {name: list(_PARTS[name](scope)) for name in sorted(wanted)}
     recap = scope.recaps[0] if session_id and scope.recaps else None
     # Reading every statement is slow, and some documents draw on none.
-    said = scope.statements if template.draws_on_statements else []
-    statements = [statement for statement in said if not _is_entered(statement, scope)]
+    statements = _not_entered(scope) if template.draws_on_statements else []
     thoughts, risks = cache(partial(_flagged_thoughts, scope)), lambda: scope.risk_words
     return Material(statements, parts, thoughts, risks, recap)
 
 
-def _is_entered(statement: Statement, scope: Scope) -> bool:
-    """Whether the statement tells of a task or technique on which the clinician has decided."""
-    return statement.section in ("homework", "intervention") and any(
-        each.session_id == statement.session_id and each.quote.span.overlaps(statement.span)
-        for each in scope.decided
-        if each.fact.kind in ("task", "work")
-    )
+def _not_entered(scope: Scope) -> list[Statement]:
+    """The statements, but for those of a task or technique on which the clinician has decided."""
+    steps = (each for each in scope.decided if each.fact.kind in ("task", "work"))
+    entered = Passages((step.session_id, step.quote.span) for step in steps)
+    return [
+        said
+        for said in scope.statements
+        if not (said.section in ("homework", "intervention") and entered.overlap(said))
+    ]
 
 
 def _flagged_thoughts(scope: Scope) -> Flagged:

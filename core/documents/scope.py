@@ -9,7 +9,7 @@ from core.brief.brief import Brief, brief_for
 from core.brief.goals import GoalProgress, goals_of
 from core.brief.patterns import Patterns, patterns_of
 from core.chart.clients import ClientView, client_view
-from core.chart.facts.decided import Decided, decided_facts, sentences_of
+from core.chart.facts.decided import Decided, decided_facts, sentences_by_session
 from core.chart.memory_units import statements_of
 from core.chart.risks.dangers import dangers_of
 from core.chart.risks.items import risk_items
@@ -89,9 +89,9 @@ class Scope:
             verdicts[each.session_id][each.key] = (
                 each.fact if each.status is Status.CONFIRMED else None
             )
+        sentences = sentences_by_session(self.db, [session.id for session in self.sessions])
         return [
-            Written(sentences_of(self.db, s.id), s.id, s.day, s.revision, verdicts[s.id])
-            for s in self.sessions
+            Written(sentences[s.id], s.id, s.day, s.revision, verdicts[s.id]) for s in self.sessions
         ]
 
     def is_told_in_the_note(self, row_id: str) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from core.documents.passages import Passages
 from core.documents.substance import substance
 from core.domain.document import Entry, Heading
 from core.domain.vocabulary import SHARED_SECTIONS, Role
@@ -29,7 +30,7 @@ class Pick:
 
 
 def candidates(
-    headings: Sequence[Heading], statements: Sequence[Statement], taken: Sequence[Entry]
+    headings: Sequence[Heading], statements: Sequence[Statement], taken: Passages
 ) -> dict[Heading, list[Pick]]:
     """The statements that could go under each heading. Each is offered to one heading at most."""
     offered: dict[Heading, list[Pick]] = {heading: [] for heading in headings}
@@ -39,14 +40,14 @@ def candidates(
         sure = _SURE_ENOUGH if easy else _SURE
         if statement.section in SHARED_SECTIONS and statement.role is not Role.RECAP:
             sure = _SURE_OF_A_STEP
-        if fit >= sure and not is_quoted(statement, taken) and (worth := substance(statement)):
+        if fit >= sure and not taken.overlap(statement) and (worth := substance(statement)):
             offered[best].append(Pick(statement, fit * worth, order))
     return offered
 
 
 def best_heading(statement: Statement, headings: Sequence[Heading]) -> tuple[Heading, float]:
-    fits = {h: sum(statement.sections.get(kind, 0) for kind in h.draws_on) for h in headings}
-    return max(fits.items(), key=lambda fit: fit[1])
+    fits = [sum([statement.sections.get(kind, 0) for kind in h.draws_on]) for h in headings]
+    return headings[fits.index(best := max(fits))], best
 
 
 def passed_over(
@@ -56,7 +57,7 @@ def passed_over(
 
     One may be too rambling to quote, and still worth a line.
     """
-    told = [statement for statement in statements if is_quoted(statement, taken)]
+    told = [*filter(Passages.quoted_in(taken).overlap, statements)]
     placed = [
         (*best_heading(statement, headings), statement)
         for statement in statements
@@ -79,16 +80,9 @@ def _tells_something(statement: Statement) -> bool:
     return len(statement.keywords) >= _FEWEST_KEYWORDS and not (only_asks or is_backchannel(quote))
 
 
-def is_quoted(statement: Statement, entries: Sequence[Entry]) -> bool:
-    sources = (source for entry in entries for source in entry.sources)
-    return any(
-        s.session_id == statement.session_id and s.span.overlaps(statement.span) for s in sources
-    )
-
-
 def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[Pick]:
     """Up to `most` of the worthiest picks, with no repeats, in the order they were said."""
-    known = [{*keywords(entry.text)} for entry in ready]
+    known = [{*keywords(text)} for text in {entry.text for entry in ready}] if offered else []
     waiting = [pick for pick in _brought_up_to_date(offered) if not _covered(pick.statement, known)]
     chosen: list[Pick] = []
     kinds: Counter[str] = Counter()
@@ -102,22 +96,26 @@ def choose(offered: Sequence[Pick], most: int, ready: Sequence[Entry]) -> list[P
 
 
 def _brought_up_to_date(offered: Sequence[Pick]) -> list[Pick]:
-    current: list[Pick] = []
+    current: dict[Statement, Pick] = {}
+    # Only a state that has a topic can be brought up to date, and only by one of its own kind.
+    states: dict[str, list[Statement]] = {section: [] for section in _STATES}
     for pick in offered:
-        earlier = next((p for p in current if _updates(pick.statement, p.statement)), None)
-        if earlier:
-            current.remove(earlier)
-            pick = replace(pick, worth=max(pick.worth, earlier.worth), supersedes=earlier.statement)
-        current.append(pick)
-    return current
+        said = pick.statement
+        if said.topics and (alike := states.get(said.section)) is not None:
+            if earlier := next((each for each in alike if _updates(said, each)), None):
+                alike.remove(earlier)
+                worth = max(pick.worth, current.pop(earlier).worth)
+                pick = replace(pick, worth=worth, supersedes=earlier)
+            alike.append(said)
+        current[said] = pick
+    return [*current.values()]
 
 
 def _updates(later: Statement, earlier: Statement) -> bool:
     return (
         later.day != earlier.day
-        and later.section == earlier.section in _STATES
-        and bool({*later.topics} & {*earlier.topics})
         and later.keywords != earlier.keywords
+        and bool({*later.topics} & {*earlier.topics})
         and bool({*later.keywords} & {*earlier.keywords})
         and float(later.embedding @ earlier.embedding) >= _SAME_SUBJECT
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -45,7 +46,7 @@ class Statement:
     day: date | None = None
     revision: int = 1
 
-    @property
+    @cached_property
     def section(self) -> str:
         return max(self.sections, key=self.sections.__getitem__, default="none")
 

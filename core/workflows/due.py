@@ -10,8 +10,7 @@ from sqlalchemy import Select, literal, select
 from sqlalchemy.orm import aliased
 from sqlmodel import case, col, exists, func
 
-from core.chart.diary.bookings import IS_RECORDED
-from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, IS_BOOKED
+from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, IS_BOOKED, IS_RECORDED
 from core.domain.document import Kind
 from core.domain.vocabulary import RISK_KINDS, RiskState
 from core.vault.database import Db

@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta, weekday
 from sqlmodel import col, select
 
 from core.chart.diary.amending import amend
-from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, moment_of
+from core.chart.diary.next_appointment import IN_ORDER, IS_APPOINTMENT, IS_RECORDED, moment_of
 from core.chart.sessions.record import add_session
 from core.domain.dates import date_and_time, require_possible
 from core.domain.errors import Refusal, require_short
@@ -29,7 +29,6 @@ RECORDS_IT = (
     & (col(Session.day) == Booking.day)
     & (col(Session.contact) == "")
 )
-IS_RECORDED = col(Booking.recorded)
 
 
 class Repeat(StrEnum):

@@ -1,13 +1,13 @@
 """A session's sorted recap, and the facts in it that the clinician has decided on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 from sqlmodel import col, select
 
 from core.chart.measures.catalogue import instruments_of
-from core.chart.sessions.record import transcript_of
+from core.chart.sessions.record import turns_of
 from core.chart.techniques import technique_list
 from core.domain.facts import Fact, Found
 from core.domain.recap import Sentence
@@ -16,7 +16,7 @@ from core.domain.vocabulary import BUILT_IN_TECHNIQUES, Status
 from core.reading.recaps.facts import facts_in
 from core.reading.recaps.sorting import sort_recaps
 from core.vault.database import Db, value_of
-from core.vault.tables import Decision, Session
+from core.vault.tables import Decision, Session, Transcript
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,17 @@ class Decided:
 
 def sentences_of(db: Db, session_id: str) -> Sequence[Sentence]:
     """The session's sorted recap. Until a model has read it, its labels alone sort it."""
-    transcript = transcript_of(db, session_id)
-    return transcript.sentences or sort_recaps(transcript.turns, None)
+    return sentences_by_session(db, [session_id])[session_id]
+
+
+def sentences_by_session(db: Db, session_ids: Collection[str]) -> dict[str, Sequence[Sentence]]:
+    stored = select(Transcript.session_id, Transcript.sentences)
+    return {
+        session_id: sentences or sort_recaps(turns_of(db, session_id), None)
+        for session_id, sentences in db.exec(
+            stored.where(col(Transcript.session_id).in_(session_ids))
+        ).all()
+    }
 
 
 def facts_of(db: Db, session_id: str, day: date) -> list[Found]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from core.chart.facts.decided import sentences_of
+from core.chart.facts.decided import sentences_by_session
 from core.chart.risks.items import RiskView, episode_key, risk_items
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.domain.dates import long_date
@@ -78,13 +78,16 @@ def _written_about(
 ) -> dict[str, list[tuple[SessionSummary, Sentence]]]:
     """Each recap's sentences on risk, by the first item of the episode that they are about."""
     found: dict[str, list[tuple[SessionSummary, Sentence]]] = {}
-    for session in sessions_of(db, episodes[0][0].client_id) if episodes else ():
+    sessions = sessions_of(db, episodes[0][0].client_id) if episodes else []
+    sessions = [s for s in sessions if any(_lasts_over(group, s.day) for group in episodes)]
+    recaps = sentences_by_session(db, [session.id for session in sessions])
+    for session in sessions:
         begun = [group for group in episodes if _lasts_over(group, session.day)]
         raised = [group for group in begun if any(item.session_id == session.id for item in group)]
-        for sentence in sentences_of(db, session.id) if begun else ():
+        for sentence in (s for s in recaps[session.id] if Place.RISK in (s.subject, s.place)):
             is_dismissed = sentence.kind in PRESENT_RISK and _quote_it(dismissed, session, sentence)
             about = [group for group in raised if _quote_it(group, session, sentence)]
-            if Place.RISK in (sentence.subject, sentence.place) and (about or not is_dismissed):
+            if about or not is_dismissed:
                 found.setdefault((about or raised or begun)[0][0].id, []).append(
                     (session, sentence)
                 )

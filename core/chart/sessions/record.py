@@ -144,9 +144,9 @@ def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
     """The client's sessions, contacts and missed sessions, oldest first."""
     own = Session.client_id == client_id
     suggested = select(Finding.session_id, Finding.thought).join(Session).where(own)
-    waiting = [
+    waiting = Counter(
         row[0] for row in db.exec(suggested.where(Finding.status == Status.SUGGESTED).distinct())
-    ]
+    )
     summaries, attended, on_the_day = [], 0, Counter[object]()
     for session in db.exec(select(Session).where(own).order_by(col(Session.day), Session.id)):
         is_numbered = not (session.missed or session.contact)
@@ -158,7 +158,7 @@ def sessions_of(db: Db, client_id: str) -> list[SessionSummary]:
                 session,
                 number=attended if is_numbered else None,
                 repeat=on_the_day[like],
-                to_review=waiting.count(session.id),
+                to_review=waiting[session.id],
             )
         )
     return summaries
