@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QTextEdit
 
@@ -34,6 +34,20 @@ class EntryEdit(QTextEdit):
         if save:
             self.autosave = Autosave(self, backend, lambda: save(self.toPlainText()))
             self.textChanged.connect(self.autosave.touch)
+
+    def show_entry(self, entry: Entry) -> None:
+        """Shows the entry's text, unless the user is typing over it. The cursor keeps its place."""
+        self.entry = entry
+        if entry.text == self.toPlainText() or (self.hasFocus() and self.document().isModified()):
+            return
+        anchor, position = self.textCursor().anchor(), self.textCursor().position()
+        # Or it would be saved, and so become the clinician's own.
+        with QSignalBlocker(self):
+            self.setPlainText(entry.text)
+        cursor, end = self.textCursor(), self.document().characterCount() - 1
+        cursor.setPosition(min(anchor, end))
+        cursor.setPosition(min(position, end), cursor.MoveMode.KeepAnchor)
+        self.setTextCursor(cursor)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -1,12 +1,14 @@
 """Plays a session's words, and goes through what is in doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from core.chart.recordings import RecordingView
+from core.domain.heard import Heard
 from core.domain.turns import Span, Turn
 from core.reading.speech.by_ear import Doubt, Soundtrack
 from desktop.shared.backend import Backend
@@ -29,6 +31,7 @@ class ByEar(QWidget):
         self._backend, self._speaker = backend, Speaker(self)
         self._following: tuple[RecordingView | None, Sequence[Turn]] = (None, ())
         self._track: Soundtrack | None = None
+        self._heard: Callable[[], list[Heard]] | None = None
         self._doubts: list[Doubt] = []
         self._wanted: Span | None = None
         self._reached = -1.0
@@ -48,16 +51,19 @@ class ByEar(QWidget):
         self._following = following = (recording, turns)
         if recording != earlier:
             self._speaker.stop()
+            self._heard = None
             self._track, self._wanted, self._reached = None, None, -1
             self._show([])
         if recording is None:
             return
         tape = recording.tape(self._backend.vault.location.tapes)
+        # What was heard stays the same through every edit, so it is decrypted once.
+        heard = self._heard = self._heard or cache(tape.heard)
 
         def load() -> tuple[Soundtrack | None, list[Doubt]]:
             if following is not self._following:  # More has been typed since.
                 return None, []
-            track = Soundtrack(turns, tape.heard(), recording.medication)
+            track = Soundtrack(turns, heard(), recording.medication)
             return (track, track.doubts()) if tape.seconds else (None, [])
 
         def take(loaded: tuple[Soundtrack | None, list[Doubt]]) -> None:

@@ -23,6 +23,7 @@ _WRAP = int(Qt.TextFlag.TextWordWrap)
 _TONE = Qt.ItemDataRole.UserRole
 _MOST_BODY = 420
 _ROWS_MEASURED = 100
+Cell = str | tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,7 @@ class Table(QTableWidget):
 
     def __init__(self, name: str, headings: Sequence[str], stretched: int) -> None:
         super().__init__(0, len(headings))
+        self._rows: Sequence[Sequence[Cell]] = ()
         self.setAccessibleName(name)
         self.setHorizontalHeaderLabels(list(headings))
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -160,17 +162,23 @@ class Table(QTableWidget):
         header.setResizeContentsPrecision(_ROWS_MEASURED)
         header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
 
-    def fill(self, rows: Sequence[Sequence[str | tuple[str, str]]]) -> None:
+    def fill(self, rows: Sequence[Sequence[Cell]]) -> None:
+        """Sets only the rows that differ, since a long list is filled again after any change."""
+        before, self._rows = self._rows, [[*cells] for cells in rows]
         self.setRowCount(len(rows))
-        for row, cells in enumerate(rows):
-            for column, cell in enumerate(cells):
-                text, tone = (cell, "ink") if isinstance(cell, str) else cell
-                item, font = QTableWidgetItem(text), self.font()
-                font.setBold(tone == "alert" or (column == 0 and tone == "ink"))
-                item.setFont(font)
-                item.setData(_TONE, tone)
-                self.setItem(row, column, item)
+        for row, cells in enumerate(self._rows):
+            if row >= len(before) or cells != before[row]:
+                self._set_row(row, cells)
         for column in range(self.columnCount()):
             self.resizeColumnToContents(column)
         if rows and self.currentRow() < 0:
             self.setCurrentCell(0, 0)
+
+    def _set_row(self, row: int, cells: Sequence[Cell]) -> None:
+        for column, cell in enumerate(cells):
+            text, tone = (cell, "ink") if isinstance(cell, str) else cell
+            item, font = QTableWidgetItem(text), self.font()
+            font.setBold(tone == "alert" or (column == 0 and tone == "ink"))
+            item.setFont(font)
+            item.setData(_TONE, tone)
+            self.setItem(row, column, item)
