@@ -124,7 +124,7 @@ class LlamaWriter:
     def _load(self, context: int) -> None:
         gpu, threads = self._gpu, _usable_cores()
         try:
-            offloaded, layers = devices.layers_that_fit(self._gguf, gpu) if gpu else (0, 0)
+            offloaded, layers = devices.layers_that_fit(self._gguf, gpu, context) if gpu else (0, 0)
             self._llama = llama_cpp.Llama(
                 str(self._gguf),
                 n_ctx=context,

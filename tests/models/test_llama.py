@@ -156,10 +156,10 @@ def test_guessing_ahead_and_taking_turns_change_no_words(installed):
     assert plain == guessed
 
 
-@pytest.mark.parametrize(("free_megabytes", "layers"), [(100, 0), (800, 15), (8000, 33)])
+@pytest.mark.parametrize(("free_megabytes", "layers"), [(100, 0), (800, 13), (8000, 33)])
 def test_as_many_layers_are_offloaded_as_fit(installed, free_megabytes, layers):
     gpu = devices.Gpu("A card", free_megabytes * 2**20)
-    assert devices.layers_that_fit(installed.current_writer(), gpu) == (layers, 33)
+    assert devices.layers_that_fit(installed.current_writer(), gpu, 2048) == (layers, 33)
 
 
 def with_a_broken_gpu(gguf, may_use_gpu):
