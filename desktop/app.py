@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 import assets
 from core.domain.errors import plain_message
 from core.vault.location import Location
+from desktop.collector import collect_seldom
 from desktop.shared import theme
 from desktop.window import Window
 
@@ -38,6 +39,7 @@ def prepare(app: QApplication) -> None:
     app.setWindowIcon(QIcon(str(assets.path("icons", "thoughtline.svg"))))
     theme.set_up(app)
     _leave_no_traces()
+    collect_seldom()
     # Each call from Qt into Python waits this long for a busy lane, and one repaint makes dozens.
     sys.setswitchinterval(0.0005)
 

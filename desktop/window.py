@@ -1,6 +1,5 @@
 """The window, which shows either the unlock screen or an open vault."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
@@ -10,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 from core.domain.errors import plain_message
 from core.vault.errors import Damaged
 from core.vault.location import Location
+from desktop.collector import loading_for_good
 from desktop.help.launcher import Help
-from desktop.loading import loading_for_good
 from desktop.shared.widgets.basics import column
 from desktop.unlock.opening import Opened
 from desktop.unlock.screen import UnlockScreen
@@ -144,8 +143,5 @@ def _clear_our_clipboard(copied_here: bool) -> None:
 
 def _load_workspace() -> None:
     """Loads what an open vault needs while the passphrase is being typed."""
-    if "desktop.workspace" in sys.modules:
-        return
-    # A collection would walk through all of these modules, and stall the window while it did.
     with loading_for_good():
         import desktop.workspace  # noqa: F401

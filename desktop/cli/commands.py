@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from core.domain.errors import plain_message
-from desktop.loading import loading_for_good
+from desktop.collector import collect_seldom, loading_for_good
 
 # The commands in each module of this package. Loading them all takes longer than most take to run.
 NAMES_IN = {
@@ -35,6 +35,7 @@ NAMES_IN = {
 def run(arguments: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    collect_seldom()
     try:
         with loading_for_good():
             app = _app_of(_modules_for(arguments))

@@ -13,7 +13,8 @@ class Gradual(QObject):
         super().__init__(owner)
         self._steps: Iterator[None] = iter(())
         self._steps_a_turn = steps_a_turn
-        self._pause = QTimer(self, singleShot=True, interval=1, objectName="pause")
+        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause.setObjectName("pause")
         self._pause.timeout.connect(self._go_on)
 
     def start(self, steps: Iterator[None]) -> None:
