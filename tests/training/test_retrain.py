@@ -1,14 +1,22 @@
 import assets
 from models.catalog import SMALL_ENCODER
+from models.network import SPEC_FILE, Spec
 from models.processes import EncoderProcess, RemoteClassifier
 from models.values import Passage
 from training import EXAMPLES
 from training.retrain import RECIPES, retrain
 
 
+def labels_of(heads):
+    return {name: head.labels for name, head in heads.items()}
+
+
 def test_every_shipped_example_is_well_formed_and_the_weights_are_small():
-    for recipe in RECIPES.values():
-        assert len(recipe.build(EXAMPLES).epochs[0]) > 2000
+    for name, recipe in RECIPES.items():
+        built = recipe.build(EXAMPLES)
+        shipped = Spec.model_validate_json(assets.path("weights", name, SPEC_FILE).read_bytes())
+        assert len(built.epochs[0]) > 2000
+        assert labels_of(built.heads) == labels_of(shipped.heads)
     sizes = {
         each.name: sum(f.stat().st_size for f in each.iterdir())
         for each in assets.path("weights").iterdir()

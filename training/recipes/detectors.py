@@ -61,5 +61,6 @@ RECIPE = Recipe(
     evidence=["distortion", "risk"],
     teachers={"distortions": _teach_distortion, "risk": _teach_risk, "therapist": _teach_therapist},
     epochs=2,
+    open_ended=("technique",),
     padded=True,
 )

@@ -76,6 +76,7 @@ RECIPE = Recipe(
         "checker": _teach_checker,
     },
     epochs=3,
+    open_ended=("move",),
     learning_rate=1e-3,
     rank=32,
     keeps_context=True,

@@ -26,13 +26,15 @@ _RUN, _RUNS_BETWEEN_CALIBRATION = 10, 16
 class Recipe:
     """How to build one classifier's training set from folders of labelled lines.
 
-    `teachers` says, for each folder, what one of its lines teaches.
+    `teachers` says, for each folder, what one of its lines teaches. The `open_ended` heads name
+    things in a list that grows, so they get only the labels that have examples.
     """
 
     heads: dict[str, HeadPlan]
     evidence: list[str]
     teachers: dict[str, Callable[[Labelled], Example]]
     epochs: int
+    open_ended: tuple[str, ...] = ()
     padded: bool = False
     learning_rate: float = 7e-4
     rank: int = 16
@@ -55,13 +57,17 @@ class Recipe:
             for epoch in varied:
                 epoch += [teach(vary(line)) for line in training]
         return TrainingSet(
-            heads=self.heads,
+            heads=self.heads | {name: self._as_taught(name, varied[0]) for name in self.open_ended},
             evidence=self.evidence,
             epochs=varied,
             calibration=calibration,
             learning_rate=self.learning_rate,
             rank=self.rank,
         )
+
+    def _as_taught(self, head: str, examples: Sequence[Example]) -> HeadPlan:
+        plan, taught = self.heads[head], {n for each in examples for n in each.labels.get(head, ())}
+        return plan.model_copy(update={"labels": [each for each in plan.labels if each in taught]})
 
 
 def lines_in(folder: Path) -> list[Labelled]:
