@@ -130,6 +130,21 @@ def test_a_risk_suspends_any_stage_until_the_clinician_resumes(protocol, stage):
     assert session.next.guidance is None
 
 
+def test_suicide_that_comes_up_again_is_asked_about_each_time_in_new_words():
+    session, asked = Session(), []
+    for _ in range(4):
+        session.answer("I want to end my life")
+        asked.append(session.next.text)
+        session.answer("Not just now")
+        engine.resume(session.working)
+    assert len({*asked}) == 4 and all(map(names_suicide, asked))
+
+
+def test_a_complaint_in_the_closing_feedback_is_heard_without_reopening_the_work():
+    session = Session("first-session").until("ask_feedback")
+    assert session.answer("You were not listening") == "take_the_feedback"
+
+
 @pytest.mark.parametrize(
     ("said", "interrupts"),
     [

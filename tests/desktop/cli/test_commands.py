@@ -29,6 +29,7 @@ def test_read_goes_on_past_a_bad_file_and_never_guesses_roles(cli):
         (["verify", "--passphrase-file", "pass"], "no vault"),
         (["practice", "--case", "nobody", "--script", "named.txt"], "no such case"),
         (["simulate", "--case", "jo"], "models get starter"),
+        (["simulate", "--case", "jo", "--policy", "best"], "learned"),
         (["score", "named.txt"], "models get starter"),
         (["frobnicate"], "frobnicate"),
     ],
@@ -122,7 +123,9 @@ def test_the_practice_commands_with_the_real_models(cli, real_home):
     practice = ("practice", "--case", "amara", "--script", "script.txt", "--seed", "3")
     _, (age, example), _ = cli(*practice)
     assert ("29" in age["text"], age["revealed"], len(example["revealed"])) == (True, [], 1)
-    _, (session,), _ = cli("simulate", "--case", "kofi", "--protocol", "cbt", "--authored")
+    _, (session,), _ = cli(
+        "simulate", "--case", "kofi", "--protocol", "cbt", "--authored", "--policy", "rule"
+    )
     assert session["turns"][0].keys() == {"role", "text", "stage", "move", "wording"}
     Path("session.txt").write_text("\n".join(f"{t['role']}: {t['text']}" for t in session["turns"]))
     _, (rating,), _ = cli("score", "session.txt", "--rubric", "cbt")
