@@ -10,7 +10,7 @@ from core.chart.clients import ClientView, client_view
 from core.chart.measures.trends import trends_of
 from core.chart.sessions.record import SessionSummary, sessions_of
 from core.documents.as_text import as_text
-from core.documents.library import DocumentView, document_view, documents_of
+from core.documents.library import DocumentView, document_views, standing_rows
 from core.domain.dates import now
 from core.domain.document import Kind
 from core.domain.instruments import ANSWERS, Instrument, Sitting
@@ -53,11 +53,11 @@ def _resources(db: Db, client_id: str) -> Iterator[tuple[str, Resource]]:
             (key, _observation(trend.instrument, sitting) | subject)
             for key, sitting in trend.sittings.items()
         )
-    for summary in documents_of(db, client_id):
-        reference = _document(document_view(db, summary.id)) | subject
-        if summary.session_id in sessions:
-            reference["context"] = {"encounter": [{"reference": _address(summary.session_id)}]}
-        yield summary.id, reference
+    for document in document_views(db, standing_rows(db, client_id)):
+        reference = _document(document) | subject
+        if document.session_id in sessions:
+            reference["context"] = {"encounter": [{"reference": _address(document.session_id)}]}
+        yield document.id, reference
 
 
 def _address(row_id: str) -> str:
