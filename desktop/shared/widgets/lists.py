@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyledItemDelegate,
     QTableWidget,
-    QTableWidgetItem,
 )
 
 from desktop.shared.theme import colour
@@ -175,10 +174,11 @@ class Table(QTableWidget):
             self.setCurrentCell(0, 0)
 
     def _set_row(self, row: int, cells: Sequence[Cell]) -> None:
+        # Through the model, since items that Python made take ten times as long to delete.
+        model, role = self.model(), Qt.ItemDataRole
         for column, cell in enumerate(cells):
             text, tone = (cell, "ink") if isinstance(cell, str) else cell
-            item, font = QTableWidgetItem(text), self.font()
+            font = self.font()
             font.setBold(tone == "alert" or (column == 0 and tone == "ink"))
-            item.setFont(font)
-            item.setData(_TONE, tone)
-            self.setItem(row, column, item)
+            data: dict[int, object] = {role.DisplayRole: text, role.FontRole: font, _TONE: tone}
+            model.setItemData(model.index(row, column), data)
