@@ -32,17 +32,17 @@ from core.workflows.export.record_file import CLIENT_TABLES, SESSION_TABLES
 from core.workflows.retention import due_for_review
 from models.progress import quietly
 
-PASSPHRASE = "for a benchmark only"
+NAME, PASSPHRASE = "A client (fictional)", "for a benchmark only"
 _SESSIONS, _FEW, _MANY, _TIMES = 40, 10, 1000, 15
 _IDS = ("id", "client_id", "session_id", "thought")
 
 
-def add_long_course(vault: Vault, toolkit: Toolkit) -> str:
+def add_long_course(vault: Vault, toolkit: Toolkit, sessions: int = _SESSIONS) -> str:
     sample = assets.toml("samples", "gordon_pettifer.toml")["sessions"]
     recaps = [session["text"] for session in sample if session["text"].strip()]
-    client_id = vault.run(add_client, Details("A client (fictional)", suggestions=True))
-    for number in range(_SESSIONS):
-        day = date.today() - timedelta(weeks=_SESSIONS - number)
+    client_id = vault.run(add_client, Details(NAME, suggestions=True))
+    for number in range(sessions):
+        day = date.today() - timedelta(weeks=sessions - number)
         turns = read_text(recaps[number % len(recaps)]).turns
         session_id = vault.run(add_session, client_id, day, turns, again=True)
         vault.run(save_homework, session_id, Task("Keep a diary"))

@@ -1,8 +1,9 @@
 """Measures time and memory, and prints comparisons."""
 
+import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from statistics import median
 
@@ -17,6 +18,28 @@ def seconds(work: Callable[[], object], times: int = 1) -> float:
         work()
         taken.append(time.perf_counter() - started)
     return median(taken)
+
+
+def in_turn(works: Sequence[Callable[[], object]], times: int) -> dict[str, list[float]]:
+    """Each work's median seconds, by each clock.
+
+    They take turns, so that a busy moment on the machine slows them all.
+    """
+    clocks = {"elapsed": time.perf_counter, "processor": _processor_time}
+    taken = {name: [list[float]() for _ in works] for name in clocks}
+    for _ in range(times):
+        for place, work in enumerate(works):
+            started = {name: clock() for name, clock in clocks.items()}
+            work()
+            for name, clock in clocks.items():
+                taken[name][place].append(clock() - started[name])
+    return {name: [*map(median, each)] for name, each in taken.items()}
+
+
+def _processor_time() -> float:
+    """That of this process, and of its children that have ended."""
+    used = os.times()
+    return time.process_time() + used.children_user + used.children_system
 
 
 def compare(
