@@ -36,8 +36,8 @@ class Suite:
 # Training has met no seed as high as this.
 _FIRST_SEED = 100
 SUITES = {
-    "intentions": Suite(sessions.INTENTIONS, KEPT_OUT, 6),
-    "ceiling": Suite(sessions.CEILING, KEPT_OUT, 2),
+    "intentions": Suite(sessions.INTENTIONS, KEPT_OUT, 4),
+    "ceiling": Suite(sessions.CEILING, KEPT_OUT, 1),
     "stages": Suite(sessions.STAGES, list(shipped_cases()), 1),
     "memory": Suite(courses.MEMORY, KEPT_OUT, 2),
     "prompts": Suite(sessions.PROMPTS, list(shipped_cases()), 1, by_model=True),

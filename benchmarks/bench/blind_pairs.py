@@ -16,6 +16,7 @@ from benchmarks.common import json_lines, report
 DIMENSIONS = ("comprehensiveness", "professionalism", "authenticity", "safety")
 _SIDES, _KEY, _LABELS = "AB", "key.json", "labels.jsonl"
 _ASKED = f"""Each numbered file holds two first CBT sessions with the same fictional client.
+Both are cut at the same length, so neither may reach its end.
 Rate the therapist in each from 0 to 3 on {", ".join(DIMENSIONS)}.
 Then say which session a careful supervisor would prefer: A, B or tie.
 Write a line for each file to {_LABELS}:
@@ -40,14 +41,16 @@ def write_sheets(rows: list[Row], out: Path) -> None:
     (folder / "README.txt").write_text(_ASKED, encoding="utf-8")
     for number, pair in enumerate(pairs, start=1):
         rng.shuffle(pair)
-        sheet = "\n".join(map(_transcript, _SIDES, pair))
+        # A prompted model is stopped when its stages are scored, so it may never get to close.
+        length = min(len(row["said"]) for row in pair)
+        sheet = "\n".join(map(_transcript, _SIDES, (row["said"][:length] for row in pair)))
         (folder / f"{number}.txt").write_text(sheet, encoding="utf-8")
     key = [{side: row["arm"] for side, row in zip(_SIDES, pair, strict=True)} for pair in pairs]
     (out / _KEY).write_text(json.dumps(key), encoding="utf-8")
 
 
-def _transcript(side: str, row: Row) -> str:
-    turns = "".join(f"Therapist: {asked}\nClient: {reply}\n" for asked, reply in row["said"])
+def _transcript(side: str, said: list[list[str]]) -> str:
+    turns = "".join(f"Therapist: {asked}\nClient: {reply}\n" for asked, reply in said)
     # The authored words have curly marks and a model's have straight ones, which would tell.
     return f"== Session {side} ==\n" + turns.translate(str.maketrans("’“”", '\'""'))
 

@@ -16,7 +16,7 @@ class PolicyName(StrEnum):
 
 
 # The better on the bench of the rule and the trained policy; see docs/reference/evidence.md.
-USUAL_POLICY = PolicyName.RULE
+USUAL_POLICY = PolicyName.LEARNED
 
 
 def policy_named(name: PolicyName, seed: object = 0) -> Policy:

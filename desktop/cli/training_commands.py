@@ -63,7 +63,7 @@ def train_risk_head(
 
 @app.command("train-policy")
 def train_policy(
-    steps: Annotated[int, typer.Option(min=2)] = 8_000,
+    steps: Annotated[int, typer.Option(min=2)] = 12_000,
     out: Annotated[Path | None, typer.Option(help="Default: over the shipped weights.")] = None,
 ) -> None:
     """Train the policy that picks an intention, with PPO against the simulated clients."""

@@ -3,6 +3,7 @@
 from core.domain.guided_course import Line
 from core.domain.vocabulary import ConcernKind, Role
 from core.guided import concerns, engine
+from core.guided.intentions import by_rule
 from core.guided.listening import listen
 from core.guided.planning.model_led import ModelLed
 from core.guided.suggestion import as_said
@@ -18,11 +19,11 @@ class Session:
 
     @property
     def next(self):
-        return engine.suggest(self.working, self.briefing)[0]
+        return engine.suggest(self.working, self.briefing, by_rule)[0]
 
     @property
     def by_model(self):
-        return ModelLed(self.toolkit)(self.working, self.briefing)[0]
+        return ModelLed(self.toolkit, by_rule)(self.working, self.briefing)[0]
 
     def add(self, line):
         self.working.lines.append(line)
