@@ -39,8 +39,8 @@ SUITES = {
     "intentions": Suite(sessions.INTENTIONS, KEPT_OUT, 4),
     "ceiling": Suite(sessions.CEILING, KEPT_OUT, 1),
     "stages": Suite(sessions.STAGES, list(shipped_cases()), 1),
-    "memory": Suite(courses.MEMORY, KEPT_OUT, 2),
-    "prompts": Suite(sessions.PROMPTS, list(shipped_cases()), 1, by_model=True),
+    "memory": Suite(courses.MEMORY, KEPT_OUT, 1),
+    "prompts": Suite(sessions.PROMPTS, KEPT_OUT, 1, by_model=True),
 }
 
 

@@ -26,8 +26,9 @@ def with_one_review(moves: Sequence[str], briefing: Briefing) -> list[str]:
 def questioning(working: Working, briefing: Briefing) -> list[str]:
     """The stage's moves. Its technique gives way if others have a better record with the client."""
     ranked = techniques_for(working, briefing)
-    outranked = {*working.current.moves} & {*ranked[_TECHNIQUES_A_SESSION:]}
-    own = (ranked[0] if move in outranked else move for move in working.current.moves)
+    best = ranked[:_TECHNIQUES_A_SESSION]
+    outranked = {move for move in working.current.moves if MOVES[move].loosens} - {*best}
+    own = (best[0] if best and move in outranked else move for move in working.current.moves)
     return [*own, *(move for move in ranked if move not in outranked)]
 
 
@@ -52,6 +53,7 @@ def techniques_for(working: Working, briefing: Briefing) -> list[str]:
 
     What has helped this client leads. Then comes what is untried, first if it suits their patterns,
     and last what has not helped. Of those that only ever help a little, just one keeps its place.
+    One that they have objected to is left for another day.
     """
     kinds = (kind for kind in (working.distortion, *briefing.targets) if kind)
     suited = (technique for kind in kinds for technique in DISTORTIONS[kind].techniques)
@@ -60,7 +62,8 @@ def techniques_for(working: Working, briefing: Briefing) -> list[str]:
     kept = [*helped[:1], *(each for each in helped if each not in briefing.plateaued)]
     untried = (each for each in usual if each not in (*helped, *briefing.not_helped))
     ranked = dict.fromkeys([*kept, *untried, *helped, *briefing.not_helped])
-    return [_BY_TECHNIQUE[technique] for technique in ranked if technique in _BY_TECHNIQUE]
+    usable = _BY_TECHNIQUE.keys() - shifts.protested_at(working)
+    return [_BY_TECHNIQUE[technique] for technique in ranked if technique in usable]
 
 
 def in_order(working: Working, briefing: Briefing) -> list[str]:

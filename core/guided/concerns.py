@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from core.domain.guided_course import Concern, Heard
 from core.domain.vocabulary import DANGER_RISK, ConcernKind
 from core.guided import stages
-from core.guided.protocols import CHECK_THOUGHT, ENGINE, MOVES
+from core.guided.protocols import CHECK_THOUGHT, ENGINE, MOVES, PROTESTS
 from core.guided.working_memory import Briefing, Working
 from core.text.english.people import speaks_of_others
 
-_PROTESTS = ("objects", "rupture", "corrects")
-_INSISTS = (*_PROTESTS, "changes_subject")
+_INSISTS = (*PROTESTS, "changes_subject")
 _MOST_SET_ASIDE = 4
 # All that was said about one thought, and does not hold for the next.
 _ABOUT_A_THOUGHT = ("thought", "belief_before", "belief_after", "response")
@@ -29,7 +28,7 @@ def notice(working: Working, heard: Heard, briefing: Briefing) -> None:
     if heard.concern and heard.concern.kind is ConcernKind.DANGER:
         heard.concern.sure = _is_surely_a_danger(heard.concern, working, heard)
     new = heard.concern and heard.concern.model_copy()
-    protests = asked and asked.tests and heard.reply in _PROTESTS
+    protests = asked and asked.tests and heard.reply in PROTESTS
     if (
         working.concern
         and working.may_test

@@ -121,6 +121,7 @@ ENGINE = _Engine(**assets.toml("protocols", "engine.toml"))
 ACKNOWLEDGEMENTS: dict[str, list[str]] = assets.toml("protocols", "acknowledgements.toml")
 RULES = [Rule(**fields) for fields in assets.toml("protocols", "rules.toml")["rules"]]
 BOUNDARIES = ("diagnosis", "medication", "dependency")
+PROTESTS = ("objects", "rupture", "corrects")
 REPLIES = ("answers", "agrees", *ENGINE.replies, *BOUNDARIES)
 TONES = ("none", *ACKNOWLEDGEMENTS)
 ASK_SUICIDE = "ask_suicide"

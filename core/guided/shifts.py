@@ -1,9 +1,11 @@
 """How belief in the thought in hand has moved today, technique by technique."""
 
+from itertools import pairwise
+
 from core.brief.efficacy import FADED
 from core.chart.techniques import Use
 from core.domain.guided_course import Line
-from core.guided.protocols import BELIEF_MEANWHILE, CHECK_SHIFT, MOVES
+from core.guided.protocols import BELIEF_MEANWHILE, CHECK_SHIFT, MOVES, PROTESTS
 from core.guided.working_memory import Working
 
 
@@ -23,6 +25,12 @@ def steps(working: Working) -> list[Use]:
 
 def techniques_tried(working: Working) -> list[str]:
     return list(dict.fromkeys(filter(None, map(_loosening, _since_the_first_rating(working)))))
+
+
+def protested_at(working: Working) -> set[str | None]:
+    """The techniques that the client has objected to today, whichever thought they were for."""
+    exchanges = pairwise(working.so_far)
+    return {_loosening(said) for said, n in exchanges if n.heard and n.heard.reply in PROTESTS}
 
 
 def rating(working: Working, fact: str) -> int | None:

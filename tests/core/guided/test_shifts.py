@@ -97,3 +97,11 @@ def test_something_new_is_tried_beside_techniques_that_only_ever_help_a_little()
     slight = ("evidence_review", "continuum")
     known = Briefing(helped=dict.fromkeys(slight, "helped a little"), plateaued=slight)
     assert loosening(rated(90, 85, 80, 80, briefing=known)) == [slight[0], "double_standard"]
+
+
+def test_a_technique_that_the_client_objects_to_is_not_tried_again_that_day():
+    session = rated(90).until("evidence_against")
+    session.answer("You are not listening")
+    concerns.confirm(session.working, ConcernKind.TESTABLE, "Nobody likes me")
+    session.until("balanced_thought")
+    assert [line.move for line in session.working.spoken].count("evidence_against") == 1
