@@ -51,7 +51,7 @@ def _summary(briefing: Briefing, said: list[Statement]) -> Memory:
 
 
 def _no_efficacy(briefing: Briefing, said: list[Statement]) -> Memory:
-    return replace(briefing, helped={}, plateaued=(), not_helped={}), said
+    return replace(briefing, helped={}, plateaued=(), unrated=(), not_helped={}), said
 
 
 def _no_plan(briefing: Briefing, said: list[Statement]) -> Memory:

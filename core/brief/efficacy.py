@@ -31,12 +31,12 @@ class TrackRecord:
 
     @property
     def is_worth_keeping(self) -> bool:
-        return self.preferred or self.eased == self.rated > 0
+        return self.preferred or self.eased * 2 > self.rated
 
     @property
     def has_plateaued(self) -> bool:
-        """Whether it has been given fair trial, and only ever helps a little."""
-        return not self.helped and self.eased == self.rated >= _FAIR_TRIAL
+        """Whether it has been given fair trial, and has never helped more than a little."""
+        return not self.helped and self.rated >= _FAIR_TRIAL
 
     @property
     def has_not_helped(self) -> bool:

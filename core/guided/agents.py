@@ -60,7 +60,10 @@ def techniques_for(working: Working, briefing: Briefing) -> list[str]:
     usual = (_USUAL_FIRST, *suited, *SUIT_ANY_THOUGHT)
     helped = [technique for technique in briefing.helped if technique in _BY_TECHNIQUE]
     kept = [*helped[:1], *(each for each in helped if each not in briefing.plateaued)]
-    untried = (each for each in usual if each not in (*helped, *briefing.not_helped))
+    untried = [each for each in usual if each not in (*helped, *briefing.not_helped)]
+    # Where others get a rating, one that never does is most likely one that the client turns down.
+    is_rating = not _BY_TECHNIQUE.keys().isdisjoint([*helped, *briefing.not_helped])
+    untried.sort(key=lambda each: is_rating and each in briefing.unrated)
     ranked = dict.fromkeys([*kept, *untried, *helped, *briefing.not_helped])
     usable = _BY_TECHNIQUE.keys() - shifts.protested_at(working)
     return [_BY_TECHNIQUE[technique] for technique in ranked if technique in usable]

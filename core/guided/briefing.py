@@ -53,6 +53,7 @@ def briefing_for(db: Db, client_id: str, this_session: str | None) -> Briefing:
         targets=tuple(dict.fromkeys(t.type for t in (target, *brief.patterns.active) if t)),
         helped={record.technique.key: record.summary for record in helped},
         plateaued=tuple(record.technique.key for record in helped if record.has_plateaued),
+        unrated=tuple(record.technique.key for record in records if not record.rated),
         not_helped={r.technique.key: r.summary for r in records if r.has_not_helped},
         managed={risk.kind: [quote.text for quote in risk.quotes] for risk in managed},
         dangers=tuple(dangers_of(db, client_id, apart_from=this_session)),

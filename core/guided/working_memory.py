@@ -171,6 +171,7 @@ class Briefing:
     targets: tuple[str, ...] = ()
     helped: dict[str, str] = field(default_factory=dict)
     plateaued: tuple[str, ...] = ()
+    unrated: tuple[str, ...] = ()
     not_helped: dict[str, str] = field(default_factory=dict)
     managed: dict[str, list[str]] = field(default_factory=dict)
     dangers: tuple[str, ...] = ()

@@ -139,3 +139,9 @@ def test_the_plan_moves_on_from_a_target_whose_belief_has_faded_until_it_recurs(
     assert target() == "fortune_telling"
     records.finding(records.session(client_id, "They stare."), "They stare", "mind_reading", 5)
     assert target() == "mind_reading"
+
+
+def test_one_session_without_a_shift_does_not_undo_two_with_one(records, client_id):
+    uses = (Use("continuum", None, 60, after) for after in (50, 60, 55))
+    (record,) = use_in_turn(records, client_id, *uses).techniques
+    assert (record.summary, record.has_not_helped) == ("helped a little, 2 of 3 times", False)

@@ -105,3 +105,10 @@ def test_a_technique_that_the_client_objects_to_is_not_tried_again_that_day():
     concerns.confirm(session.working, ConcernKind.TESTABLE, "Nobody likes me")
     session.until("balanced_thought")
     assert [line.move for line in session.working.spoken].count("evidence_against") == 1
+
+
+def test_a_technique_that_never_gets_as_far_as_a_rating_waits_behind_the_untried():
+    known = Briefing(helped={"continuum": "helped 1 of 1 time"}, unrated=("evidence_review",))
+    assert loosening(rated(90, 70, 60, 50, briefing=known)) == ["continuum", "double_standard"]
+    never_rates = Briefing(unrated=("evidence_review", "double_standard"))
+    assert loosening(rated(90, 70, 60, 50, briefing=never_rates)) == [*never_rates.unrated]
