@@ -1,8 +1,9 @@
 """The protocols, moves and criteria in assets/protocols."""
 
+import pathlib
 from functools import cached_property
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 import assets
 from core.domain.document import Kind
@@ -112,11 +113,32 @@ MOVES = {
     key: Move(key=key, wordings=_wordings[key], intended=_intended.get(key, {}), **fields)
     for key, fields in assets.toml("protocols", "moves.toml").items()
 }
-PROTOCOLS = {
-    file.stem: Protocol(**assets.toml("protocols", "staged", file.name))
-    for file in sorted(assets.path("protocols", "staged").glob("*.toml"))
-}
 CRITERIA: dict[str, str] = assets.toml("protocols", "criteria.toml")
+
+
+def read_protocols(folder: pathlib.Path) -> tuple[dict[str, Protocol], list[str]]:
+    """The protocols by name, and what is wrong with each file that had to be left out."""
+    protocols, faults = {}, []
+    for file in sorted(folder.glob("*.toml")):
+        try:
+            protocols[file.stem] = _checked(Protocol(**assets.toml(str(file))))
+        except ValidationError as error:
+            first = error.errors()[0]
+            faults.append(f"{file.name} is left out. {first['msg']}: {first['loc'][-1]}.")
+        except ValueError as error:
+            faults.append(f"{file.name} is left out. {error}.")
+    return protocols, faults
+
+
+def _checked(protocol: Protocol) -> Protocol:
+    for stage in protocol.stages:
+        moves = {*stage.moves, *stage.required}.union(*stage.schools.values())
+        if unknown := (moves - MOVES.keys()) | ({stage.criterion} - CRITERIA.keys()):
+            raise ValueError(f"There is no move or criterion called “{min(unknown)}”")
+    return protocol
+
+
+PROTOCOLS, PROTOCOL_FAULTS = read_protocols(assets.path("protocols", "staged"))
 ENGINE = _Engine(**assets.toml("protocols", "engine.toml"))
 ACKNOWLEDGEMENTS: dict[str, list[str]] = assets.toml("protocols", "acknowledgements.toml")
 RULES = [Rule(**fields) for fields in assets.toml("protocols", "rules.toml")["rules"]]

@@ -9,6 +9,7 @@ from typing import Self
 from pydantic import Field
 
 from core.domain.document import Kind
+from core.domain.errors import Refusal
 from core.domain.guided_course import (
     CourseState,
     Ending,
@@ -36,6 +37,11 @@ class Working(CourseState):
 
         If its stage has gone, it goes on from the first stage that it has not been through.
         """
+        if saved.protocol not in PROTOCOLS:
+            raise Refusal(
+                f"This course follows {saved.protocol}.toml, which is missing or has a mistake. "
+                "It will go on once that file is back in assets/protocols/staged."
+            )
         stages = PROTOCOLS[saved.protocol].stages
         # A course from format 1 may have only a number for a name.
         numbers: dict[str | None, int] = {str(n): n for n in range(len(stages) + 1)}

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from core.guided import courses
-from core.guided.protocols import PROTOCOLS
+from core.guided.protocols import PROTOCOL_FAULTS, PROTOCOLS
 from core.vault import settings
 from desktop.shared.backend import Backend
 from desktop.shared.lanes import Job
@@ -34,7 +34,7 @@ def protocol_cards(begin: Callable[[str, bool], object]) -> list[QWidget]:
         start.setAccessibleName(f"Start: {protocol.title}")
         track = Label(" › ".join(stage.title for stage in protocol.stages), "muted")
         cards.append(card(protocol.title, row((track, 1), rehearse, start)))
-    return cards
+    return [*cards, *(Label(fault, "alert") for fault in PROTOCOL_FAULTS)]
 
 
 def begin_course(
