@@ -34,7 +34,7 @@ from desktop.shared.widgets.basics import (
 )
 from desktop.shared.widgets.chart import ChartView
 
-_MOST_UNREVIEWED = 4
+_MOST_UNREVIEWED, _MOST_TASKS = 4, 12
 
 
 class BriefScreen(ClientTab):
@@ -115,9 +115,11 @@ class BriefScreen(ClientTab):
                     "link",
                 ),
             )
-            for task in brief.homework
+            for task in brief.homework[:_MOST_TASKS]
         ]
-        return card("Homework", *or_else(rows, "None set."))
+        more = len(brief.homework) - len(rows)
+        rest = Label(f"And {more} more, under Sessions.", "muted") if more else None
+        return card("Homework", *or_else(rows, "None set."), rest)
 
     def _goals(self, brief: Brief) -> QWidget:
         goals = (

@@ -88,4 +88,6 @@ class ClosingForm(KeptForm):
 
 def _with_its_shift(use: Use) -> str:
     name = BUILT_IN_TECHNIQUES[use.technique]
-    return f"{name} ({use.how_it_went})" if use.how_it_went else name
+    return (
+        name if use.belief_fall is None else f"{name} ({use.belief_before} to {use.belief_after})"
+    )

@@ -5,7 +5,7 @@ from core.chart.homework import homework_of
 from core.chart.sessions.record import sessions_of
 from core.documents.library import documents_of
 from core.guided.planning.model_led import PLANNING
-from core.guided.protocols import PROTOCOLS
+from core.guided.protocols import MOVES, PROTOCOLS
 from tests.support.scripted import ScriptedWriter
 
 ANSWERS = {
@@ -94,21 +94,27 @@ def test_each_protocol_and_school_runs_to_its_end(app, protocol, school, move, d
 def test_the_third_session_uses_what_the_first_two_learned(app):
     app.add_client("Zoë")
     tried = []
-    for belief_after in ("Still 90 really", "More like 40 now"):
+    for belief in ("Still 90 really", "More like 40 now"):
         begin(app)
-        seen = talk_until(app, "goodbye", ANSWERS | {"rerate_belief": belief_after})
-        tried += [move for move in seen if move.startswith("use_")]
-        end(app)
+        ratings = dict.fromkeys(("check_shift", "rerate_belief"), belief)
+        tried.append([m for m in talk_until(app, "goodbye", ANSWERS | ratings) if MOVES[m].loosens])
+        app.press("End the appointment")
+        shifts = [box.text() for box in app.visible(QCheckBox) if box.text().endswith("0)")]
+        assert len(shifts) == len(tried[-1])
+        app.press("Save to the record")
         app.press("Confirm (C)")
-    assert tried == ["use_describe_the_act", "use_continuum"]
+    assert tried == [
+        ["evidence_against", "use_describe_the_act", "use_continuum"],
+        ["use_double_standard", "use_other_explanations"],
+    ]
     begin(app)
     third = talk_until(app, "balanced_thought")
     assert all(
         words in third["follow_up_experiment"].text for words in ("Ask Priya", "She will laugh")
     )
-    assert "harsh labels" in third["return_to_target"].text
-    assert "helped 1 of 1 time" in third["use_continuum"].why
-    assert not {"confidentiality", "use_describe_the_act"} & third.keys()
+    assert "something harsh" in third["return_to_target"].text
+    assert "helped 1 of 1 time" in third["use_double_standard"].why
+    assert not {"confidentiality", *tried[0]} & third.keys()
     app.press("End the appointment")
     app.fill("“Ask Priya", "Done")
     app.press("Save to the record")
