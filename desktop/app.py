@@ -40,8 +40,8 @@ def prepare(app: QApplication) -> None:
     theme.set_up(app)
     _leave_no_traces()
     collect_seldom()
-    # Each call from Qt into Python waits this long for a busy lane, and one repaint makes dozens.
-    sys.setswitchinterval(0.0005)
+    # Each call from Qt into Python waits this long for a busy lane, and one repaint makes hundreds.
+    sys.setswitchinterval(0.0001)
 
 
 def _leave_no_traces() -> None:

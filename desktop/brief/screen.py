@@ -34,7 +34,7 @@ from desktop.shared.widgets.basics import (
 )
 from desktop.shared.widgets.chart import ChartView
 
-_MOST_UNREVIEWED, _MOST_TASKS = 4, 12
+_MOST_UNREVIEWED, _MOST_TASKS, _MOST_CHECKS = 4, 12, 12
 
 
 class BriefScreen(ClientTab):
@@ -79,6 +79,8 @@ class BriefScreen(ClientTab):
             risk_row(self, self.backend, risk, self.source_wanted.emit)
             for risk in (*brief.open_risks, *brief.risk_history)
         ]
+        latest = brief.checks[-_MOST_CHECKS:]
+        older = len(brief.checks) - len(latest)
         none_open = "" if brief.open_risks else "No open risk items. "
         status = Label(f"{none_open}Risk last asked about: {brief.risk_last_asked}.", "muted")
         gap = (
@@ -89,7 +91,8 @@ class BriefScreen(ClientTab):
         return card(
             "",
             *items,
-            *(check_row(self.backend, check, self.source_wanted.emit) for check in brief.checks),
+            Label(f"More checks wait behind these: {older}.", "caution") if older else None,
+            *(check_row(self.backend, check, self.source_wanted.emit) for check in latest),
             captioned({"Safety plan": brief.safety_plan_in_short}) if brief.open_risks else None,
             gap,
             status,

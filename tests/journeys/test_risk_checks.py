@@ -1,5 +1,6 @@
 from PySide6.QtCore import Qt
 
+from desktop.brief import screen as brief_screen
 from tests.journeys.test_guided import begin, client_says
 from tests.support.scripted import ScriptedWriter
 
@@ -20,6 +21,17 @@ def test_a_check_stays_on_the_caseload_until_one_key_settles_it(app):
     app.key(app.field("For the record"), Qt.Key.Key_D)
     app.press("Caseload")
     assert "Suicide" not in app.text()
+
+
+def test_the_brief_counts_the_checks_that_it_has_no_room_for(app, monkeypatch):
+    monkeypatch.setattr(brief_screen, "_MOST_CHECKS", 1)
+    add_session(app, "perhaps")
+    app.add_recap("T: And today?\nC: Today I would perhaps end my life.")
+    app.press("Save")
+    app.tab("Brief")
+    assert "wait behind these: 1" in app.text() and app.text().count("Worth a look") == 1
+    app.press("Not a risk")
+    assert "wait behind" not in app.text() and "Worth a look" in app.text()
 
 
 def test_the_second_reader_raises_a_check_in_the_background(app, scripted_models):
