@@ -10,12 +10,13 @@ from benchmarks.bench.oracle import best_intention
 from core.domain.guided_course import Ending
 from core.domain.roleplay import Roleplay
 from core.guided import stages
-from core.guided.intentions import always
+from core.guided.intentions import Policy, always
 from core.guided.learned_policy import PROTOCOL
 from core.guided.policies import PolicyName, policy_named
 from core.practice.metrics import metrics_of
 from core.practice.simulation import Simulation, simulation_of
 from core.tasks.toolkit import Toolkit
+from training.policy_episodes import PLAINLY
 
 Arm = Callable[[Roleplay, Toolkit], Measures]
 
@@ -24,16 +25,14 @@ def _measured(simulation: Simulation) -> Measures:
     return metrics_of(simulation) | session_measures(simulation.roleplay, simulation.toolkit)
 
 
+def _under(policy: Policy, roleplay: Roleplay, toolkit: Toolkit) -> Measures:
+    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
+    simulation.therapist.policy = policy
+    return metrics_of(simulation.run())
+
+
 def with_policy(name: PolicyName, roleplay: Roleplay, toolkit: Toolkit) -> Measures:
-    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
-    simulation.therapist.policy = policy_named(name, (roleplay.case.name, roleplay.seed))
-    return metrics_of(simulation.run())
-
-
-def always_focusing(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
-    simulation = simulation_of(roleplay, PROTOCOL, toolkit)
-    simulation.therapist.policy = always("focus")
-    return metrics_of(simulation.run())
+    return _under(policy_named(name, (roleplay.case.name, roleplay.seed)), roleplay, toolkit)
 
 
 def looking_ahead(roleplay: Roleplay, toolkit: Toolkit) -> Measures:
@@ -81,7 +80,7 @@ INTENTIONS: dict[str, Arm] = {
     POLICY: partial(with_policy, PolicyName.LEARNED),
     RANDOM: partial(with_policy, PolicyName.RANDOM),
     "rule": partial(with_policy, PolicyName.RULE),
-    "always focus": always_focusing,
+    "always focus": partial(_under, PLAINLY),
 }
 CEILING: dict[str, Arm] = {"look-ahead oracle": looking_ahead} | INTENTIONS
 PROMPTS: dict[str, Arm] = {

@@ -111,7 +111,8 @@ def _standing_mark(mark: TargetMark | None, latest: FindingView) -> Mark | None:
 def _has_faded(latest: FindingView, uses: Sequence[UseView]) -> bool:
     since = (view for view in uses if view.status is Status.CONFIRMED and view.day >= latest.day)
     ratings = (view.use.belief_after for view in since if view.use.target == latest.type)
-    return any(last <= FADED for last in [each for each in ratings if each is not None][-1:])
+    given = [rating for rating in ratings if rating is not None]
+    return bool(given) and given[-1] <= FADED
 
 
 def next_technique(

@@ -25,8 +25,8 @@ def wordings(
 ) -> list[str]:
     """The move's wordings with their slots filled, best first.
 
-    Those not said yet come first. Among them the intention's own leads, and then those that use the
-    client's words, unless the therapist has just quoted them.
+    Those not said yet come first. Among them is first the intention's own, and then those that use
+    the client's words, unless the therapist has just quoted them.
     """
     slots = {name: words for name, words in known.items() if _fits(name, words, working)}
     filled = [

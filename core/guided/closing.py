@@ -48,10 +48,11 @@ def offer_from(working: Working) -> Offer:
 
 def _credited(working: Working) -> str:
     """The technique that the whole shift belongs to. No one of several is given the credit."""
-    if shifts.techniques_tried(working)[1:] or shifts.steps(working):
+    tried = shifts.techniques_tried(working)
+    if tried[1:] or shifts.steps(working):
         return RESTRUCTURING
     others = [key for key in _techniques_delivered(working) if key != "experiment"]
-    return next(reversed(shifts.techniques_tried(working) or others), "")
+    return next(reversed(tried or others), "")
 
 
 def with_nothing_said(working: Working) -> Closing:

@@ -1,5 +1,6 @@
 """The policy that PPO trained for the first session, and the state that it sees."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,11 @@ class Learned:
     """
 
     def __init__(self, file: Path) -> None:
-        self._actor = Actor(file)
+        self._file = file
+
+    @cached_property
+    def _actor(self) -> Actor:
+        return Actor(self._file)
 
     def __call__(self, working: Working) -> str:
         if working.protocol != PROTOCOL or not working.last_heard.embedding:

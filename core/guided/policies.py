@@ -1,7 +1,6 @@
 """The policies by name."""
 
 from enum import StrEnum
-from functools import cache
 
 import assets
 from core.guided.intentions import Policy, at_random, by_rule
@@ -17,14 +16,10 @@ class PolicyName(StrEnum):
 
 # The better on the bench of the rule and the trained policy; see docs/reference/evidence.md.
 USUAL_POLICY = PolicyName.LEARNED
+_SHIPPED = Learned(assets.path("weights", "policy", ACTOR_FILE))
 
 
 def policy_named(name: PolicyName, seed: object = 0) -> Policy:
     if name is PolicyName.RANDOM:
         return at_random(seed)
-    return _shipped() if name is PolicyName.LEARNED else by_rule
-
-
-@cache
-def _shipped() -> Policy:
-    return Learned(assets.path("weights", "policy", ACTOR_FILE))
+    return _SHIPPED if name is PolicyName.LEARNED else by_rule
